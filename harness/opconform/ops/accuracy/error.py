@@ -1,0 +1,124 @@
+"""How far a right implementation's value may lie from the reference's."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.ops.accuracy.precision import Precision
+from opconform.ops.core.tensor import Tensor
+
+# Each σ below is near the largest error of its step, not the typical one, so six of them leave room for
+# a handful of steps that the model does not know of and for the tails of a billion elements.
+SIGMAS = 6.0
+
+
+class Error(NamedTuple):
+    """Per element, within `SIGMAS * noise + slack`. Arrays have the value's shape; None means zero."""
+
+    noise: Array | None = None  # σ of errors that are independent between elements: adds in squares
+    slack: Array | None = None  # the most that errors which may all point one way can be: adds linearly
+    open: Array | None = None  # where any value at all is right
+    rounded_once: bool = False  # the only error is one correct rounding of the value
+    signed_zero: bool = False  # even the sign of a zero is determined
+
+    @property
+    def exact(self) -> bool:
+        return self.noise is None and self.slack is None and self.open is None
+
+    @property
+    def reach(self) -> Any:
+        """The bound: an array, or 0.0 if there is no error."""
+        if self.noise is None:
+            return 0.0 if self.slack is None else self.slack
+        return SIGMAS * self.noise if self.slack is None else SIGMAS * self.noise + self.slack
+
+    def plus(self, other: "Error") -> "Error":
+        """With another, independent error."""
+        return Error(
+            _combine(np.hypot, self.noise, other.noise),
+            _combine(np.add, self.slack, other.slack),
+            _combine(np.logical_or, self.open, other.open),
+        )
+
+    def shared(self) -> "Error":
+        """The same bound, for an error that many elements will have in common."""
+        return self if self.noise is None else Error(None, self.reach, self.open)
+
+    def map(self, function: Callable[[Array], Array]) -> "Error":
+        return Error(*(None if part is None else function(part) for part in self[:3]))  # type: ignore[arg-type]
+
+
+EXACT = Error()
+GIVEN = Error(signed_zero=True)
+
+
+def _combine(how: Callable[[Array, Array], Array], a: Array | None, b: Array | None) -> Array | None:
+    return b if a is None else a if b is None else how(a, b)
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One output of one operator in the reference, as an error rule sees it. Floats are float64."""
+
+    operands: Sequence[Tensor | None]
+    result: Array
+    dtype: str
+    attrs: Mapping[str, Any]
+    precision: Precision
+    forward: Callable[..., Array]  # this output for other arrays
+
+    @property
+    def arrays(self) -> list[Any]:
+        return [None if operand is None else operand.array for operand in self.operands]
+
+    def replacing(self, changes: Mapping[int, Array]) -> Array:
+        """The result with other arrays for some of the operands."""
+        return self.forward(*(changes.get(index, array) for index, array in enumerate(self.arrays)))
+
+    def inexact(self) -> list[tuple[int, Tensor]]:
+        return [(i, x) for i, x in enumerate(self.operands) if x is not None and not x.error.exact]
+
+    def roundoff(self) -> float:
+        """Of the arithmetic inside the operator: float32 for 16-bit types, unless less was declared."""
+        return coarser(dtypes.working(self.dtype), self.precision.intermediates)
+
+
+# A rule gives the whole error of a result: what its operands bring, what it adds, and its rounding.
+Rule = Callable[[Call], Error]
+
+
+def coarser(dtype: str, declared: str | None) -> float:
+    return max(dtypes.FORMATS[dtype].roundoff, dtypes.FORMATS[declared or dtype].roundoff)
+
+
+def underflow(dtype: str) -> float:
+    """What a tiny result can lose. Vector units often flush subnormals, though never float16's,
+    which are computed as normal float32s.
+    """
+    form = dtypes.FORMATS[dtype]
+    return form.smallest / 2 if dtype == "float16" else form.smallest_normal
+
+
+def rounding(values: Array, dtype: str, declared: str | None = None) -> Array:
+    """The largest error of storing `values` as `dtype`."""
+    magnitude = np.abs(values)
+    floor = max(underflow(dtype), underflow(declared or dtype))
+    return coarser(dtype, declared) * magnitude + np.minimum(magnitude, floor)
+
+
+def stored(call: Call) -> Error:
+    if not dtypes.is_float(call.dtype):
+        return EXACT
+    return Error(rounding(call.result, call.dtype, call.precision.intermediates))
+
+
+def open_if_inexact(call: Call, handled: Sequence[int]) -> Error:
+    """All is open if an operand that the rule does not handle, such as an index, is itself uncertain."""
+    for index, operand in call.inexact():
+        if index not in handled and (operand.error.open is not None or np.any(operand.error.reach)):
+            return Error(open=np.ones(call.result.shape, bool))
+    return EXACT

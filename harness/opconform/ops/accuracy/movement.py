@@ -1,0 +1,60 @@
+"""Rules for operators that move or pick elements and do no arithmetic."""
+
+import numpy as np
+
+from opconform.dtypes import Array
+from opconform.ops.accuracy.error import Call, Error, Rule, open_if_inexact
+
+
+def moved(*data: int, repeats: bool = False) -> Rule:
+    """Elements of the operands at `data` (default: all) are copied, and their errors with them.
+
+    `repeats` says that one element may be copied many times even though the result is no larger.
+    """
+
+    def rule(call: Call) -> Error:
+        sources = {i: x for i, x in enumerate(call.operands) if x is not None and (i in data or not data)}
+        signed_zero = all(x.error.signed_zero for x in sources.values())
+        if not call.inexact():
+            return Error(signed_zero=signed_zero)
+
+        def carried(part: int) -> Array | None:
+            if all(x.error[part] is None for x in sources.values()):
+                return None
+            parts = {i: x.error[part] for i, x in sources.items()}
+            return call.replacing(
+                {i: np.zeros(sources[i].shape) if p is None else p.astype(float) for i, p in parts.items()}
+            )
+
+        noise, slack, opened = map(carried, range(3))
+        error = Error(noise, slack, None if opened is None else opened != 0)
+        if repeats or call.result.size > sum(x.size for x in sources.values()):
+            error = error.shared()
+        return error.plus(open_if_inexact(call, list(sources)))
+
+    return rule
+
+
+def extremum(call: Call) -> Error:
+    """The largest or smallest of some elements of the first operand: ReduceMax, MaxPool."""
+    x = call.operands[0]
+    assert x is not None
+    error = open_if_inexact(call, [0])
+    if x.error.exact:
+        return error
+    values, result = x.array.astype(np.float64), call.result.astype(np.float64)
+    reach = x.error.reach if x.error.open is None else np.where(x.error.open, np.inf, x.error.reach)
+    values = np.where(np.isinf(reach), 0, values)
+    ends = [call.replacing({0: values + sign * reach}) for sign in (1, -1)]
+    change = np.fmax(*(np.where(end == result, 0, np.abs(end - result)) for end in ends))
+    return error.plus(Error(slack=change, open=np.isinf(ends[0]) != np.isinf(ends[1])))
+
+
+def decided(call: Call) -> Error:
+    """Exact for exact operands, and open otherwise. For results that have no nearby answer."""
+    return open_if_inexact(call, [])
+
+
+def from_shape(call: Call) -> Error:
+    """Does not depend on the operands' elements at all: Shape, EyeLike."""
+    return Error()

@@ -1,0 +1,124 @@
+"""Rules for operators whose every element depends on one element of each operand."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, rounding, stored
+from opconform.ops.core.tensor import Tensor
+
+
+def exact(call: Call) -> Error:
+    """Picks or copies a value without arithmetic: Abs, Relu, Max."""
+    return propagated(call)
+
+
+def stepwise(call: Call) -> Error:
+    """Exact, but with jumps: comparisons, Floor. An operand within its bound of one allows either side."""
+    return propagated(call).shared()
+
+
+def correctly_rounded(call: Call) -> Error:
+    """One IEEE 754 operation that all hardware rounds correctly: Add, Sub, Mul, Cast."""
+    incoming, own = propagated(call), stored(call)
+    if own.noise is None:
+        return incoming.shared()
+    if any(x is not None and x.size < call.result.size for x in call.operands):
+        # Adding one number to many drops the same low bits from each, so the errors are not independent.
+        own = Error(own.noise, own.noise)
+    return incoming.plus(own)._replace(rounded_once=incoming.exact and not call.precision.intermediates)
+
+
+def library(ulps: float = 2.0, absolute: float = 0.0) -> Rule:
+    """A function from a maths library, `ulps` off in the precision that it is computed in.
+
+    2 ULP is what CUDA documents for expf, tanhf and erff, and more than glibc and Sleef need.
+    `absolute`, in units of that precision's roundoff, is for polynomials that are accurate in absolute
+    terms only.
+    """
+
+    def rule(call: Call) -> Error:
+        if not dtypes.is_float(call.dtype):
+            return propagated(call).shared()
+        u, declared = call.roundoff(), call.precision
+        relative = 2 * u * max(ulps, declared.ulps)
+        own = relative * np.abs(call.result) + max(absolute * u, declared.absolute)
+        return propagated(call).plus(Error(own)).plus(stored(call))
+
+    return rule
+
+
+def propagated(call: Call) -> Error:
+    """The operands' errors after the operator, found by evaluating it at the ends of their bounds.
+
+    That is the derivative where the operator is smooth, and the jump where it is not.
+    """
+    inexact = call.inexact()
+    total = EXACT
+    for index, operand in inexact:
+        error = operand.error
+        part = Error(open=None if error.open is None else np.broadcast_to(error.open, call.result.shape))
+        if error.noise is not None or error.slack is not None:
+            change = _change(call, ({index: probe} for probe in _probes(operand)))
+            part = part.plus(_split(change, error if operand.size == call.result.size else error.shared()))
+        total = total.plus(part)
+    if len(inexact) > 1:
+        # Two operands that are both zero within their bounds hide each other's error: 0·0, false and false.
+        together = _change(call, [{index: next(_probes(operand)) for index, operand in inexact}])
+        hidden = np.maximum(together.slack - total.reach, 0)
+        total = total.plus(Error(slack=hidden if hidden.any() else None, open=together.open))
+    return total
+
+
+def _probes(operand: Tensor) -> Iterator[Array]:
+    x, reach = operand.array, operand.error.reach
+    if operand.dtype == "bool":
+        yield x ^ (np.asarray(reach) > 0)
+        return
+    if not dtypes.is_float(operand.dtype):
+        reach = np.ceil(reach).astype(x.dtype)
+    yield x + reach
+    yield x - reach
+    # Poles and edges of domains lie at zero, between the ends.
+    spans_zero = (np.abs(x) < reach) & (x != 0)
+    if spans_zero.any():
+        yield np.where(spans_zero, np.zeros_like(x), x)
+
+
+def _change(call: Call, trials: Any) -> Any:
+    """The largest change of the result as slack, and open where it turns to or from NaN or infinity."""
+    result = call.result.astype(np.float64, copy=False)
+    largest, escapes = np.zeros(result.shape), None
+    for changes in trials:
+        other = call.replacing(changes).astype(np.float64, copy=False)
+        change = np.abs(other - result)
+        wild = ~np.isfinite(change)
+        if wild.any():
+            differs = wild & (other != result) & ~(np.isnan(other) & np.isnan(result))
+            escapes = differs if escapes is None else escapes | differs
+            change = np.where(wild, 0, change)
+        largest = np.maximum(largest, change)
+    return Error(slack=largest, open=escapes)
+
+
+def _split(change: Any, cause: Error) -> Error:
+    """Divide a change between noise and slack as the error that caused it was divided."""
+    if cause.noise is None:
+        return change
+    reach = cause.reach
+    reach = np.where(reach > 0, reach, 1).reshape(change.slack.shape)
+
+    def share(part: Array | None) -> Array | None:
+        return None if part is None else change.slack * (part.reshape(reach.shape) / reach)
+
+    return Error(share(cause.noise), share(cause.slack), change.open)
+
+
+def inexact_constant(values: Array, dtype: str) -> Error:
+    """A formula's constant, which an implementation may or may not round to the tensor's dtype."""
+    finite = np.where(np.isfinite(values), values, 0)
+    moved = dtypes.widest(dtypes.convert(finite, dtype)) != finite
+    return Error(slack=np.where(moved, rounding(finite, dtype), 0)) if moved.any() else EXACT

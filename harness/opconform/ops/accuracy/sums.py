@@ -1,0 +1,172 @@
+"""Rules for sums and for sums of products."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.ops.accuracy.error import (
+    EXACT,
+    Call,
+    Error,
+    Rule,
+    coarser,
+    open_if_inexact,
+    stored,
+)
+from opconform.ops.accuracy.precision import PRODUCT_ROUNDOFF
+
+Measure = Callable[[Call], Any]
+
+# Up to this many terms, no order of summation can take a partial sum far enough to matter.
+SHORT = 32
+
+
+def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: Any) -> Error:
+    """The error of adding `terms` numbers in any usual order.
+
+    `norm` is their 2-norm, `peak` the largest partial sum, and `alignment` is 1 if they have one sign and
+    near 0 if their signs are random. Each addition rounds a partial sum. Independent roundings give the
+    noise. When terms are equal, or too small to register, every rounding goes the same way: the partial
+    sums average half the peak, which gives the slack.
+    """
+    declared = call.precision.accumulator or call.precision.intermediates
+    u = coarser(dtypes.working(call.dtype), declared)
+    noise = (u / 2 * np.sqrt(terms)) * (norm + peak)
+    slack = (u / 2 * terms) * peak * alignment if np.any(terms > SHORT) else None
+    # Partial sums may overflow in one order and not in another.
+    risky = norm > dtypes.FORMATS[declared or dtypes.working(call.dtype)].largest / np.sqrt(
+        np.maximum(terms, 1)
+    )
+    return Error(noise, slack, risky if risky.any() else None)
+
+
+def summed(*data: int, terms: Measure | None = None, peak: Measure | None = None) -> Rule:
+    """Each element is a plain sum of elements of the operands at `data` (default: the first).
+
+    `terms` counts them, where running the operator on ones would not. `peak` gives the largest partial
+    sum, for sums so long that it can far exceed the total.
+    """
+    data = data or (0,)
+
+    def rule(call: Call) -> Error:
+        if not dtypes.is_float(call.dtype):
+            return open_if_inexact(call, [])
+        sources = {i: x for i, x in enumerate(call.operands) if x is not None and i in data}
+
+        def total(part: Callable[[Any], Any]) -> Array:
+            return call.replacing({i: np.broadcast_to(part(x), x.shape) for i, x in sources.items()})
+
+        def norm_of(part: Callable[[Any], Any]) -> Array:
+            scale = _scale(*map(part, sources.values()))
+            return np.sqrt(total(lambda x: np.square(part(x) / scale))) * scale
+
+        count = terms(call) if terms else total(lambda x: 1.0)
+        value = np.abs(_finite(call.result))
+        mass = total(lambda x: np.abs(_finite(x.array)))
+        highest = np.maximum(value, _finite(peak(call))) if peak and np.any(count > SHORT) else value
+        own = accumulation(call, count, norm_of(lambda x: _finite(x.array)), highest, _ratio(highest, mass))
+        error = own.plus(stored(call))
+        if np.any(count <= 1):
+            error = error.map(lambda part: part * (count > 1))
+        if call.inexact():
+            noise = norm_of(lambda x: _part(x.error.noise))
+            bias = total(lambda x: _part(x.error.noise)) * _ratio(value, mass)
+            opened = total(lambda x: _part(x.error.open) * 1.0) > 0
+            incoming = Error(np.maximum(noise, bias), total(lambda x: _part(x.error.slack)), opened)
+            error = error.plus(incoming).plus(open_if_inexact(call, list(sources)))
+        return error
+
+    return rule
+
+
+def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
+    """Each element is a sum of `terms` products of an element of the first operand and one of the second.
+
+    `halfway` gives the sum of the first half of them, which is where sorted terms peak.
+    """
+
+    def rule(call: Call) -> Error:
+        if not dtypes.is_float(call.dtype):
+            return open_if_inexact(call, [])
+        count = terms(call)
+        a, b = (_finite(array) for array in call.arrays[:2])
+
+        def product(left: Array, right: Array) -> Array:
+            return call.replacing({0: left, 1: right})
+
+        value = np.abs(_finite(call.result))
+        norm = _product_norm(product, a, b)
+        peak, alignment = value, 1.0
+        if np.any(count > SHORT) and not (_one_signed(a) and _one_signed(b)):
+            if halfway:
+                peak = np.maximum(value, np.abs(_finite(halfway(call))))
+            alignment = _ratio(peak, np.sqrt(count) * norm)
+        error = accumulation(call, count, norm, peak, alignment).plus(stored(call))
+        if call.precision.products:
+            cut = PRODUCT_ROUNDOFF[call.precision.products]
+            if cut > dtypes.FORMATS[call.dtype].roundoff:
+                error = error.plus(Error(cut * np.maximum(norm, value)))
+        if call.inexact():
+            first, second = (x.error for x in call.operands[:2] if x is not None)
+            error = error.plus(_through_product(first, a, b, second, value, product))
+            error = error.plus(_through_product(second, b, a, first, value, lambda y, x: product(x, y)))
+            error = error.plus(open_if_inexact(call, [0, 1]))
+        return error
+
+    return rule
+
+
+def _through_product(
+    error: Error, own: Array, other: Array, others_error: Error, value: Array, product: Callable[..., Array]
+) -> Error:
+    """What the `error` of the factor `own` does to a sum of its products with `other`."""
+    if error.exact:
+        return EXACT
+    weight = np.abs(other) + others_error.reach
+    # Terms that agree in sign may have errors that do; the result is then as far off, relatively, as they.
+    alignment = _ratio(value, product(np.abs(own), np.abs(other)))
+
+    def carried(part: Array) -> Array:
+        return np.maximum(_product_norm(product, part, weight), product(part, weight) * alignment)
+
+    slack = error.slack
+    return Error(
+        None if error.noise is None else carried(error.noise),
+        None if slack is None else carried(slack) + np.abs(product(slack, other)),
+        None if error.open is None else product(error.open * 1.0, np.ones(other.shape)) > 0,
+    )
+
+
+def _product_norm(product: Callable[..., Array], a: Array, b: Array) -> Array:
+    scale_a, scale_b = _scale(a), _scale(b)
+    squares = product(
+        np.square(a if scale_a == 1 else a / scale_a), np.square(b if scale_b == 1 else b / scale_b)
+    )
+    return np.sqrt(squares) * scale_a * scale_b
+
+
+def _scale(*arrays: Any) -> float:
+    """What to divide by so that squares and their products stay within float64."""
+    largest = max(max(float(np.max(array, initial=0)), -float(np.min(array, initial=0))) for array in arrays)
+    return 1.0 if largest == 0 or 1e-60 < largest < 1e60 else largest
+
+
+def _finite(array: Array) -> Array:
+    finite = np.isfinite(array)
+    return array if finite.all() else np.where(finite, array, 0)
+
+
+def _part(part: Array | None) -> Any:
+    return 0.0 if part is None else part
+
+
+def _one_signed(array: Array) -> bool:
+    return bool(array.min(initial=0) >= 0 or array.max(initial=0) <= 0)
+
+
+def _ratio(part: Array, whole: Array) -> Array:
+    """At most 1, and 1 for 0/0."""
+    return np.fmin(part / whole, 1.0)

@@ -1,0 +1,34 @@
+"""What operator definitions are written with."""
+
+from opconform.ops.core.catalogue import composite, op, primitive
+from opconform.ops.core.tensor import Tensor, detached, flat, full_like, sum_to_shape, zeros_like
+from opconform.ops.core.validation import (
+    InvalidInput,
+    broadcast_shape,
+    checked_axes,
+    checked_axis,
+    limit_size,
+    require,
+    require_broadcasts_to,
+    vector,
+)
+
+__all__ = [
+    "InvalidInput",
+    "Tensor",
+    "broadcast_shape",
+    "checked_axes",
+    "checked_axis",
+    "composite",
+    "detached",
+    "flat",
+    "full_like",
+    "limit_size",
+    "op",
+    "primitive",
+    "require",
+    "require_broadcasts_to",
+    "sum_to_shape",
+    "vector",
+    "zeros_like",
+]

@@ -1,0 +1,101 @@
+"""Where operators are registered and found. Every module in `opconform.ops` is read on first use."""
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from opconform.ops.core.operator import Function, Operator
+
+F = TypeVar("F", bound=Function)
+
+_MEANINGS: dict[str, list[Operator]] = {}
+
+
+class UnknownOperator(LookupError):
+    """No such operator, or none with the meaning that it has at that opset."""
+
+
+def primitive(name: str, *, error: Any, **details: Any) -> Callable[[F], F]:
+    """Define an operator by a NumPy function. See `Operator` for the details that it may state.
+
+    The function gets floats as float32 or float64 and must compute in that type, integers exactly.
+    It never modifies its inputs.
+    """
+    return _registrar(name, is_composite=False, error=error, **details)
+
+
+def composite(name: str, **details: Any) -> Callable[[F], F]:
+    """Define an operator as a function of Tensors, written in other operators."""
+    return _registrar(name, is_composite=True, **details)
+
+
+def _registrar(name: str, **details: Any) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        package, _, module = function.__module__.rpartition(".")
+        built_in = package.startswith("opconform.ops")
+        family = (package.removeprefix("opconform.ops")[1:] or module) if built_in else "custom"
+        operator = Operator(name, function, **{"family": family, **details})
+        meanings = (_MEANINGS if built_in else _loaded()).setdefault(name, [])
+        if any(other.until == operator.until for other in meanings):
+            raise ValueError(f"there is already an operator called {name}")
+        meanings.append(operator)
+        meanings.sort(key=lambda meaning: meaning.until)
+        return function
+
+    return register
+
+
+@functools.cache
+def _loaded() -> dict[str, list[Operator]]:
+    package = importlib.import_module("opconform.ops")
+    for module in pkgutil.walk_packages(package.__path__, "opconform.ops."):
+        importlib.import_module(module.name)
+    return _MEANINGS
+
+
+def names() -> list[str]:
+    return sorted(_loaded())
+
+
+def meanings(name: str) -> list[Operator]:
+    """The operator's definitions, oldest first. Most have one."""
+    try:
+        return _loaded()[name]
+    except KeyError:
+        raise UnknownOperator(f"unknown operator {name}") from None
+
+
+@functools.cache
+def lookup(name: str, opset: int | None = None) -> Operator:
+    """The operator as it is at `opset`; by default, with its current meaning."""
+    known = meanings(name)
+    if opset is None:
+        return known[-1]
+    for operator in known:
+        if opset in operator.opsets:
+            return operator
+    raise UnknownOperator(
+        f"{name} at opset {opset} is not implemented; opsets {known[0].opsets[0]} to {known[-1].until} are"
+    )
+
+
+class _Namespace:
+    """`op.MatMul(a, b)` applies an operator to Tensors; attributes are keywords.
+
+    Numbers, lists and arrays among the inputs become constants. An operator with several outputs gives
+    just its first, or with `outputs=n` a tuple of n.
+    """
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        def apply(*inputs: Any, outputs: int | None = None, **attrs: Any) -> Any:
+            evaluator = next(value.evaluator for value in inputs if hasattr(value, "evaluator"))
+            results = evaluator.call(lookup(name), inputs, attrs, outputs or 1)
+            return results if outputs else results[0]
+
+        setattr(self, name, apply)
+        return apply
+
+
+op = _Namespace()

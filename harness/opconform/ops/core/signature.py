@@ -1,0 +1,135 @@
+"""The names, types and defaults of an operator's inputs, outputs and attributes."""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from opconform import dtypes
+
+INDEX_TYPES = ("int32", "int64")
+
+
+@dataclass(frozen=True)
+class Port:
+    name: str
+    dtypes: tuple[str, ...]
+    group: str  # ports of one group have one dtype
+    optional: bool = False
+    variadic: bool = False
+
+    @property
+    def fixed_dtype(self) -> str | None:
+        """The dtype that it has by default whatever the case's is: int64 indices, bool conditions."""
+        if len(self.dtypes) == 1:
+            return self.dtypes[0]
+        return "int64" if set(self.dtypes) == set(INDEX_TYPES) else None
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: str  # int, float, string, ints, floats, strings, tensor; bool beyond ONNX
+    default: Any = None
+    required: bool = False
+
+
+@dataclass(frozen=True)
+class Signature:
+    inputs: tuple[Port, ...]
+    outputs: tuple[Port, ...]
+    attributes: Mapping[str, Attribute]
+    since: int = 1
+
+    def input_at(self, index: int) -> Port:
+        return self.inputs[min(index, len(self.inputs) - 1)]
+
+    def output_at(self, index: int) -> Port:
+        return self.outputs[min(index, len(self.outputs) - 1)]
+
+    def same_form_as(self, other: "Signature") -> bool:
+        """Whether the two differ in nothing but the dtypes that they take."""
+
+        def form(signature: Signature) -> object:
+            return [(port.name, port.optional) for port in signature.inputs + signature.outputs]
+
+        return form(self) == form(other) and self.attributes == other.attributes
+
+
+@functools.cache
+def onnx_signature(name: str, opset: int) -> Signature | None:
+    """What the ONNX schema says at `opset`, or None if the operator did not exist then."""
+    from onnx import defs  # on first use: a worker for another framework may never need it
+
+    try:
+        schema = defs.get_schema(name, opset)
+    except defs.SchemaError:
+        return None
+    variables = {rule.type_param_str: rule.allowed_type_strs for rule in schema.type_constraints}
+
+    def port(formal: Any) -> Port:
+        names = {dtypes.canonical(text[7:-1]) for text in variables.get(formal.type_str, [formal.type_str])}
+        if formal.type_str in variables and names.intersection(dtypes.FLOATS):
+            names.update(dtypes.FLOATS)
+        return Port(
+            formal.name,
+            tuple(dtype for dtype in dtypes.ALL if dtype in names),
+            formal.type_str if formal.type_str in variables else formal.name,
+            optional=formal.option.name == "Optional",
+            variadic=formal.option.name == "Variadic",
+        )
+
+    attributes = {
+        key: Attribute(key, spec.type.name.lower(), _default(spec.default_value), spec.required)
+        for key, spec in sorted(schema.attributes.items())
+    }
+    return Signature(
+        tuple(map(port, schema.inputs)), tuple(map(port, schema.outputs)), attributes, schema.since_version
+    )
+
+
+def _default(proto: Any) -> Any:
+    from onnx import helper
+
+    if not proto.name:
+        return None
+    value = helper.get_attribute_value(proto)
+    if isinstance(value, list):
+        return [item.decode() if isinstance(item, bytes) else item for item in value]
+    return value.decode() if isinstance(value, bytes) else value
+
+
+def function_signature(function: Callable[..., Any], outputs: Sequence[str]) -> Signature:
+    """For an operator beyond ONNX: positional parameters are inputs, and keyword-only ones attributes."""
+    inputs, attributes = [], {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        has_default = parameter.default is not parameter.empty
+        if parameter.kind is not parameter.KEYWORD_ONLY:
+            variadic = parameter.kind is parameter.VAR_POSITIONAL
+            inputs.append(Port(name, dtypes.FLOATS, "T", optional=has_default, variadic=variadic))
+        elif name != "outputs":
+            default = parameter.default if has_default else None
+            kind = {bool: "bool", int: "int", float: "float", str: "string"}.get(type(default), "any")
+            attributes[name] = Attribute(name, kind, default, required=not has_default)
+    return Signature(tuple(inputs), tuple(Port(name, dtypes.FLOATS, "T") for name in outputs), attributes)
+
+
+@functools.cache
+def keywords(function: Callable[..., Any]) -> frozenset[str] | None:
+    """The keyword-only parameters that `function` declares; None if it takes any."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # built into a framework, with no signature to read
+        return frozenset()
+    if inspect.isfunction(function) and any(p.kind is p.VAR_KEYWORD for p in parameters):
+        return None
+    return frozenset(p.name for p in parameters if p.kind is p.KEYWORD_ONLY)
+
+
+def call_with(function: Callable[..., Any], arguments: Sequence[Any], offered: Mapping[str, Any]) -> Any:
+    """Call `function`, passing just those of the `offered` keywords that it declares."""
+    declared = keywords(function)
+    if declared is not None:
+        offered = {name: offered[name] for name in declared if name in offered}
+    return function(*arguments, **offered)

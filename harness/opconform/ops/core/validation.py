@@ -1,0 +1,69 @@
+"""How an operator rejects input that its specification does not allow."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from opconform.dtypes import Array
+
+# Four times a 8192 x 8192 matrix; 2 GiB in the reference's float64.
+MAX_ELEMENTS = 2**28
+
+
+class InvalidInput(ValueError):
+    """The specification does not allow these inputs or attributes."""
+
+
+class TooLarge(Exception):
+    """The input may be valid, but a tensor would be past the harness's limit."""
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise InvalidInput(otherwise)
+
+
+def limit_size(shape: Iterable[int]) -> None:
+    """Call before allocating anything that can be much larger than the inputs."""
+    sizes = [int(size) for size in shape]
+    if math.prod(sizes) > MAX_ELEMENTS:
+        raise TooLarge(f"a tensor of shape {sizes} is past the limit of {MAX_ELEMENTS:,} elements")
+
+
+def broadcast_shape(*shapes: Sequence[int]) -> tuple[int, ...]:
+    rank = max(map(len, shapes))
+    result = [1] * rank
+    for shape in shapes:
+        for axis, size in enumerate(shape, rank - len(shape)):
+            if size != 1:
+                if result[axis] not in (1, size):
+                    raise InvalidInput(
+                        f"shapes {' and '.join(str(list(s)) for s in shapes)} do not broadcast"
+                    )
+                result[axis] = size
+    limit_size(result)
+    return tuple(result)
+
+
+def require_broadcasts_to(name: str, shape: Sequence[int], target: Sequence[int]) -> None:
+    fits = len(shape) <= len(target) and all(a in (1, b) for a, b in zip(shape[::-1], target[::-1]))
+    require(fits, f"{name} of shape {list(shape)} does not broadcast to {list(target)}")
+
+
+def checked_axis(axis: int, rank: int) -> int:
+    """`axis` counted from the front."""
+    require(-rank <= axis < rank, f"axis {axis} is out of range for rank {rank}")
+    return axis % rank
+
+
+def checked_axes(axes: Iterable[int], rank: int) -> tuple[int, ...]:
+    checked = tuple(checked_axis(int(axis), rank) for axis in axes)
+    require(len(set(checked)) == len(checked), f"axes {list(checked)} name one axis twice")
+    return checked
+
+
+def vector(name: str, array: Array) -> list[int]:
+    """The entries of an input that holds a shape, axes or the like."""
+    require(np.ndim(array) == 1, f"{name} must have one axis, not {np.ndim(array)}")
+    return list(array.tolist())

@@ -1,0 +1,99 @@
+"""The four operations, and signs."""
+
+import functools
+
+import numpy as np
+
+from opconform.dtypes import FORMATS, Array
+from opconform.ops.accuracy import (
+    Call,
+    Error,
+    above,
+    correctly_rounded,
+    either,
+    exact,
+    library,
+    rounding,
+    stepwise,
+)
+from opconform.ops.core import flat, op, primitive
+
+
+@primitive("Add", error=correctly_rounded, broadcasts=True, gradient=(lambda g, y, a, b: g,) * 2)
+def add(a: Array, b: Array) -> Array:
+    return a + b
+
+
+@primitive(
+    "Sub", error=correctly_rounded, broadcasts=True, gradient=(lambda g, y, a, b: g, lambda g, y, a, b: -g)
+)
+def sub(a: Array, b: Array) -> Array:
+    return a - b
+
+
+@primitive(
+    "Mul",
+    error=correctly_rounded,
+    broadcasts=True,
+    gradient=(lambda g, y, a, b: g * b, lambda g, y, a, b: g * a),
+)
+def mul(a: Array, b: Array) -> Array:
+    return a * b
+
+
+def quotient_error(call: Call) -> Error:
+    """1 ULP, as kernels may multiply by the reciprocal. Dividing by a computed zero gives either infinity."""
+    divisor = call.operands[-1]
+    assert divisor is not None
+    unsigned = None if divisor.error.signed_zero else np.isinf(call.result) & (divisor.array == 0)
+    return library(ulps=1)(call).plus(Error(open=unsigned))
+
+
+def no_integer_quotient(a: Array, b: Array) -> Array | bool:
+    if a.dtype.kind == "f":
+        return False
+    overflows = (a == np.iinfo(a.dtype).min) & (b == -1) if a.dtype.kind == "i" else False
+    return (b == 0) | overflows
+
+
+@primitive(
+    "Div",
+    error=quotient_error,
+    broadcasts=True,
+    undefined=no_integer_quotient,
+    gradient=(lambda g, y, a, b: g / b, lambda g, y, a, b: -g * (y / b)),
+    domain={"B": {"uniform": [0.5, 4]}},
+)
+def div(a: Array, b: Array) -> Array:
+    if a.dtype.kind == "f":
+        return a / b
+    return a // b + ((a % b != 0) & ((a < 0) != (b < 0)))  # toward zero
+
+
+def _sum_error(call: Call) -> Error:
+    """In any order, with each partial sum stored; none is larger than the sum of the magnitudes."""
+    error = correctly_rounded(call)
+    if len(call.operands) <= 2:
+        return error
+    mass = sum(np.abs(np.where(np.isfinite(x), x, 0)) for x in call.arrays)
+    return error.plus(Error(rounding(np.asarray(mass), call.dtype), open=mass > FORMATS[call.dtype].largest))
+
+
+@primitive("Sum", error=_sum_error, broadcasts=True, gradient=lambda g, y, *terms: g)
+def sum_(*terms: Array) -> Array:
+    return functools.reduce(np.add, terms)
+
+
+@primitive("Neg", error=exact, gradient=lambda g, y, x: -g)
+def neg(x: Array) -> Array:
+    return -x
+
+
+@primitive("Abs", error=exact, gradient=lambda g, y, x: either(g * op.Sign(x), op.Where(above(x, 0), g, -g)))
+def abs_(x: Array) -> Array:
+    return np.abs(x)
+
+
+@primitive("Sign", error=stepwise, gradient=flat)
+def sign(x: Array) -> Array:
+    return np.sign(x)

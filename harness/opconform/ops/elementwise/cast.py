@@ -1,0 +1,49 @@
+"""Conversion between dtypes."""
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.ops.accuracy import Call, Error, correctly_rounded, stepwise
+from opconform.ops.core import primitive, require
+
+
+def dtype_of_code(code: int) -> str:
+    require(code in dtypes.BY_ONNX_CODE, f"{code} is not the ONNX number of a dtype that opconform has")
+    return dtypes.BY_ONNX_CODE[code]
+
+
+def _cast_error(call: Call) -> Error:
+    (x,) = call.operands
+    assert x is not None
+    if not dtypes.is_float(call.dtype):
+        return stepwise(call)
+    if x.dtype in (call.dtype, "bool") or (
+        x.dtype != "float64" and x.dtype in dtypes.FLOATS and call.dtype in ("float32", "float64")
+    ):
+        return x.error._replace(rounded_once=x.error.rounded_once and x.dtype == call.dtype)
+    error = correctly_rounded(call)
+    # From a type wider than float32 to a 16-bit one, hardware goes through float32 and rounds twice.
+    twice = x.dtype not in (*dtypes.HALVES, "float32") and dtypes.NUMPY[x.dtype].itemsize >= 4
+    return error._replace(rounded_once=False) if twice and call.dtype in dtypes.HALVES else error
+
+
+def _out_of_range(x: Array, *, to: int) -> Array | bool:
+    target = dtype_of_code(to)
+    if x.dtype.kind != "f" or target not in dtypes.INTEGERS:
+        return False
+    limits, whole = np.iinfo(target), np.trunc(x)
+    return ~((whole >= float(limits.min)) & (whole < float(limits.max + 1)))
+
+
+@primitive(
+    "Cast",
+    error=_cast_error,
+    undefined=_out_of_range,
+    gradient=lambda g, y, x: g,
+    result_dtypes=lambda x, *, to: [dtype_of_code(to)],
+)
+def cast(x: Array, *, to: int) -> Array:
+    """A float result is rounded by whoever stores it; `saturate` and `round_mode` concern float8 only."""
+    target = dtype_of_code(to)
+    return x if dtypes.is_float(target) else x.astype(target)

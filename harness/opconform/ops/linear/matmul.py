@@ -1,0 +1,80 @@
+"""Products of matrices."""
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.ops.accuracy import Call, contracted, either, unspecified
+from opconform.ops.core import (
+    InvalidInput,
+    Tensor,
+    broadcast_shape,
+    composite,
+    limit_size,
+    primitive,
+    require,
+    require_broadcasts_to,
+    sum_to_shape,
+)
+
+
+def _first_half(call: Call) -> Array:
+    a, b = call.arrays
+    half = a.shape[-1] // 2
+    return a[..., :half] @ (b[:half] if b.ndim == 1 else b[..., :half, :])
+
+
+def _as_matrices(g: Tensor, a: Tensor, b: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """With the axes that a vector operand drops put back."""
+    a = a.reshape((1, *a.shape)) if a.ndim == 1 else a
+    b = b.reshape((*b.shape, 1)) if b.ndim == 1 else b
+    return g.reshape((*broadcast_shape(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1])), a, b
+
+
+def _left_gradient(g: Tensor, y: Tensor, a: Tensor, b: Tensor) -> Tensor:
+    g, left, right = _as_matrices(g, a, b)
+    return sum_to_shape(g @ right.mT, left.shape).reshape(a.shape)
+
+
+def _right_gradient(g: Tensor, y: Tensor, a: Tensor, b: Tensor) -> Tensor:
+    g, left, right = _as_matrices(g, a, b)
+    return sum_to_shape(left.mT @ g, right.shape).reshape(b.shape)
+
+
+@primitive(
+    "MatMul",
+    error=contracted(terms=lambda call: call.arrays[0].shape[-1], halfway=_first_half),
+    gradient=(_left_gradient, _right_gradient),
+)
+def matmul(a: Array, b: Array) -> Array:
+    require(a.ndim and b.ndim, "neither input may be a scalar")
+    inner = b.shape[-2] if b.ndim > 1 else b.shape[0]
+    if a.shape[-1] != inner:
+        raise InvalidInput(
+            f"shapes {list(a.shape)} and {list(b.shape)} do not fit: {a.shape[-1]} is not {inner}"
+        )
+    columns = b.shape[-1:] if b.ndim > 1 else ()
+    limit_size((*broadcast_shape(a.shape[:-2], b.shape[:-2]), *a.shape[-2:-1], *columns))
+    return np.matmul(a, b)
+
+
+def _scaled(x: Tensor, factor: float) -> Tensor:
+    if factor == 1:
+        return x
+    if dtypes.is_float(x.dtype) or (factor.is_integer() and (factor >= 0 or x.dtype.startswith("int"))):
+        return x * factor
+    # The specification does not say how a fraction of an integer is rounded.
+    return unspecified((x.to("float64") * factor).to(x.dtype), lambda: True)
+
+
+@composite("Gemm", wide=True)
+def gemm(
+    a: Tensor, b: Tensor, c: Tensor | None, *, alpha: float, beta: float, transA: int, transB: int
+) -> Tensor:
+    require(a.ndim == b.ndim == 2, f"A and B must be matrices, not {list(a.shape)} and {list(b.shape)}")
+    product = _scaled((a.mT if transA else a) @ (b.mT if transB else b), alpha)
+    if c is None:
+        return product
+    require_broadcasts_to("C", c.shape, product.shape)
+    # With beta = 0, BLAS does not read C, while the formula makes 0 · NaN a NaN.
+    return product + _scaled(c, beta) if beta else either(product + _scaled(c, beta), product)

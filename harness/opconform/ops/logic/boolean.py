@@ -1,0 +1,55 @@
+"""Boolean logic, and selection by a condition."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from opconform.dtypes import Array
+from opconform.ops.accuracy import Call, Error, moved, stepwise
+from opconform.ops.core import Tensor, op, primitive
+
+
+@primitive("Not", error=stepwise)
+def not_(x: Array) -> Array:
+    return ~x
+
+
+@primitive("And", error=stepwise, broadcasts=True)
+def and_(a: Array, b: Array) -> Array:
+    return a & b
+
+
+@primitive("Or", error=stepwise, broadcasts=True)
+def or_(a: Array, b: Array) -> Array:
+    return a | b
+
+
+def _where_error(call: Call) -> Error:
+    """The chosen branch's error, widened by the jump to the other where the condition is uncertain."""
+    condition, x, y = (operand for operand in call.operands if operand is not None)
+
+    def chosen(mask: Array) -> Error:
+        certain = Tensor(condition.evaluator, mask, "bool", Error())
+        return moved(1, 2)(replace(call, operands=[certain, x, y]))
+
+    error = chosen(condition.array)
+    if condition.error.exact:
+        return error
+    uncertain = np.asarray(condition.error.reach) > 0
+    if condition.error.open is not None:
+        uncertain = uncertain | condition.error.open
+    other = chosen(~condition.array)
+    a, b = x.array.astype(float), y.array.astype(float)
+    jump = np.where((a == b) | (np.isnan(a) & np.isnan(b)), 0, np.abs(a - b))
+    wild = ~np.isfinite(jump) if other.open is None else ~np.isfinite(jump) | other.open
+    return error.plus(Error(slack=np.where(uncertain, jump + other.reach, 0), open=uncertain & wild))
+
+
+@primitive(
+    "Where",
+    error=_where_error,
+    broadcasts=True,
+    gradient=(None, lambda g, y, c, a, b: op.Where(c, g, 0), lambda g, y, c, a, b: op.Where(c, 0, g)),
+)
+def where(condition: Array, x: Array, y: Array) -> Array:
+    return np.where(condition, x, y)

@@ -1,0 +1,1 @@
+"""Shapes and data movement."""
