@@ -1,0 +1,127 @@
+"""A case as the rest of the harness sees it: one matrix row in one dtype, with every default resolved."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from opconform.dtypes import Array
+from opconform.graph import BACKWARD, FORWARD, Node
+
+
+class Problem(NamedTuple):
+    path: Path
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message}"
+
+
+class BadFile(Exception):
+    """Everything that is wrong with the files that a user gave."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__(problems)
+        self.problems = tuple(dict.fromkeys(problems))
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+@dataclass(frozen=True)
+class Values:
+    """How elements are drawn: normal, uniform, randint, linspace, values, special or file."""
+
+    kind: str
+    arguments: Any = None
+
+
+@dataclass(frozen=True)
+class Input:
+    shape: tuple[int, ...]
+    dtype: str
+    values: Values
+    const: bool = False
+    layout: str | None = None  # transposed, strided or channels_last
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    kind: str  # derived, exact, ulp or isclose
+    ulp: float = 0.0
+    rtol: float = 0.0
+    atol: float = 0.0
+    # Each narrows where it applies; empty means everywhere. Rules for other dtypes are dropped on loading.
+    backends: tuple[str, ...] = ()
+    tensors: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Backward:
+    wrt: tuple[str, ...]  # inputs or intermediate values
+    sources: tuple[str, ...]  # the file's `from`
+    upstream: Values | str = Values("normal", (0.0, 1.0))  # or the name of an input
+
+
+@dataclass(frozen=True)
+class Train:
+    steps: int
+    lr: float
+    update: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    file: str  # path within its suite, such as "Shrink.yaml"
+    name: str
+    params: Mapping[str, Any]  # the matrix row
+    dtype: str
+    path: Path
+    line: int
+    source: str  # the case's YAML, defaults included
+
+    nodes: tuple[Node, ...]
+    inputs: Mapping[str, Input]  # absent ones are left out, and are "" in the nodes
+    outputs: tuple[str, ...]  # values only: a `grad(x)` that the file lists here is in `backward.wrt`
+    backward: Backward | None = None
+    tolerances: tuple[Tolerance, ...] = ()
+    expect: Mapping[str, Array] = field(default_factory=dict)  # floats as float64, else in the tensor's dtype
+    raises: Mapping[str, str] | None = None  # backend -> pattern; empty for `raises: true`
+    equivalent: tuple[Node, ...] = ()
+    train: Train | None = None
+    aliases: Mapping[str, str] = field(default_factory=dict)  # void ones are left out
+    may_modify: tuple[str, ...] = ()
+    lowered: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    options: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    seed: int = 0
+    note: str = ""
+    weak: str = ""  # why a pass here cannot tell right from plainly wrong
+
+    @property
+    def op(self) -> str:
+        return "+".join(node.op for node in self.nodes)
+
+    @property
+    def directions(self) -> tuple[str, ...]:
+        return (FORWARD, BACKWARD) if self.backward else (FORWARD,)
+
+    @property
+    def id(self) -> str:
+        """Such as `Softmax/long_rows[n=4096] float16`."""
+        row = ",".join(f"{name}={_compact(value)}" for name, value in self.params.items())
+        return f"{self.file.rpartition('.')[0]}/{self.name}{f'[{row}]' if row else ''} {self.dtype}"
+
+    def check_id(self, backend: str, direction: str) -> str:
+        return f"{self.id} {backend} {direction}"
+
+    def problem(self, message: str) -> BadFile:
+        return BadFile([Problem(self.path, self.line, f"{self.id}: {message}")])
+
+
+def _compact(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"({','.join(map(_compact, value))})"
+    if isinstance(value, Mapping):
+        return f"({','.join(f'{key}:{_compact(item)}' for key, item in value.items())})"
+    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

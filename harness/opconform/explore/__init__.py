@@ -1,0 +1,1 @@
+"""Tools beyond the gating suite: audit, fuzz, shrink, repro, import."""

@@ -1,0 +1,24 @@
+"""The same values with other strides."""
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+
+# Layout -> the lowest rank at which it differs from the plain one.
+LAYOUTS = {"transposed": 2, "strided": 1, "channels_last": 3}
+
+
+def laid_out(array: Array, layout: str | None) -> Array:
+    """A fresh copy of `array`, stored as `layout` says."""
+    if layout == "transposed":
+        return array.copy(order="F")
+    if layout == "channels_last":
+        return np.moveaxis(np.moveaxis(array, 1, -1).copy(), -1, 1)
+    if layout == "strided":
+        # What lies between the elements spoils the result of a kernel that ignores the stride.
+        filler = np.nan if dtypes.is_float(dtypes.name_of(array)) else 113
+        spaced = np.full((*array.shape[:-1], 2 * array.shape[-1]), filler, array.dtype)
+        spaced[..., ::2] = array
+        return spaced[..., ::2]
+    return array.copy()

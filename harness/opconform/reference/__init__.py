@@ -1,0 +1,1 @@
+"""Evaluating graphs: in float64 with bounds, in the case's own dtype, or symbolically."""

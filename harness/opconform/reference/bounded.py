@@ -1,0 +1,138 @@
+"""The reference: evaluation in float64, each value carrying the error that a right kernel may have."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.ops.accuracy.error import GIVEN, Call, Error
+from opconform.ops.accuracy.pointwise import inexact_constant
+from opconform.ops.accuracy.precision import FULL, Declared, precision_for
+from opconform.ops.core import Tensor
+from opconform.ops.core.signature import call_with
+from opconform.reference.evaluator import Evaluator, compute
+from opconform.reference.tape import Step, Use
+
+
+class Reference(Evaluator):
+    """Values are never rounded here. One too large for its dtype stays finite, and the verdict expects
+    infinity for it; whatever is computed from it is open, as a kernel may or may not have stored it.
+    """
+
+    def __init__(self, declared: Declared = FULL) -> None:
+        super().__init__()
+        self.declared = declared
+        self.precision = FULL
+        self.met_undefined = False
+
+    def entering(self, op: str) -> None:
+        self.precision = precision_for(self.declared, op)
+
+    def given(self, name: str, array: Array) -> Tensor:
+        return Tensor(self, dtypes.widest(array), dtypes.name_of(array), GIVEN)
+
+    def constant(self, value: Any, dtype: str) -> Tensor:
+        if not dtypes.is_float(dtype):
+            return self.given("", dtypes.convert(value, dtype))
+        array = np.asarray(value, np.float64)
+        return Tensor(self, array, dtype, inexact_constant(array, dtype))
+
+    def annotate(self, tensor: Tensor, revise: Callable[[], Error]) -> Tensor:
+        result = Tensor(self, tensor.array, tensor.dtype, _tidied(revise(), tensor.array))
+        self.tape.append(Step([tensor], [result]))
+        return result
+
+    def primitive(self, use: Use) -> Sequence[Tensor]:
+        def forward(arrays: Sequence[Array | None]) -> list[Array]:
+            return compute(use, arrays)
+
+        return self._bounded(use, forward([x and x.array for x in use.inputs]), forward)
+
+    def composed(self, use: Use, results: Sequence[Tensor]) -> Sequence[Tensor]:
+        if use.operator.error is None:
+            outputs = super().composed(use, results)
+            if undefined := self._undefined(use):
+                for output in outputs:
+                    output.error = _tidied(output.error.plus(undefined), output.array)
+            return outputs
+
+        def forward(arrays: Sequence[Array | None]) -> list[Array]:
+            plain = Evaluator()
+            inputs = [None if array is None else plain.given("", np.asarray(array)) for array in arrays]
+            return [y.array for y in plain.apply(use.operator, inputs, use.attrs, len(results), use.opset)]
+
+        return self._bounded(use, [result.array for result in results], forward)
+
+    def _bounded(
+        self, use: Use, results: Sequence[Array], forward: Callable[[Sequence[Array | None]], list[Array]]
+    ) -> list[Tensor]:
+        operands = [x and self._as_read(x) for x in use.inputs]
+        rules = use.operator.error
+        undefined = self._undefined(use)
+        outputs = []
+        for index, (result, dtype) in enumerate(zip(results, use.dtypes)):
+            value = dtypes.convert(result, "float64" if dtypes.is_float(dtype) else dtype)
+
+            def this_output(*arrays: Array | None, index: int = index) -> Array:
+                return forward(arrays)[index]
+
+            rule = rules[index] if isinstance(rules, tuple) else rules
+            error = rule(Call(operands, value, dtype, use.settings, self.precision, this_output))
+            if undefined:
+                error = error.plus(undefined)._replace(rounded_once=error.rounded_once)
+            output = Tensor(self, value, dtype, _tidied(error, value))
+            outputs.append(self._flushed(output))
+        return outputs
+
+    def _undefined(self, use: Use) -> Error | None:
+        if not use.operator.undefined:
+            return None
+        mask = call_with(use.operator.undefined, [x and x.array for x in use.inputs], use.settings)
+        if not np.any(mask):
+            return None
+        self.met_undefined = True
+        return Error(open=mask)
+
+    def _as_read(self, x: Tensor) -> Tensor:
+        """`x` as the next operator finds it."""
+        if (x.error.noise is not None or x.error.slack is not None) and dtypes.is_float(x.dtype):
+            overflows = np.isfinite(x.array) & (
+                np.abs(x.array) + x.error.reach > dtypes.FORMATS[x.dtype].largest
+            )
+            if overflows.any():
+                x = Tensor(self, x.array, x.dtype, x.error.plus(Error(open=overflows)))
+        return self._flushed(x)
+
+    def _flushed(self, x: Tensor) -> Tensor:
+        if not (self.precision.flush_subnormals and dtypes.is_float(x.dtype)):
+            return x
+        magnitude = np.abs(x.array)
+        lost = np.where(magnitude < dtypes.FORMATS[x.dtype].smallest_normal, magnitude, 0)
+        return Tensor(self, x.array, x.dtype, x.error.plus(Error(slack=lost))) if lost.any() else x
+
+
+def _tidied(error: Error, value: Array) -> Error:
+    """Restore the invariant: parts are finite, have the value's shape, and are None rather than all zero.
+
+    A bound that overflowed leaves a finite value open. NaN and infinity need no bound.
+    """
+    if error.exact:
+        return error
+    opened = error.open
+    parts = []
+    for part in (error.noise, error.slack):
+        if part is not None:
+            if np.shape(part) != value.shape:
+                part = np.broadcast_to(part, value.shape)
+            largest = np.max(part, initial=0)
+            if not np.isfinite(largest):
+                wild = ~np.isfinite(part)
+                lost = wild & np.isfinite(value)
+                opened = lost if opened is None else opened | lost
+                part = np.where(wild, 0, part)
+            part = np.asarray(part) if largest != 0 else None
+        parts.append(part)
+    opened = np.broadcast_to(opened, value.shape) != 0 if opened is not None and np.any(opened) else None
+    return error._replace(noise=parts[0], slack=parts[1], open=opened)

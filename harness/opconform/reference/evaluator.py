@@ -1,0 +1,180 @@
+"""Evaluation in the tensors' own dtypes, which the reference and the recorder specialise."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.graph import Node, Program, gradient_name, upstream_name
+from opconform.ops import Operator, lookup
+from opconform.ops.core import InvalidInput, Tensor, broadcast_shape, detached, sum_to_shape, zeros_like
+from opconform.ops.core.signature import call_with
+from opconform.ops.core.validation import limit_size
+from opconform.reference.tape import Body, Operands, Step, Use, backpropagate
+
+
+class Evaluator:
+    """Runs operators eagerly and keeps a tape. 16-bit primitives compute in float32 and round once."""
+
+    def __init__(self) -> None:
+        self.tape: list[Step] = []
+
+    def run(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
+        """Every value in the program by name, and the gradients that it asks for."""
+        values = self.forward(program, inputs)
+        return {**values, **self.backward(program, values)}
+
+    def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
+        given = {**(program.inputs if inputs is None else inputs), **program.constants}
+        values = {name: self.given(name, array) for name, array in given.items()}
+        with np.errstate(all="ignore"):
+            for node in program.nodes:
+                operands = [values[name] if name else None for name in node.inputs]
+                try:
+                    results = self.node(node, operands)
+                except InvalidInput as error:
+                    raise InvalidInput(f"{node.op}: {error}") from None
+                values.update((name, result) for name, result in zip(node.outputs, results) if name)
+        return values
+
+    def backward(self, program: Program, values: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        """The gradients after `forward`. `values` must also hold the upstream gradients."""
+        seeds = [(values[name], values[upstream_name(name)]) for name in program.sources]
+        targets = [values[name] for name in program.wrt]
+        tape, self.tape = self.tape, []
+
+        def node_gradients(step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
+            assert step.use is not None
+            self.entering(step.use.operator.name)
+            return self.input_gradients(step, grads, wanted)
+
+        with np.errstate(all="ignore"):
+            found = backpropagate(tape, seeds, targets, node_gradients)
+            gradients = [zeros_like(x) if g is None else g for x, g in zip(targets, found)]
+        self.tape = tape
+        return dict(zip(map(gradient_name, program.wrt), gradients))
+
+    # What the subclasses change.
+
+    def given(self, name: str, array: Array) -> Tensor:
+        return Tensor(self, array, dtypes.name_of(array))
+
+    def constant(self, value: Any, dtype: str) -> Tensor:
+        return Tensor(self, dtypes.convert(value, dtype), dtype)
+
+    def annotate(self, tensor: Tensor, revise: Callable[[], Any]) -> Tensor:
+        return tensor
+
+    def entering(self, op: str) -> None:
+        """Called before the forward or the gradient of each of the graph's own nodes."""
+
+    def primitive(self, use: Use) -> Sequence[Tensor]:
+        def working(x: Tensor | None) -> Array | None:
+            return None if x is None else dtypes.convert(x.array, dtypes.working(x.dtype))
+
+        results = compute(use, [working(x) for x in use.inputs])
+        return [
+            Tensor(self, dtypes.convert(array, dtype), dtype) for array, dtype in zip(results, use.dtypes)
+        ]
+
+    def composed(self, use: Use, results: Sequence[Tensor]) -> Sequence[Tensor]:
+        """A composite's outputs, given what its body returned."""
+        return [detached(result) for result in results]
+
+    # Applying operators.
+
+    def node(self, node: Node, operands: Operands) -> Sequence[Tensor]:
+        self.entering(node.op)
+        operator = lookup(node.op, node.opset)
+        operator.check_choices(node.attrs)
+        return self.apply(operator, operands, node.attrs, len(node.outputs), node.opset)
+
+    def call(
+        self, operator: Operator, inputs: Sequence[Any], attrs: Mapping[str, Any], count: int
+    ) -> tuple[Tensor, ...]:
+        """What `op.Name(...)` does: like `apply`, but plain numbers and arrays become constants."""
+        signature = operator.signature()
+        groups = {signature.input_at(i).group: x.dtype for i, x in enumerate(inputs) if isinstance(x, Tensor)}
+
+        def operand(index: int, value: Any) -> Tensor | None:
+            if value is None or isinstance(value, Tensor):
+                return value
+            port = signature.input_at(index)
+            return self.constant(
+                value, groups.get(port.group) or port.fixed_dtype or next(iter(groups.values()))
+            )
+
+        attrs = {name: value for name, value in attrs.items() if value is not None}
+        operands = [operand(index, value) for index, value in enumerate(inputs)]
+        return tuple(self.apply(operator, operands, attrs, count, operator.default_opset))
+
+    def apply(
+        self, operator: Operator, inputs: Operands, attrs: Mapping[str, Any], count: int, opset: int
+    ) -> Sequence[Tensor]:
+        inputs = operator.padded(inputs)
+        result_dtypes = operator.output_dtypes([x and x.dtype for x in inputs], attrs, count)
+        settings = {**operator.settings(attrs, inputs), "outputs": count}
+        use = Use(operator, inputs, attrs, settings, result_dtypes, opset)
+        body = self.expand(use, operator.function) if operator.is_composite else None
+        outputs = self.composed(use, body.outputs) if body else self.primitive(use)
+        self.tape.append(Step(inputs, outputs, use, body))
+        return outputs
+
+    def expand(self, use: Use, function: Callable[..., Any]) -> Body:
+        outer, self.tape = self.tape, []
+        try:
+            inputs = [x and detached(x) for x in use.inputs]
+            results = call_with(function, widen(inputs) if use.operator.wide else inputs, use.settings)
+            outputs = [result.to(dtype) for result, dtype in zip(_several(results, use), use.dtypes)]
+            return Body(inputs, outputs, self.tape)
+        finally:
+            self.tape = outer
+
+    def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
+        """The gradients of the `wanted` inputs of one step, given those of its outputs."""
+        if step.use is None:
+            return grads
+        if step.body and not step.use.operator.gradient:
+            seeds = [(y, g) for y, g in zip(step.body.outputs, grads) if g is not None]
+            targets: list[Any] = [step.body.inputs[index] for index in wanted]
+            return backpropagate(step.body.tape, seeds, targets, self.input_gradients)
+        operator = step.use.operator
+        g: Any = [zeros_like(y) if grad is None else grad for y, grad in zip(step.outputs, grads)]
+        y: Any = step.outputs
+        inputs = step.inputs
+        if operator.wide:
+            g, y, inputs = widen(g), widen(y), widen(inputs)
+        g, y = (tuple(g), tuple(y)) if operator.has_several_outputs else (g[0], y[0])
+        gradients = []
+        for index in wanted:
+            rule, x = operator.gradient_rule(index), step.inputs[index]
+            assert rule is not None and x is not None
+            part = call_with(rule, [g, y, *inputs], {**step.use.settings, "index": index})
+            gradients.append(self.unbroadcast(part, x.shape).to(x.dtype))
+        return gradients
+
+    def unbroadcast(self, gradient: Tensor, shape: tuple[int, ...]) -> Tensor:
+        return sum_to_shape(gradient, shape)
+
+
+def compute(use: Use, arrays: Sequence[Array | None]) -> list[Array]:
+    """A primitive's NumPy function on `arrays`."""
+    if use.operator.broadcasts:
+        broadcast_shape(*(array.shape for array in arrays if array is not None))
+    results = [np.asarray(y) for y in _several(call_with(use.operator.function, arrays, use.settings), use)]
+    for result in results:
+        limit_size(result.shape)
+    return results
+
+
+def widen(tensors: Operands) -> list[Any]:
+    return [x and x.to(dtypes.working(x.dtype)) for x in tensors]
+
+
+def _several(results: Any, use: Use) -> Sequence[Any]:
+    results = results if isinstance(results, tuple | list) else (results,)
+    if len(results) < len(use.dtypes):
+        raise InvalidInput(f"it has {len(results)} outputs with these attributes, not {len(use.dtypes)}")
+    return results[: len(use.dtypes)]

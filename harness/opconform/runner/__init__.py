@@ -1,0 +1,1 @@
+"""Scheduling checks over worker processes."""
