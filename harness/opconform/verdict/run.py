@@ -17,3 +17,8 @@ class Run:
     platform: str = ""
     versions: Mapping[str, str] = field(default_factory=dict)  # of opconform, Python, numpy and onnx
     complete: bool = True  # false if it was interrupted
+    # What narrowed it on purpose, such as "--op Softmax" (one entry for each run merged into it), and its
+    # "I/N". A baseline's checks that are missing for these reasons are not lost coverage.
+    selection: tuple[str, ...] = ()
+    shard: str = ""
+    warnings: tuple[str, ...] = ()  # from merging, such as two versions under one label

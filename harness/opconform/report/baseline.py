@@ -1,0 +1,64 @@
+"""What changed between an earlier run and this one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from opconform.verdict.result import FAILURES, PASS, UNSUPPORTED, Result
+from opconform.verdict.run import Run
+
+
+class Change(NamedTuple):
+    check: Result  # as it is now; for a missing one, as it was
+    before: str  # a status, or "absent"
+    now: str  # a status, or "missing"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    regressions: Sequence[Change]  # passed, and now fails
+    new_failures: Sequence[Change]  # fails, and did not run before
+    lost_coverage: Sequence[Change]  # ran, and is now unsupported or missing
+    fixes: Sequence[Change]  # failed, and now passes
+    not_selected: int  # ran, and is outside what this run chose to run
+
+    @property
+    def failed(self) -> bool:
+        """Whether the run is worse. A known-failures entry is the way to accept a new failure."""
+        broken = (*self.regressions, *self.new_failures)
+        return bool(self.lost_coverage) or any(not change.check.known for change in broken)
+
+    @property
+    def sections(self) -> dict[str, Sequence[Change]]:
+        """By title, in the order in which reports show them."""
+        return {
+            "Regressions": self.regressions,
+            "New failures": self.new_failures,
+            "Lost coverage": self.lost_coverage,
+            "Fixes": self.fixes,
+        }
+
+
+def compare(run: Run, baseline: Run) -> Comparison:
+    """A missing check is lost, even with its whole backend, unless the run is a narrower selection or a shard."""
+    earlier = {result.id: result for result in baseline.results}
+    regressions, new_failures, lost, fixes = [], [], [], []
+    for result in run.results:
+        old = earlier.pop(result.id, None)
+        before = old.status if old else "absent"
+        if before == result.status:
+            continue
+        change = Change(result, before, result.status)
+        if result.status in FAILURES:
+            if before == PASS:
+                regressions.append(change)
+            elif before not in FAILURES:
+                new_failures.append(change)
+        elif result.status == UNSUPPORTED and old:
+            lost.append(change)
+        elif before in FAILURES:
+            fixes.append(change)
+    missing = [Change(old, old.status, "missing") for old in earlier.values() if old.status != UNSUPPORTED]
+    if set(run.selection) - set(baseline.selection) or run.shard not in ("", baseline.shard):
+        return Comparison(regressions, new_failures, lost, fixes, not_selected=len(missing))
+    return Comparison(regressions, new_failures, lost + missing, fixes, not_selected=0)

@@ -1,0 +1,59 @@
+"""junit.xml: a suite for each backend and a test case for each check."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from opconform.report.text import escaped
+from opconform.verdict.result import FAIL, PASS, Result
+from opconform.verdict.run import Run
+
+_INTERRUPTED = (
+    '<testsuite name="opconform" tests="1" failures="0" errors="1" skipped="0">\n'
+    '<testcase classname="opconform" name="the run is complete">'
+    '<error message="interrupted: some checks did not run"/></testcase>\n</testsuite>'
+)
+
+
+def junit_text(run: Run) -> str:
+    """Red exactly where the run is: known failures are skips, as pytest writes an xfail."""
+    suites = defaultdict(list)
+    for result in run.results:
+        suites[result.backend].append(result)
+    lines = ['<?xml version="1.0" encoding="utf-8"?>', '<testsuites name="opconform">']
+    for label, results in suites.items():
+        lines += _suite(label, results)
+    if not run.complete:
+        lines.append(_INTERRUPTED)
+    return "\n".join([*lines, "</testsuites>\n"])
+
+
+def _suite(label: str, results: Sequence[Result]) -> Iterator[str]:
+    tags = [_tag(result) for result in results]
+    count = Counter(tags)
+    yield (
+        f'<testsuite name="{escaped(label)}" tests="{len(results)}" failures="{count["failure"]}" '
+        f'errors="{count["error"]}" skipped="{count["skipped"]}">'
+    )
+    classes = {op: escaped(f"{label}.{op}") for op in {result.op for result in results}}
+    for result, tag in zip(results, tags):
+        start = f'<testcase classname="{classes[result.op]}" name="{escaped(result.id)}"'
+        yield f"{start}>{_outcome(result, tag)}</testcase>" if tag else f"{start}/>"
+    yield "</testsuite>"
+
+
+def _tag(result: Result) -> str:
+    if result.unexpected:
+        return "failure" if result.fixed or result.status == FAIL else "error"
+    return "" if result.status == PASS else "skipped"
+
+
+def _outcome(result: Result, tag: str) -> str:
+    if result.fixed:
+        kind, headline = "fixed", f"a known failure is now {result.status}"
+    elif result.known:
+        kind, headline = "known", f"known failure: {result.known_reason}"
+    else:
+        kind, headline = result.status, result.reason
+    first_line = headline.partition("\n")[0]
+    body = escaped(result.message) if result.unexpected or result.known else ""
+    return f'<{tag} type="{kind}" message="{escaped(first_line)}">{body}</{tag}>'

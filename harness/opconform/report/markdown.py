@@ -1,0 +1,87 @@
+"""summary.md: the run on a CI job's page."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from opconform.report.baseline import Change
+from opconform.report.overview import OUTCOMES, Overview, Score
+from opconform.report.text import printable
+
+# Together these keep the file far below the 1 MiB that GitHub shows of a job summary.
+_MOST_LISTED = 50
+_LONGEST_LINE = 300
+_LONGEST_MESSAGE = 2000
+
+
+def markdown_text(seen: Overview) -> str:
+    blocks = [f"## {'❌' if seen.exit_status else '✅'} opconform: {_text(seen.headline)}"]
+    blocks += [f"> ⚠️ {_text(warning)}" for warning in seen.warnings()]
+    for title, changes in seen.comparison.sections.items() if seen.comparison else ():
+        if changes:
+            blocks += _section(title, len(changes), ["\n".join(map(_change, changes[:_MOST_LISTED]))])
+    blocks += ["### Backends", "\n".join(_table(seen.scores))]
+    blocks += [
+        f"{_code(score.label)} declares, for {'every operator' if op == '*' else _code(op)}: {_code(declared)}"
+        for score in seen.scores
+        for op, declared in list(score.about.get("precision", {}).items())[:_MOST_LISTED]
+    ]
+    if seen.unexpected:
+        messages = (_fenced(result.message) for result in seen.unexpected[:_MOST_LISTED])
+        blocks += _section("Unexpected results", len(seen.unexpected), messages)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _section(title: str, count: int, blocks: Iterable[str]) -> list[str]:
+    rest = [f"… and {count - _MOST_LISTED:,} more, in index.html."] if count > _MOST_LISTED else []
+    return [f"### {title} ({count:,})", *blocks, *rest]
+
+
+def _change(change: Change) -> str:
+    known = " (known)" if change.check.known and change.now != "missing" else ""
+    reason = change.check.reason.partition("\n")[0] if change.now != "missing" else ""
+    return f"- {_code(change.check.id)}: {change.before} → {change.now}{known} {_code(reason)}".rstrip()
+
+
+def _table(scores: Sequence[Score]) -> Iterator[str]:
+    columns = [kind for kind in OUTCOMES if any(score.outcomes[kind] for score in scores)]
+    yield _row(["Backend", "Version", "Device", "Correct", "Coverage", *columns, "Ran as"])
+    yield _row(["---"] * 3 + ["--:"] * (2 + len(columns)) + ["---"])
+    for score in scores:
+        names = [score.label, score.about.get("version", ""), score.about.get("device", "")]
+        counts = [f"{score.outcomes[kind]:,}" for kind in columns]
+        routes = ", ".join(f"{count:,} {via}" for via, count in score.ran.most_common())
+        yield _row([*map(_text, names), score.correctness, score.coverage, *counts, _text(routes)])
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _one_line(text: object) -> str:
+    return _shortened(" ".join(printable(str(text)).split()), _LONGEST_LINE)
+
+
+def _shortened(text: str, length: int) -> str:
+    """Keeps both ends: a crash's cause and the rerun command come last."""
+    return text if len(text) <= length else f"{text[: length // 2]} … {text[-length // 2 :]}"
+
+
+def _text(text: object) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~&$#@!]|:(?=\S)|(?<=www)\.", r"\\\g<0>", _one_line(text))
+
+
+def _fence(text: str, shortest: int) -> str:
+    """More backticks than the text has in a row, so that nothing in it can close them."""
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code(text: object) -> str:
+    line = _one_line(text)
+    fence, padding = _fence(line, 1), " " * ("`" in line)
+    return f"{fence}{padding}{line}{padding}{fence}" if line else ""
+
+
+def _fenced(text: str) -> str:
+    text = _shortened(printable(text), _LONGEST_MESSAGE)
+    fence = _fence(text, 3)
+    return f"{fence}text\n{text}\n{fence}"

@@ -1,0 +1,118 @@
+"""results.json: the one file that later releases must still open."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import MISSING, fields
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from opconform.casefile.model import BadFile, Problem
+from opconform.verdict.result import STATUSES, Result
+from opconform.verdict.run import Run
+
+FORMAT = 1
+
+_ALWAYS_WRITTEN = ("via", "reason", "known", "weak")  # besides the fields that have no default
+_NAMES = tuple(field.name for field in fields(Result))
+_REQUIRED = tuple(field.name for field in fields(Result) if field.default is MISSING)
+_LEFT_OUT_AT = tuple(MISSING if field.name in _ALWAYS_WRITTEN else field.default for field in fields(Result))
+_values = attrgetter(*_NAMES)
+_encode = json.JSONEncoder(allow_nan=False, default=str, check_circular=False).encode
+
+
+def _json_types(record: type, **special: type | tuple[type, ...]) -> dict[str, Any]:
+    """Field -> what JSON must hold there: text, unless its default says otherwise."""
+    like = {bool: bool, int: int, tuple: list}
+    return {field.name: like.get(type(field.default), str) for field in fields(record)} | special
+
+
+_RESULT_TYPES = _json_types(Result, params=dict, used=(float, int, str))
+_RUN_TYPES = _json_types(Run, results=list, backends=dict, versions=dict)
+
+
+def results_text(run: Run) -> str:
+    """Strict JSON with one result a line, so that `grep` and `diff` work on it."""
+    about = {field.name: getattr(run, field.name) for field in fields(Run) if field.name != "results"}
+    lines = (
+        strict_json(
+            {
+                name: value
+                for name, value, usual in zip(_NAMES, _values(result), _LEFT_OUT_AT)
+                if value != usual
+            }
+        )
+        for result in run.results
+    )
+    return strict_json({"format": FORMAT, **about})[:-1] + ', "results": [\n' + ",\n".join(lines) + "\n]}\n"
+
+
+def strict_json(value: Any) -> str:
+    """JSON has no NaN or infinity, so those become the text that `float` reads."""
+    try:
+        return _encode(value)
+    except (ValueError, TypeError):
+        return _encode(_plain(value))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def read_run(path: Path | str) -> Run:
+    """Raises BadFile unless this is a results file. Fields that this release does not know are ignored."""
+    path = Path(path)
+    try:
+        return _run(json.loads(path.read_bytes()))
+    except OSError as error:
+        problem = Problem(path, 1, f"cannot be read: {error.strerror}")
+    except json.JSONDecodeError as error:
+        problem = Problem(path, error.lineno, f"not a results file: it is not JSON ({error.msg})")
+    except (UnicodeDecodeError, RecursionError):
+        problem = Problem(path, 1, "not a results file: it is not JSON")
+    except ValueError as error:
+        problem = Problem(path, 1, str(error))
+    raise BadFile([problem])
+
+
+def _run(document: Any) -> Run:
+    version = document.get("format") if isinstance(document, dict) else None
+    if not isinstance(version, int) or version < 1:
+        raise ValueError('not a results file: it has no "format" number')
+    if version > FORMAT:
+        raise ValueError(f"it has format {version}, but this release reads up to {FORMAT}: upgrade opconform")
+    about = _known_fields(document, _RUN_TYPES, ("results", "backends"), "the run")
+    for label, backend in about["backends"].items():
+        _known_fields(backend, {"precision": dict}, (), f"backend {label}")
+    about["results"] = [_result(entry, f"result {place}") for place, entry in enumerate(about["results"], 1)]
+    return Run(**about)
+
+
+def _result(entry: Any, what: str) -> Result:
+    values = _known_fields(entry, _RESULT_TYPES, _REQUIRED, what)
+    if values["status"] not in STATUSES:
+        raise ValueError(f'{what} has the status "{values["status"]}", not one of {", ".join(STATUSES)}')
+    if "used" in values:
+        values["used"] = float(values["used"])
+    return Result(**values)
+
+
+def _known_fields(
+    entry: Any, types: Mapping[str, Any], required: tuple[str, ...], what: str
+) -> dict[str, Any]:
+    if not isinstance(entry, dict):
+        raise ValueError(f"{what} is not a JSON object")
+    values = {}
+    for name, value in entry.items():
+        if name in types and value is not None:
+            if not isinstance(value, types[name]):
+                raise ValueError(f'{what} has the wrong type of value for "{name}": {value!r:.60}')
+            values[name] = tuple(value) if isinstance(value, list) else value
+    if missing := [name for name in required if name not in values]:
+        raise ValueError(f"{what} lacks {', '.join(map(json.dumps, missing))}")
+    return values
