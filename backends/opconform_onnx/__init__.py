@@ -1,0 +1,1 @@
+"""Backends that take ONNX models."""

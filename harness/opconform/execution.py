@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from opconform import dtypes
-from opconform.backend import NATIVE, Backend, Compiled, HarnessError, Unsupported
+from opconform.backend import NATIVE, Backend, Compiled, HarnessError, Outcome, Unsupported
 from opconform.dtypes import Array
 from opconform.graph import Program, gradient_name
 from opconform.layouts import laid_out
+from opconform.ops.core import InvalidInput
 
 COMPILING, RUNNING = "compiling", "running"
 REJECTED = "rejected"
@@ -70,26 +71,26 @@ def execute(backend: Backend, job: Job, entering: Callable[[str], None] = lambda
             raise Unsupported("it takes contiguous tensors only")
         for index, program in enumerate(job.programs):
             entering(COMPILING)
-            compiled = backend.compile(_private(program))
+            # Its own constants, so that what it does to them shows, and reaches no other check.
+            constants = {name: laid_out(c, job.layouts.get(name)) for name, c in program.constants.items()}
+            compiled = backend.compile(replace(program, constants=constants) if constants else program)
             if index == 0:
                 graphs = dict(compiled.graphs) if job.keep_graphs else {}
                 seen = Observation(via=compiled.via, node_counts=compiled.node_counts, graphs=graphs)
-            samples += _samples(compiled, job, index, entering)
+            samples += _samples(compiled, constants, job, index, entering)
             seen = replace(seen, remarks=tuple(dict.fromkeys(seen.remarks + compiled.remarks)))
     except Exception as error:
-        stopped, message = _interpret(backend, error)
+        stopped, message = _interpret(backend, error, job.programs[0].valid)
         return replace(seen, samples=tuple(samples), stopped=stopped, message=message)
     return replace(seen, samples=tuple(samples))
 
 
-def _private(program: Program) -> Program:
-    """So that nothing a backend does to its constants reaches another check."""
-    if not program.constants:
-        return program
-    return replace(program, constants={name: array.copy() for name, array in program.constants.items()})
-
-
-def _interpret(backend: Backend, error: Exception) -> tuple[str, str]:
+def _interpret(backend: Backend, error: Exception, valid: bool) -> tuple[str, str]:
+    if isinstance(error, InvalidInput):
+        # Our own validation, met while decomposing or filling defaults, says nothing of the backend.
+        if not valid:
+            return "unsupported", "this invalid input cannot be put to an operator of its own"
+        error = HarnessError(str(error)).with_traceback(error.__traceback__)
     meaning = error if isinstance(error, Unsupported | HarnessError) else backend.explain(error)
     if isinstance(meaning, Unsupported):
         return "unsupported", str(meaning) or "the backend says that it cannot"
@@ -98,7 +99,9 @@ def _interpret(backend: Backend, error: Exception) -> tuple[str, str]:
     return REJECTED, f"{type(meaning).__name__}: {meaning}".strip()
 
 
-def _samples(compiled: Compiled, job: Job, index: int, entering: Callable[[str], None]) -> Iterator[Sample]:
+def _samples(
+    compiled: Compiled, constants: Mapping[str, Array], job: Job, index: int, entering: Callable[[str], None]
+) -> Iterator[Sample]:
     program, training = job.programs[index], job.training
     upstreams = training.upstreams if training and program.wrt else ()
     changed: dict[str, Array] = {}
@@ -106,12 +109,24 @@ def _samples(compiled: Compiled, job: Job, index: int, entering: Callable[[str],
         inputs = {**program.inputs, **changed}
         for repetition in range(job.repeat):
             entering(RUNNING)
-            sample = _observe(
-                compiled, program, inputs, job.layouts, Sample(index, step, repetition, {}, changed)
+            given = {name: laid_out(array, job.layouts.get(name)) for name, array in inputs.items()}
+            outcome = compiled.run(dict(given))
+            # Copies, since the next run may reuse the memory.
+            values = {name: np.array(value) for name, value in outcome.values.items()}
+            yield Sample(
+                index,
+                step,
+                repetition,
+                values,
+                changed,
+                _modified(
+                    {**program.constants, **inputs}, {**constants, **given, **(outcome.inputs_after or {})}
+                ),
+                _shared(program, given, outcome),
+                outcome.faults,
             )
-            yield sample
         if training and step < len(upstreams):
-            weights = _descend(inputs, sample.values, training)
+            weights = _descend(inputs, values, training)
             if weights is None:
                 return
             changed = {**weights, **upstreams[step]}
@@ -131,29 +146,17 @@ def _descend(
     return weights
 
 
-def _observe(
-    compiled: Compiled,
-    program: Program,
-    inputs: Mapping[str, Array],
-    layouts: Mapping[str, str],
-    blank: Sample,
-) -> Sample:
-    given = {name: laid_out(array, layouts.get(name)) for name, array in inputs.items()}
-    outcome = compiled.run(dict(given))
-    after = given if outcome.inputs_after is None else outcome.inputs_after
-    values = {name: np.asarray(value) for name, value in outcome.values.items()}
+def _modified(before: Mapping[str, Array], after: Mapping[str, Array]) -> tuple[str, ...]:
+    return tuple(name for name, array in before.items() if array.tobytes() != after[name].tobytes())
 
+
+def _shared(program: Program, given: Mapping[str, Array], outcome: Outcome) -> tuple[str, ...]:
     def shares(output: str, source: str) -> bool:
         if outcome.shared is not None:
             return (output, source) in outcome.shared
-        return output in values and np.shares_memory(values[output], given[source])
+        return output in outcome.values and np.shares_memory(outcome.values[output], given[source])
 
-    return replace(
-        blank,
-        values={name: value.copy() for name, value in values.items()},  # the next run may reuse the memory
-        modified=tuple(name for name, array in after.items() if array.tobytes() != inputs[name].tobytes()),
-        shared=tuple(
-            out for out, source in program.aliases.items() if not inputs[source].size or shares(out, source)
-        ),
-        faults=outcome.faults,
+    # An empty tensor has no memory to share.
+    return tuple(
+        out for out, source in program.aliases.items() if not given[source].size or shares(out, source)
     )

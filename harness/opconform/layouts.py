@@ -1,4 +1,4 @@
-"""The same values with other strides."""
+"""Buffers that give a careless kernel away: inputs with other strides, outputs not yet written."""
 
 import numpy as np
 
@@ -17,8 +17,12 @@ def laid_out(array: Array, layout: str | None) -> Array:
         return np.moveaxis(np.moveaxis(array, 1, -1).copy(), -1, 1)
     if layout == "strided":
         # What lies between the elements spoils the result of a kernel that ignores the stride.
-        filler = np.nan if dtypes.is_float(dtypes.name_of(array)) else 113
-        spaced = np.full((*array.shape[:-1], 2 * array.shape[-1]), filler, array.dtype)
+        spaced = unwritten(dtypes.name_of(array), (*array.shape[:-1], 2 * array.shape[-1]))
         spaced[..., ::2] = array
         return spaced[..., ::2]
     return array.copy()
+
+
+def unwritten(dtype: str, shape: tuple[int, ...]) -> Array:
+    """An output buffer in which an element that is never written shows: NaN, or an unlikely integer."""
+    return np.full(shape, np.nan if dtypes.is_float(dtype) else 113, dtypes.NUMPY[dtype])

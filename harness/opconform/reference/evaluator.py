@@ -9,6 +9,7 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.graph import Node, Program, gradient_name, upstream_name
 from opconform.ops import Operator, lookup
+from opconform.ops.accuracy.movement import Moved
 from opconform.ops.core import InvalidInput, Tensor, broadcast_shape, detached, sum_to_shape, zeros_like
 from opconform.ops.core.signature import call_with
 from opconform.ops.core.validation import limit_size
@@ -16,7 +17,7 @@ from opconform.reference.tape import Body, Operands, Step, Use, backpropagate
 
 
 class Evaluator:
-    """Runs operators eagerly and keeps a tape. 16-bit primitives compute in float32 and round once."""
+    """Runs operators eagerly and keeps a tape. 16-bit arithmetic is done in float32 and rounded once."""
 
     def __init__(self) -> None:
         self.tape: list[Step] = []
@@ -34,8 +35,8 @@ class Evaluator:
                 operands = [values[name] if name else None for name in node.inputs]
                 try:
                     results = self.node(node, operands)
-                except InvalidInput as error:
-                    raise InvalidInput(f"{node.op}: {error}") from None
+                except (ValueError, IndexError) as error:  # ours, or NumPy's for shapes that do not fit
+                    raise InvalidInput(f"{node.op}: {error}") from error
                 values.update((name, result) for name, result in zip(node.outputs, results) if name)
         return values
 
@@ -72,7 +73,9 @@ class Evaluator:
 
     def primitive(self, use: Use) -> Sequence[Tensor]:
         def working(x: Tensor | None) -> Array | None:
-            return None if x is None else dtypes.convert(x.array, dtypes.working(x.dtype))
+            if x is None or x.dtype not in dtypes.HALVES or isinstance(use.operator.error, Moved):
+                return x and x.array
+            return x.array.astype(np.float32)
 
         results = compute(use, [working(x) for x in use.inputs])
         return [
@@ -157,6 +160,12 @@ class Evaluator:
 
     def unbroadcast(self, gradient: Tensor, shape: tuple[int, ...]) -> Tensor:
         return sum_to_shape(gradient, shape)
+
+
+def evaluate(program: Program, inputs: Mapping[str, Array]) -> dict[str, Array]:
+    """`program.results`, computed by NumPy in the tensors' own dtypes."""
+    values = Evaluator().run(program, inputs)
+    return {name: values[name].array for name in program.results}
 
 
 def compute(use: Use, arrays: Sequence[Array | None]) -> list[Array]:

@@ -1,19 +1,22 @@
 """Rules for operators that move or pick elements and do no arithmetic."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy.error import Call, Error, Rule, open_if_inexact
 
 
-def moved(*data: int, repeats: bool = False) -> Rule:
-    """Elements of the operands at `data` (default: all) are copied, and their errors with them.
+@dataclass(frozen=True)
+class Moved:
+    data: tuple[int, ...]
+    repeats: bool
 
-    `repeats` says that one element may be copied many times even though the result is no larger.
-    """
-
-    def rule(call: Call) -> Error:
-        sources = {i: x for i, x in enumerate(call.operands) if x is not None and (i in data or not data)}
+    def __call__(self, call: Call) -> Error:
+        sources = {
+            i: x for i, x in enumerate(call.operands) if x is not None and (i in self.data or not self.data)
+        }
         signed_zero = all(x.error.signed_zero for x in sources.values())
         if not call.inexact():
             return Error(signed_zero=signed_zero)
@@ -28,11 +31,17 @@ def moved(*data: int, repeats: bool = False) -> Rule:
 
         noise, slack, opened = map(carried, range(3))
         error = Error(noise, slack, None if opened is None else opened != 0)
-        if repeats or call.result.size > sum(x.size for x in sources.values()):
+        if self.repeats or call.result.size > sum(x.size for x in sources.values()):
             error = error.shared()
         return error.plus(open_if_inexact(call, list(sources)))
 
-    return rule
+
+def moved(*data: int, repeats: bool = False) -> Rule:
+    """Elements of the operands at `data` (default: all) are copied, and their errors with them.
+
+    `repeats` says that one element may be copied many times even though the result is no larger.
+    """
+    return Moved(data, repeats)
 
 
 def extremum(call: Call) -> Error:

@@ -66,12 +66,12 @@ def onnx_signature(name: str, opset: int) -> Signature | None:
         schema = defs.get_schema(name, opset)
     except defs.SchemaError:
         return None
-    variables = {rule.type_param_str: rule.allowed_type_strs for rule in schema.type_constraints}
+    variables = {rule.type_param_str for rule in schema.type_constraints}
 
     def port(formal: Any) -> Port:
-        names = {dtypes.canonical(text[7:-1]) for text in variables.get(formal.type_str, [formal.type_str])}
+        names = _listed_dtypes(schema, formal)
         if formal.type_str in variables and names.intersection(dtypes.FLOATS):
-            names.update(dtypes.FLOATS)
+            names = names.union(dtypes.FLOATS)
         return Port(
             formal.name,
             tuple(dtype for dtype in dtypes.ALL if dtype in names),
@@ -87,6 +87,21 @@ def onnx_signature(name: str, opset: int) -> Signature | None:
     return Signature(
         tuple(map(port, schema.inputs)), tuple(map(port, schema.outputs)), attributes, schema.since_version
     )
+
+
+@functools.cache
+def schema_dtypes(name: str, opset: int) -> list[list[tuple[str, frozenset[str | None]]]]:
+    """For inputs, then outputs: each one's name and just the dtypes that the schema lists for it."""
+    from onnx import defs
+
+    schema = defs.get_schema(name, opset)
+    return [[(p.name, _listed_dtypes(schema, p)) for p in side] for side in (schema.inputs, schema.outputs)]
+
+
+def _listed_dtypes(schema: Any, formal: Any) -> frozenset[str | None]:
+    rules = (rule for rule in schema.type_constraints if rule.type_param_str == formal.type_str)
+    listed = next((rule.allowed_type_strs for rule in rules), [formal.type_str])
+    return frozenset(dtypes.canonical(text.removeprefix("tensor(")[:-1]) for text in listed)
 
 
 def _default(proto: Any) -> Any:
@@ -115,16 +130,29 @@ def function_signature(function: Callable[..., Any], outputs: Sequence[str]) -> 
     return Signature(tuple(inputs), tuple(Port(name, dtypes.FLOATS, "T") for name in outputs), attributes)
 
 
+def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter] | None:
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):  # built into a framework, with no signature to read
+        return None
+
+
 @functools.cache
 def keywords(function: Callable[..., Any]) -> frozenset[str] | None:
     """The keyword-only parameters that `function` declares; None if it takes any."""
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # built into a framework, with no signature to read
-        return frozenset()
+    parameters = _parameters(function) or []
     if inspect.isfunction(function) and any(p.kind is p.VAR_KEYWORD for p in parameters):
         return None
     return frozenset(p.name for p in parameters if p.kind is p.KEYWORD_ONLY)
+
+
+@functools.cache
+def positions(function: Callable[..., Any]) -> int | None:
+    """How many positional arguments `function` takes; None if any number."""
+    parameters = _parameters(function)
+    if parameters is None or any(p.kind is p.VAR_POSITIONAL for p in parameters):
+        return None
+    return sum(p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD) for p in parameters)
 
 
 def call_with(function: Callable[..., Any], arguments: Sequence[Any], offered: Mapping[str, Any]) -> Any:

@@ -1,0 +1,145 @@
+"""ONNX Runtime, through real sessions. It has no autodiff, so backward runs the gradient graph."""
+
+import ctypes
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
+
+import numpy as np
+import onnx
+import onnxruntime
+from onnxruntime.capi import onnxruntime_pybind11_state as errors
+
+from opconform import (
+    Backend,
+    Compiled,
+    HarnessError,
+    OnnxModel,
+    Outcome,
+    Program,
+    Unsupported,
+    dtypes,
+    to_onnx,
+    unwritten,
+)
+from opconform.dtypes import Array
+from opconform_onnx.rewrites import REWRITES
+
+_LEVELS = {
+    "none": onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL,
+    "basic": onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC,
+    "all": onnxruntime.GraphOptimizationLevel.ORT_ENABLE_ALL,
+}
+_REJECTIONS = (
+    errors.Fail,
+    errors.InvalidArgument,
+    errors.InvalidGraph,
+    errors.RuntimeException,
+    RuntimeError,
+)
+# Kernels that are registered but say, once created or run, that they lack the type.
+_NO_KERNEL = ("does not support double yet",)
+
+
+class OnnxRuntimeBackend(Backend):
+    version = onnxruntime.__version__
+    known_failures = Path(__file__).parent / "known" / "onnxruntime"
+    takes_strides = False
+    max_opset = 28
+
+    def __init__(self, optimize: str = "all", provider: str = "CPUExecutionProvider") -> None:
+        if optimize.lower() not in _LEVELS:
+            raise ValueError(f"optimize must be one of {', '.join(_LEVELS)}, not {optimize!r}")
+        if provider not in onnxruntime.get_available_providers():
+            raise ValueError(f"{provider} is not among {', '.join(onnxruntime.get_available_providers())}")
+        self.level, self.provider = _LEVELS[optimize.lower()], provider
+        self.device = provider.removesuffix("ExecutionProvider").lower()
+        onnxruntime.set_default_logger_severity(4)  # errors reach us as exceptions
+
+    def compile(self, program: Program) -> Compiled:
+        return Session(self, to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES))
+
+    def session(self, model: bytes, optimised: Path | None = None) -> onnxruntime.InferenceSession:
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = self.level
+        options.intra_op_num_threads = 1  # workers, not threads, fill the cores
+        options.log_severity_level = 4
+        if optimised:
+            options.optimized_model_filepath = str(optimised)
+        return onnxruntime.InferenceSession(model, options, [self.provider], enable_fallback=False)
+
+    def explain(self, error: Exception) -> Exception:
+        if isinstance(error, errors.NotImplemented) or any(text in str(error) for text in _NO_KERNEL):
+            return Unsupported(str(error).rpartition(" : ")[2].partition(" node with name")[0])
+        return error if isinstance(error, _REJECTIONS) else HarnessError(f"{type(error).__name__}: {error}")
+
+
+class Session(Compiled):
+    """Binds by raw pointer, which carries bfloat16 and lets the runtime write into our buffers."""
+
+    def __init__(self, backend: OnnxRuntimeBackend, model: OnnxModel) -> None:
+        self.program, self.via = model.program, model.via
+        self.input_names = [value.name for value in model.proto.graph.input]
+        before = model.proto.SerializeToString()
+        halves = any(kind.dtype == "float16" for kind in self.program.types.values())
+        if not (self.program.inspected or halves):
+            self.session = backend.session(before)
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            self.session = backend.session(before, Path(folder, "after.onnx"))
+            after = Path(folder, "after.onnx").read_bytes()
+        nodes = onnx.load_model_from_string(after).graph.node
+        self.node_counts = Counter(node.op_type for node in nodes)
+        self.graphs = {"before.onnx": before, "after.onnx": after}
+        if any(node.name.startswith("InsertedPrecisionFreeCast") for node in nodes):
+            self.remarks = ("computed in float32, between casts that the runtime inserted",)
+
+    def run(self, inputs: Mapping[str, Array]) -> Outcome:
+        buffers = self._buffers(inputs)
+        try:
+            return Outcome(self._run(inputs, buffers))
+        except _REJECTIONS as error:
+            if not (buffers and "shape verification failed" in str(error)):
+                raise
+        # Its result has another shape than our buffer: let it allocate, so that the verdict can show that.
+        return Outcome(self._run(inputs, {}))
+
+    def _buffers(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        if not self.program.valid:
+            return {}
+        buffers = {name: unwritten(*self.program.types[name]) for name in self.program.outputs}
+        for output, source in self.program.aliases.items():
+            # The runtime does not check a binding, and would write past a smaller input.
+            if self.program.types[output] != self.program.types[source]:
+                raise Unsupported("ONNX Runtime has no views: it shares memory only by updating in place")
+            buffers[output] = inputs[source]
+        return buffers
+
+    def _run(self, inputs: Mapping[str, Array], buffers: Mapping[str, Array]) -> dict[str, Array]:
+        binding = self.session.io_binding()
+        for name in self.input_names:
+            binding.bind_input(name, "cpu", 0, *_raw(inputs[name]))
+        for name in self.program.outputs:
+            if name in buffers:
+                binding.bind_output(name, "cpu", 0, *_raw(buffers[name]))
+            else:
+                binding.bind_output(name)
+        self.session.run_with_iobinding(binding)
+        return dict(buffers or zip(self.program.outputs, map(_copied, binding.get_outputs())))
+
+
+def _raw(array: Array) -> tuple[Any, ...]:
+    return dtypes.ONNX_CODES[dtypes.name_of(array)], array.shape, array.ctypes.data
+
+
+def _copied(value: onnxruntime.OrtValue) -> Array:
+    if value.data_type() != "tensor(bfloat16)":
+        return value.numpy()
+    array = np.empty(value.shape(), dtypes.NUMPY["bfloat16"])
+    ctypes.memmove(array.ctypes.data, value.data_ptr(), array.nbytes)
+    return array

@@ -1,0 +1,95 @@
+"""Judging one tensor: its dtype, then its shape, then each element, then the errors as a whole."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.ops.accuracy.error import SIGMAS
+from opconform.verdict.expected import Expected
+
+# Rounding to nearest matches truncation on half of all values, so this many in a row do so by chance
+# about once in 10^9 tensors.
+_TRUNCATIONS = 30
+
+
+@dataclass(frozen=True)
+class Comparison:
+    problem: str = ""  # empty if the tensor is right
+    used: float = 0.0  # the largest error / bound
+    ratios: Array | None = None  # error / bound per element, if the values are at fault
+
+
+def compare(got: Array, expected: Expected) -> Comparison:
+    if got.dtype != dtypes.NUMPY[expected.dtype]:
+        return Comparison(f"dtype is {dtypes.name_of(got)}, expected {expected.dtype}")
+    if got.shape != expected.value.shape:
+        return Comparison(f"shape is {list(got.shape)}, expected {list(expected.value.shape)}")
+    if got.size == 0:
+        return Comparison()
+    with np.errstate(all="ignore"):
+        got = dtypes.widest(got)
+        ratios = error_ratios(got, expected)
+        used = float(ratios.max())
+        if used > 1:
+            wrong = np.count_nonzero(ratios > 1)
+            how = "differ from the exact result" if expected.bound is None else "outside their bound"
+            return Comparison(f"{wrong:,} of {got.size:,} elements {how}", used, ratios)
+        problem = _truncated(got, expected) or _systematic(ratios, used, expected)
+    return Comparison(problem, used, ratios if problem else None)
+
+
+def error_ratios(got: Array, expected: Expected) -> Array:
+    """Error / bound for each element: above 1 where it is wrong, and never NaN."""
+    value, bound = expected.value, expected.bound
+    is_float = dtypes.is_float(expected.dtype)
+    if bound is None:
+        same = got == value
+        if is_float:
+            if expected.signed_zero:
+                same = same & (np.signbit(got) == np.signbit(value))
+            if not same.all():
+                same = same | (np.isnan(got) & np.isnan(value))
+        ratios = np.where(same, 0.0, np.inf)
+    elif is_float:
+        ratios = np.asarray(np.abs(got - value) / bound)
+        if not np.isfinite(ratios.max()):
+            overflows = np.isinf(got) & (
+                np.sign(got) * value + bound > dtypes.FORMATS[expected.dtype].largest
+            )
+            same = (got == value) | (np.isnan(got) & np.isnan(value)) | overflows
+            ratios = np.where(same, 0.0, np.where(np.isnan(ratios), np.inf, ratios))
+    else:
+        # Unsigned subtraction wraps to the exact distance, which float64 could not hold.
+        distance = np.maximum(got, value).astype(np.uint64) - np.minimum(got, value).astype(np.uint64)
+        ratios = np.where(distance == 0, 0.0, distance / bound)
+    return ratios if expected.open is None else np.where(expected.open, 0.0, ratios)
+
+
+def _systematic(ratios: Array, used: float, expected: Expected) -> str:
+    """A right kernel's errors average well under σ. Few distinct values give few samples of them."""
+    if expected.typical is None or used * SIGMAS <= 1:
+        return ""
+    rms = float(np.sqrt(np.mean(np.square(ratios * (expected.bound / expected.typical)))))
+    if rms <= 1 or rms <= 1 + (SIGMAS - 1) / np.sqrt(np.unique(expected.rounded).size):
+        return ""
+    return f"every element is within its bound, but together they are {rms:.1f} times as far off as rounding explains"
+
+
+def _truncated(got: Array, expected: Expected) -> str:
+    if not expected.rounds_to_nearest or got.size < _TRUNCATIONS:
+        return ""
+    shortfall = (np.abs(expected.value) - np.abs(got)) / dtypes.ulp(got, expected.dtype)
+    # A value within float32's error of a 16-bit number may fall on either side of it.
+    telling = np.isfinite(shortfall) & (np.abs(shortfall - np.round(shortfall)) > 0.02)
+    if expected.open is not None:
+        telling &= ~expected.open
+    shortfall = shortfall[telling]
+    if shortfall.size < _TRUNCATIONS:
+        return ""
+    if np.mean((shortfall > 0) & (shortfall < 1)) < 0.98 or np.mean(shortfall > 0.5) < 0.2:
+        return ""
+    if np.unique(got[telling]).size < _TRUNCATIONS:
+        return ""
+    return "results are truncated toward zero, not rounded to nearest"

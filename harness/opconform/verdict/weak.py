@@ -1,0 +1,43 @@
+"""Whether a pass means anything: would a plainly wrong answer have passed too?"""
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.verdict.compare import compare
+from opconform.verdict.expected import Expected
+
+
+def weakness(expected: Expected) -> str:
+    """The wrong answer that would pass for this tensor, or "" if none would."""
+    if expected.value.size == 0 or (expected.bound is None and expected.open is None):
+        return ""
+    if expected.open_count == expected.value.size:
+        return f"{expected.name}: any answer would pass"
+    with np.errstate(all="ignore"):
+        value = expected.value.astype(np.float64, copy=False)
+        # One such element rejects all three wrong answers; one that overflows its dtype may not.
+        decisive = (np.abs(value) > 4 * (0 if expected.bound is None else expected.bound)) & (
+            np.abs(value) < 6e4
+        )
+        if (decisive if expected.open is None else decisive & ~expected.open).any() or _rightly_zero(
+            expected
+        ):
+            return ""
+        for wrong, factor in (("zeros", 0.0), ("half the value", 0.5), ("the negation", -1.0)):
+            answer = dtypes.convert(value * factor if factor else np.zeros(value.shape), expected.dtype)
+            differs = not np.array_equal(
+                dtypes.widest(answer), dtypes.widest(expected.rounded), equal_nan=True
+            )
+            if differs and not compare(answer, expected).problem:
+                return f"{expected.name}: {wrong} would pass too"
+    return ""
+
+
+def _rightly_zero(expected: Expected) -> bool:
+    """Zero in its dtype, or zero but for the reference's own rounding, as sum(x - mean(x)) is."""
+    zero: Array = dtypes.widest(expected.rounded) == 0
+    if expected.blur is not None:
+        share = dtypes.FORMATS["float64"].roundoff / dtypes.FORMATS[dtypes.working(expected.dtype)].roundoff
+        zero = zero | (np.abs(expected.value) <= expected.blur * share)
+    return bool(np.all(zero | ~np.isfinite(expected.value)))
