@@ -48,7 +48,7 @@ class Reference(Evaluator):
         def forward(arrays: Sequence[Array | None]) -> list[Array]:
             return compute(use, arrays)
 
-        return self._bounded(use, forward([x and x.array for x in use.inputs]), forward)
+        return self._bounded(use, forward(use.arrays), forward)
 
     def composed(self, use: Use, results: Sequence[Tensor]) -> Sequence[Tensor]:
         if use.operator.error is None:
@@ -89,7 +89,7 @@ class Reference(Evaluator):
     def _undefined(self, use: Use) -> Error | None:
         if not use.operator.undefined:
             return None
-        mask = call_with(use.operator.undefined, [x and x.array for x in use.inputs], use.settings)
+        mask = call_with(use.operator.undefined, use.arrays, use.settings)
         if not np.any(mask):
             return None
         self.met_undefined = True

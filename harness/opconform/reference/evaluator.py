@@ -74,7 +74,7 @@ class Evaluator:
     def primitive(self, use: Use) -> Sequence[Tensor]:
         def working(x: Tensor | None) -> Array | None:
             if x is None or x.dtype not in dtypes.HALVES or isinstance(use.operator.error, Moved):
-                return x and x.array
+                return None if x is None else x.array
             return x.array.astype(np.float32)
 
         results = compute(use, [working(x) for x in use.inputs])

@@ -20,6 +20,10 @@ class Use(NamedTuple):
     dtypes: tuple[str, ...]  # of the results
     opset: int
 
+    @property
+    def arrays(self) -> list[Any]:
+        return [None if x is None else x.array for x in self.inputs]
+
 
 class Body(NamedTuple):
     """How a composite's outputs came from its inputs."""
@@ -61,7 +65,7 @@ def backpropagate(
         if wanted and any(grads):
             for index, part in zip(wanted, input_gradients(step, grads, wanted)):
                 if part is not None:
-                    parts.setdefault(step.inputs[index], []).append(part)  # type: ignore[arg-type]
+                    parts.setdefault(step.inputs[index], []).append(part)
     return [gradient_of(target) for target in targets]
 
 

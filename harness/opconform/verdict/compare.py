@@ -74,7 +74,7 @@ def _systematic(ratios: Array, used: float, expected: Expected) -> str:
     rms = float(np.sqrt(np.mean(np.square(ratios * (expected.bound / expected.typical)))))
     if rms <= 1 or rms <= 1 + (SIGMAS - 1) / np.sqrt(np.unique(expected.rounded).size):
         return ""
-    return f"every element is within its bound, but together they are {rms:.1f} times as far off as rounding explains"
+    return f"each element is within its bound, but on average {rms:.1f} times as far off as rounding explains"
 
 
 def _truncated(got: Array, expected: Expected) -> str:

@@ -99,7 +99,8 @@ def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
 
         value = np.abs(_finite(call.result))
         norm = _product_norm(product, a, b)
-        peak, alignment = value, 1.0
+        peak = value
+        alignment: Any = 1.0
         if np.any(count > SHORT) and not (_one_signed(a) and _one_signed(b)):
             if halfway:
                 peak = np.maximum(value, np.abs(_finite(halfway(call))))

@@ -63,7 +63,7 @@ def onnx_signature(name: str, opset: int) -> Signature | None:
     from onnx import defs  # on first use: a worker for another framework may never need it
 
     try:
-        schema = defs.get_schema(name, opset)
+        schema: Any = defs.get_schema(name, opset)
     except defs.SchemaError:
         return None
     variables = {rule.type_param_str for rule in schema.type_constraints}

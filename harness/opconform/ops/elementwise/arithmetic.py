@@ -75,8 +75,8 @@ def _sum_error(call: Call) -> Error:
     error = correctly_rounded(call)
     if len(call.operands) <= 2:
         return error
-    mass = sum(np.abs(np.where(np.isfinite(x), x, 0)) for x in call.arrays)
-    return error.plus(Error(rounding(np.asarray(mass), call.dtype), open=mass > FORMATS[call.dtype].largest))
+    mass = np.asarray(sum(np.abs(np.where(np.isfinite(x), x, 0)) for x in call.arrays))
+    return error.plus(Error(rounding(mass, call.dtype), open=mass > FORMATS[call.dtype].largest))
 
 
 @primitive("Sum", error=_sum_error, broadcasts=True, gradient=lambda g, y, *terms: g)
