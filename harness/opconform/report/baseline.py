@@ -8,10 +8,21 @@ from opconform.verdict.result import FAILURES, PASS, UNSUPPORTED, Result
 from opconform.verdict.run import Run
 
 
+ABSENT, MISSING = "absent", "missing"  # in place of a status: not in the baseline, not in this run
+
+
 class Change(NamedTuple):
     check: Result  # as it is now; for a missing one, as it was
-    before: str  # a status, or "absent"
-    now: str  # a status, or "missing"
+    before: str
+    now: str
+
+    @property
+    def reason(self) -> str:
+        return "" if self.now == MISSING else self.check.reason.partition("\n")[0]
+
+    def __str__(self) -> str:
+        known = self.now in FAILURES and self.check.known
+        return f"{self.before} → {self.now}{' (known)' if known else ''}"
 
 
 @dataclass(frozen=True)
@@ -40,12 +51,12 @@ class Comparison:
 
 
 def compare(run: Run, baseline: Run) -> Comparison:
-    """A missing check is lost, even with its whole backend, unless the run is a narrower selection or a shard."""
+    """A missing check is lost, a whole backend's too, unless the run is another selection or shard."""
     earlier = {result.id: result for result in baseline.results}
     regressions, new_failures, lost, fixes = [], [], [], []
     for result in run.results:
         old = earlier.pop(result.id, None)
-        before = old.status if old else "absent"
+        before = old.status if old else ABSENT
         if before == result.status:
             continue
         change = Change(result, before, result.status)
@@ -58,7 +69,7 @@ def compare(run: Run, baseline: Run) -> Comparison:
             lost.append(change)
         elif before in FAILURES:
             fixes.append(change)
-    missing = [Change(old, old.status, "missing") for old in earlier.values() if old.status != UNSUPPORTED]
+    missing = [Change(old, old.status, MISSING) for old in earlier.values() if old.status != UNSUPPORTED]
     if set(run.selection) - set(baseline.selection) or run.shard not in ("", baseline.shard):
         return Comparison(regressions, new_failures, lost, fixes, not_selected=len(missing))
     return Comparison(regressions, new_failures, lost + missing, fixes, not_selected=0)

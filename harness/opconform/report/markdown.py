@@ -21,9 +21,9 @@ def markdown_text(seen: Overview) -> str:
             blocks += _section(title, len(changes), ["\n".join(map(_change, changes[:_MOST_LISTED]))])
     blocks += ["### Backends", "\n".join(_table(seen.scores))]
     blocks += [
-        f"{_code(score.label)} declares, for {'every operator' if op == '*' else _code(op)}: {_code(declared)}"
+        f"{_code(score.label)} declares {_code(declared)}"
         for score in seen.scores
-        for op, declared in list(score.about.get("precision", {}).items())[:_MOST_LISTED]
+        for declared in score.declared[:_MOST_LISTED]
     ]
     if seen.unexpected:
         messages = (_fenced(result.message) for result in seen.unexpected[:_MOST_LISTED])
@@ -37,9 +37,7 @@ def _section(title: str, count: int, blocks: Iterable[str]) -> list[str]:
 
 
 def _change(change: Change) -> str:
-    known = " (known)" if change.check.known and change.now != "missing" else ""
-    reason = change.check.reason.partition("\n")[0] if change.now != "missing" else ""
-    return f"- {_code(change.check.id)}: {change.before} → {change.now}{known} {_code(reason)}".rstrip()
+    return f"- {_code(change.check.id)}: {change} {_code(change.reason)}".rstrip()
 
 
 def _table(scores: Sequence[Score]) -> Iterator[str]:

@@ -7,11 +7,21 @@ from typing import Any
 
 from opconform.report.baseline import Comparison
 from opconform.report.text import counted
-from opconform.verdict.result import FAILURES, PASS, UNSUPPORTED, Result
+from opconform.verdict.result import CRASH, ERROR, FAIL, FAILURES, PASS, TIMEOUT, UNSUPPORTED, Result
 from opconform.verdict.run import Run
 
 WEAK, KNOWN, FIXED = "weak", "known", "fixed"
-OUTCOMES = (PASS, WEAK, *FAILURES, FIXED, KNOWN, UNSUPPORTED)
+OUTCOMES = {
+    PASS: "every tensor is within its bound",
+    WEAK: "passed, but a plainly wrong answer would have too",
+    FAIL: "a wrong result, valid input rejected, or invalid input accepted",
+    CRASH: "the worker died",
+    TIMEOUT: "the worker hung",
+    ERROR: "a fault of the harness or the case, not of the backend",
+    FIXED: "listed as a known failure, but no longer fails",
+    KNOWN: "a failure that a known-failures entry expects",
+    UNSUPPORTED: "the backend says that it cannot; never counted as a pass",
+}
 
 
 def outcome(result: Result) -> str:
@@ -33,6 +43,12 @@ class Score:
     ran: Counter[str]  # by `via`
     passed: int
     offered: int  # the most checks that any backend of the run was given
+
+    @property
+    def declared(self) -> list[str]:
+        """The approximations that widened this backend's bounds."""
+        precision = self.about.get("precision") or {}
+        return [f"{'every operator' if op == '*' else op}: {text}" for op, text in precision.items()]
 
     @property
     def correctness(self) -> str:

@@ -19,7 +19,10 @@ _NAMES = tuple(field.name for field in fields(Result))
 _REQUIRED = tuple(field.name for field in fields(Result) if field.default is MISSING)
 _LEFT_OUT_AT = tuple(MISSING if field.name in _ALWAYS_WRITTEN else field.default for field in fields(Result))
 _values = attrgetter(*_NAMES)
-_encode = json.JSONEncoder(allow_nan=False, default=str, check_circular=False).encode
+_SPACED, _COMPACT = (
+    json.JSONEncoder(allow_nan=False, default=str, check_circular=False, separators=separators)
+    for separators in [(", ", ": "), (",", ":")]
+)
 
 
 def _json_types(record: type, **special: type | tuple[type, ...]) -> dict[str, Any]:
@@ -48,12 +51,13 @@ def results_text(run: Run) -> str:
     return strict_json({"format": FORMAT, **about})[:-1] + ', "results": [\n' + ",\n".join(lines) + "\n]}\n"
 
 
-def strict_json(value: Any) -> str:
+def strict_json(value: Any, *, compact: bool = False) -> str:
     """JSON has no NaN or infinity, so those become the text that `float` reads."""
+    encoder = _COMPACT if compact else _SPACED
     try:
-        return _encode(value)
+        return encoder.encode(value)
     except (ValueError, TypeError):
-        return _encode(_plain(value))
+        return encoder.encode(_plain(value))
 
 
 def _plain(value: Any) -> Any:

@@ -1,9 +1,31 @@
-"""index.html."""
+"""index.html: one file, with its style, script and data inside it."""
 
-from opconform.report.markdown import markdown_text
+from pathlib import Path
+from string import Template
+
 from opconform.report.overview import Overview
+from opconform.report.page import static
+from opconform.report.page.data import details_text, index_text
 from opconform.report.text import escaped
+
+# The scripts share one scope, in this order.
+_SCRIPTS = ("dom", "data", "state", "filters", "matrix", "list", "accuracy", "tensor", "detail", "main")
+_STYLES = ("base", "summary", "views", "detail")
 
 
 def page_text(seen: Overview) -> str:
-    return f'<!doctype html><meta charset="utf-8"><pre>{escaped(markdown_text(seen))}</pre>'
+    return Template(_asset("page.html")).substitute(
+        style="\n".join(_asset(f"{name}.css") for name in _STYLES),
+        script="\n".join(_asset(f"{name}.js") for name in _SCRIPTS),
+        headline=escaped(seen.headline),
+        verdict="fail" if seen.exit_status else "pass",
+        about=static.about(seen.run),
+        summary=static.summary(seen),
+        without_script=static.without_script(seen),
+        index=index_text(seen),
+        details=details_text(seen.run.results),
+    )
+
+
+def _asset(name: str) -> str:
+    return (Path(__file__).parent / "assets" / name).read_text(encoding="utf-8")

@@ -1,0 +1,94 @@
+// Draws the view that the address names, and handles the keyboard.
+
+const VIEWS = new Map([
+  ["operators", { title: "Operators", draw: matrixView }],
+  ["checks", { title: "Checks", draw: listView }],
+  ["accuracy", { title: "Accuracy", draw: accuracyView }],
+]);
+
+let drawn = null;
+
+function render() {
+  // Opening a check leaves the view beneath as it is, so that focus can return to it.
+  const beneath = hrefWith({ check: "" });
+  if (beneath !== drawn) drawView();
+  drawn = beneath;
+  showDetail(currentState().get("check"));
+}
+
+function drawView() {
+  const state = currentState();
+  const name = VIEWS.has(state.get("view")) ? state.get("view") : "operators";
+  const selected = selectedChecks(state);
+  const focused = document.activeElement.dataset.key;
+
+  const tab = ([view, { title }]) =>
+    element("a", { href: hrefWith({ view, check: "" }), "aria-current": view === name, "data-key": `tab ${view}` }, title);
+  byId("tabs").replaceChildren(...[...VIEWS].map(tab));
+  showFilters(state);
+  const matching = selected.length < checks.length ? `${number(selected.length)} of ` : "";
+  byId("shown").textContent = matching + counted(checks.length, "check");
+  byId("view").replaceChildren(
+    selected.length ? VIEWS.get(name).draw(selected, state) : element("p.empty", {}, "No check matches."));
+
+  [...document.querySelectorAll("[data-key]")].find((node) => node.dataset.key === focused)?.focus({ preventScroll: true });
+}
+
+/** Links within the page. One to a check keeps the view; one from the summary scrolls down to its view. */
+function followLink(event) {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.hasAttribute("data-check")) {
+    go({ check: new URLSearchParams(link.hash.slice(1)).get("check") }, { replace: dialog.open });
+    return;
+  }
+  const fromTabs = byId("tabs").contains(link);
+  history.pushState(null, "", link.hash);
+  render();
+  if (!fromTabs) revealView();
+}
+
+function revealView() {
+  byId("tabs").querySelector("[aria-current=true]").focus({ preventScroll: true });
+  byId("explorer").scrollIntoView();
+}
+
+/** Up and down move between rows, keeping the column. */
+function moveFocus(event) {
+  const step = { ArrowDown: "nextElementSibling", ArrowUp: "previousElementSibling" }[event.key];
+  const column = event.target.closest("td, th")?.cellIndex;
+  for (let row = step && event.target.closest("tr, li")?.[step]; row; row = row[step]) {
+    const next = row.cells?.[column]?.querySelector("a, button") ?? row.querySelector("a, button");
+    if (next) {
+      event.preventDefault();
+      return next.focus();
+    }
+  }
+}
+
+function onKey(event) {
+  if (dialog.open || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  if (event.key !== "/") return moveFocus(event);
+  event.preventDefault();
+  byId("filters").elements.q.focus();
+}
+
+function switchTheme() {
+  const { style } = document.documentElement;
+  const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = dark ? "light" : "dark";
+}
+
+const present = new Set(index.verdict.values.map(([outcome]) => outcome));
+for (const [outcome, title] of Object.entries(index.outcomes)) {
+  if (present.has(outcome)) byId("legend").append(element("span", { title }, mark(outcome)));
+}
+buildFilters();
+byId("theme").addEventListener("click", switchTheme);
+document.addEventListener("click", followLink);
+document.addEventListener("keydown", onKey);
+addEventListener("hashchange", render);
+byId("theme").hidden = byId("explorer").hidden = false;
+render();
+if (location.hash) byId("explorer").scrollIntoView();

@@ -1,0 +1,135 @@
+"""The page's data, which assets/data.js reads back.
+
+The index is what filtering and counting need. It holds a column for each part of a check, and each
+distinct value once. The details are all the rest, compressed, and unpacked when a check is first opened.
+"""
+
+import base64
+import math
+import zlib
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from opconform.report.baseline import MISSING
+from opconform.report.overview import OUTCOMES, Overview, outcome
+from opconform.report.results_file import strict_json
+from opconform.report.text import printable
+from opconform.verdict.result import HISTOGRAM_EDGES, Result
+
+MOST_TENSORS = 5000  # with a map and a histogram; each takes up to about 700 bytes
+_HEADLINE_LENGTH = 140
+_SHADES = 4
+_FAR_OUTSIDE = 1e30  # stands for an error that is infinite or NaN
+
+
+def index_text(seen: Overview) -> str:
+    """JSON that is safe inside a script element. A baseline's missing checks follow the run's own."""
+    sections = seen.comparison.sections if seen.comparison else {}
+    changes = {change.check.id: (title, str(change)) for title, found in sections.items() for change in found}
+    lost = seen.comparison.lost_coverage if seen.comparison else ()
+    checks = [*seen.run.results, *(_missing(change.check) for change in lost if change.now == MISSING)]
+    names = [_split_id(check) for check in checks]
+    index = {
+        "outcomes": OUTCOMES | ({MISSING: "ran in the baseline, and is not in this run"} if lost else {}),
+        "changes": list(sections),
+        "backends": [score.label for score in seen.scores],
+        "declared": [score.about.get("precision") or {} for score in seen.scores],
+        "edges": HISTOGRAM_EDGES,
+        "case": _column((name[0], c.op, c.family, c.file, c.note) for c, name in zip(checks, names)),
+        "params": _column(name[1] for name in names),
+        "setting": _column((name[2], c.dtype, c.backend, c.direction) for c, name in zip(checks, names)),
+        "verdict": _column(map(_verdict, checks)),
+        "change": _column(changes.get(check.id, ("", "")) for check in checks),
+        "used": _column(_rounded(check.used) for check in checks),
+    }
+    return strict_json(index, compact=True).replace("<", "\\u003c")
+
+
+def _column(values: Iterable[Hashable]) -> dict[str, list[Any]]:
+    places: dict[Hashable, int] = {}
+    rows = [places.setdefault(value, len(places)) for value in values]
+    return {"values": list(places), "rows": rows}
+
+
+def _missing(old: Result) -> Result:
+    blank = Result(old.id, old.file, old.case, old.params, old.op, old.dtype, old.backend, old.direction, MISSING)
+    return replace(blank, family=old.family, note=old.note)
+
+
+def _split_id(check: Result) -> tuple[str, str, str]:
+    """The case, its matrix values and the rest, each of which repeats far more than the whole."""
+    case = check.id.removesuffix(f" {check.dtype} {check.backend} {check.direction}")
+    name = case.partition("[")[0]
+    return name, case[len(name) :], check.id[len(case) :]
+
+
+def _verdict(check: Result) -> tuple[Any, ...]:
+    return (
+        outcome(check),
+        check.status,
+        check.via,
+        _headline(check.reason),
+        check.known_reason,
+        check.unlisted_version,
+        check.weak_reason,
+        check.weak_explained,
+        check.open_elements,
+        tuple(check.remarks),
+    )
+
+
+def _headline(reason: str) -> str:
+    line = printable(reason.partition("\n")[0])
+    return line if len(line) <= _HEADLINE_LENGTH else line[:_HEADLINE_LENGTH] + "…"
+
+
+def _rounded(used: float | None) -> float | None:
+    if used is None:
+        return None
+    return float(f"{used:.2g}") if used < _FAR_OUTSIDE else _FAR_OUTSIDE
+
+
+def details_text(results: Sequence[Result]) -> str:
+    """Base64 of deflated JSON, by position in the index."""
+    pictured = _pictured(results)
+    sources: dict[str, int] = {}
+    checks = {
+        place: {
+            "reason": printable(result.reason),
+            "rerun": result.rerun,
+            "source": sources.setdefault(result.source, len(sources)),
+            "tensors": [_tensor(tensor) for tensor in result.tensors] if place in pictured else [],
+            "leftOut": bool(result.tensors) and place not in pictured,
+        }
+        for place, result in enumerate(results)
+        if result.rerun or result.source or result.tensors or _headline(result.reason) != result.reason
+    }
+    text = strict_json({"checks": checks, "sources": list(sources)}, compact=True)
+    return base64.b64encode(zlib.compress(text.encode(), level=4)).decode()
+
+
+def _pictured(results: Sequence[Result]) -> set[int]:
+    """The checks whose tensors fit: unexpected ones first, taking from each operator and backend in turn."""
+    taken: Counter[tuple[bool, str, str]] = Counter()
+    queue = []
+    for place, result in enumerate(results):
+        if result.tensors:
+            group = (result.known, result.op, result.backend)
+            taken[group] += 1
+            queue.append((result.known, taken[group], place))
+    room, chosen = MOST_TENSORS, set()
+    for *_, place in sorted(queue):
+        room -= len(results[place].tensors)
+        if room < 0:
+            break
+        chosen.add(place)
+    return chosen
+
+
+def _tensor(tensor: Mapping[str, Any]) -> dict[str, Any]:
+    """A map's row becomes a digit for each cell, rounded up so that one wrong element still shows."""
+    rows = tensor.get("map", ())
+    digits = {share: str(math.ceil(share * _SHADES)) for share in set().union(*rows)}
+    return {**tensor, "map": ["".join(map(digits.__getitem__, row)) for row in rows]}
