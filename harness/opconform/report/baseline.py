@@ -7,7 +7,6 @@ from typing import NamedTuple
 from opconform.verdict.result import FAILURES, PASS, UNSUPPORTED, Result
 from opconform.verdict.run import Run
 
-
 ABSENT, MISSING = "absent", "missing"  # in place of a status: not in the baseline, not in this run
 
 

@@ -4,7 +4,8 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import MISSING, fields
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, ne
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from opconform.verdict.run import Run
 
 FORMAT = 1
 
+_BATCH = 100  # results to a call of the encoder, which is slow to start
 _ALWAYS_WRITTEN = ("via", "reason", "known", "weak")  # besides the fields that have no default
 _NAMES = tuple(field.name for field in fields(Result))
 _REQUIRED = tuple(field.name for field in fields(Result) if field.default is MISSING)
@@ -31,6 +33,7 @@ def _json_types(record: type, **special: type | tuple[type, ...]) -> dict[str, A
     return {field.name: like.get(type(field.default), str) for field in fields(record)} | special
 
 
+_LISTS_OF_TEXT = ("remarks", "selection", "warnings")
 _RESULT_TYPES = _json_types(Result, params=dict, used=(float, int, str))
 _RUN_TYPES = _json_types(Run, results=list, backends=dict, versions=dict)
 
@@ -38,17 +41,21 @@ _RUN_TYPES = _json_types(Run, results=list, backends=dict, versions=dict)
 def results_text(run: Run) -> str:
     """Strict JSON with one result a line, so that `grep` and `diff` work on it."""
     about = {field.name: getattr(run, field.name) for field in fields(Run) if field.name != "results"}
-    lines = (
-        strict_json(
-            {
-                name: value
-                for name, value, usual in zip(_NAMES, _values(result), _LEFT_OUT_AT)
-                if value != usual
-            }
-        )
-        for result in run.results
+    batches = (
+        strict_json([_entry(result) for result in run.results[start : start + _BATCH]])[1:-1]
+        for start in range(0, len(run.results), _BATCH)
     )
-    return strict_json({"format": FORMAT, **about})[:-1] + ', "results": [\n' + ",\n".join(lines) + "\n]}\n"
+    # Text cannot hold this pattern, since its quotes would be escaped.
+    lines = ",\n".join(batches).replace('}, {"id": ', '},\n{"id": ')
+    return f'{strict_json({"format": FORMAT, **about})[:-1]}, "results": [\n{lines}\n]}}\n'
+
+
+def _entry(result: Result) -> dict[str, Any]:
+    values = _values(result)
+    entry = dict(compress(zip(_NAMES, values), map(ne, values, _LEFT_OUT_AT)))
+    if result.used and not math.isfinite(result.used):
+        entry["used"] = str(result.used)  # here, to spare its batch the slow way through `strict_json`
+    return entry
 
 
 def strict_json(value: Any, *, compact: bool = False) -> str:
@@ -101,8 +108,13 @@ def _result(entry: Any, what: str) -> Result:
     values = _known_fields(entry, _RESULT_TYPES, _REQUIRED, what)
     if values["status"] not in STATUSES:
         raise ValueError(f'{what} has the status "{values["status"]}", not one of {", ".join(STATUSES)}')
-    if "used" in values:
-        values["used"] = float(values["used"])
+    try:
+        if "used" in values:
+            values["used"] = float(values["used"])
+        for tensor in values.get("tensors", ()):
+            math.ceil(sum(map(sum, tensor["map"])))
+    except (ValueError, TypeError, KeyError, OverflowError):
+        raise ValueError(f'{what} has a "used" or a tensor\'s "map" that is not made of numbers') from None
     return Result(**values)
 
 
@@ -114,9 +126,13 @@ def _known_fields(
     values = {}
     for name, value in entry.items():
         if name in types and value is not None:
-            if not isinstance(value, types[name]):
+            if not isinstance(value, types[name]) or (name in _LISTS_OF_TEXT and not _all_text(value)):
                 raise ValueError(f'{what} has the wrong type of value for "{name}": {value!r:.60}')
             values[name] = tuple(value) if isinstance(value, list) else value
     if missing := [name for name in required if name not in values]:
         raise ValueError(f"{what} lacks {', '.join(map(json.dumps, missing))}")
     return values
+
+
+def _all_text(values: list[Any]) -> bool:
+    return all(isinstance(value, str) for value in values)

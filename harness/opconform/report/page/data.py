@@ -10,6 +10,7 @@ import zlib
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from opconform.report.baseline import MISSING
@@ -18,10 +19,16 @@ from opconform.report.results_file import strict_json
 from opconform.report.text import printable
 from opconform.verdict.result import HISTOGRAM_EDGES, Result
 
-MOST_TENSORS = 5000  # with a map and a histogram; each takes up to about 700 bytes
+MOST_TENSORS = 4000  # with a map and a histogram; each takes up to about 900 bytes
 _HEADLINE_LENGTH = 140
 _SHADES = 4
 _FAR_OUTSIDE = 1e30  # stands for an error that is infinite or NaN
+
+_about_case = attrgetter("op", "family", "file", "note")
+_setting = attrgetter("dtype", "backend", "direction")
+_annotations = attrgetter(
+    "known_reason", "unlisted_version", "weak_reason", "weak_explained", "open_elements", "remarks"
+)
 
 
 def index_text(seen: Overview) -> str:
@@ -30,17 +37,20 @@ def index_text(seen: Overview) -> str:
     changes = {change.check.id: (title, str(change)) for title, found in sections.items() for change in found}
     lost = seen.comparison.lost_coverage if seen.comparison else ()
     checks = [*seen.run.results, *(_missing(change.check) for change in lost if change.now == MISSING)]
-    names = [_split_id(check) for check in checks]
+    cases, params, suffixes = zip(*map(_split_id, checks)) if checks else ((), (), ())
     index = {
         "outcomes": OUTCOMES | ({MISSING: "ran in the baseline, and is not in this run"} if lost else {}),
+        "count": len(checks),
         "changes": list(sections),
         "backends": [score.label for score in seen.scores],
         "declared": [score.about.get("precision") or {} for score in seen.scores],
         "edges": HISTOGRAM_EDGES,
-        "case": _column((name[0], c.op, c.family, c.file, c.note) for c, name in zip(checks, names)),
-        "params": _column(name[1] for name in names),
-        "setting": _column((name[2], c.dtype, c.backend, c.direction) for c, name in zip(checks, names)),
-        "verdict": _column(map(_verdict, checks)),
+        "case": _column(zip(cases, map(_about_case, checks))),
+        "params": _column(params),
+        "setting": _column(zip(suffixes, map(_setting, checks))),
+        "verdict": _column((outcome(check), check.status, check.via) for check in checks),
+        "headline": _column(_headline(check.reason) for check in checks),
+        "annotations": _column(map(_annotations, checks)),
         "change": _column(changes.get(check.id, ("", "")) for check in checks),
         "used": _column(_rounded(check.used) for check in checks),
     }
@@ -48,13 +58,16 @@ def index_text(seen: Overview) -> str:
 
 
 def _column(values: Iterable[Hashable]) -> dict[str, list[Any]]:
+    """The distinct values, and which one each check has; that is left out where there is only one."""
     places: dict[Hashable, int] = {}
     rows = [places.setdefault(value, len(places)) for value in values]
-    return {"values": list(places), "rows": rows}
+    return {"values": list(places), "rows": rows if len(places) > 1 else []}
 
 
 def _missing(old: Result) -> Result:
-    blank = Result(old.id, old.file, old.case, old.params, old.op, old.dtype, old.backend, old.direction, MISSING)
+    blank = Result(
+        old.id, old.file, old.case, old.params, old.op, old.dtype, old.backend, old.direction, MISSING
+    )
     return replace(blank, family=old.family, note=old.note)
 
 
@@ -65,23 +78,8 @@ def _split_id(check: Result) -> tuple[str, str, str]:
     return name, case[len(name) :], check.id[len(case) :]
 
 
-def _verdict(check: Result) -> tuple[Any, ...]:
-    return (
-        outcome(check),
-        check.status,
-        check.via,
-        _headline(check.reason),
-        check.known_reason,
-        check.unlisted_version,
-        check.weak_reason,
-        check.weak_explained,
-        check.open_elements,
-        tuple(check.remarks),
-    )
-
-
 def _headline(reason: str) -> str:
-    line = printable(reason.partition("\n")[0])
+    line = reason and printable(reason.partition("\n")[0])
     return line if len(line) <= _HEADLINE_LENGTH else line[:_HEADLINE_LENGTH] + "…"
 
 

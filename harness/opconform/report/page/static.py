@@ -57,7 +57,8 @@ def _changes(comparison: Comparison) -> str:
         if changes
     ]
     nothing = '<p class="panel">No regression, new failure, lost coverage or fix since the baseline.</p>'
-    return f'<section id="changes" aria-label="Changes since the baseline">{"".join(panels) or nothing}</section>'
+    body = "".join(panels) or nothing
+    return f'<section id="changes" aria-label="Changes since the baseline">{body}</section>'
 
 
 def _change_link(change: Change) -> str:
@@ -100,8 +101,8 @@ def _card(score: Score) -> str:
     declared = "".join(f"<li>{escaped(text)}</li>" for text in score.declared)
     return f"""<article class="card">
 <header><h2>{escaped(score.label)}</h2> <span>{build}</span></header>
-{_meter("Correct", score.correctness, f"{score.passed:,} of {ran:,} that ran", verdicts, ran)}
-{_meter("Coverage", score.coverage, f"{ran:,} of {score.offered:,} ran", routes, score.offered)}
+{_meter("Correct", score.correctness, f"{score.passed:,} of {ran:,}", verdicts, ran)}
+{_meter("Coverage", score.coverage, f"{ran:,} of {score.offered:,}", routes, score.offered)}
 <p class="routes">{route_keys}</p>
 <p class="counts">{count_links}</p>
 {declared and f'<div class="declared">Declared precision, which widens its bounds<ul>{declared}</ul></div>'}
@@ -110,7 +111,9 @@ def _card(score: Score) -> str:
 
 def _meter(title: str, figure: str, caption: str, parts: Sequence[tuple[str, int]], whole: int) -> str:
     bar = "".join(
-        f'<i data-part="{escaped(name)}" style="width:{count / whole:.2%}"></i>' for name, count in parts if count
+        f'<i data-part="{escaped(name)}" style="width:{count / whole:.2%}"></i>'
+        for name, count in parts
+        if count
     )
     return (
         f'<div class="meter"><p>{title} <b>{figure}</b> <span>{caption}</span></p>'
@@ -127,7 +130,9 @@ def without_script(seen: Overview) -> str:
     labels = [score.label for score in seen.scores]
     rows = ["".join(f"<th>{escaped(name)}</th>" for name in ["Passed, of those that ran", *labels])]
     for op, cell in sorted(cells.items()):
-        shares = (f"<td>{cell[label, True]}/{cell[label, True] + cell[label, False]}</td>" for label in labels)
+        shares = (
+            f"<td>{cell[label, True]}/{cell[label, True] + cell[label, False]}</td>" for label in labels
+        )
         rows.append(f"<th>{escaped(op)}</th>{''.join(shares)}")
     messages = (escaped(result.message[:_LONGEST_MESSAGE]) for result in seen.unexpected[:_MOST_MESSAGES])
     return f"<table><tr>{'<tr>'.join(rows)}</table>" + "".join(f"<pre>{text}</pre>" for text in messages)

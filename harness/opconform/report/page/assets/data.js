@@ -5,37 +5,67 @@ const index = JSON.parse(byId("index").textContent);
 const UNEXPECTED = ["fail", "crash", "timeout", "error", "fixed"];
 const WORST_FIRST = [...UNEXPECTED, "missing", "known", "weak", "pass", "unsupported"];
 
-const checks = index.case.rows.map((_, place) => {
-  const read = (column) => column.values[column.rows[place]];
-  const [name, op, family, file, note] = read(index.case);
-  const [suffix, dtype, backend, direction] = read(index.setting);
-  const [outcome, status, via, headline] = read(index.verdict);
-  const [change, transition] = read(index.change);
-  const caseName = name + read(index.params);
-  return {
-    place, caseName, op, family: family || "operators", file, note, dtype, backend, direction,
-    outcome, status, via, headline, change, transition,
-    id: caseName + suffix,
-    used: read(index.used),
-    ran: status !== "unsupported" && status !== "missing",
-    peers: null, // the same check on every backend, this one included
-    text: null, // what search looks in, made when first needed
-  };
-});
+const rowOf = (column, place) => column.rows[place] ?? 0;
+const read = (column, place) => column.values[rowOf(column, place)];
 
-const peerKey = ({ place, dtype, direction }) =>
-  `${index.case.rows[place]} ${index.params.rows[place]} ${dtype} ${direction}`;
-for (const peers of groupBy(checks, peerKey).values()) {
-  for (const check of peers) check.peers = peers;
+/** Holds what every view reads; the rest is looked up when wanted, which keeps a large report quick to open. */
+class Check {
+  text = null; // what search looks in, once it has
+
+  constructor(place) {
+    const about = read(index.case, place)[1];
+    const setting = read(index.setting, place)[1];
+    const verdict = read(index.verdict, place);
+    this.place = place;
+    this.op = about[0];
+    this.family = about[1] || "operators";
+    this.dtype = setting[0];
+    this.backend = setting[1];
+    this.direction = setting[2];
+    this.outcome = verdict[0];
+    this.status = verdict[1];
+    this.via = verdict[2];
+  }
+
+  get caseName() { return read(index.case, this.place)[0] + read(index.params, this.place); }
+  get id() { return this.caseName + read(index.setting, this.place)[0]; }
+  get file() { return read(index.case, this.place)[1][2]; }
+  get note() { return read(index.case, this.place)[1][3]; }
+  get headline() { return read(index.headline, this.place); }
+  get change() { return read(index.change, this.place)[0]; }
+  get transition() { return read(index.change, this.place)[1]; }
+  get used() { return read(index.used, this.place); }
+  get ran() { return this.status !== "unsupported" && this.status !== "missing"; }
+
+  /** The same check on every backend, this one included. */
+  get peers() { return (peersByPlace ??= findPeers())[this.place]; }
+}
+
+const checks = Array.from({ length: index.count }, (_, place) => new Check(place));
+
+let peersByPlace;
+
+function findPeers() {
+  const found = new Array(checks.length);
+  const caseOf = ({ place }) => rowOf(index.case, place) * index.params.values.length + rowOf(index.params, place);
+  for (const ofDtype of groupBy(checks, (check) => check.dtype).values()) {
+    for (const ofDirection of groupBy(ofDtype, (check) => check.direction).values()) {
+      for (const peers of groupBy(ofDirection, caseOf).values()) {
+        for (const check of peers) found[check.place] = peers;
+      }
+    }
+  }
+  return found;
 }
 
 const distinct = (values) => [...new Set(values)];
-const backends = distinct([...index.backends, ...index.setting.values.map((setting) => setting[2])]);
+const dtypes = distinct(index.setting.values.map(([, [dtype]]) => dtype)).sort(naturally);
+const backends = distinct([...index.backends, ...index.setting.values.map(([, [, backend]]) => backend)]);
 
 /** What a check says besides its outcome. */
 function annotations(check) {
   const [knownReason, unlistedVersion, weakReason, weakExplained, openElements, remarks] =
-    index.verdict.values[index.verdict.rows[check.place]].slice(4);
+    read(index.annotations, check.place);
   return { knownReason, unlistedVersion, weakReason, weakExplained, openElements, remarks };
 }
 

@@ -3,7 +3,7 @@
 const MENUS = {
   status: ["unexpected", ...Object.keys(index.outcomes)],
   backend: backends,
-  dtype: distinct(index.setting.values.map((setting) => setting[1])).sort(naturally),
+  dtype: dtypes,
   direction: ["forward", "backward"],
   via: distinct(index.verdict.values.map((verdict) => verdict[2])).sort(),
   ...(index.changes.length && { change: index.changes }),
@@ -17,7 +17,7 @@ const disagree = (peers) =>
 function searchText(check) {
   const { knownReason, weakReason, remarks } = annotations(check);
   const { id, op, family, headline, note } = check;
-  return (check.text ??= `${id} ${op} ${family} ${headline} ${note} ${knownReason} ${weakReason} ${remarks}`.toLowerCase());
+  return `${id} ${op} ${family} ${headline} ${note} ${knownReason} ${weakReason} ${remarks}`.toLowerCase();
 }
 
 function selectedChecks(state) {
@@ -31,9 +31,9 @@ function selectedChecks(state) {
   if (state.get("via")) tests.push((check) => check.ran);
   if (state.get("disagree")) tests.push((check) => disagree(check.peers));
   for (const word of (state.get("q") ?? "").toLowerCase().match(/\S+/g) ?? []) {
-    tests.push((check) => searchText(check).includes(word));
+    tests.push((check) => (check.text ??= searchText(check)).includes(word));
   }
-  return checks.filter((check) => tests.every((test) => test(check)));
+  return tests.reduce((kept, test) => kept.filter(test), checks);
 }
 
 function buildFilters() {
@@ -44,7 +44,7 @@ function buildFilters() {
       options.map((value) => element("option", { value }, value))));
   const clear = () => go(Object.fromEntries(FILTER_KEYS.map((key) => [key, ""])));
   form.append(
-    element("input", { type: "search", name: "q", "aria-label": "Search", placeholder: "Search operators, cases, messages" }),
+    element("input", { type: "search", name: "q", "aria-label": "Search", placeholder: "Search names and messages" }),
     ...menus,
     element("label", {}, element("input", { type: "checkbox", name: "disagree" }), "Backends disagree"),
     element("button", { type: "button", name: "op", title: "Show every operator", onclick: () => go({ op: "" }) }),

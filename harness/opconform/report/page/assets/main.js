@@ -6,30 +6,34 @@ const VIEWS = new Map([
   ["accuracy", { title: "Accuracy", draw: accuracyView }],
 ]);
 
-let drawn = null;
+const viewName = (state) => (VIEWS.has(state.get("view")) ? state.get("view") : "operators");
 
 function render() {
   // Opening a check leaves the view beneath as it is, so that focus can return to it.
   const beneath = hrefWith({ check: "" });
-  if (beneath !== drawn) drawView();
-  drawn = beneath;
+  if (beneath !== drawnFor) drawView();
+  drawnFor = beneath;
   showDetail(currentState().get("check"));
+}
+
+function drawTabs() {
+  const current = viewName(currentState());
+  const tab = ([view, { title }]) =>
+    element("a", { href: hrefWith({ view, check: "" }), "aria-current": view === current, "data-key": `tab ${view}` }, title);
+  byId("tabs").replaceChildren(...[...VIEWS].map(tab));
 }
 
 function drawView() {
   const state = currentState();
-  const name = VIEWS.has(state.get("view")) ? state.get("view") : "operators";
   const selected = selectedChecks(state);
   const focused = document.activeElement.dataset.key;
 
-  const tab = ([view, { title }]) =>
-    element("a", { href: hrefWith({ view, check: "" }), "aria-current": view === name, "data-key": `tab ${view}` }, title);
-  byId("tabs").replaceChildren(...[...VIEWS].map(tab));
+  drawTabs();
   showFilters(state);
   const matching = selected.length < checks.length ? `${number(selected.length)} of ` : "";
   byId("shown").textContent = matching + counted(checks.length, "check");
   byId("view").replaceChildren(
-    selected.length ? VIEWS.get(name).draw(selected, state) : element("p.empty", {}, "No check matches."));
+    selected.length ? VIEWS.get(viewName(state)).draw(selected, state) : element("p.empty", {}, "No check matches."));
 
   [...document.querySelectorAll("[data-key]")].find((node) => node.dataset.key === focused)?.focus({ preventScroll: true });
 }
@@ -91,4 +95,4 @@ document.addEventListener("keydown", onKey);
 addEventListener("hashchange", render);
 byId("theme").hidden = byId("explorer").hidden = false;
 render();
-if (location.hash) byId("explorer").scrollIntoView();
+if (currentState().size) byId("explorer").scrollIntoView();

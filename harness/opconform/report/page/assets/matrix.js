@@ -28,26 +28,38 @@ function familyRows(key, selected, columns, rowsOf) {
 
 function matrixView(selected, state) {
   const columns = shownBackends(state);
-  const open = state.getAll("open");
   // A match brings its peers along, to show what the other backends made of the same check.
-  const shown = distinct(selected.map((check) => check.peers)).flat();
+  const shown = selected.length === checks.length ? checks : distinct(selected.map((check) => check.peers)).flat();
 
-  const branch = (selector, key, label, members, children) => {
-    const isOpen = open.includes(key);
-    const onclick = () => go({ open: isOpen ? open.filter((other) => other !== key) : [...open, key] }, { replace: true });
-    const byBackend = groupBy(members, (check) => check.backend);
-    const row = element(`tr.branch${selector}`, { onclick },
-      element("th", { scope: "row" }, element("button", { type: "button", "aria-expanded": isOpen, "data-key": key }, label)),
-      columns.map((backend) => tallyCell(byBackend.get(backend) ?? [], selector === ".setting")));
-    return [row, isOpen && children()];
-  };
-
+  const settingRows = (op, members) =>
+    [...groupBy(inSettingOrder(members), (check) => `${check.dtype} ${check.direction}`)].map(([label, own]) =>
+      branch("setting", `${op} ${label}`, label, own, columns, () => caseRows(`${op} ${label}`, own, columns)));
   const operatorRows = (op, members) =>
-    branch(".operator", op, op.replaceAll("+", "+\u200b"), members, () =>
-      [...groupBy(inSettingOrder(members), (check) => `${check.dtype} ${check.direction}`)].map(([label, own]) =>
-        branch(".setting", `${op} ${label}`, label, own, () => caseRows(`${op} ${label}`, own, columns))));
+    branch("operator", op, op.replaceAll("+", "+\u200b"), members, columns, () => settingRows(op, members));
 
   return backendTable("matrix", "Operator", columns, familyRows("operators", shown, columns, operatorRows));
+}
+
+/** A row that opens. It adds and removes its own children, which is far quicker than drawing the table again. */
+function branch(level, key, label, members, columns, children) {
+  const opened = () => currentState().getAll("open");
+  const startsOpen = opened().includes(key);
+  const button = element("button", { type: "button", "aria-expanded": startsOpen }, label);
+  const byBackend = groupBy(members, (check) => check.backend);
+  const row = element(`tr.branch.${level}`, { onclick: toggle },
+    element("th", { scope: "row" }, button),
+    columns.map((backend) => tallyCell(byBackend.get(backend) ?? [], level === "setting")));
+
+  function toggle() {
+    const opening = !opened().includes(key);
+    noteInAddress({ open: opening ? [...opened(), key] : opened().filter((other) => other !== key) });
+    button.setAttribute("aria-expanded", opening);
+    const deeper = level === "operator" ? ".setting, .case" : ".case";
+    while (row.nextElementSibling?.matches(deeper)) row.nextElementSibling.remove();
+    if (opening) row.after(...children().flat(Infinity).filter(Boolean));
+  }
+
+  return [row, startsOpen && children()];
 }
 
 const inSettingOrder = (members) =>
@@ -60,10 +72,10 @@ function tallyCell(members, withVia) {
   const parts = Object.keys(index.outcomes)
     .filter((outcome) => byOutcome.has(outcome))
     .map((outcome) => [outcome, byOutcome.get(outcome).length]);
+  const passed = members.filter((check) => check.status === "pass").length;
   const title = parts.map(([outcome, count]) => `${number(count)} ${outcome}`).join(", ");
-  return element(`td.tally.${worst}`, { title, "aria-label": title },
-    element("div.marks", {}, parts.map(([outcome, count]) => mark(outcome, number(count))), withVia && viaTags(members)),
-    element("div.bar", {}, parts.map(([outcome, count]) => element("i", { "data-part": outcome, style: `flex:${count}` }))));
+  return element(`td.tally.${worst}`, { title, "aria-label": title, style: `--passed:${(100 * passed) / members.length}%` },
+    parts.map(([outcome, count]) => mark(outcome, number(count))), withVia && viaTags(members));
 }
 
 const viaTags = (members) =>
@@ -84,5 +96,5 @@ function caseRows(key, members, columns) {
     element("tr.case", {},
       element("th", { scope: "row" }, peers[0].caseName),
       columns.map((backend) => cell(peers.find((peer) => peer.backend === backend)))));
-  return [rows, wideRow("", columns, more)];
+  return [rows, wideRow(".case", columns, more)];
 }

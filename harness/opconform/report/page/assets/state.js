@@ -18,6 +18,15 @@ function go(changes, { replace = false } = {}) {
   render();
 }
 
+let drawnFor = null; // the address, less any open check, that the view shows
+
+/** For a change that the caller has already made on the page. */
+function noteInAddress(changes) {
+  history.replaceState(null, "", hrefWith(changes));
+  drawnFor = hrefWith({ check: "" });
+  drawTabs();
+}
+
 const checkLink = (selector, check, ...children) =>
   element(`a${selector}`, { href: hrefWith({ check: check.id }), "data-check": "" }, ...children);
 
