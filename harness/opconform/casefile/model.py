@@ -11,11 +11,11 @@ from opconform.graph import BACKWARD, FORWARD, Node
 
 class Problem(NamedTuple):
     path: Path
-    line: int
+    line: int  # 0 if it concerns the file as a whole
     message: str
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.message}"
+        return f"{self.path}:{self.line}: {self.message}" if self.line else f"{self.path}: {self.message}"
 
 
 class BadFile(Exception):
@@ -34,7 +34,10 @@ class Values:
     """How elements are drawn: normal, uniform, randint, linspace, values, special or file."""
 
     kind: str
+    # Two numbers; for values a flat tuple, for file a path, and for special the ordinary elements' Values.
     arguments: Any = None
+    scattered: tuple[Any, ...] = ()  # for special: these in place of the dtype's edge values
+    sorted: bool = False
 
 
 @dataclass(frozen=True)

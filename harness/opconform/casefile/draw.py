@@ -1,0 +1,123 @@
+"""Drawing a case's tensors.
+
+Each has a random stream of its own, keyed by the seeds, its name, its shape and how its values are given.
+Nothing else enters, so a tensor is the same whichever file, worker or selection its case is in.
+"""
+
+import functools
+import hashlib
+import math
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.casefile.literals import filled, integer_range
+from opconform.casefile.model import Case, Values
+from opconform.casefile.values import default_values, stored_array
+from opconform.dtypes import Array
+from opconform.graph import TensorType, upstream_name
+
+
+def draw_inputs(case: Case, seed: int) -> dict[str, Array]:
+    """Fresh contiguous arrays, each in its input's dtype."""
+    return {
+        name: _draw(case, seed, name, spec.values, TensorType(spec.dtype, spec.shape))
+        for name, spec in case.inputs.items()
+    }
+
+
+def draw_upstream(case: Case, seed: int, output: str, kind: TensorType, step: int = 0) -> Array:
+    """The gradient that arrives at `output`, where the case does not take it from an input."""
+    assert case.backward and isinstance(case.backward.upstream, Values)
+    return _draw(case, seed, upstream_name(output), case.backward.upstream, kind, step)
+
+
+def _draw(case: Case, seed: int, name: str, values: Values, kind: TensorType, step: int = 0) -> Array:
+    size = math.prod(kind.shape)
+    if not size:
+        return np.empty(kind.shape, dtypes.NUMPY[kind.dtype])
+    random = None
+    if values.kind not in ("values", "linspace", "file"):
+        text = repr((int(seed), case.seed, name, step, tuple(map(int, kind.shape)), _identity(values)))
+        random = np.random.default_rng(
+            int.from_bytes(hashlib.blake2b(text.encode(), digest_size=16).digest())
+        )
+    try:
+        flat = _elements(values, size, kind.dtype, random)
+    except ValueError as error:  # from a .npy file
+        raise case.problem(f"{name}: {error}") from None
+    if values.sorted:
+        flat = flat[np.argsort(dtypes.widest(flat), kind="stable")]
+    return flat.reshape(kind.shape)
+
+
+def _identity(values: Values) -> object:
+    if isinstance(values.arguments, Values):
+        return values.kind, _identity(values.arguments), values.scattered
+    return values.kind, None if values.kind == "file" else values.arguments
+
+
+def _elements(values: Values, size: int, dtype: str, random: Any) -> Array:
+    kind, arguments = values.kind, values.arguments
+    if kind == "special":
+        ordinary = _elements(arguments or default_values(dtype), size, dtype, random)
+        chosen = values.scattered or edge_values(dtype)
+        return _scattered(ordinary, dtypes.convert(filled(chosen, (len(chosen),), dtype), dtype), random)
+    if kind == "values":
+        return dtypes.convert(filled(arguments, (size,), dtype), dtype)
+    if kind == "file":
+        return np.resize(_converted(np.array(stored_array(arguments)).ravel(), dtype), size)
+    first, second = arguments
+    if kind == "randint":
+        drawn = random.integers(first, second, size, np.uint64 if dtype == "uint64" else np.int64)
+        return dtypes.convert(drawn, dtype)
+    if kind == "normal":
+        return _rounded(random.normal(first, second, size), dtype)
+    if math.isfinite(second - first):
+        spread = random.uniform if kind == "uniform" else np.linspace
+        return _rounded(spread(first, second, size), dtype)
+    return 2 * _elements(Values(kind, (first / 2, second / 2)), size, dtype, random)
+
+
+def _rounded(numbers: Array, dtype: str) -> Array:
+    if dtypes.is_float(dtype):
+        return dtypes.convert(numbers, dtype)
+    low, high = integer_range(dtype)
+    numbers = np.rint(numbers)
+    # The highest 64-bit integers are not floats, so they cannot be clipped to.
+    above = numbers >= high
+    rounded = np.where(above, 0, np.maximum(numbers, low)).astype(dtype)
+    rounded[above] = high
+    return rounded
+
+
+def _converted(stored: Array, dtype: str) -> Array:
+    if not dtypes.is_float(dtype) and stored.size:
+        low, high = integer_range(dtype)
+        stored = dtypes.widest(stored)
+        whole = stored.dtype.kind != "f" or (stored == np.rint(stored)).all()
+        if not (whole and low <= stored.min().item() and stored.max().item() <= high):
+            raise ValueError(f"the file holds values that do not fit {dtype}")
+    return dtypes.convert(stored, dtype)
+
+
+def _scattered(ordinary: Array, chosen: Array, random: np.random.Generator) -> Array:
+    """About a quarter of the elements are replaced, or as many as it takes for each of `chosen` to appear."""
+    count = min(ordinary.size, max(len(chosen), ordinary.size // 4))
+    places = random.choice(ordinary.size, count, replace=False)
+    ordinary[places] = random.permutation(chosen)[np.arange(count) % len(chosen)]
+    return ordinary
+
+
+@functools.cache
+def edge_values(dtype: str) -> tuple[Any, ...]:
+    if form := dtypes.FORMATS.get(dtype):
+        largest_subnormal = form.smallest_normal - form.smallest
+        square_overflows, square_underflows = 2 * math.sqrt(form.largest), math.sqrt(form.smallest) / 2
+        magnitudes = (0.0, 1.0, math.inf, form.largest, form.smallest_normal, form.smallest)
+        magnitudes += (largest_subnormal, square_overflows, square_underflows)
+        return (math.nan, *(sign * magnitude for magnitude in magnitudes for sign in (1, -1)))
+    low, high = integer_range(dtype)
+    candidates = (low, low + 1, high - 1, high, 0, 1, -1, 2**24 + 1, 2**53 + 1)
+    return tuple(dict.fromkeys(value for value in candidates if low <= value <= high))
