@@ -69,6 +69,8 @@ def compare(run: Run, baseline: Run) -> Comparison:
         elif before in FAILURES:
             fixes.append(change)
     missing = [Change(old, old.status, MISSING) for old in earlier.values() if old.status != UNSUPPORTED]
-    if set(run.selection) - set(baseline.selection) or run.shard not in ("", baseline.shard):
+    # Several shards that are not all of them suggest a job that died, not a choice.
+    one_shard = len(run.shard.split()) == 1 and run.shard != baseline.shard
+    if one_shard or set(run.selection) - set(baseline.selection):
         return Comparison(regressions, new_failures, lost, fixes, not_selected=len(missing))
     return Comparison(regressions, new_failures, lost + missing, fixes, not_selected=0)

@@ -16,7 +16,6 @@ def merge(runs: Sequence[Run]) -> Run:
             worst[result.id] = result if other is None else max(other, result, key=_severity)
     labels = sorted({label for run in runs for label in run.backends})
     narrowed = all(run.selection for run in runs)
-    shards = {run.shard for run in runs}
     return Run(
         results=[worst[key] for key in sorted(worst)],
         backends={
@@ -29,7 +28,7 @@ def merge(runs: Sequence[Run]) -> Run:
         versions=_combined([run.versions for run in runs]),
         complete=all(run.complete for run in runs),
         selection=tuple(sorted({text for run in runs for text in run.selection})) if narrowed else (),
-        shard=shards.pop() if len(shards) == 1 else "",
+        shard=_shards_held(runs),
         warnings=tuple(sorted({*(text for run in runs for text in run.warnings), *_conflicts(runs, labels)})),
     )
 
@@ -74,9 +73,11 @@ def _conflicts(runs: Sequence[Run], labels: Sequence[str]) -> Iterable[str]:
             )
     if len(seeds := {run.seed for run in runs}) > 1:
         yield f"The merged runs used different seeds: {', '.join(map(str, sorted(seeds)))}."
-    shards = {run.shard for run in runs}
-    if len(shards) > 1:
-        for count in {shard.partition("/")[2] for shard in shards}:
-            found = sum(shard.endswith(f"/{count}") for shard in shards)
-            if count.isdecimal() and found < int(count):
-                yield f"Only {found} of {count} shards were merged."
+
+
+def _shards_held(runs: Sequence[Run]) -> str:
+    """Empty once they make up the whole suite."""
+    shards = sorted({shard for run in runs for shard in run.shard.split()})
+    counts = {shard.partition("/")[2] for shard in shards}
+    whole = all(count == str(sum(shard.endswith(f"/{count}") for shard in shards)) for count in counts)
+    return "" if whole else " ".join(shards)

@@ -98,6 +98,8 @@ class Overview:
     def warnings(self) -> Iterator[str]:
         if not self.run.complete:
             yield "This run is incomplete: it was interrupted, and some checks did not run."
+        if self.run.shard:
+            yield f"This is part of a run: it holds shard {self.run.shard.replace(' ', ', ')} and no other."
         yield from self.run.warnings
         for label in self.idle:
             yield f"{label} ran no check."

@@ -20,5 +20,5 @@ class Run:
     # What narrowed it on purpose, such as "--op Softmax" (one entry for each run merged into it), and its
     # "I/N". A baseline's checks that are missing for these reasons are not lost coverage.
     selection: tuple[str, ...] = ()
-    shard: str = ""
+    shard: str = ""  # after merging some but not all: those held, with spaces between
     warnings: tuple[str, ...] = ()  # from merging, such as two versions under one label

@@ -17,7 +17,7 @@ _HIDDEN_AT_ZERO = (TIMEOUT, ERROR, FIXED)
 
 
 def about(run: Run) -> str:
-    facts = [run.time, f"seed {run.seed}", *run.selection, run.shard and f"shard {run.shard}", run.platform]
+    facts = [run.time, f"seed {run.seed}", *run.selection, run.platform]
     facts += [f"{name} {version}" for name, version in run.versions.items()]
     return "".join(f"<li>{escaped(fact)}</li>" for fact in facts if fact)
 

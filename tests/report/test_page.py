@@ -1,0 +1,225 @@
+"""The HTML report, in Chromium."""
+
+import re
+from urllib.parse import urlencode
+
+import pytest
+
+from opconform.report.page.data import MOST_TENSORS
+from support.results import WRONG_TENSOR, result, run_of
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+FAILURE = result(
+    "rows[n=3]",
+    "fail",
+    op="Softmax",
+    direction="backward",
+    family="normalisation",
+    reason="grad(input): 2 of 6 elements outside their bound\nall 2 are in the last column",
+    rerun="opconform run -b my_kernels.py --id 'Softmax/rows[n=3] float32 mine backward'",
+    source="op: Softmax\ninputs: {input: [2, $n]}",
+    tensors=(WRONG_TENSOR,),
+    used=float("inf"),
+)
+SOFTMAX = {"op": "Softmax", "family": "normalisation"}
+ADD = {"family": "elementwise"}
+WEAK = result(
+    "zeros",
+    **ADD,
+    weak=True,
+    weak_reason="zeros would pass",
+    weak_explained="the sum is zero",
+    note="cancels",
+    remarks=("computed in float64",),
+    open_elements=3,
+    used=0.0,
+)
+KNOWN = result("big", "crash", **ADD, known=True, known_reason="overflows an index", unlisted_version=True)
+RUN = run_of(
+    result("rows[n=3]", **SOFTMAX, used=0.12),
+    result("rows[n=9]", **SOFTMAX, used=0.57),
+    FAILURE,
+    result("rows[n=3]", **SOFTMAX, direction="backward", backend="other", via="gradient-graph", used=0.3),
+    result("rows[n=3]", "unsupported", **SOFTMAX, dtype="float16", reason="no half kernel"),
+    result("rows[n=3]", **SOFTMAX, dtype="float16", backend="other", used=0.2),
+    WEAK,
+    KNOWN,
+    backends={
+        "mine": {"version": "0.3", "device": "cuda", "precision": {"Add": "a float16 accumulator"}},
+        "other": {"version": "2.0"},
+    },
+    complete=False,
+)
+
+
+def listed(page):
+    return page.locator("#view .id").all_inner_texts()
+
+
+def test_the_top_of_the_page_needs_no_script(open_report):
+    text = " ".join(open_report(RUN, java_script_enabled=False).inner_text("body").split())
+    for expected in [
+        "1 unexpected result in 8 checks",
+        "This run is incomplete",
+        "do not list its version",
+        "mine 0.3 · cuda Correct 60% 3 of 5 Coverage 83.3% 5 of 6 5 native",
+        "2 pass 1 weak 1 fail 0 crash 1 known 1 unsupported",
+        "Add: a float16 accumulator",
+        "1 native 1 gradient-graph",
+        "Softmax 2/3 2/2",
+        FAILURE.rerun,
+    ]:
+        assert expected in text
+
+
+def test_the_keyboard_goes_from_search_to_a_failure_and_back(open_report):
+    page = open_report(RUN)
+    assert page.locator(".family").all_text_contents() == ["elementwise", "normalisation"]
+    page.keyboard.press("/")
+    page.keyboard.type("SOFT")
+    assert page.locator(".operator th").all_inner_texts() == ["Softmax"]
+    assert page.get_attribute(".operator td", "aria-label") == "2 pass, 1 fail, 1 unsupported"
+    page.focus(".operator button")
+    for key in ["Enter", "ArrowDown", "ArrowDown", "ArrowDown", "Space", "ArrowDown", "Enter"]:
+        page.keyboard.press(key)
+    expect(page.locator("dialog .id")).to_have_text(FAILURE.id)
+    page.keyboard.press("Escape")
+    expect(page).not_to_have_url(re.compile("check="))
+    for key in ["ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp", "Enter"]:
+        page.keyboard.press(key)
+    assert page.locator(".setting, .case").count() == 0
+
+
+def test_a_failure_shows_where_to_look(open_report):
+    page = open_report(RUN)
+    page.click(".panel .check")
+    expect(page.locator("dialog pre")).to_have_text([FAILURE.reason, FAILURE.rerun, FAILURE.source])
+    assert page.locator(".worst td").all_inner_texts() == ["[1, 2]", "nan", "0.01172", "± 4e-05"]
+    assert (
+        page.locator(".cells i").evaluate_all("cells => cells.map(c => c.dataset.shade).join('')") == "001004"
+    )
+    bins = [" ".join(text.split()) for text in page.locator(".histogram .fail").all_inner_texts()]
+    assert bins == ["≤ 2", "≤ 10", "≤ 100 1", "≤ 10,000", "> 10,000 1"]
+    page.click(".peers a")
+    expect(page.locator("dialog")).to_contain_text("opconform's gradient graph")
+
+
+def test_a_check_shows_all_that_qualifies_it(open_report):
+    page = open_report(RUN)
+    weak = [
+        "zeros would pass",
+        "the sum is zero",
+        "cancels",
+        "computed in float64",
+        "3 elements",
+        "accumulator",
+    ]
+    for check, texts in [(WEAK, weak), (KNOWN, ["overflows an index", "status is crash", "not one that"])]:
+        page.evaluate("view => location.hash = view", urlencode({"check": check.id}))
+        for text in texts:
+            expect(page.locator("dialog")).to_contain_text(text)
+
+
+def test_filters(open_report):
+    page = open_report(RUN, "view=checks")
+    assert listed(page)[0] == FAILURE.id
+    for name, value, count in [
+        ("status", "unexpected", 1),
+        ("status", "pass", 4),
+        ("dtype", "float16", 2),
+        ("direction", "backward", 2),
+        ("backend", "other", 2),
+        ("via", "native", 6),
+    ]:
+        page.select_option(f"[name={name}]", value)
+        assert len(listed(page)) == count
+        page.select_option(f"[name={name}]", "")
+    page.fill("[name=q]", "half kernel")
+    assert listed(page) == ["Softmax/rows[n=3] float16 mine forward"]
+    page.click("[name=clear]")
+    page.check("[name=disagree]")
+    assert listed(page) == [FAILURE.id, "Softmax/rows[n=3] float32 other backward"]
+    page.go_back()
+    expect(page.locator("#view .id")).to_have_count(8)
+    page.click(".card .counts a.weak")
+    assert listed(page) == [WEAK.id]
+
+
+def test_an_address_brings_back_its_view(open_report):
+    page = open_report(RUN)
+    page.select_option("[name=dtype]", "float32")
+    for row in ["Softmax", "float32 backward"]:
+        page.get_by_role("button", name=row).click()
+    page.click(".case .fail a")
+    shared = open_report(RUN, page.url.partition("#")[2])
+    expect(shared.locator("dialog .id")).to_have_text(FAILURE.id)
+    assert shared.inner_text("#view") == page.inner_text("#view")
+    assert shared.input_value("[name=dtype]") == "float32"
+
+
+def test_accuracy_is_the_largest_share_of_a_bound_among_passes(open_report):
+    page = open_report(RUN, "view=accuracy")
+    rows = [" ".join(text.split()) for text in page.locator(".accuracy tbody tr").all_inner_texts()]
+    assert rows[2:] == ["NORMALISATION", "Softmax float16 20%", "float32 57% 1 30%"]
+    page.get_by_role("link", name="57%").last.click()
+    expect(page.locator("dialog .id")).to_have_text("Softmax/rows[n=9] float32 mine forward")
+
+
+def test_changes_since_a_baseline_come_first(open_report):
+    gone = [result(f"c{n}", backend="gone") for n in range(6)]
+    baseline = run_of(result("broken"), result("mended", "fail"), *gone)
+    page = open_report(run_of(result("broken", "fail"), result("mended")), baseline=baseline)
+    titles = page.locator("main h2").all_inner_texts()
+    assert titles == ["Regressions 1", "Lost coverage 6", "Fixes 1", "mine"]
+    page.click("text=See all 6")
+    assert listed(page) == [check.id for check in gone]
+    assert page.inner_text("#view .mark") == "pass → missing"
+
+
+@pytest.mark.parametrize(
+    "text", ['</script><!--<script></noscript><img src=x id="in">"\'$index&amp;', "__proto__"]
+)
+def test_names_and_messages_stay_text(open_report, text):
+    fields = ["op", "dtype", "backend", "via", "family", "reason", "note", "known_reason", "rerun", "source"]
+    check = result(text, "fail", tensors=(WRONG_TENSOR | {"name": text},), **dict.fromkeys(fields, text))
+    run = run_of(check, backends={text: {"version": text, "precision": {text: text}}}, platform=text)
+    page = open_report(run)
+    for row in [".operator button", ".setting button", ".case a"]:
+        page.click(row)
+    expect(page.locator("dialog pre")).to_have_text([text] * 3)
+    assert (page.text_content("dialog .id"), page.text_content(".card h2")) == (check.id, text)
+    assert (
+        page.locator("img").count() == open_report(run, java_script_enabled=False).locator("img").count() == 0
+    )
+
+
+def test_themes_and_symbols_on_a_phone(open_report):
+    page = open_report(RUN, "open=Softmax", color_scheme="dark", viewport={"width": 360, "height": 700})
+    brightness = "Number(getComputedStyle(document.documentElement).backgroundColor.match(/\\d+/)[0])"
+    assert page.evaluate(brightness) < 50
+    page.click("#theme")
+    assert page.evaluate(brightness) > 200
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    symbols = page.locator("#legend .mark").evaluate_all(
+        "all => all.map(m => getComputedStyle(m, '::before').content)"
+    )
+    assert len(set(symbols)) == len(symbols) == 5
+
+
+def test_a_flood_of_failures_is_paged_and_does_not_crowd_out_a_rare_one(open_report):
+    flood = [result(f"c{n}", "fail", tensors=(WRONG_TENSOR,) * 10) for n in range(MOST_TENSORS // 10)]
+    page = open_report(run_of(*flood, FAILURE), "view=checks")
+    assert len(listed(page)) == 200
+    page.click(".more")
+    page.locator("#view .check").last.click()
+    expect(page.locator(".tensor")).to_have_count(1)
+    page.keyboard.press("Escape")
+    page.locator("#view .check").nth(-2).click()
+    expect(page.locator("dialog")).to_contain_text("too many wrong tensors")
+
+
+def test_an_empty_run_and_an_unknown_check_say_so(open_report):
+    page = open_report(run_of(), "view=nonsense&check=gone")
+    expect(page.locator("dialog")).to_contain_text("no such check")
+    assert page.inner_text("h1") == "No check ran on any backend"
