@@ -1,11 +1,13 @@
 """Rules for operators that move or pick elements and do no arithmetic."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy.error import Call, Error, Rule, open_if_inexact
+from opconform.ops.core.tensor import Tensor
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,20 @@ class Moved:
 
         noise, slack, opened = map(carried, range(3))
         error = Error(noise, slack, None if opened is None else opened != 0)
-        if self.repeats or call.result.size > sum(x.size for x in sources.values()):
+        may_repeat = self.repeats or call.result.size > sum(x.size for x in sources.values())
+        if may_repeat and noise is not None and _repeats_noise(call, sources, noise):
             error = error.shared()
         return error.plus(open_if_inexact(call, list(sources)))
+
+
+def _repeats_noise(call: Call, sources: Mapping[int, Tensor], noise: Array) -> bool:
+    """Whether some noisy element is copied twice. Padding with exact zeros copies none."""
+    numbers, start = {}, 0
+    for index, x in sources.items():
+        numbers[index] = np.arange(start, start + x.size, dtype=float).reshape(x.shape)
+        start += x.size
+    copied = call.replacing(numbers)[noise > 0]
+    return bool(np.bincount(copied.astype(np.intp)).max(initial=0) > 1)
 
 
 def moved(*data: int, repeats: bool = False) -> Rule:

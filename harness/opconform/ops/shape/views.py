@@ -6,7 +6,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
-from opconform.ops.core import Tensor, broadcast_shape, primitive, require, vector
+from opconform.ops.core import Tensor, broadcast_shape, checked_axes, primitive, require, vector
 from opconform.ops.core.signature import INDEX_TYPES
 
 
@@ -32,6 +32,27 @@ def reshape(data: Array, shape: Array, *, allowzero: int) -> Array:
     fits = known > 0 and data.size % known == 0 if -1 in sizes else known == data.size
     require(fits, f"shape {list(data.shape)} cannot become {sizes}")
     return data.reshape(sizes)
+
+
+@primitive("Flatten", since=11, error=moved(0), gradient=reshaped_back)
+def flatten(x: Array, *, axis: int) -> Array:
+    require(-x.ndim <= axis <= x.ndim, f"axis {axis} is out of range for rank {x.ndim}")
+    return x.reshape(math.prod(x.shape[:axis]), math.prod(x.shape[axis:]))
+
+
+@primitive("Squeeze", error=moved(0), gradient=reshaped_back)
+def squeeze(data: Array, axes: Array | None) -> Array:
+    if axes is None:
+        return data.squeeze()
+    dropped = checked_axes(vector("axes", axes), data.ndim)
+    ones = all(data.shape[axis] == 1 for axis in dropped)
+    require(ones, f"axes {list(dropped)} of shape {list(data.shape)} do not all have size 1")
+    return data.squeeze(dropped)
+
+
+@primitive("Unsqueeze", error=moved(0), gradient=reshaped_back)
+def unsqueeze(data: Array, axes: Array) -> Array:
+    return np.expand_dims(data, checked_axes(vector("axes", axes), data.ndim + axes.size))
 
 
 @primitive(

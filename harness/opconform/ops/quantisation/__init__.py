@@ -1,0 +1,1 @@
+"""Integer encodings of real numbers, and arithmetic on them."""
