@@ -7,17 +7,51 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, above, below, correctly_rounded, exact, unspecified
-from opconform.ops.core import Tensor, op, primitive, require
+from opconform.ops.core import Tensor, composite, op, primitive, require, require_broadcasts_to
 
 
-def gated(g: Tensor, passes: Tensor, x: Tensor) -> Tensor:
-    """`g` where `passes`, else 0. A NaN in `x` has no slope, so any gradient is right there."""
-    return unspecified(op.Where(passes, g, 0), lambda: np.isnan(x.array))
+def gated(g: Tensor, passes: Tensor, x: Tensor, otherwise: Tensor | float = 0) -> Tensor:
+    """`g` where `passes`. A NaN in `x` has no slope, so any gradient is right there."""
+    return unspecified(op.Where(passes, g, otherwise), lambda: np.isnan(x.array))
 
 
 @primitive("Relu", error=exact, gradient=lambda g, y, x: gated(g, above(x, 0), x))
 def relu(x: Array) -> Array:
     return np.maximum(x, 0)
+
+
+@composite("LeakyRelu", gradient=lambda g, y, x, *, alpha: gated(g, above(x, 0), x, g * alpha))
+def leaky_relu(x: Tensor, *, alpha: float) -> Tensor:
+    return op.Where(x < 0, x * alpha, x)
+
+
+@composite(
+    "PRelu",
+    gradient=(
+        lambda g, y, x, slope: gated(g, above(x, 0), x, g * slope),
+        lambda g, y, x, slope: gated(g * x, x < 0, x),
+    ),
+)
+def prelu(x: Tensor, slope: Tensor) -> Tensor:
+    require_broadcasts_to("slope", slope.shape, x.shape)
+    return op.Where(x < 0, x * slope, x)
+
+
+@composite("ThresholdedRelu", gradient=lambda g, y, x, *, alpha: gated(g, above(x, alpha), x))
+def thresholded_relu(x: Tensor, *, alpha: float) -> Tensor:
+    """NaN is open, as for Shrink."""
+    return gated(x, x > alpha, x)
+
+
+@composite("HardSigmoid")
+def hard_sigmoid(x: Tensor, *, alpha: float, beta: float) -> Tensor:
+    return op.Clip(x * alpha + beta, 0, 1)
+
+
+@composite("HardSwish")
+def hard_swish(x: Tensor) -> Tensor:
+    """At -∞ the formula gives NaN and its limit is 0."""
+    return unspecified(x * op.HardSigmoid(x, alpha=1 / 6, beta=0.5), lambda: np.isneginf(x.array))
 
 
 def _clip_gradient(g: Tensor, y: Tensor, x: Tensor, low: Tensor | None, high: Tensor | None) -> Tensor:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import library
-from opconform.ops.core import primitive
+from opconform.ops.accuracy import library, unspecified
+from opconform.ops.core import Tensor, composite, primitive
 
 
 # Kernels often compute (1 + tanh(x/2)) / 2 or a polynomial, whose tail near 0 is only as accurate as 1 is.
@@ -14,6 +14,13 @@ def sigmoid(x: Array) -> Array:
     return np.where(x >= 0, 1, small) / (1 + small)
 
 
-@primitive("Tanh", error=library(), gradient=lambda g, y, x: g * (1 - y * y))
+# Likewise 2·sigmoid(2x) - 1 and 1 - 2/(exp(2x) + 1) near 0; TOSA and WebGPU allow both.
+@primitive("Tanh", error=library(absolute=1), gradient=lambda g, y, x: g * (1 - y * y))
 def tanh(x: Array) -> Array:
     return np.tanh(x)
+
+
+@composite("Softsign")
+def softsign(x: Tensor) -> Tensor:
+    """At ±∞ the formula gives NaN and its limit is ±1."""
+    return unspecified(x / (1 + abs(x)), lambda: np.isinf(x.array))

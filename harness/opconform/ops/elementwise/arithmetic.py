@@ -16,7 +16,8 @@ from opconform.ops.accuracy import (
     rounding,
     stepwise,
 )
-from opconform.ops.core import flat, op, primitive
+from opconform.ops.core import Tensor, composite, flat, op, primitive
+from opconform.ops.elementwise.bounds import open_where
 
 
 @primitive("Add", error=correctly_rounded, broadcasts=True, gradient=(lambda g, y, a, b: g,) * 2)
@@ -70,6 +71,16 @@ def div(a: Array, b: Array) -> Array:
     return a // b + ((a % b != 0) & ((a < 0) != (b < 0)))  # toward zero
 
 
+@primitive(
+    "Reciprocal",
+    error=quotient_error,
+    gradient=lambda g, y, x: -g * y * y,
+    domain={"X": {"uniform": [0.25, 4]}},
+)
+def reciprocal(x: Array) -> Array:
+    return 1 / x
+
+
 def _sum_error(call: Call) -> Error:
     """In any order, with each partial sum stored; none is larger than the sum of the magnitudes."""
     error = correctly_rounded(call)
@@ -84,6 +95,11 @@ def sum_(*terms: Array) -> Array:
     return functools.reduce(np.add, terms)
 
 
+@composite("Mean")
+def mean(*terms: Tensor) -> Tensor:
+    return op.Sum(*terms) / len(terms)
+
+
 @primitive("Neg", error=exact, gradient=lambda g, y, x: -g)
 def neg(x: Array) -> Array:
     return -x
@@ -94,6 +110,7 @@ def abs_(x: Array) -> Array:
     return np.abs(x)
 
 
-@primitive("Sign", error=stepwise, gradient=flat)
+# The specification lists the positive, the negative and zero, and NaN is none of them.
+@primitive("Sign", error=open_where(stepwise, np.isnan), gradient=flat)
 def sign(x: Array) -> Array:
     return np.sign(x)

@@ -5,7 +5,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, correctly_rounded, stepwise
-from opconform.ops.core import primitive, require
+from opconform.ops.core import Tensor, composite, primitive, require
 
 
 def dtype_of_code(code: int) -> str:
@@ -47,3 +47,8 @@ def cast(x: Array, *, to: int) -> Array:
     """A float result is rounded by whoever stores it; `saturate` and `round_mode` concern float8 only."""
     target = dtype_of_code(to)
     return x if dtypes.is_float(target) else x.astype(target)
+
+
+@composite("CastLike", no_gradient=("target_type",), result_dtypes=lambda x, like: [like])
+def cast_like(x: Tensor, like: Tensor) -> Tensor:
+    return x.to(like.dtype)

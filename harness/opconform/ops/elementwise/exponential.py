@@ -1,10 +1,13 @@
-"""Exponentials, logarithms and roots."""
+"""Exponentials, logarithms, roots and the error function."""
+
+import math
 
 import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import library
-from opconform.ops.core import primitive
+from opconform.ops.core import Tensor, op, primitive
+from opconform.ops.elementwise.bounds import keeping_zeros
 
 POSITIVE = {"uniform": [0.05, 8]}
 
@@ -23,3 +26,31 @@ def log(x: Array) -> Array:
 @primitive("Sqrt", error=library(ulps=1), gradient=lambda g, y, x: g / (2 * y), domain={"X": POSITIVE})
 def sqrt(x: Array) -> Array:
     return np.sqrt(x)
+
+
+@primitive("Expm1", error=keeping_zeros(library()), gradient=lambda g, y, x: g * (y + 1))
+def expm1(x: Array) -> Array:
+    return np.expm1(x)
+
+
+@primitive(
+    "Log1p",
+    error=keeping_zeros(library()),
+    gradient=lambda g, y, x: g / (1 + x),
+    domain={"input": {"uniform": [-0.9, 8]}},
+)
+def log1p(x: Array) -> Array:
+    return np.log1p(x)
+
+
+def _erf_gradient(g: Tensor, y: Tensor, x: Tensor) -> Tensor:
+    near = op.Clip(x, -30, 30)  # further out the slope is 0 in every dtype, and the square may overflow
+    return g * (op.Exp(-near * near) * (2 / math.sqrt(math.pi)))
+
+
+# The usual polynomial (Abramowitz and Stegun 7.1.26) is 1.5e-7 off, about two float32 roundoffs.
+@primitive("Erf", error=library(absolute=2), gradient=_erf_gradient)
+def erf(x: Array) -> Array:
+    from scipy import special
+
+    return special.erf(x)

@@ -24,6 +24,11 @@ def or_(a: Array, b: Array) -> Array:
     return a | b
 
 
+@primitive("Xor", error=stepwise, broadcasts=True)
+def xor(a: Array, b: Array) -> Array:
+    return a ^ b
+
+
 def _where_error(call: Call) -> Error:
     """The chosen branch's error, widened by the jump to the other where the condition is uncertain."""
     condition, x, y = (operand for operand in call.operands if operand is not None)

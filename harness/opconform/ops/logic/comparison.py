@@ -1,4 +1,6 @@
-"""Comparisons."""
+"""Comparisons, and tests for NaN and infinity."""
+
+import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, stepwise
@@ -38,3 +40,13 @@ def less(a: Array, b: Array) -> Array:
 @primitive("LessOrEqual", error=stepwise, broadcasts=True)
 def less_or_equal(a: Array, b: Array) -> Array:
     return a <= b
+
+
+@primitive("IsNaN", error=stepwise)
+def is_nan(x: Array) -> Array:
+    return np.isnan(x)
+
+
+@primitive("IsInf", error=stepwise, choices={"detect_negative": (0, 1), "detect_positive": (0, 1)})
+def is_inf(x: Array, *, detect_negative: int, detect_positive: int) -> Array:
+    return np.isinf(x) & np.where(x < 0, bool(detect_negative), bool(detect_positive))

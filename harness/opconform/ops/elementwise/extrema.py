@@ -1,0 +1,39 @@
+"""The largest and the smallest of several tensors."""
+
+import functools
+
+import numpy as np
+
+from opconform.dtypes import Array
+from opconform.ops.accuracy import Error, exact, revised
+from opconform.ops.core import Tensor, op, primitive
+
+
+def _winners_share(g: Tensor, y: Tensor, *terms: Tensor, index: int) -> Tensor:
+    """Tied terms share equally. Any other split is a subgradient too, and a NaN has no slope at all."""
+    wins = [op.Equal(term, y) for term in terms]
+    share = op.Where(wins[index], g / op.Max(op.Sum(*(won.to(g.dtype) for won in wins)), 1), 0)
+
+    def contested() -> Error:
+        def close(term: Tensor) -> Array:
+            return (term.array == y.array) | (
+                np.abs(term.array - y.array) <= term.error.reach + y.error.reach
+            )
+
+        tied = close(terms[index]) & (sum(map(close, terms)) > 1)
+        slack = np.where(tied, np.maximum(np.abs(share.array), np.abs(g.array - share.array)), 0)
+        unknown = np.isnan(y.array) if y.error.open is None else np.isnan(y.array) | y.error.open
+        own = g.error.map(lambda part: part * close(terms[index]))
+        return own.plus(Error(slack=slack, open=unknown))
+
+    return revised(share, contested)
+
+
+@primitive("Max", error=exact, broadcasts=True, gradient=_winners_share)
+def max_(*terms: Array) -> Array:
+    return functools.reduce(np.maximum, terms)
+
+
+@primitive("Min", error=exact, broadcasts=True, gradient=_winners_share)
+def min_(*terms: Array) -> Array:
+    return functools.reduce(np.minimum, terms)

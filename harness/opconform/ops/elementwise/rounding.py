@@ -1,0 +1,56 @@
+"""Rounding to whole numbers, and what is left over."""
+
+import numpy as np
+
+from opconform.dtypes import Array
+from opconform.ops.accuracy import Call, Error, stepwise, stored
+from opconform.ops.core import Tensor, flat, op, primitive
+from opconform.ops.elementwise.arithmetic import no_integer_quotient
+from opconform.ops.elementwise.bounds import keeping_zeros
+
+_WHOLE = keeping_zeros(stepwise)
+
+
+@primitive("Floor", error=_WHOLE, gradient=flat)
+def floor(x: Array) -> Array:
+    return np.floor(x)
+
+
+@primitive("Ceil", error=_WHOLE, gradient=flat)
+def ceil(x: Array) -> Array:
+    return np.ceil(x)
+
+
+@primitive("Round", error=_WHOLE, gradient=flat)
+def round_(x: Array) -> Array:
+    return np.rint(x)
+
+
+def _remainder_error(call: Call) -> Error:
+    """The truncated remainder is always representable. The floored one adds the divisor to it, once."""
+    incoming = stepwise(call)
+    if call.attrs["fmod"] or call.result.dtype.kind != "f":
+        return incoming
+    a, b = call.arrays
+    added = stored(call).map(lambda part: part * ((a < 0) != (b < 0)))
+    return incoming.plus(added)._replace(rounded_once=incoming.exact)
+
+
+def _divisor_gradient(g: Tensor, y: Tensor, a: Tensor, b: Tensor, *, fmod: int) -> Tensor:
+    quotient = a / b
+    whole = op.Floor(quotient)
+    return -g * (op.Where(quotient < 0, op.Ceil(quotient), whole) if fmod else whole)
+
+
+@primitive(
+    "Mod",
+    error=_remainder_error,
+    broadcasts=True,
+    undefined=no_integer_quotient,
+    gradient=(lambda g, y, a, b: g, _divisor_gradient),
+    choices={"fmod": (0, 1)},
+    domain={"B": {"uniform": [0.5, 4]}},
+)
+def mod(a: Array, b: Array, *, fmod: int) -> Array:
+    """Floats with fmod=0 are defined from opset 28 on; earlier opsets are given that meaning too."""
+    return np.fmod(a, b) if fmod else np.mod(a, b)
