@@ -58,12 +58,13 @@ def read_text(path: Path) -> str:
         raise BadFile([Problem(path, line, "this is not UTF-8 text; save the file as UTF-8")]) from None
 
 
-def parse(text: str, path: Path, problems: list[Problem] | None = None) -> Any:
+def parse(text: str, path: Path, problems: list[Problem] | None = None, *, as_text: bool = False) -> Any:
     """The one document in `text`, of Maps, Seqs and scalars; None if it is empty.
 
     Raises BadFile. Given `problems`, it adds duplicate keys to them instead, and keeps the first of each.
+    With `as_text` every scalar stays as it is written.
     """
-    builder = _Builder(path)
+    builder = _Builder(path, as_text)
     try:
         builder.read(text.removeprefix("\ufeff"))
     except yaml.MarkedYAMLError as error:
@@ -113,8 +114,8 @@ class _Open:
 
 
 class _Builder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, as_text: bool) -> None:
+        self.path, self.as_text = path, as_text
         self.problems: list[Problem] = []
         self.document: Any = None
         self.stack: list[_Open] = []
@@ -144,7 +145,7 @@ class _Builder:
             self.check_tag(tag, line)
         is_text = tag in ("!", _CORE_TAG + "str") if tag else event.style
         is_key = self.stack and self.stack[-1].key is None and type(self.stack[-1].value) is Map
-        value = text if is_text or is_key else scalar(text)
+        value = text if is_text or is_key or self.as_text else scalar(text)
         weight = 1 + len(text) // 64
         self.count += weight
         self.last_line = event.end_mark.line + (event.end_mark.column > 0)

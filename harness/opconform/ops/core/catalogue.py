@@ -59,6 +59,13 @@ def names() -> list[str]:
     return sorted(_loaded())
 
 
+def added_names() -> frozenset[str]:
+    """The operators that users' code has defined so far."""
+    return frozenset(
+        name for name, known in _MEANINGS.items() if not known[0].function.__module__.startswith("opconform.")
+    )
+
+
 def meanings(name: str) -> list[Operator]:
     """The operator's definitions, oldest first. Most have one."""
     try:

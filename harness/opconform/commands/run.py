@@ -1,0 +1,142 @@
+"""`opconform run`."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from opconform.cli import Refusal
+from opconform.commands import options
+from opconform.commands.progress import progress
+from opconform.runner import interrupts
+from opconform.runner.discovery import CannotStart
+from opconform.runner.engine import Engine
+from opconform.runner.selection import Check, Selection
+from opconform.runner.settings import Settings
+
+if TYPE_CHECKING:
+    from opconform.casefile.model import Case
+    from opconform.verdict.result import Result
+    from opconform.verdict.run import Run
+
+
+@click.command("run")
+@options.backend_option
+@options.suite_options
+@options.engine_options
+@options.out_option
+@options.baseline_option
+@click.option(
+    "--require", multiple=True, metavar="OP[:DIRECTION]", help="Fail if no such check ran on a backend."
+)
+@click.option("--strict", is_flag=True, help="Fail on a weak pass that its case does not explain.")
+@click.option("--bisect", is_flag=True, help="Exit 0, 1 or 125, for `git bisect run`.")
+@click.option(
+    "--update-known",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Add draft entries for the unexpected failures to this known-failures file.",
+)
+@click.option("--save-graphs", is_flag=True, help="Keep the backends' graphs, in OUT/graphs.")
+def command(
+    backends: list[str],
+    suite: options.Suite,
+    settings: Settings,
+    out: Path,
+    baseline: Path | None,
+    require: tuple[str, ...],
+    strict: bool,
+    bisect: bool,
+    update_known: Path | None,
+    save_graphs: bool,
+) -> None:
+    """Run the cases in each PATH (default: the built-in suite) and write the reports.
+
+    Exits 0 if nothing unexpected happened; 1 on a failure, or a known failure that now passes; 2 on bad
+    input, a backend that cannot start, or one that ran no check.
+    """
+    settings = replace(
+        settings, case_arguments=suite.arguments, graphs=out / "graphs" if save_graphs else None
+    )
+    if update_known and update_known.exists() and update_known not in settings.known:
+        settings = replace(settings, known=(*settings.known, update_known))
+    with interrupts.interruptible(), Engine(backends, settings) as engine:
+        # Only now, while the workers import their frameworks.
+        from opconform.commands.finish import finish
+        from opconform.report.results_file import read_run
+        from opconform.runner import spelling
+        from opconform.runner.gates import Gates
+
+        engine.learn_operators()
+        required = options.each_parsed("--require", spelling.requirement, require)
+        earlier = read_run(baseline) if baseline else None
+        cases, selection = suite.load()
+        checks = _select(cases, selection, list(engine.backends))
+        out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made should not cost a whole run
+        results, stop = _collect(engine, checks)
+    run = replace(
+        engine.record(results, complete=stop is None),
+        selection=tuple(
+            filter(None, [" ".join([*selection.terms(), *(f"--set {text}" for text in suite.sets)])])
+        ),
+        shard=str(selection.shard or ""),
+    )
+    if click.get_current_context().get_parameter_source("backends") is click.core.ParameterSource.DEFAULT:
+        selected = {
+            check.backend for check in checks
+        }  # -k and --id can leave out a backend that nobody named
+        run = replace(
+            run, backends={label: about for label, about in run.backends.items() if label in selected}
+        )
+    refusals = [*engine.problems, *([stop] if isinstance(stop, CannotStart) else [])]
+    gates = Gates(strict=strict, required=required, bisect=bisect)
+    status = finish(run, out, baseline=earlier, gates=gates, refusals=refusals)
+    if update_known:
+        narrowed = selection.ids or selection.keywords or selection.sample or selection.shard or suite.sets
+        _draft(update_known, run, whole_cases=run.complete and not narrowed)
+    sys.exit(interrupts.exit_status(stop) if isinstance(stop, KeyboardInterrupt) else status)
+
+
+def _select(cases: Sequence[Case], selection: Selection, backends: Sequence[str]) -> list[Check]:
+    checks = selection.checks(cases, backends)
+    if not selection.shard and not selection.sample:
+        found = {name for check in checks for name in (check.id, check.case.id)} if selection.ids else set()
+        for missing in (name for name in selection.ids if name not in found):
+            raise Refusal(f"no selected check has the id {missing!r}; the backends are {', '.join(backends)}")
+    if not checks:
+        raise Refusal(f"no check matches {' '.join(selection.terms()) or 'the cases given'}")
+    return checks
+
+
+def _collect(engine: Engine, checks: Sequence[Check]) -> tuple[list[Result], BaseException | None]:
+    """The results so far, in the checks' order, and what cut them short."""
+    slots: list[Result | None] = [None] * len(checks)
+    stop = None
+    gc.freeze()  # the cases live to the end, and every collection would walk them again
+    try:
+        with progress(len(checks), enabled=not engine.settings.in_process) as advance:
+            for index, result in engine.as_completed(checks):
+                slots[index] = result
+                advance(result.unexpected)
+    except (KeyboardInterrupt, CannotStart) as error:
+        stop = error
+    finally:
+        gc.unfreeze()
+    return [result for result in slots if result], stop
+
+
+def _draft(path: Path, run: Run, whole_cases: bool) -> None:
+    from opconform.report.files import write_atomically
+    from opconform.verdict.known_draft import drafts, with_drafts
+
+    if entries := drafts(run, whole_cases):
+        write_atomically(path, with_drafts(path, entries))
+    click.echo(
+        f"{path}: {len(entries)} drafted; give each a reason" if entries else f"{path}: nothing to add"
+    )

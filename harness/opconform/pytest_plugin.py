@@ -1,0 +1,47 @@
+"""The pytest plugin's options. It imports and does nothing more until `opconform_cases` is set."""
+
+import argparse
+from collections.abc import Callable
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("opconform_cases", "case folders or files, or `builtin`", type="args")
+    parser.addini("opconform_backends", "backends to run the cases on", type="args")
+    parser.addini("opconform_known", "known-failures files or folders", type="args")
+    parser.addini("opconform_ops", "Python files that define operators", type="args")
+
+    count, seconds = _above(0, int), _above(0, float)
+    add = parser.getgroup("opconform", "operator conformance").addoption
+    add("--opconform-backend", action="append", default=[], metavar="NAME", help="only this backend")
+    add("--opconform-op", action="append", default=[], metavar="NAME", help="only this operator")
+    add("--opconform-dtype", action="append", default=[], metavar="NAME", help="only this dtype")
+    add("--opconform-sample", type=count, metavar="N", help="N checks per operator")
+    add("--opconform-shard", metavar="I/N", help="the I-th of N parts, split by case")
+    add("--opconform-seed", type=_above(-1, int), metavar="N", help="draw other inputs")
+    add("--opconform-repeat", type=count, metavar="N", help="run each compiled graph N times")
+    add("--opconform-jobs", type=count, metavar="N", help="the most workers per backend")
+    add("--opconform-timeout", type=seconds, metavar="SECONDS", help="the limit on one run")
+    add("--opconform-compile-timeout", type=seconds, metavar="SECONDS", help="the limit on compiling")
+    add("--opconform-in-process", action="store_true", help="no workers, for a debugger")
+    add("--opconform-no-known", action="store_true", help="ignore all known failures")
+    add("--opconform-strict", action="store_true", help="fail a weak pass that its case does not explain")
+    add("--opconform-out", metavar="DIR", help="write results.json and the reports there")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "opconform: a conformance check of an operator on a backend")
+    if config.getini("opconform_cases"):
+        from opconform.pytest_session import register
+
+        register(config)
+
+
+def _above(bound: int, kind: Callable[[str], float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not kind(text) > bound:
+            raise argparse.ArgumentTypeError(f"must be more than {bound}")
+        return kind(text)
+
+    return number

@@ -1,0 +1,105 @@
+"""Finding backends, and users' Python files, without importing any framework."""
+
+import functools
+import importlib.metadata
+import importlib.util
+import sys
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+
+from opconform.backend_name import BackendName
+
+GROUP = "opconform.backends"
+DEFAULTS = ("numpy", "torch", "onnxruntime")  # each is also the name of its framework's module
+RUNNERS_OPTIONS = ("label", "python")  # every backend takes these, and none sees them
+# These frameworks report home unless told not to, and opconform makes no network call.
+NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "OPENVINO_TELEMETRY_OPTOUT": "1"}
+
+
+class CannotStart(Exception):
+    """A backend, or a Python file that it needs, cannot be used as asked."""
+
+    def __init__(self, message: str, backend: str = "") -> None:
+        super().__init__(message)
+        self.backend = backend  # as it was given
+
+
+@functools.cache
+def entry_points() -> Mapping[str, importlib.metadata.EntryPoint]:
+    return {entry.name.lower(): entry for entry in importlib.metadata.entry_points(group=GROUP)}
+
+
+@functools.cache
+def bundled() -> Mapping[str, str]:
+    """Name -> `module:class` for the adapters that come with opconform."""
+    entries = entry_points().items()
+    return {name: entry.value for name, entry in entries if entry.dist and entry.dist.name == "opconform"}
+
+
+def default_backends() -> list[str]:
+    return [name for name in DEFAULTS if importlib.util.find_spec(name)]
+
+
+def install_command(*names: str) -> str | None:
+    """How to install the first of `names` that is one of the package's extras."""
+    extras = importlib.metadata.metadata("opconform").get_all("Provides-Extra", [])
+    return next((f'pip install ".[{name}]"' for name in names if name in extras), None)
+
+
+def is_file(name: BackendName) -> bool:
+    return name.base.lower().endswith(".py")
+
+
+def parse_name(text: str) -> BackendName:
+    try:
+        name = BackendName.parse(text)
+    except ValueError as error:
+        raise CannotStart(str(error)) from None
+    return name if is_file(name) else BackendName(name.base.lower(), name.options)
+
+
+def is_bundled(text: str) -> bool:
+    return parse_name(text).base in bundled()
+
+
+def own_options(name: BackendName) -> dict[str, str]:
+    return {key: value for key, value in name.options.items() if key not in RUNNERS_OPTIONS}
+
+
+def label_of(name: BackendName) -> str:
+    return name.options.get("label") or str(BackendName(name.base, own_options(name)))
+
+
+def import_file(given: Path) -> ModuleType:
+    """Run a user's file once, as the module that the files beside it would get by importing it."""
+    path = given.expanduser().resolve()
+    if not path.is_file():
+        raise CannotStart(f"there is no file {given}")
+    for name in (path.stem, str(path)):
+        module = sys.modules.get(name)
+        if module is None:
+            break
+        if Path(getattr(module, "__file__", None) or "").resolve() == path:
+            return module
+    spec = importlib.util.spec_from_file_location(name, path)
+    if spec is None or spec.loader is None:
+        raise CannotStart(f"{given} is not a Python file")
+    if str(path.parent) not in sys.path:
+        sys.path.insert(0, str(path.parent))
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        del sys.modules[name]
+        raise CannotStart(_located(error, path, given)) from error
+    return module
+
+
+def _located(error: BaseException, path: Path, given: Path) -> str:
+    lines = [
+        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
+    ]
+    place = f"{given}:{lines[-1]}" if lines else given
+    return f"{place}: {type(error).__name__}: {error}"

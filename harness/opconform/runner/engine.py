@@ -1,0 +1,168 @@
+"""The one way from checks to results, for both front ends and for tools.
+
+This module imports no NumPy, so that workers can be importing their frameworks while the main process
+does its own imports and reads the cases.
+"""
+
+from __future__ import annotations
+
+import platform
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import opconform
+from opconform.runner import discovery
+from opconform.runner.discovery import CannotStart
+from opconform.runner.pool import Pool, close, exchange
+from opconform.runner.selection import Check
+from opconform.runner.settings import Settings
+from opconform.verdict.result import Result
+from opconform.verdict.run import Run
+
+if TYPE_CHECKING:
+    from opconform.backend import Backend
+    from opconform.casefile.model import Problem
+    from opconform.runner.host import BackendInfo
+    from opconform.runner.lane import Lane
+    from opconform.runner.schedule import Schedule
+    from opconform.verdict.known import Entry
+
+
+class Engine:
+    """Backends that stay up from `with` to its end, for any number of calls to `run`.
+
+    A backend is the text of a `-b` option, or a live `Backend`, which runs in this process. Whatever needs
+    a backend that cannot start raises CannotStart.
+    """
+
+    def __init__(self, backends: Iterable[str | Backend] = (), settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.began = now()
+        self.problems: list[Problem] = []  # faults in cases that showed only when they were run
+        self._first = list(backends)
+        self._pools: dict[str | Backend, Pool | None] = {}  # None for one that runs in this process
+        self._lanes: dict[str | Backend, Lane] = {}
+
+    def __enter__(self) -> Self:
+        try:
+            for backend in self._first:
+                self.start(backend)
+            for path in self.settings.ops:
+                discovery.import_file(path)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        close([pool for pool in self._pools.values() if pool])
+
+    def start(self, backend: str | Backend) -> None:
+        """Add a backend, without waiting for it."""
+        if backend not in self._pools:
+            pool = (
+                Pool(backend, self.settings)
+                if isinstance(backend, str) and not self.settings.in_process
+                else None
+            )
+            if pool:
+                pool.grow()
+            self._pools[backend] = pool
+
+    @property
+    def started(self) -> set[str | Backend]:
+        return set(self._pools)
+
+    def drop(self, backend: str | Backend) -> None:
+        self._lanes.pop(backend, None)
+        if pool := self._pools.pop(backend, None):
+            close([pool])
+
+    def info(self, backend: str | Backend) -> BackendInfo:
+        """Waits until it has started."""
+        if backend not in self._lanes:
+            self.start(backend)
+            self._lanes[backend] = self._open_lane(backend)
+        return self._lanes[backend].info
+
+    @property
+    def backends(self) -> Mapping[str, BackendInfo]:
+        """By label, in the order given. Waits until all have started."""
+        return {info.label: info for info in map(self.info, self._pools)}
+
+    def learn_operators(self) -> None:
+        """Add the backends' own operators to this process's catalogue. Call it before loading cases."""
+        for backend in self._pools:
+            if not (isinstance(backend, str) and discovery.is_bundled(backend)):  # those define none
+                self.info(backend)
+
+    def run(self, checks: Iterable[Check]) -> Iterator[Result]:
+        """One result for each check, in their order."""
+        early: dict[int, Result] = {}
+        due = 0
+        for index, result in self.as_completed(checks):
+            early[index] = result
+            while due in early:
+                yield early.pop(due)
+                due += 1
+
+    def as_completed(self, checks: Iterable[Check]) -> Generator[tuple[int, Result], None, None]:
+        """Each check's position and result, as soon as it is known. One call at a time may be under way.
+
+        `checks` is read somewhat ahead. Neighbouring checks of one case share its inputs and reference.
+        """
+        lanes = {self.info(backend).label: self._lanes[backend] for backend in self._pools}
+        return self._schedule.results(checks, lanes)
+
+    def record(self, results: Sequence[Result], complete: bool = True) -> Run:
+        described = {label: info.as_json() for label, info in self.backends.items()}
+        return record(results, described, began=self.began, seed=self.settings.seed, complete=complete)
+
+    @cached_property
+    def _schedule(self) -> Schedule:
+        from opconform.runner.schedule import Schedule
+
+        return Schedule(self.settings, self.problems)
+
+    @cached_property
+    def _users_known(self) -> Sequence[Entry]:
+        from opconform.verdict.known_file import read_known
+
+        return read_known(self.settings.known) if self.settings.use_known else []
+
+    def _open_lane(self, backend: str | Backend) -> Lane:
+        from opconform.runner.host import in_this_process, load
+        from opconform.runner.lane import Lane
+
+        known, pool = self._users_known, self._pools[backend]
+        while pool and not pool.info:
+            exchange([each for each in self._pools.values() if each], wait=True)
+        lane = Lane(pool or in_this_process(backend), backend, self.settings, known)
+        if any(other.info.label == lane.info.label for other in self._lanes.values()):
+            raise CannotStart(f"two backends are called {lane.info.label}; give one label=NAME")
+        if lane.info.operators:
+            load(lane.info.source)
+        return lane
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def record(
+    results: Sequence[Result],
+    backends: Mapping[str, Mapping[str, Any]],
+    *,
+    began: str = "",
+    seed: int = 0,
+    complete: bool = True,
+) -> Run:
+    """`results` as a run on this machine."""
+    from importlib.metadata import version
+
+    versions = {"opconform": opconform.__version__, "python": platform.python_version()}
+    versions |= {package: version(package) for package in ("numpy", "onnx")}
+    machine = f"{platform.system()} {platform.release()} {platform.machine()}"
+    return Run(results, backends, began or now(), seed, machine, versions, complete)

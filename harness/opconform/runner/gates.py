@@ -1,0 +1,92 @@
+"""What decides whether a run has succeeded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from opconform.report.baseline import Comparison
+from opconform.runner.selection import covers
+from opconform.verdict.result import ERROR, FAILURES, PASS, UNSUPPORTED, Result
+from opconform.verdict.run import Run
+
+CANNOT_TEST = 125  # what `git bisect run` takes as "skip this commit"
+
+
+class Fault(Enum):
+    WRONG = "a backend is wrong"
+    UNTESTED = "a check that should have said something did not"
+    STALE = "a known failure is gone"
+    UNUSABLE = "the run as a whole says nothing"
+
+
+class Objection(NamedTuple):
+    fault: Fault
+    message: str
+
+
+class Requirement(NamedTuple):
+    op: str
+    direction: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.op}:{self.direction}" if self.direction else self.op
+
+    def is_met_by(self, result: Result) -> bool:
+        return covers(self.op, result.op) and self.direction in ("", result.direction)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gates:
+    strict: bool = False
+    required: tuple[Requirement, ...] = ()
+    bisect: bool = False
+
+    def objections(self, run: Run, comparison: Comparison | None = None) -> list[Objection]:
+        """Given a comparison with a baseline, only failures that it lacks count."""
+        found = []
+        if comparison is None:
+            found += _unexpected(run.results)
+        elif comparison.failed:
+            found.append(Objection(Fault.WRONG, "the run is worse than its baseline"))
+        if self.strict and (weak := sum(map(is_unexplained_weak, run.results))):
+            found.append(
+                Objection(Fault.UNTESTED, f"{counted(weak, 'weak pass')} with no `weak:` in the case")
+            )
+        for label in run.backends:
+            ran = [
+                result for result in run.results if result.backend == label and result.status != UNSUPPORTED
+            ]
+            if not ran:
+                found.append(Objection(Fault.UNUSABLE, f"no check ran on {label}"))
+            for required in self.required:
+                if not any(map(required.is_met_by, ran)):
+                    found.append(Objection(Fault.UNTESTED, f"no {required} check ran on {label}"))
+        return found
+
+    def exit_status(self, objections: Sequence[Objection]) -> int:
+        faults = {objection.fault for objection in objections}
+        if not self.bisect:
+            return 2 if Fault.UNUSABLE in faults else 1 if faults else 0
+        if Fault.WRONG in faults and Fault.UNUSABLE not in faults:
+            return 1
+        return CANNOT_TEST if faults - {Fault.STALE} else 0
+
+
+def is_unexplained_weak(result: Result) -> bool:
+    return result.status == PASS and result.weak and not result.weak_explained
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def _unexpected(results: Sequence[Result]) -> list[Objection]:
+    statuses = [result.status for result in results if result.status in FAILURES and not result.known]
+    errors = statuses.count(ERROR)
+    counts = [
+        (Fault.WRONG, len(statuses) - errors, "unexpected failure", ""),
+        (Fault.UNTESTED, errors, "error", " in opconform, an adapter or a case"),
+        (Fault.STALE, sum(result.fixed for result in results), "known failure", " now passing"),
+    ]
+    return [Objection(fault, counted(count, noun) + rest) for fault, count, noun, rest in counts if count]

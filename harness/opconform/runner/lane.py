@@ -1,0 +1,70 @@
+"""One started backend within a run: how a check reaches it, and how its result is completed."""
+
+import hashlib
+import re
+import shlex
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from opconform.execution import Job, Observation
+from opconform.runner import wire
+from opconform.runner.host import Host
+from opconform.runner.pool import Pool, Request
+from opconform.runner.settings import Settings
+from opconform.verdict.known import Entry, KnownFailures
+from opconform.verdict.known_file import read_known
+from opconform.verdict.result import FAILURES, Result
+from opconform.verdict.trial import Target
+
+
+class Lane:
+    def __init__(
+        self, runner: Pool | Host, given: object, settings: Settings, known: Sequence[Entry]
+    ) -> None:
+        assert runner.info
+        self.info = info = runner.info
+        self.target = Target(info.label, info.name, info.precision)
+        self.pool = runner if isinstance(runner, Pool) else None
+        self.answers: deque[tuple[Any, Observation]] = self.pool.answers if self.pool else deque()
+        self._runner, self._settings = runner, settings
+        if settings.use_known and info.known_failures and info.known_failures.exists():
+            known = [*known, *read_known([info.known_failures])]
+        self._known = KnownFailures(known, info.label, info.name, info.version)
+        self._command = ""
+        if isinstance(given, str) and settings.case_arguments is not None:
+            words = [*settings.case_arguments, "-b", given, *settings.arguments()]
+            self._command = f"opconform run {shlex.join(words)}"
+
+    def submit(self, ticket: Any, job: Job, sources: Sequence[str]) -> int:
+        """The observation will appear in `answers`. Returns how many bytes are held until then."""
+        if isinstance(self._runner, Host):
+            self.answers.append((ticket, self._runner.execute(job)))
+            return 0
+        data = wire.frame((job, sources))
+        self._runner.backlog.append(Request(ticket, data))
+        return len(data)
+
+    def complete(self, result: Result, observation: Observation, sources: Sequence[str]) -> Result:
+        """Add what the verdict cannot know: whether the outcome is expected, and how to see it again."""
+        if observation.graphs and self._settings.graphs:
+            _save(observation.graphs, self._settings.graphs, result.id)
+        result = self._known.mark(result)
+        if self._command and (result.status in FAILURES or result.fixed):
+            borrowed = [word for source in sources if source.endswith(".py") for word in ("--ops", source)]
+            result = replace(result, rerun=f"{self._command} {shlex.join([*borrowed, '--id', result.id])}")
+        return result
+
+
+def _save(graphs: Mapping[str, bytes], root: Path, check: str) -> None:
+    # The digest keeps apart ids that differ only in what a file name cannot hold.
+    folder = root / f"{_file_name(check)}-{hashlib.sha256(check.encode()).hexdigest()[:8]}"
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in graphs.items():
+        (folder / _file_name(name)).write_bytes(content)
+
+
+def _file_name(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9=.]+", "_", text)[:150].strip("._") or "graph"

@@ -1,0 +1,184 @@
+"""The workers of one backend: which job goes to which, and what a death or a hang costs."""
+
+import selectors
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from opconform.runner import discovery, wire
+from opconform.runner.discovery import CannotStart
+from opconform.runner.process import GRACE, Process
+from opconform.runner.settings import Settings
+
+if TYPE_CHECKING:
+    from opconform.execution import Observation
+    from opconform.runner.host import BackendInfo
+
+TICK = 0.1  # seconds between looks at the workers' clocks
+# A worker holds about this many seconds of jobs: enough to stay busy, too little to strand any.
+QUEUED_SECONDS, DEEPEST = 0.1, 128
+LONGEST_PATIENCE = 3.0  # seconds of waiting on a backend after which it gets more workers at the latest
+
+
+class Request(NamedTuple):
+    ticket: Any  # comes back with the observation
+    data: bytes
+
+
+@dataclass(eq=False)
+class Worker:
+    process: Process
+    ready: bool = False
+    requests: deque[Request] = field(default_factory=deque)  # it is working on the first
+
+
+class Pool:
+    """Every request that is submitted ends in `answers` exactly once, unless CannotStart is raised."""
+
+    def __init__(self, text: str, settings: Settings) -> None:
+        self.text, self.name = text, discovery.parse_name(text)
+        self.info: BackendInfo | None = None
+        self.advice = ""  # how to install it, if that is why it cannot start
+        self.workers: list[Worker] = []
+        self.backlog: deque[Request] = deque()
+        self.answers: deque[tuple[Any, Observation]] = deque()
+        self._settings = settings
+        self._most = settings.jobs
+        self._job_seconds = QUEUED_SECONDS
+        self._start_seconds, self._waited = LONGEST_PATIENCE, 0.0
+
+    def grow(self) -> None:
+        try:
+            self.workers.append(Worker(Process(self.name, self._settings)))
+        except CannotStart as error:
+            self._failed_to_start(str(error))
+
+    def dispatch(self) -> None:
+        if self.backlog and not self.workers:
+            self.grow()
+        ready = [worker for worker in self.workers if worker.ready]
+        depth = min(DEEPEST, 1 + int(QUEUED_SECONDS / self._job_seconds))
+        while self.backlog and ready:
+            worker = min(ready, key=lambda each: len(each.requests))
+            if len(worker.requests) >= depth:
+                break
+            worker.requests.append(self.backlog.popleft())
+            worker.process.send(worker.requests[-1].data)
+        for worker in self.workers:
+            worker.process.flush()
+
+    def note_wait(self, seconds: float) -> None:
+        """Double the workers once waiting for them has cost what starting more would."""
+        if not self.backlog or not all(worker.ready for worker in self.workers):
+            return
+        self._waited += seconds
+        if self._waited > self._start_seconds:
+            self._waited = 0.0
+            for _ in range(min(len(self.workers), self._most - len(self.workers), len(self.backlog))):
+                self.grow()
+
+    def attend(self, worker: Worker) -> None:
+        """Take in what it has sent, and replace it if it has died or hung."""
+        process = worker.process
+        # Looked at before reading, so that every answer from before the death or the hang is counted.
+        ended, deadline = process.has_ended, process.clock.deadline
+        for message in process.receive():
+            if worker.ready:
+                self._answered(worker, message)
+            elif not self._greeted(worker, message):
+                return
+        if ended or process.hung_up:
+            self._bury(worker, hung=False)
+        elif time.monotonic() > deadline == process.clock.deadline:
+            process.interrupt()
+            self._bury(worker, hung=True)
+
+    def abandon(self) -> None:
+        """Forget every request, and the workers that hold any."""
+        self.backlog.clear()
+        self.answers.clear()
+        for worker in [worker for worker in self.workers if worker.requests]:
+            self.workers.remove(worker)
+            worker.process.end(grace=0)
+
+    def _greeted(self, worker: Worker, message: Any) -> bool:
+        if isinstance(message, tuple | Exception):
+            self.workers.remove(worker)
+            worker.process.end(grace=0)
+            reason, missing = message if isinstance(message, tuple) else (repr(message), None)
+            if command := missing and discovery.install_command(self.name.base, missing):
+                self.advice = f"not installed; in a clone of opconform, run {command}"
+            self._failed_to_start(f"{reason}; {self.advice}" if self.advice else reason)
+            return False
+        worker.ready, self.info = True, message
+        self._most = min(self._most, message.max_workers or self._most)
+        self._start_seconds = min(self._start_seconds, time.monotonic() - worker.process.born)
+        return True
+
+    def _answered(self, worker: Worker, message: Any) -> None:
+        if isinstance(message, Exception):
+            self._stopped(worker, "error", f"the worker's answer cannot be read: {message!r}")
+            return
+        observation, seconds = message
+        self._job_seconds += (max(seconds, 1e-6) - self._job_seconds) / 4
+        self.answers.append((worker.requests.popleft().ticket, observation))
+
+    def _stopped(self, worker: Worker, status: str, message: str) -> None:
+        from opconform.execution import Observation
+
+        self.answers.append((worker.requests.popleft().ticket, Observation(stopped=status, message=message)))
+
+    def _bury(self, worker: Worker, hung: bool) -> None:
+        self.workers.remove(worker)
+        phase, settings = worker.process.clock.phase, self._settings
+        cause, output = worker.process.end()
+        if hung:
+            limits = {"starting": settings.start_limit, "compiling": settings.compile_limit}
+            message = wire.overdue(phase, limits.get(phase, settings.timeout)) + output
+        else:
+            message = f"the worker {cause}{'' if phase == 'waiting' else f' while {phase}'}{output}"
+        if not worker.ready:
+            self._failed_to_start(message)
+        elif worker.requests:
+            self._stopped(worker, "timeout" if hung else "crash", message)
+            self.backlog.extendleft(reversed(worker.requests))
+
+    def _failed_to_start(self, reason: str) -> None:
+        if self.workers:  # the machine or the device bears no more; go on with those that there are
+            self._most = len(self.workers)
+            return
+        raise CannotStart(
+            f"backend {self.text} cannot start{' again' if self.info else ''}: {reason}", self.text
+        )
+
+
+def exchange(pools: Sequence[Pool], wait: bool) -> None:
+    """Send what can be sent and take in what has come; with `wait`, sleep until there is news."""
+    for pool in pools:
+        pool.dispatch()
+    if wait:
+        began = time.monotonic()
+        with selectors.PollSelector() as selector:
+            for process in (worker.process for pool in pools for worker in pool.workers):
+                writing = selectors.EVENT_WRITE if process.has_unsent else 0
+                selector.register(process.socket, selectors.EVENT_READ | writing)
+            selector.select(TICK)
+        for pool in pools:
+            pool.note_wait(time.monotonic() - began)
+    for pool in pools:
+        for worker in list(pool.workers):
+            pool.attend(worker)
+        pool.dispatch()
+
+
+def close(pools: Sequence[Pool]) -> None:
+    for pool in pools:
+        pool.abandon()
+        for worker in pool.workers:
+            worker.process.dismiss()
+    for pool in pools:
+        while pool.workers:
+            worker = pool.workers.pop()
+            worker.process.end(grace=GRACE if worker.ready else 0)

@@ -1,0 +1,165 @@
+"""A worker process as the main process sees it. Nothing here blocks on a live worker."""
+
+import contextlib
+import functools
+import importlib.util
+import json
+import os
+import pickle
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+from opconform.backend_name import BackendName
+from opconform.runner import discovery, wire
+from opconform.runner.settings import Settings
+
+# One thread each, whatever the number of workers: a sum's rounding depends on how it is split.
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+QUOTED_LINES, QUOTED_BYTES, QUOTED_WIDTH = 20, 1 << 15, 300
+READ_SIZE = 1 << 18
+GRACE = 2.0  # seconds for a worker to end by itself
+
+_HARNESS = Path(__file__).parents[1]
+_NOISE = re.compile(rf'\s*$|Extension modules:|\s*File "(<frozen |{re.escape(str(_HARNESS) + os.sep)})')
+
+
+class Process:
+    def __init__(self, name: BackendName, settings: Settings) -> None:
+        self.born = time.monotonic()
+        self._outbox: deque[memoryview] = deque()
+        self._inbox = bytearray()
+        self.hung_up = False
+        python = name.options.get("python")
+        with contextlib.ExitStack() as kept, contextlib.ExitStack() as handed_over:
+            self._output = kept.enter_context(tempfile.TemporaryFile())
+            self.socket, theirs = socket.socketpair()
+            kept.enter_context(self.socket)
+            handed_over.enter_context(theirs)
+            lifeline, held = os.pipe()
+            kept.callback(os.close, held)
+            handed_over.callback(os.close, lifeline)
+            page = handed_over.enter_context(tempfile.TemporaryFile())
+            page.truncate(wire.Clock.SIZE)
+            self.clock = wire.Clock(page.fileno())
+            self.clock.set("starting", self.born + settings.start_limit)
+            self._child = self._spawn(python, [theirs.fileno(), page.fileno(), lifeline])
+            self._resources = kept.pop_all()
+        self.socket.setblocking(False)
+        self.send(wire.frame((name, discovery.bundled().get(name.base), settings)))
+        self.flush()
+
+    def _spawn(self, python: str | None, descriptors: list[int]) -> subprocess.Popen[bytes]:
+        plan = {"descriptors": descriptors, "packages": _packages(), "path": None if python else sys.path}
+        executable = os.path.expanduser(python) if python else sys.executable  # noqa: PTH111 (keeps "./")
+        try:
+            return subprocess.Popen(
+                # -u unbuffers C's streams too, so that a kernel's last words are not lost with it.
+                [executable, "-u", "-P", Path(__file__).with_name("boot.py"), json.dumps(plan, default=str)],
+                stdin=subprocess.DEVNULL,
+                stdout=self._output,
+                stderr=self._output,
+                pass_fds=descriptors,
+                start_new_session=True,
+                env={**dict.fromkeys(THREAD_VARIABLES, "1"), **discovery.NO_TELEMETRY, **os.environ},
+            )
+        except OSError as error:
+            raise discovery.CannotStart(f"cannot run {executable}: {error.strerror}") from None
+
+    def send(self, data: bytes) -> None:
+        self._outbox.append(memoryview(data))
+
+    @property
+    def has_unsent(self) -> bool:
+        return bool(self._outbox)
+
+    def flush(self) -> None:
+        """Write as much as the socket takes."""
+        while self._outbox:
+            try:
+                sent = self.socket.sendmsg(list(self._outbox))
+            except (BlockingIOError, ConnectionError):  # a dead worker shows on reading
+                return
+            while self._outbox and sent >= len(self._outbox[0]):
+                sent -= len(self._outbox.popleft())
+            if sent:
+                self._outbox[0] = self._outbox[0][sent:]
+
+    def receive(self) -> list[Any]:
+        """Every whole message that has arrived; in place of one that cannot be read, the exception."""
+        try:
+            while data := self.socket.recv(READ_SIZE):
+                self._inbox += data
+            self.hung_up = True
+        except BlockingIOError:
+            pass
+        except ConnectionError:
+            self.hung_up = True
+        messages, start = [], 0
+        with memoryview(self._inbox) as inbox:
+            while (body := start + wire.HEADER.size) <= len(inbox):
+                end = body + wire.HEADER.unpack_from(inbox, start)[0]
+                if end > len(inbox):
+                    break
+                try:
+                    messages.append(pickle.loads(inbox[body:end]))
+                except Exception as error:
+                    messages.append(error.with_traceback(None))
+                start = end
+        del self._inbox[:start]
+        return messages
+
+    @property
+    def has_ended(self) -> bool:
+        return self.hung_up or self._child.poll() is not None
+
+    def dismiss(self) -> None:
+        """Tell an idle worker that no more jobs will come."""
+        with contextlib.suppress(OSError):
+            self.socket.shutdown(socket.SHUT_WR)
+
+    def interrupt(self) -> None:
+        """Make a hung worker print where it is, and die."""
+        self._child.terminate()
+
+    def end(self, grace: float = GRACE) -> tuple[str, str]:
+        """Leave nothing of it or of what it started. Returns how it ended, and the end of its output."""
+        with self._resources:
+            try:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    self._child.wait(grace)
+            finally:
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self._child.pid, signal.SIGKILL)
+            return _cause(self._child.wait()), self._last_words()
+
+    def _last_words(self) -> str:
+        self._output.seek(max(0, self._output.seek(0, os.SEEK_END) - QUOTED_BYTES))
+        lines = self._output.read().decode(errors="replace").splitlines()
+        kept = [line[:QUOTED_WIDTH] for line in lines if not _NOISE.match(line)][-QUOTED_LINES:]
+        return "".join(f"\n| {line}" for line in kept)
+
+
+def _cause(code: int) -> str:
+    if code >= 0:
+        return f"exited with status {code}"
+    names = {each.value: each.name for each in signal.Signals}
+    return f"was killed by {names.get(-code, f'signal {-code}')}"
+
+
+@functools.cache
+def _packages() -> dict[str, str]:
+    """Package -> the folder that holds it, for the harness and the adapters that come with it."""
+    folders = {"opconform": str(_HARNESS.parent)}
+    for entry in discovery.bundled().values():
+        package = re.split("[.:]", entry)[0]
+        if (spec := importlib.util.find_spec(package)) and spec.origin:
+            folders[package] = str(Path(spec.origin).parents[1])
+    return folders

@@ -1,0 +1,50 @@
+"""How checks are run, as opposed to which."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+DEFAULT_TIMEOUT = 60.0
+COMPILE_FACTOR = 10
+LEAST_START_LIMIT = 120.0
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    seed: int = 0
+    jobs: int = field(default_factory=cores)  # the most workers for each backend
+    timeout: float = DEFAULT_TIMEOUT  # seconds for one run of a compiled graph
+    compile_timeout: float | None = None
+    repeat: int = 1
+    in_process: bool = False
+    ops: tuple[Path, ...] = ()  # Python files that define operators
+    known: tuple[Path, ...] = ()  # the user's known-failure files
+    use_known: bool = True  # false ignores the adapters' files too
+    graphs: Path | None = None  # where to keep the graphs that backends compile
+    # The arguments that make `opconform run` load the same cases; None if there are none that would.
+    case_arguments: tuple[str, ...] | None = None
+
+    @property
+    def compile_limit(self) -> float:
+        return self.compile_timeout or COMPILE_FACTOR * self.timeout
+
+    @property
+    def start_limit(self) -> float:
+        return max(self.compile_limit, LEAST_START_LIMIT)
+
+    def arguments(self) -> list[str]:
+        """The options of `opconform run` that bear on a check's outcome, where they are not the default."""
+        given = [
+            *(("--ops", path) for path in self.ops),
+            *(("--known", path) for path in self.known),
+            ("--seed", self.seed or None),
+            ("--repeat", self.repeat if self.repeat > 1 else None),
+            ("--timeout", self.timeout if self.timeout != DEFAULT_TIMEOUT else None),
+            ("--compile-timeout", self.compile_timeout),
+        ]
+        words = [str(word) for pair in given if pair[1] is not None for word in pair]
+        return words if self.use_known else [*words, "--no-known"]

@@ -1,0 +1,49 @@
+"""What a worker and the main process share: framed pickles on a socket, and a clock in mapped memory."""
+
+import math
+import mmap
+import pickle
+import struct
+from typing import Any
+
+HEADER = struct.Struct("!Q")  # the length of the pickle that follows
+# Fixed, because a worker may run under another version of Python.
+PROTOCOL = 5
+
+
+def frame(message: Any) -> bytes:
+    body = pickle.dumps(message, PROTOCOL)
+    return HEADER.pack(len(body)) + body
+
+
+class Clock:
+    """What the worker is doing, and until when it may. The worker writes; the main process reads.
+
+    Only time that the backend spends is on it, so a busy main process cannot cause a timeout. It outlives
+    the worker, and so tells in which phase that died.
+    """
+
+    PHASES = ("starting", "compiling", "running", "waiting")
+    SIZE = 16
+
+    def __init__(self, descriptor: int) -> None:
+        # Each number is written in one aligned store, so a reader never sees half of one.
+        self._numbers = memoryview(mmap.mmap(descriptor, self.SIZE)).cast("d")
+
+    def set(self, phase: str, deadline: float = math.inf) -> None:
+        """`deadline` is by `time.monotonic`, which all processes on a machine share."""
+        self._numbers[0] = self.PHASES.index(phase)
+        self._numbers[1] = deadline
+
+    @property
+    def phase(self) -> str:
+        return self.PHASES[int(self._numbers[0])]
+
+    @property
+    def deadline(self) -> float:
+        return self._numbers[1]
+
+
+def overdue(phase: str, limit: float) -> str:
+    option = "--timeout" if phase == "running" else "--compile-timeout"
+    return f"still {phase} after {limit:g} s ({option} sets the limit)"
