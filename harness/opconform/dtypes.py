@@ -100,5 +100,5 @@ def _float32_rounded_to_odd(wide: Array) -> Array:
 def ulp(values: Array, dtype: str) -> Array:
     """The spacing of `dtype`'s numbers around each float64 value."""
     form = FORMATS[dtype]
-    magnitude = np.clip(np.abs(values), form.smallest_normal, form.largest)
+    magnitude = np.fmin(np.fmax(np.abs(values), form.smallest_normal), form.largest)
     return np.ldexp(1.0, np.frexp(magnitude)[1] - form.digits)

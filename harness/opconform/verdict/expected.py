@@ -48,6 +48,10 @@ def derived(name: str, tensor: Tensor, *, is_gradient: bool = False, full_precis
     # There are many right ways to write a gradient, so only a forward result is held to one rounding.
     if (error.noise is None and error.slack is None) or (error.rounded_once and not is_gradient):
         return replace(_equal(expected), signed_zero=error.signed_zero and not is_gradient)
+    if error.unrounded:
+        reach = np.nan_to_num(error.unrounded.reach + underflow("float32"), posinf=0)
+        bound = np.asarray(reach + dtypes.ulp(np.abs(tensor.array) + reach, dtype) / 2)
+        return replace(expected, bound=bound, rounds_to_nearest=True, blur=bound)
     scale = _OWN_ERROR.get(dtype, 1.0)
     noise = 0.0 if error.noise is None else error.noise if scale == 1 else scale * error.noise
     slack = underflow(dtype) if error.slack is None else scale * error.slack + underflow(dtype)

@@ -24,6 +24,8 @@ class Error(NamedTuple):
     open: Array | None = None  # where any value at all is right
     rounded_once: bool = False  # the only error is one correct rounding of the value
     signed_zero: bool = False  # even the sign of a zero is determined
+    # For a 16-bit value that is a float32 one correctly rounded: the error before that rounding.
+    unrounded: "Error | None" = None
 
     @property
     def exact(self) -> bool:
@@ -45,8 +47,11 @@ class Error(NamedTuple):
         )
 
     def shared(self) -> "Error":
-        """The same bound, for an error that many elements will have in common."""
-        return self if self.noise is None else Error(None, self.reach, self.open)
+        """For an error that many elements will have in common."""
+        if self.noise is None:
+            return self
+        # One rounding is never off by more than its σ; twice that lets an optimiser regroup the steps.
+        return Error(None, 2 * self.noise if self.rounded_once else self.reach, self.open)
 
     def map(self, function: Callable[[Array], Array]) -> "Error":
         return Error(*(None if part is None else function(part) for part in self[:3]))  # type: ignore[arg-type]

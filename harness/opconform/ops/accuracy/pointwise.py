@@ -56,14 +56,14 @@ def propagated(call: Call) -> Error:
 
     That is the derivative where the operator is smooth, and the jump where it is not.
     """
-    inexact = call.inexact()
+    inexact = [(index, x if x.size == call.result.size else _broadcast(x)) for index, x in call.inexact()]
     total = EXACT
     for index, operand in inexact:
         error = operand.error
         part = Error(open=None if error.open is None else np.broadcast_to(error.open, call.result.shape))
         if error.noise is not None or error.slack is not None:
             change = _change(call, ({index: probe} for probe in _probes(operand)))
-            part = part.plus(_split(change, error if operand.size == call.result.size else error.shared()))
+            part = part.plus(_split(change, error))
         total = total.plus(part)
     if len(inexact) > 1:
         # Two operands that are both zero within their bounds hide each other's error: 0·0, false and false.
@@ -71,6 +71,10 @@ def propagated(call: Call) -> Error:
         hidden = np.maximum(together.slack - total.reach, 0)
         total = total.plus(Error(slack=hidden if hidden.any() else None, open=together.open))
     return total
+
+
+def _broadcast(x: Tensor) -> Tensor:
+    return Tensor(x.evaluator, x.array, x.dtype, x.error.shared())
 
 
 def _probes(operand: Tensor) -> Iterator[Array]:

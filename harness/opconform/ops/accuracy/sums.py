@@ -16,7 +16,7 @@ from opconform.ops.accuracy.error import (
     open_if_inexact,
     stored,
 )
-from opconform.ops.accuracy.precision import PRODUCT_ROUNDOFF
+from opconform.ops.accuracy.precision import FULL, PRODUCT_ROUNDOFF
 
 Measure = Callable[[Call], Any]
 
@@ -41,6 +41,16 @@ def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: An
         np.maximum(terms, 1)
     )
     return Error(noise, slack, risky if risky.any() else None)
+
+
+def _then_stored(accumulated: Error, call: Call) -> Error:
+    """A 16-bit sum is a float32 one, rounded once at the end."""
+    error = accumulated.plus(stored(call))
+    return (
+        error._replace(unrounded=accumulated)
+        if call.dtype in dtypes.HALVES and call.precision == FULL
+        else error
+    )
 
 
 def summed(*data: int, terms: Measure | None = None, peak: Measure | None = None) -> Rule:
@@ -68,7 +78,7 @@ def summed(*data: int, terms: Measure | None = None, peak: Measure | None = None
         mass = total(lambda x: np.abs(_finite(x.array)))
         highest = np.maximum(value, _finite(peak(call))) if peak and np.any(count > SHORT) else value
         own = accumulation(call, count, norm_of(lambda x: _finite(x.array)), highest, _ratio(highest, mass))
-        error = own.plus(stored(call))
+        error = _then_stored(own, call)
         if np.any(count <= 1):
             error = error.map(lambda part: part * (count > 1))
         if call.inexact():
@@ -105,7 +115,7 @@ def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
             if halfway:
                 peak = np.maximum(value, np.abs(_finite(halfway(call))))
             alignment = _ratio(peak, np.sqrt(count) * norm)
-        error = accumulation(call, count, norm, peak, alignment).plus(stored(call))
+        error = _then_stored(accumulation(call, count, norm, peak, alignment), call)
         if call.precision.products:
             cut = PRODUCT_ROUNDOFF[call.precision.products]
             if cut > dtypes.FORMATS[call.dtype].roundoff:

@@ -21,7 +21,7 @@ def _cast_error(call: Call) -> Error:
     if x.dtype in (call.dtype, "bool") or (
         x.dtype != "float64" and x.dtype in dtypes.FLOATS and call.dtype in ("float32", "float64")
     ):
-        return x.error._replace(rounded_once=x.error.rounded_once and x.dtype == call.dtype)
+        return x.error if x.dtype == call.dtype else x.error._replace(rounded_once=False, unrounded=None)
     error = correctly_rounded(call)
     # From a type wider than float32 to a 16-bit one, hardware goes through float32 and rounds twice.
     twice = x.dtype not in (*dtypes.HALVES, "float32") and dtypes.NUMPY[x.dtype].itemsize >= 4
