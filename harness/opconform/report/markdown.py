@@ -14,7 +14,7 @@ _LONGEST_MESSAGE = 2000
 
 
 def markdown_text(seen: Overview) -> str:
-    blocks = [f"## {'❌' if seen.exit_status else '✅'} opconform: {_text(seen.headline)}"]
+    blocks = [f"## {'✅' if seen.sound else '❌'} opconform: {_text(seen.headline)}"]
     blocks += [f"> ⚠️ {_text(warning)}" for warning in seen.warnings()]
     for title, changes in seen.comparison.sections.items() if seen.comparison else ():
         if changes:

@@ -72,11 +72,9 @@ class Overview:
         return [score.label for score in self.scores if not score.ran]
 
     @property
-    def exit_status(self) -> int:
-        if self.idle or not self.scores:
-            return 2
+    def sound(self) -> bool:
         worse = self.comparison.failed if self.comparison else self.unexpected
-        return int(bool(worse) or not self.run.complete)
+        return bool(self.scores and not self.idle and not worse and self.run.complete)
 
     @property
     def headline(self) -> str:
@@ -85,7 +83,7 @@ class Overview:
             return f"Worse than the baseline, in {checks}"
         if self.unexpected and not self.comparison:
             return f"{counted(len(self.unexpected), 'unexpected result')} in {checks}"
-        if self.exit_status == 2:
+        if self.idle or not self.scores:
             return f"No check ran on {', '.join(self.idle) or 'any backend'}"
         if not self.run.complete:
             return f"Interrupted after {checks}"

@@ -2,10 +2,9 @@
 
 import json
 import math
-from collections.abc import Mapping
-from dataclasses import MISSING, fields
-from itertools import compress
-from operator import attrgetter, ne
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, Field, fields
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,9 @@ from opconform.verdict.run import Run
 
 FORMAT = 1
 
-_BATCH = 100  # results to a call of the encoder, which is slow to start
 _ALWAYS_WRITTEN = ("via", "reason", "known", "weak")  # besides the fields that have no default
-_NAMES = tuple(field.name for field in fields(Result))
+_UNHASHABLE = ("params", "tensors")
 _REQUIRED = tuple(field.name for field in fields(Result) if field.default is MISSING)
-_LEFT_OUT_AT = tuple(MISSING if field.name in _ALWAYS_WRITTEN else field.default for field in fields(Result))
-_values = attrgetter(*_NAMES)
 _SPACED, _COMPACT = (
     json.JSONEncoder(allow_nan=False, default=str, check_circular=False, separators=separators)
     for separators in [(", ", ": "), (",", ":")]
@@ -41,25 +37,33 @@ _RUN_TYPES = _json_types(Run, results=list, backends=dict, versions=dict)
 def results_text(run: Run) -> str:
     """Strict JSON with one result a line, so that `grep` and `diff` work on it."""
     about = {field.name: getattr(run, field.name) for field in fields(Run) if field.name != "results"}
-    batches = (
-        strict_json([_entry(result) for result in run.results[start : start + _BATCH]])[1:-1]
-        for start in range(0, len(run.results), _BATCH)
-    )
-    # Text cannot hold this pattern, since its quotes would be escaped.
-    lines = ",\n".join(batches).replace('}, {"id": ', '},\n{"id": ')
+    members = [column for field in fields(Result) if (column := _members(field, run.results))]
+    lines = ",\n".join(f"{{{line[2:]}}}" for line in map("".join, zip(*members)))
     return f'{strict_json({"format": FORMAT, **about})[:-1]}, "results": [\n{lines}\n]}}\n'
 
 
-def _entry(result: Result) -> dict[str, Any]:
-    values = _values(result)
-    entry = dict(compress(zip(_NAMES, values), map(ne, values, _LEFT_OUT_AT)))
-    if result.used and not math.isfinite(result.used):
-        entry["used"] = str(result.used)  # here, to spare its batch the slow way through `strict_json`
-    return entry
+def _members(field: Field[Any], results: Sequence[Result]) -> list[str]:
+    """`, "name": value` for each result, or "" at the default; no list at all if every one is at it.
+
+    A field at a time is the quick way, since values repeat and each is then encoded once.
+    """
+    values = list(map(attrgetter(field.name), results))
+    left_out = MISSING if field.name in _ALWAYS_WRITTEN else field.default
+    if left_out is not MISSING and values.count(left_out) == len(values):
+        return []
+    keys = list(map(id, values)) if field.name in _UNHASHABLE else values
+    start = f', "{field.name}": '
+    texts = {
+        key: "" if value == left_out else start + strict_json(value)
+        for key, value in dict(zip(keys, values)).items()
+    }
+    return list(map(texts.__getitem__, keys))
 
 
 def strict_json(value: Any, *, compact: bool = False) -> str:
     """JSON has no NaN or infinity, so those become the text that `float` reads."""
+    if type(value) is float and math.isfinite(value):
+        return repr(value)  # as the encoder would, which is slow to start
     encoder = _COMPACT if compact else _SPACED
     try:
         return encoder.encode(value)
@@ -76,8 +80,8 @@ def _plain(value: Any) -> Any:
 
 
 def read_run(path: Path | str) -> Run:
-    """Raises BadFile unless this is a results file. Fields that this release does not know are ignored."""
-    path = Path(path)
+    """A results file, or the one in a folder; else BadFile. Fields unknown to this release are ignored."""
+    path = Path(path, "results.json") if Path(path).is_dir() else Path(path)
     try:
         return _run(json.loads(path.read_bytes()))
     except OSError as error:

@@ -18,7 +18,7 @@ def page_text(seen: Overview) -> str:
         style="\n".join(_asset(f"{name}.css") for name in _STYLES),
         script="\n".join(_asset(f"{name}.js") for name in _SCRIPTS),
         headline=escaped(seen.headline),
-        verdict="fail" if seen.exit_status else "pass",
+        verdict="pass" if seen.sound else "fail",
         about=static.about(seen.run),
         summary=static.summary(seen),
         without_script=static.without_script(seen),

@@ -37,22 +37,28 @@ def index_text(seen: Overview) -> str:
     changes = {change.check.id: (title, str(change)) for title, found in sections.items() for change in found}
     lost = seen.comparison.lost_coverage if seen.comparison else ()
     checks = [*seen.run.results, *(_missing(change.check) for change in lost if change.now == MISSING)]
-    cases, params, suffixes = zip(*map(_split_id, checks)) if checks else ((), (), ())
+    ids = [check.id for check in checks]
+    settings = list(map(_setting, checks))
+    suffixes = {setting: " ".join(["", *setting]) for setting in set(settings)}
+    # An id is stored as its case, matrix values and suffix, which repeat far more than the whole.
+    names = [check.id.removesuffix(suffixes[setting]) for check, setting in zip(checks, settings)]
+    cases = [name.partition("[")[0] for name in names]
     index = {
         "outcomes": OUTCOMES | ({MISSING: "ran in the baseline, and is not in this run"} if lost else {}),
         "count": len(checks),
         "changes": list(sections),
         "backends": [score.label for score in seen.scores],
         "declared": [score.about.get("precision") or {} for score in seen.scores],
-        "edges": HISTOGRAM_EDGES,
+        "edges": HISTOGRAM_EDGES[:-1],  # the last bin has no end
         "case": _column(zip(cases, map(_about_case, checks))),
-        "params": _column(params),
-        "setting": _column(zip(suffixes, map(_setting, checks))),
+        "params": _column(map(str.removeprefix, names, cases)),
+        "suffix": _column(map(str.removeprefix, ids, names)),
+        "setting": _column(settings),
         "verdict": _column((outcome(check), check.status, check.via) for check in checks),
-        "headline": _column(_headline(check.reason) for check in checks),
+        "headline": _column(check.reason and _headline(check.reason) for check in checks),
         "annotations": _column(map(_annotations, checks)),
-        "change": _column(changes.get(check.id, ("", "")) for check in checks),
-        "used": _column(_rounded(check.used) for check in checks),
+        "change": _column(map(changes.get, ids)),
+        "used": _column(check.used and _rounded(check.used) for check in checks),
     }
     return strict_json(index, compact=True).replace("<", "\\u003c")
 
@@ -71,21 +77,16 @@ def _missing(old: Result) -> Result:
     return replace(blank, family=old.family, note=old.note)
 
 
-def _split_id(check: Result) -> tuple[str, str, str]:
-    """The case, its matrix values and the rest, each of which repeats far more than the whole."""
-    case = check.id.removesuffix(f" {check.dtype} {check.backend} {check.direction}")
-    name = case.partition("[")[0]
-    return name, case[len(name) :], check.id[len(case) :]
-
-
 def _headline(reason: str) -> str:
-    line = reason and printable(reason.partition("\n")[0])
+    line = printable(reason.partition("\n")[0])
     return line if len(line) <= _HEADLINE_LENGTH else line[:_HEADLINE_LENGTH] + "…"
 
 
-def _rounded(used: float | None) -> float | None:
-    if used is None:
-        return None
+def _is_cut(reason: str) -> bool:
+    return bool(reason) and _headline(reason) != reason
+
+
+def _rounded(used: float) -> float:
     return float(f"{used:.2g}") if used < _FAR_OUTSIDE else _FAR_OUTSIDE
 
 
@@ -102,7 +103,7 @@ def details_text(results: Sequence[Result]) -> str:
             "leftOut": bool(result.tensors) and place not in pictured,
         }
         for place, result in enumerate(results)
-        if result.rerun or result.source or result.tensors or _headline(result.reason) != result.reason
+        if result.rerun or result.source or result.tensors or _is_cut(result.reason)
     }
     text = strict_json({"checks": checks, "sources": list(sources)}, compact=True)
     return base64.b64encode(zlib.compress(text.encode(), level=4)).decode()

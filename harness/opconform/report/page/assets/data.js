@@ -14,7 +14,7 @@ class Check {
 
   constructor(place) {
     const about = read(index.case, place)[1];
-    const setting = read(index.setting, place)[1];
+    const setting = read(index.setting, place);
     const verdict = read(index.verdict, place);
     this.place = place;
     this.op = about[0];
@@ -28,12 +28,12 @@ class Check {
   }
 
   get caseName() { return read(index.case, this.place)[0] + read(index.params, this.place); }
-  get id() { return this.caseName + read(index.setting, this.place)[0]; }
+  get id() { return this.caseName + read(index.suffix, this.place); }
   get file() { return read(index.case, this.place)[1][2]; }
   get note() { return read(index.case, this.place)[1][3]; }
   get headline() { return read(index.headline, this.place); }
-  get change() { return read(index.change, this.place)[0]; }
-  get transition() { return read(index.change, this.place)[1]; }
+  get change() { return read(index.change, this.place)?.[0]; }
+  get transition() { return read(index.change, this.place)?.[1]; }
   get used() { return read(index.used, this.place); }
   get ran() { return this.status !== "unsupported" && this.status !== "missing"; }
 
@@ -59,8 +59,8 @@ function findPeers() {
 }
 
 const distinct = (values) => [...new Set(values)];
-const dtypes = distinct(index.setting.values.map(([, [dtype]]) => dtype)).sort(naturally);
-const backends = distinct([...index.backends, ...index.setting.values.map(([, [, backend]]) => backend)]);
+const dtypes = distinct(index.setting.values.map(([dtype]) => dtype)).sort(naturally);
+const backends = distinct([...index.backends, ...index.setting.values.map(([, backend]) => backend)]);
 
 /** What a check says besides its outcome. */
 function annotations(check) {

@@ -39,8 +39,8 @@ function histogram(counts) {
   const tallest = Math.log1p(Math.max(...counts));
   const bars = counts.map((count, at) => {
     const edge = index.edges[at];
-    const label = edge === 0 ? "0" : edge === "inf" ? `> ${number(index.edges[at - 1])}` : `≤ ${number(edge)}`;
-    const outside = edge === "inf" || edge > 1;
+    const label = edge === 0 ? "0" : edge === undefined ? `> ${number(index.edges[at - 1])}` : `≤ ${number(edge)}`;
+    const outside = edge === undefined || edge > 1;
     return element(outside ? "div.fail" : "div.pass", {},
       element("span", {}, label),
       element("span", {}, element("i", { style: `width:${(100 * Math.log1p(count)) / tallest}%` })),
