@@ -11,6 +11,7 @@ import opconform
 COMMANDS = {
     "run": "Run cases on backends and write the reports.",
     "check": "Validate case files and run nothing.",
+    "report": "Merge runs into one report, or compare them with a baseline.",
     "list": "List the operators.",
     "backends": "Show the installed backends, and how to install the rest.",
 }

@@ -13,7 +13,7 @@ def test_shards_in_any_order_equal_the_whole_run():
     shards = [run_of(*results[n::3], shard=f"{n + 1}/3") for n in range(3)]
     for order in permutations(shards):
         assert merge(order) == merge([run_of(*results)])
-    assert merge(shards).results == results
+    assert merge(shards).results == tuple(results)
 
 
 def test_a_missing_shard_is_said_and_is_lost_coverage():
@@ -41,7 +41,7 @@ def test_shards_can_be_merged_in_stages():
 )
 def test_a_repeated_id_keeps_its_worst_result(worse, better):
     for runs in permutations([run_of(worse), run_of(better)]):
-        assert merge(runs).results == [worse]
+        assert merge(runs).results == (worse,)
 
 
 def test_an_interrupted_part_makes_the_whole_incomplete():

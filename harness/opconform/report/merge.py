@@ -17,7 +17,7 @@ def merge(runs: Sequence[Run]) -> Run:
     labels = sorted({label for run in runs for label in run.backends})
     narrowed = all(run.selection for run in runs)
     return Run(
-        results=[worst[key] for key in sorted(worst)],
+        results=tuple(worst[key] for key in sorted(worst)),
         backends={
             label: _combined([run.backends[label] for run in runs if label in run.backends])
             for label in labels
