@@ -104,7 +104,7 @@ def _run(document: Any) -> Run:
     about = _known_fields(document, _RUN_TYPES, ("results", "backends"), "the run")
     for label, backend in about["backends"].items():
         _known_fields(backend, {"precision": dict}, (), f"backend {label}")
-    about["results"] = [_result(entry, f"result {place}") for place, entry in enumerate(about["results"], 1)]
+    about["results"] = tuple(_result(entry, f"result {n}") for n, entry in enumerate(about["results"], 1))
     return Run(**about)
 
 
