@@ -73,5 +73,5 @@ def _value(item: Item, name: str, kind: str, operator: Operator, dtype: str) -> 
     if kind == "tensor":
         fields = item.fields(("values", "dtype", "shape"))
         dtype = fields["dtype"].dtype() if "dtype" in fields else dtype
-        return dtypes.convert(literal_tensor(item, fields, dtype), dtype)
+        return literal_tensor(item, fields, dtype, rounded=True)
     return item.flag() if kind == "bool" else item.text() if kind == "string" else plain(item.value)

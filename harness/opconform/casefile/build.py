@@ -18,7 +18,7 @@ _STANDALONE = {
     "options": demands.read_options,
     "seed": lambda item: item.integer(high=2**64),
     "note": lambda item: item.text().strip(),
-    "weak": lambda item: _reason(item),
+    "weak": demands.read_reason,
 }
 
 
@@ -48,12 +48,6 @@ def build(template: Template, fields: Fields, params: Mapping[str, Any], dtype: 
     nodes = tuple(step.node for step in wiring.steps)
     place = template.file, template.name, params, wiring.setting.dtype, template.path, template.line
     return Case(*place, template.source, nodes, outputs=wiring.outputs, **found), wiring
-
-
-def _reason(item: Item) -> str:
-    if isinstance(item.value, bool):
-        raise item.expected("the reason why a pass is weak")
-    return item.text().strip()
 
 
 def first_graph_operators(fields: Fields, line: int) -> list[Item]:
@@ -130,7 +124,8 @@ def _read_with_graph(
             found["inputs"] = settled_inputs(wiring, folder, [wiring.value(upstream)] if upstream else [])
     if "dtypes" not in fields and valid and wiring.setting.dtype not in wiring.types.values():
         # Every input states its dtype, so the default would be a false label.
-        wiring.setting = wiring.setting._replace(dtype=next(iter(wiring.types.values())))
+        stated, taken = list(wiring.types.values()), wiring.steps[0].operator.dtypes
+        wiring.setting = wiring.setting._replace(dtype=next((d for d in stated if d in taken), stated[0]))
     if "tolerance" in fields:
         with mistakes:
             found["tolerances"] = demands.read_tolerances(

@@ -32,7 +32,7 @@ def read_tolerances(item: Item, dtype: str, tensor: Callable[[Item], str]) -> tu
                 raise entry.expected("derived, exact, {ulp: N} or {rtol: R, atol: A}")
             fields = entry.fields(TOLERANCE_KEYS)
             sizes = {key: fields[key].size() for key in ("ulp", "rtol", "atol") if key in fields}
-            kinds = {key for key in ("exact", "derived") if key in fields and fields[key].flag()}
+            kinds: set[str] = {key for key in ("exact", "derived") if key in fields and fields[key].flag()}
             kinds |= {"ulp" if key == "ulp" else "isclose" for key in sizes}
             if len(kinds) != 1:
                 raise entry.mistake("a rule has one of: exact, derived, ulp, or rtol and atol")
@@ -89,6 +89,12 @@ def _pattern(item: Item) -> str:
     except (re.error, OverflowError, RecursionError) as error:
         raise item.mistake(f"not a regular expression: {error}") from None
     return pattern
+
+
+def read_reason(item: Item) -> str:
+    if isinstance(item.value, bool):
+        raise item.expected("the reason why a pass is weak")
+    return item.text().strip()
 
 
 def read_lowered(item: Item) -> dict[str, dict[str, int]]:

@@ -63,7 +63,11 @@ def _elements(values: Values, size: int, dtype: str, random: Any) -> Array:
     if kind == "special":
         ordinary = _elements(arguments or default_values(dtype), size, dtype, random)
         chosen = values.scattered or edge_values(dtype)
-        return _scattered(ordinary, dtypes.convert(filled(chosen, (len(chosen),), dtype), dtype), random)
+        # More edge values than listed ones, so that those of two inputs often meet.
+        share = size // (4 if values.scattered else 2)
+        return _scattered(
+            ordinary, dtypes.convert(filled(chosen, (len(chosen),), dtype), dtype), share, random
+        )
     if kind == "values":
         return dtypes.convert(filled(arguments, (size,), dtype), dtype)
     if kind == "file":
@@ -74,10 +78,9 @@ def _elements(values: Values, size: int, dtype: str, random: Any) -> Array:
         return dtypes.convert(drawn, dtype)
     if kind == "normal":
         return _rounded(random.normal(first, second, size), dtype)
-    if math.isfinite(second - first):
-        spread = random.uniform if kind == "uniform" else np.linspace
-        return _rounded(spread(first, second, size), dtype)
-    return 2 * _elements(Values(kind, (first / 2, second / 2)), size, dtype, random)
+    spread = random.uniform if kind == "uniform" else np.linspace
+    scale = 1 if abs(second - first) < 1e300 else 4  # the width of float64's range is past that range
+    return _rounded(scale * spread(first / scale, second / scale, size), dtype)
 
 
 def _rounded(numbers: Array, dtype: str) -> Array:
@@ -102,9 +105,9 @@ def _converted(stored: Array, dtype: str) -> Array:
     return dtypes.convert(stored, dtype)
 
 
-def _scattered(ordinary: Array, chosen: Array, random: np.random.Generator) -> Array:
-    """About a quarter of the elements are replaced, or as many as it takes for each of `chosen` to appear."""
-    count = min(ordinary.size, max(len(chosen), ordinary.size // 4))
+def _scattered(ordinary: Array, chosen: Array, share: int, random: np.random.Generator) -> Array:
+    """`share` of the elements are replaced, or as many as it takes for each of `chosen` to appear."""
+    count = min(ordinary.size, max(len(chosen), share))
     places = random.choice(ordinary.size, count, replace=False)
     ordinary[places] = random.permutation(chosen)[np.arange(count) % len(chosen)]
     return ordinary
@@ -115,8 +118,8 @@ def edge_values(dtype: str) -> tuple[Any, ...]:
     if form := dtypes.FORMATS.get(dtype):
         largest_subnormal = form.smallest_normal - form.smallest
         square_overflows, square_underflows = 2 * math.sqrt(form.largest), math.sqrt(form.smallest) / 2
-        magnitudes = (0.0, 1.0, math.inf, form.largest, form.smallest_normal, form.smallest)
-        magnitudes += (largest_subnormal, square_overflows, square_underflows)
+        magnitudes = [0.0, 1.0, math.inf, form.largest, form.smallest_normal, form.smallest]
+        magnitudes += [largest_subnormal, square_overflows, square_underflows]
         return (math.nan, *(sign * magnitude for magnitude in magnitudes for sign in (1, -1)))
     low, high = integer_range(dtype)
     candidates = (low, low + 1, high - 1, high, 0, 1, -1, 2**24 + 1, 2**53 + 1)

@@ -65,7 +65,7 @@ def _dtypes_to_run(
     template: Template, cells: Mapping[str, Item], wanted: Collection[str], mistakes: Mistakes
 ) -> list[str] | None:
     """None if the row is not wanted. What is wrong with its operators is left for `build` to report."""
-    taken: Sequence[str] = dtypes.FLOATS
+    taken: tuple[str, ...] = dtypes.FLOATS
     fields = {}
     with mistakes:
         fields = template.filled(template.row(cells, "float32"), ("op", "graph", "dtypes"))
@@ -73,8 +73,8 @@ def _dtypes_to_run(
         items = first_graph_operators(fields, template.line)
         if wanted and items and not any(item.text().strip().lower() in wanted for item in items):
             return None
-        if items:
-            taken = ops.lookup(operator_name(items[0])).dtypes
+        offered = [ops.lookup(operator_name(item)).dtypes for item in items] or [taken]
+        taken = next((some for some in offered if len(some) > 1), offered[0])
     with mistakes:
         if "dtypes" in fields:
             return read_dtypes(fields["dtypes"], taken)

@@ -121,7 +121,7 @@ def read_train(item: Item, backward: Backward | None, wiring: Wiring) -> Train:
     steps, lr = required(fields, "steps", item).integer(1, MAX_STEPS), required(fields, "lr", item).size()
     if backward is None:
         raise item.mistake("training needs a backward pass, and this case has none")
-    update = {}
+    update: dict[str, None] = {}
     for entry in required(fields, "update", item).several():
         if name := wiring.input(entry):
             if name not in backward.wrt:

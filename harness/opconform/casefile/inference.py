@@ -23,7 +23,10 @@ def infer(steps: Sequence[Step], types: dict[str, str], setting: Setting) -> Non
             if name not in types:
                 # Where the input is meant to be invalid, a mismatch may be the point.
                 followed = groups.get(port.group) if setting.valid or port.fixed_dtype else None
-                types[name] = followed or _default(port, operator, setting.dtype)
+                forced = not setting.valid and len(steps) == 1 and port.dtypes == operator.dtypes
+                types[name] = followed or (
+                    setting.dtype if forced else _default(port, operator, setting.dtype)
+                )
         try:
             given = [types.get(name) for name in node.inputs]
             results = operator.output_dtypes(given, node.attrs, len(node.outputs))

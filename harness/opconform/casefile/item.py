@@ -6,6 +6,7 @@ from typing import Any
 
 from opconform import dtypes
 from opconform.casefile.arithmetic import formula
+from opconform.casefile.limits import MAX_MISTAKES
 from opconform.casefile.suggest import did_you_mean, spelled
 from opconform.casefile.yaml_reader import scalar
 
@@ -28,11 +29,16 @@ class Mistakes(list[tuple[int, str]]):
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         if isinstance(error, Mistake):
-            self.extend(error.args)
+            self.add(error)
         return isinstance(error, Mistake)
 
     def add(self, mistake: Mistake) -> None:
+        """Gives up once there are more than anyone would read: finding each suggestion takes time."""
         self.extend(mistake.args)
+        if len(self) > MAX_MISTAKES:
+            found = self[: MAX_MISTAKES + 1]
+            self.clear()
+            raise Mistake(*found) from None
 
     def check(self) -> None:
         if self:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.casefile.item import NON_FINITE, Item, required
-from opconform.casefile.limits import MAX_LITERAL, MAX_RANK
+from opconform.casefile.item import NON_FINITE, Item, Mistakes, required
+from opconform.casefile.limits import MAX_RANK, MAX_REPEATED
 from opconform.dtypes import Array
 from opconform.ops.core.validation import MAX_ELEMENTS
 
@@ -33,14 +33,10 @@ def words_of(dtype: str) -> Mapping[str, Any]:
 
 
 def whole_number(item: Item, dtype: str) -> int:
-    try:
-        number = item.number(
-            {**words_of("float32"), **dict.fromkeys(("tiny", "eps"), 0.5), **words_of(dtype)}
-        )
-        if isinstance(number, Fraction) or number == int(number):
+    with Mistakes():
+        number = item.number(words_of(dtype))
+        if isinstance(number, Fraction) or number % 1 == 0:
             return int(number)
-    except (OverflowError, ValueError):  # infinity and NaN
-        pass
     raise item.expected(f"a whole number for {dtype}")
 
 
@@ -108,14 +104,21 @@ def filled(values: tuple[Any, ...], shape: Shape, dtype: str) -> Array:
     return (array if size == len(array) else np.tile(array, size // len(array) + 1)[:size]).reshape(shape)
 
 
-def literal_tensor(item: Item, fields: Mapping[str, Item], dtype: str) -> Array:
-    """`{values, shape}` as an array that `filled` would give."""
+def literal_tensor(item: Item, fields: Mapping[str, Item], dtype: str, *, rounded: bool = False) -> Array:
+    """`{values, shape}` as an array: floats as float64, unless `rounded` to the dtype.
+
+    A large one is a read-only view that repeats its values, since every case of a run is held at once.
+    """
     values = required(fields, "values", item)
     shape = read_shape(fields["shape"]) if "shape" in fields else nesting(values)
     check_fills(values, shape)
-    flat = elements(values, dtype)
-    if math.prod(shape) <= MAX_LITERAL:
-        return filled(flat, shape, dtype)
-    if len(flat) > 1:
-        raise item.mistake(f"several values cannot be repeated past the limit of {MAX_LITERAL:,} elements")
-    return np.broadcast_to(filled(flat, (), dtype), shape)
+    flat, stored = elements(values, dtype), shape
+    if math.prod(shape) > MAX_REPEATED:
+        while stored and math.prod(stored[1:]) % len(flat) == 0:
+            stored = stored[1:]
+        if math.prod(stored) > max(MAX_REPEATED, len(flat)):
+            message = f"past the limit of {MAX_REPEATED:,} elements, repeated values must fill whole axes"
+            raise item.mistake(message)
+    array = filled(flat, stored, dtype)
+    array = dtypes.convert(array, dtype) if rounded else array
+    return array if stored == shape else np.broadcast_to(array, shape)

@@ -1,14 +1,16 @@
 """Case files to cases. Loading is static: it reads no tensor and evaluates no operator."""
 
+import itertools
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from opconform.casefile.expand import expand
 from opconform.casefile.files import builtin_suite, case_files, named_files
-from opconform.casefile.item import Mistakes
-from opconform.casefile.limits import MAX_CASES, MAX_EXPANDED
+from opconform.casefile.item import Mistake, Mistakes
+from opconform.casefile.limits import MAX_CASES, MAX_EXPANDED, MAX_MISTAKES
 from opconform.casefile.matrix import Overrides
 from opconform.casefile.model import BadFile, Case, Problem
 from opconform.casefile.suggest import did_you_mean, spelled
@@ -72,31 +74,32 @@ def _templates(
 ) -> list[Template]:
     templates, mistakes = [], Mistakes()
     try:
-        with mistakes:
-            templates = read_templates(parse(text, path, problems), text, path, file, overrides, mistakes)
+        templates = read_templates(parse(text, path, problems), text, path, file, overrides, mistakes)
     except BadFile as bad:
         problems += bad.problems
+    except Mistake as mistake:
+        mistakes += mistake.args
     problems += (Problem(path, *mistake) for mistake in mistakes)
     return templates
 
 
 def _cases(templates: Sequence[Template], wanted: Collection[str], problems: list[Problem]) -> list[Case]:
-    cases: dict[str, Case] = {}
     if too_much := _past_limits(templates):
-        raise _sorted([*problems, too_much])
+        raise _report([*problems, too_much])
+    cases: dict[str, Case] = {}
+    counts = Counter(problem.path for problem in problems)
     for template in templates:
-        with (mistakes := Mistakes()):
-            for case in expand(template, wanted):
+        try:
+            for case in expand(template, wanted) if counts[template.path] <= MAX_MISTAKES else ():
                 other = cases.setdefault(case.id, case)
-                # A repeated name in one file has been reported already.
-                if other is not case and (other.path != case.path or not problems):
-                    mistakes.append(
-                        (case.line, f"duplicate id {case.id}, first at {other.path}:{other.line}")
-                    )
-                    break
-        problems += (Problem(template.path, line or template.line, message) for line, message in mistakes)
+                # A name that one file repeats has been reported already.
+                if other is not case and (other.path != case.path or not counts[case.path]):
+                    raise Mistake((case.line, f"duplicate id {case.id}, first at {other.path}:{other.line}"))
+        except Mistake as mistake:
+            problems += (Problem(template.path, line or template.line, text) for line, text in mistake.args)
+            counts[template.path] += len(mistake.args)
     if problems:
-        raise _sorted(problems)
+        raise _report(problems)
     return list(cases.values())
 
 
@@ -115,5 +118,13 @@ def _past_limits(templates: Iterable[Template]) -> Problem | None:
     return None
 
 
-def _sorted(problems: Iterable[Problem]) -> BadFile:
-    return BadFile(sorted(problems, key=lambda problem: (problem.path, problem.line)))
+def _report(problems: Iterable[Problem]) -> BadFile:
+    """By file and line."""
+    kept: list[Problem] = []
+    ordered = sorted(dict.fromkeys(problems), key=lambda problem: (problem.path, problem.line))
+    for path, group in itertools.groupby(ordered, lambda problem: problem.path):
+        found = list(group)
+        kept += found[:MAX_MISTAKES]
+        if len(found) > MAX_MISTAKES:
+            kept.append(Problem(path, 0, f"only its first {MAX_MISTAKES} mistakes are shown"))
+    return BadFile(kept)

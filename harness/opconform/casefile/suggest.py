@@ -18,7 +18,7 @@ def spelled(name: str, known: Collection[str]) -> str | None:
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown `name`: the nearest known one, else all if they are few."""
     by_folded = {other.lower(): other for other in known}
-    if nearest := difflib.get_close_matches(name.lower()[:100], by_folded, n=1):
+    if nearest := difflib.get_close_matches(name.lower()[:100], by_folded, n=1, cutoff=0.65):
         return f"; did you mean {by_folded[nearest[0]]}?"
     if 0 < len(by_folded) <= LONGEST_LIST:
         return f"; expected {'one of ' * (len(by_folded) > 1)}{', '.join(by_folded.values())}"

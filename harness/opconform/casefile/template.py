@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from opconform.casefile.item import Item, Mistakes
-from opconform.casefile.limits import MAX_VALUES
+from opconform.casefile.limits import MAX_EXPANDED, MAX_VALUES
 from opconform.casefile.matrix import DTYPE_GROUPS, Matrix, Overrides, read_matrix
 from opconform.casefile.variables import Filler, Row, filler, weight
 from opconform.casefile.yaml_reader import Map
@@ -21,6 +21,7 @@ CASE_KEYS = (
     "seed", "weak",
 )  # fmt: skip
 FILE_KEYS = (*CASE_KEYS, "cases", "format")
+_REPLACES = {"op": ("graph",), "graph": ("op", "attrs")}  # defaults that a case's own key also displaces
 _AS_WRITTEN = ("name", "note", "weak", "matrix")
 
 
@@ -88,6 +89,13 @@ def read_templates(
         raise listed.mistake("the list is empty")
     lines = lines_of(text)
     shared = {key.lower(): as_written(document, key, lines) for key in document if key.lower() in defaults}
+    if (
+        len(entries) * (sum(map(len, shared.values())) + sum(weight(d.value) for d in defaults.values()))
+        > MAX_EXPANDED
+    ):
+        raise listed.mistake(
+            f"copied to every case, the defaults are past the limit of {MAX_EXPANDED:,} values"
+        )
     templates, names = [], dict[str, int]()
     for entry in entries:
         with mistakes:
@@ -101,8 +109,10 @@ def read_templates(
                 mistakes.add(own["name"].mistake(f"duplicate name {name}, first on line {names[name]}"))
             names.setdefault(name, entry.line)
             written = {key.lower(): as_written(entry.value, key, lines) for key in entry.value}
-            fields = {key: item for key, item in defaults.items() if key not in written} | own
-            source = "".join((dict.fromkeys(["name"], "") | shared | written).values())
+            replaced = {*written, *(other for key in own for other in _REPLACES.get(key, ()))}
+            inherited = [key for key in shared if key not in replaced]
+            fields = {key: defaults[key] for key in inherited} | own
+            source = "".join(({"name": ""} | {key: shared[key] for key in inherited} | written).values())
             line = own.get("inputs", entry).line
             templates.append(_template(path, file, name, line, source, fields, overrides))
     return templates

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 
@@ -96,7 +97,7 @@ def stored_array(path: Path) -> Array:
         if not path.is_file():
             raise ValueError("there is no such file")
         array = np.lib.format.open_memmap(path, mode="r")
-    except (OSError, OverflowError, SyntaxError, ValueError) as error:
+    except (OSError, OverflowError, SyntaxError, TokenError, TypeError, ValueError) as error:
         raise ValueError(f"{path} cannot be read as a .npy array of numbers: {error}") from None
     if array.dtype == "V2":  # how NumPy saves bfloat16
         return array.view(dtypes.NUMPY["bfloat16"])

@@ -20,7 +20,7 @@ _CORE_TAG = "tag:yaml.org,2002:"
 _TAGS = {None, "!", *(_CORE_TAG + name for name in ("str", "int", "float", "bool", "null", "seq", "map"))}
 _WORDS = {
     "": None, "~": None, "null": None, "true": True, "false": False,
-    ".inf": math.inf, "+.inf": math.inf, "-.inf": -math.inf, ".nan": math.nan, "-0": -0.0,
+    ".inf": math.inf, "+.inf": math.inf, "-.inf": -math.inf, ".nan": math.nan,
 }  # fmt: skip
 _NUMBER = re.compile(
     r"(?P<decimal>[-+]?\d{1,400}(_\d{3}){0,100})|(?P<based>0x[0-9a-fA-F]{1,400}|0o[0-7]{1,400})"
@@ -83,7 +83,7 @@ def scalar(text: str) -> Any:
     """What unquoted `text` stands for. `y`, `no` and `on` are text, `1e-5` is a number, `010` is ten."""
     if number := _NUMBER.fullmatch(text):
         if number["decimal"]:
-            return _WORDS.get(text) if text == "-0" else int(text)
+            return -0.0 if text == "-0" else int(text)
         return int(text, 0) if number["based"] else float(text)
     return _WORDS.get(text.lower(), text)
 
