@@ -1,5 +1,73 @@
 import torch
+from torch import Tensor
+from torch.nn import functional
 
-from opconform import Kernel
+from opconform import Kernel, Unsupported
 
-KERNELS: dict[str, Kernel] = {"Softmax": lambda x, *, axis: torch.softmax(x, axis)}
+
+def normalised_shape(x: Tensor, axis: int, *parameters: Tensor | None) -> list[int]:
+    x.size(axis)  # torch's own check of the axis, which a slice would skip
+    shape = x.shape[axis:]
+    if any(p is not None and p.shape != shape for p in parameters):
+        raise Unsupported("torch does not broadcast a normalisation's scale or bias")
+    return list(shape)
+
+
+def layer_norm(
+    x: Tensor, scale: Tensor, bias: Tensor | None, *, axis: int, epsilon: float, outputs: int
+) -> tuple[Tensor, ...]:
+    if outputs > 1 and x.dtype != torch.float32:
+        raise Unsupported("torch keeps the statistics in the input's dtype, not in float32")
+    return torch.native_layer_norm(x, normalised_shape(x, axis, scale, bias), scale, bias, epsilon)
+
+
+def rms_norm(x: Tensor, scale: Tensor, *, axis: int, epsilon: float) -> Tensor:
+    if scale.dtype != x.dtype:
+        raise Unsupported("torch's result has the dtype of the input, not of the scale")
+    return functional.rms_norm(x, normalised_shape(x, axis, scale), scale, epsilon)
+
+
+def batch_norm(
+    x: Tensor,
+    scale: Tensor,
+    bias: Tensor,
+    mean: Tensor,
+    variance: Tensor,
+    *,
+    epsilon: float,
+    momentum: float,
+    training_mode: int,
+) -> tuple[Tensor, ...]:
+    if x.ndim < 2:
+        raise Unsupported("torch's batch_norm needs a channel axis")
+    if len({scale.dtype, mean.dtype}) > 1 or scale.dtype not in (x.dtype, torch.float32):
+        raise Unsupported("torch's batch_norm takes parameters of one dtype, the input's or float32")
+    if not training_mode:
+        return (functional.batch_norm(x, mean, variance, scale, bias, eps=epsilon),)
+    # torch updates the statistics in place. Its running variance is the unbiased one, so another quantity.
+    mean, variance = mean.clone(), variance.clone()
+    return functional.batch_norm(x, mean, variance, scale, bias, True, 1 - momentum, epsilon), mean
+
+
+def local_response_norm(x: Tensor, *, size: int, alpha: float, beta: float, bias: float) -> Tensor:
+    if size % 2 == 0:
+        raise Unsupported("torch puts the longer half of an even window first, ONNX last")
+    return functional.local_response_norm(x, size, alpha, beta, bias)
+
+
+KERNELS: dict[str, Kernel] = {
+    "BatchNormalization": batch_norm,
+    "GroupNormalization": lambda x, scale, bias, *, num_groups, epsilon: functional.group_norm(
+        x, num_groups, scale, bias, epsilon
+    ),
+    "InstanceNormalization": lambda x, scale, bias, *, epsilon: functional.instance_norm(
+        x, weight=scale, bias=bias, eps=epsilon
+    ),
+    "LRN": local_response_norm,
+    "LayerNormalization": layer_norm,
+    "LogSoftmax": lambda x, *, axis: torch.log_softmax(x, axis),
+    # ONNX has no epsilon here, and torch needs one above zero to keep 0/0 away.
+    "LpNormalization": lambda x, *, axis, p: functional.normalize(x, p, axis, torch.finfo(x.dtype).tiny),
+    "RMSNormalization": rms_norm,
+    "Softmax": lambda x, *, axis: torch.softmax(x, axis),
+}

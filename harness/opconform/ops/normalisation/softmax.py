@@ -2,20 +2,46 @@
 
 import math
 
-from opconform.ops.accuracy import exactly
-from opconform.ops.core import Tensor, checked_axis, composite, detached, op
+import numpy as np
+
+from opconform.ops.accuracy import unspecified
+from opconform.ops.core import Tensor, checked_axis, composite, flat, op
+from opconform.ops.reductions.logarithms import decayed, peak_of
 
 
 def shifted(x: Tensor, axis: int) -> Tensor:
-    """`x` less its maximum. Any shift near that gives the same softmax, so the shift's error is no error."""
-    return x - detached(exactly(op.ReduceMax(x, [checked_axis(axis, x.ndim)])))
+    return x - peak_of(x, (checked_axis(axis, x.ndim),))
+
+
+def _open_beside_infinity(y: Tensor, x: Tensor, axis: int) -> Tensor:
+    """Beside +inf the specification's formula gives a weight of 0, and its function body NaN."""
+    return unspecified(
+        y, lambda: np.isposinf(x.array.max(axis, keepdims=True, initial=0)) & (x.array < np.inf)
+    )
 
 
 # Kernels differentiate from the stored output, so its 16-bit rounding rightly enters the gradient.
 @composite("Softmax", since=13, wide=True, gradient=lambda g, y, x, *, axis: y * (g - (g * y).sum([axis])))
 def softmax(x: Tensor, *, axis: int) -> Tensor:
-    weights = op.Exp(shifted(x, axis))
-    return weights / weights.sum([axis])
+    weights = decayed(shifted(x, axis), x)
+    return _open_beside_infinity(weights / weights.sum([axis]), x, axis)
+
+
+@composite(
+    "LogSoftmax", since=13, wide=True, gradient=lambda g, y, x, *, axis: g - decayed(y, x) * g.sum([axis])
+)
+def log_softmax(x: Tensor, *, axis: int) -> Tensor:
+    exponent = shifted(x, axis)
+    return _open_beside_infinity(exponent - op.Log(decayed(exponent, x).sum([axis])), x, axis)
+
+
+@composite("Hardmax", since=13, gradient=flat)
+def hardmax(x: Tensor, *, axis: int) -> Tensor:
+    axis = checked_axis(axis, x.ndim)
+    if not x.size:
+        return op.Identity(x)
+    places = np.arange(x.shape[axis]).reshape([-1] + [1] * (x.ndim - 1 - axis))
+    return op.Equal(op.ArgMax(x, axis=axis), places).to(x.dtype)
 
 
 def as_matrix(x: Tensor, axis: int) -> Tensor:
@@ -23,6 +49,11 @@ def as_matrix(x: Tensor, axis: int) -> Tensor:
     return x.reshape((math.prod(x.shape[:axis]), math.prod(x.shape[axis:])))
 
 
-@composite("Softmax", since=7, until=12)
-def softmax_of_flattened(x: Tensor, *, axis: int) -> Tensor:
-    return op.Softmax(as_matrix(x, axis), axis=1).reshape(x.shape)
+def _once_flattened(name: str) -> None:
+    @composite(name, since=7, until=12)
+    def of_flattened(x: Tensor, *, axis: int) -> Tensor:
+        return getattr(op, name)(as_matrix(x, axis), axis=1).reshape(x.shape)
+
+
+for _name in ("Softmax", "LogSoftmax", "Hardmax"):
+    _once_flattened(_name)

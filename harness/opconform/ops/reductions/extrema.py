@@ -3,9 +3,9 @@
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Error, exactly, extremum, widened
+from opconform.ops.accuracy import Call, Error, exactly, extremum, widened
 from opconform.ops.core import Tensor, op, primitive
-from opconform.ops.reductions.axes import reduced_axes, with_kept_axes
+from opconform.ops.reductions.axes import once_had_axes_attribute, reduced_axes, reduction_gradient
 
 
 def shared_among_winners(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) -> Tensor:
@@ -24,18 +24,33 @@ def shared_among_winners(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...])
     return widened(share, contested)
 
 
-def _extreme_gradient(
-    g: Tensor, y: Tensor, x: Tensor, axes: Tensor | None, *, noop_with_empty_axes: int
-) -> Tensor:
-    over = reduced_axes(x.ndim, axes, noop_with_empty_axes)
-    return shared_among_winners(with_kept_axes(g, x, over), with_kept_axes(y, x, over), x, over)
+def _extreme_error(call: Call) -> Error:
+    """ONNX does not say whether NaN wins or is skipped, and IEEE 754 has an operation for each."""
+    return extremum(call).plus(Error(open=np.isnan(call.result)))
+
+
+_extreme_gradient = reduction_gradient(shared_among_winners)
 
 
 def lowest(x: Array) -> float:
     return -np.inf if x.dtype.kind == "f" else False if x.dtype.kind == "b" else np.iinfo(x.dtype).min
 
 
-@primitive("ReduceMax", since=18, error=extremum, gradient=_extreme_gradient)
+def highest(x: Array) -> float:
+    return np.inf if x.dtype.kind == "f" else True if x.dtype.kind == "b" else np.iinfo(x.dtype).max
+
+
+@primitive("ReduceMax", since=18, error=_extreme_error, gradient=_extreme_gradient)
 def reduce_max(x: Array, axes: Array | None, *, keepdims: int, noop_with_empty_axes: int) -> Array:
     over = reduced_axes(x.ndim, axes, noop_with_empty_axes)
     return np.max(x, over, keepdims=bool(keepdims), initial=lowest(x))
+
+
+@primitive("ReduceMin", since=18, error=_extreme_error, gradient=_extreme_gradient)
+def reduce_min(x: Array, axes: Array | None, *, keepdims: int, noop_with_empty_axes: int) -> Array:
+    over = reduced_axes(x.ndim, axes, noop_with_empty_axes)
+    return np.min(x, over, keepdims=bool(keepdims), initial=highest(x))
+
+
+once_had_axes_attribute("ReduceMax")
+once_had_axes_attribute("ReduceMin")

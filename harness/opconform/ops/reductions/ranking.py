@@ -1,0 +1,124 @@
+"""Operators that say where the largest or smallest elements are."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from opconform.dtypes import Array
+from opconform.ops.accuracy import Call, Error, Rule, exactly, extremum, open_if_inexact, revised, widened
+from opconform.ops.core import Tensor, checked_axis, op, primitive, require, vector, zeros_like
+
+
+def _ranking(x: Array, axis: int, largest: int) -> Array:
+    """Indices from best to worst, the lower first among equals."""
+    if not largest:
+        return np.argsort(x, axis, kind="stable")
+    return x.shape[axis] - 1 - np.flip(np.argsort(np.flip(x, axis), axis, kind="stable"), axis)
+
+
+def _unordered(x: Tensor, axis: int) -> Array:
+    """The rows that have no order: ONNX does not say where NaN ranks."""
+    unknown = np.isnan(x.array) if x.error.open is None else np.isnan(x.array) | x.error.open
+    return np.any(unknown, axis, keepdims=True)
+
+
+def _contested(x: Tensor, axis: int, largest: int, count: int) -> Array:
+    """Which of the first `count` places another element could take, by being within its bound."""
+    unordered = _unordered(x, axis)
+    if not np.any(x.error.reach):
+        return np.repeat(unordered, count, axis)
+    order = _ranking(x.array, axis, largest)
+    score, reach = (
+        np.moveaxis(np.take_along_axis(part, order, axis), axis, 0)
+        for part in (x.array * (1.0 if largest else -1.0), np.broadcast_to(x.error.reach, x.shape))
+    )
+    best_behind = np.maximum.accumulate((score + reach)[::-1])[::-1]
+    worst_ahead = np.minimum.accumulate(score - reach)
+    close = np.zeros(score.shape, bool)
+    close[:-1] |= best_behind[1:] >= (score - reach)[:-1]
+    close[1:] |= worst_ahead[:-1] <= (score + reach)[1:]
+    return np.moveaxis(close[:count], 0, axis) | unordered
+
+
+def _winner_error(largest: int) -> Rule:
+    def rule(call: Call) -> Error:
+        (x,) = call.operands
+        assert x is not None
+        return Error(open=_contested(x, call.attrs["axis"], largest, 1).reshape(call.result.shape))
+
+    return rule
+
+
+def _position(find: Callable[..., Array], x: Array, axis: int, keepdims: int, last: int) -> Array:
+    axis = checked_axis(axis, x.ndim)
+    require(x.shape[axis] > 0, f"axis {axis} is empty, so it has no extreme element")
+    found = find(np.flip(x, axis) if last else x, axis, keepdims=bool(keepdims))
+    return x.shape[axis] - 1 - found if last else found
+
+
+@primitive("ArgMax", error=_winner_error(largest=1))
+def arg_max(x: Array, *, axis: int, keepdims: int, select_last_index: int) -> Array:
+    return _position(np.argmax, x, axis, keepdims, select_last_index)
+
+
+@primitive("ArgMin", error=_winner_error(largest=0))
+def arg_min(x: Array, *, axis: int, keepdims: int, select_last_index: int) -> Array:
+    return _position(np.argmin, x, axis, keepdims, select_last_index)
+
+
+def _any_order(values: Array, axis: int) -> Error:
+    """Each of `values` may stand in the place of any other along `axis`."""
+    if not values.size:
+        return Error()
+    values = values.astype(np.float64)
+    low, high = values.min(axis, keepdims=True), values.max(axis, keepdims=True)
+    slack = np.where(low == high, 0, np.maximum(high - values, values - low))
+    return Error(slack=slack, open=~np.isfinite(slack))
+
+
+def _top_values_error(call: Call) -> Error:
+    x, axis = call.operands[0], call.attrs["axis"]
+    assert x is not None
+    error = extremum(call).plus(Error(open=_unordered(x, axis)))
+    return error if call.attrs["sorted"] else error.plus(_any_order(call.result, axis))
+
+
+def _top_indices_error(call: Call) -> Error:
+    x, axis = call.operands[0], call.attrs["axis"]
+    assert x is not None
+    contested = _contested(x, axis, call.attrs["largest"], call.result.shape[axis])
+    error = open_if_inexact(call, [0])
+    if call.attrs["sorted"]:
+        return error.plus(Error(open=contested))
+    return error.plus(_any_order(call.result, axis)).plus(Error(open=contested.any(axis, keepdims=True)))
+
+
+def _top_gradient(
+    g: tuple[Tensor, ...],
+    y: tuple[Tensor, ...],
+    x: Tensor,
+    k: Tensor,
+    *,
+    axis: int,
+    largest: int,
+    sorted: int,
+) -> Tensor:
+    count, upstream = y[0].shape[axis], g[0]
+    if not sorted:
+        upstream = widened(upstream, lambda: _any_order(g[0].array, axis))
+    # In order, so that each element's place is certain; which upstream value it gets is then the open part.
+    indices = op.TopK(exactly(x), k, axis=axis, largest=largest, outputs=2)[1]
+    certain = revised(indices, Error)
+    gradient = op.ScatterElements(zeros_like(x), certain, upstream, axis=axis)
+    return widened(gradient, lambda: Error(open=_contested(x, axis, largest, count).any(axis, keepdims=True)))
+
+
+@primitive("TopK", error=(_top_values_error, _top_indices_error), gradient=(_top_gradient, None))
+def top_k(x: Array, k: Array, *, axis: int, largest: int, sorted: int) -> tuple[Array, Array]:
+    """Always in order, which `sorted=0` allows."""
+    axis = checked_axis(axis, x.ndim)
+    counts = vector("K", k)
+    require(len(counts) == 1, f"K must hold one number, not {len(counts)}")
+    require(0 <= counts[0] <= x.shape[axis], f"K is {counts[0]}, but the axis has {x.shape[axis]} elements")
+    indices = np.take(_ranking(x, axis, largest), np.arange(counts[0]), axis)
+    return np.take_along_axis(x, indices, axis), indices
