@@ -1,0 +1,72 @@
+"""Losses over classes."""
+
+import numpy as np
+
+from opconform.ops.accuracy import unspecified
+from opconform.ops.core import Tensor, composite, op, require
+
+_REDUCTIONS = {"reduction": ("none", "sum", "mean")}
+
+
+def _check(scores: Tensor, labels: Tensor, weights: Tensor | None, ignore_index: int | None) -> None:
+    require(scores.ndim >= 2, "the scores need a batch axis and a class axis")
+    batch, classes, *rest = scores.shape
+    require(classes > 0, "there must be at least one class")
+    require(
+        labels.shape == (batch, *rest),
+        f"the labels must have shape {[batch, *rest]}, not {list(labels.shape)}",
+    )
+    require(weights is None or weights.shape == (classes,), f"the weights must have shape [{classes}]")
+    known = ((labels.array >= 0) & (labels.array < classes)) | (labels.array == ignore_index)
+    require(np.all(known), f"a label must be one of the {classes} classes, or ignore_index")
+
+
+# Class weights are constants of the loss: ONNX marks them as not differentiable.
+@composite(
+    "NegativeLogLikelihoodLoss",
+    wide=True,
+    choices=_REDUCTIONS,
+    no_gradient=("weight",),
+    domain={
+        "input": {"uniform": [-6, -0.05]},
+        "target": {"randint": [0, 2]},
+        "weight": {"uniform": [0.25, 4]},
+    },
+)
+def negative_log_likelihood_loss(
+    x: Tensor, target: Tensor, weight: Tensor | None, *, reduction: str, ignore_index: int | None
+) -> Tensor:
+    _check(x, target, weight, ignore_index)
+    target = target.to("int64")
+    counts = ~op.Equal(target, -1 if ignore_index is None else ignore_index)
+    labels = op.Where(counts, target, 0)
+    picked = op.GatherElements(x, labels.reshape([x.shape[0], 1, *x.shape[2:]]), axis=1).reshape(labels.shape)
+    weights = op.Where(counts, op.Gather(weight, labels), 0) if weight else counts.to(x.dtype)
+    # Chosen, not multiplied by zero: an ignored sample may hold anything.
+    losses = op.Where(counts, -picked * weights if weight else -picked, 0)
+    if reduction == "none":
+        return losses
+    every = range(losses.ndim)
+    if reduction == "sum":
+        return losses.sum(every, keepdims=False)
+    total = weights.sum(every, keepdims=False)
+    mean = losses.sum(every, keepdims=False) / total
+    return unspecified(mean, lambda: total.array == 0)  # as ReduceMean's is, of nothing
+
+
+# The log-probabilities are an output, so a kernel may store them before it takes the loss.
+@composite(
+    "SoftmaxCrossEntropyLoss",
+    choices=_REDUCTIONS,
+    no_gradient=("weights",),
+    domain={"labels": {"randint": [0, 2]}, "weights": {"uniform": [0.25, 4]}},
+)
+def softmax_cross_entropy_loss(
+    scores: Tensor, labels: Tensor, weights: Tensor | None, *, reduction: str, ignore_index: int | None
+) -> tuple[Tensor, Tensor]:
+    _check(scores, labels, weights, ignore_index)
+    log_prob = op.LogSoftmax(scores, axis=1)
+    loss = op.NegativeLogLikelihoodLoss(
+        log_prob, labels, weights, reduction=reduction, ignore_index=ignore_index
+    )
+    return loss, log_prob

@@ -1,0 +1,61 @@
+"""Normalisations that have no parameters to train."""
+
+
+from opconform.ops.accuracy import above, either, exactly, unspecified
+from opconform.ops.core import Tensor, checked_axes, checked_axis, composite, op, require
+from opconform.ops.normalisation.standardise import moments
+from opconform.ops.reductions.sums import mean_over, squared
+
+
+def _norm(x: Tensor, axis: int, p: int) -> Tensor:
+    """With 1 in place of 0, so that a row of zeros stays one."""
+    axes = [checked_axis(axis, x.ndim)]
+    norm = op.ReduceL1(x, axes) if p == 1 else op.ReduceL2(x, axes)
+    return op.Where(op.Equal(exactly(norm), 0), 1, norm)
+
+
+def _lp_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int, p: int) -> Tensor:
+    direction = y if p == 2 else either(op.Sign(x), op.Where(above(x, 0), x.constant(1), -1))
+    gradient = (g - direction * (g * y).sum([axis])) / _norm(x, axis, p)
+    # The function jumps at a row of zeros.
+    return unspecified(gradient, lambda: ~x.array.any(axis, keepdims=True))
+
+
+@composite("LpNormalization", wide=True, gradient=_lp_gradient, choices={"p": (1, 2)})
+def lp_normalization(x: Tensor, *, axis: int, p: int) -> Tensor:
+    return x / _norm(x, axis, p)
+
+
+def _listed_or_all(x: Tensor, axes: list[int]) -> tuple[int, ...]:
+    return checked_axes(axes, x.ndim) or tuple(range(x.ndim))
+
+
+def _mean_variance_gradient(g: Tensor, y: Tensor, x: Tensor, *, axes: list[int], epsilon: float) -> Tensor:
+    over = _listed_or_all(x, axes)
+    _, centred, variance = moments(x, over)
+    deviation = op.Sqrt(variance)
+    gradient = (g - mean_over(g, over) - centred / deviation * mean_over(g * y, over)) / (deviation + epsilon)
+    # A root has no slope at zero, and what autodiff makes of that varies.
+    return unspecified(gradient, lambda: variance.array == 0)
+
+
+@composite("MeanVarianceNormalization", since=29, wide=True, gradient=_mean_variance_gradient)
+def mean_variance_normalization(x: Tensor, *, axes: list[int], epsilon: float) -> Tensor:
+    _, centred, variance = moments(x, _listed_or_all(x, axes))
+    return centred / (op.Sqrt(variance) + epsilon)
+
+
+@composite("MeanVarianceNormalization", since=9, until=28)
+def mean_variance_normalization_with_fixed_epsilon(x: Tensor, *, axes: list[int]) -> Tensor:
+    return op.MeanVarianceNormalization(x, axes=axes)
+
+
+@composite("LRN", wide=True)
+def lrn(x: Tensor, *, size: int, alpha: float, beta: float, bias: float) -> Tensor:
+    require(x.ndim >= 2, "X needs a batch axis and a channel axis")
+    require(size > 0, f"size must be positive, not {size}")
+    channels = x.shape[1]
+    before, after = (min(half, max(channels - 1, 0)) for half in ((size - 1) // 2, size // 2))
+    padded = op.Pad(squared(x), [before, after], None, [1])
+    windows = (op.Slice(padded, [start], [start + channels], [1]) for start in range(before + after + 1))
+    return x * op.Pow(bias + alpha / size * op.Sum(*windows), x.constant(-beta))
