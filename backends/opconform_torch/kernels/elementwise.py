@@ -2,26 +2,61 @@ import functools
 
 import torch
 
-from opconform import Kernel, dtypes
+from opconform import Kernel, Unsupported, dtypes
 
 
 def torch_dtype(onnx_code: int) -> torch.dtype:
     return getattr(torch, dtypes.BY_ONNX_CODE[onnx_code])
 
 
+def mod(a: torch.Tensor, b: torch.Tensor, *, fmod: int) -> torch.Tensor:
+    if fmod not in (0, 1):
+        raise Unsupported("torch has a function for each kind of remainder, and no attribute")
+    return torch.fmod(a, b) if fmod else torch.remainder(a, b)
+
+
+def power(x: torch.Tensor, exponent: torch.Tensor) -> torch.Tensor:
+    if torch.result_type(x, exponent) != x.dtype:
+        raise Unsupported("torch promotes the base to the exponent's type")
+    return torch.pow(x, exponent)
+
+
 KERNELS: dict[str, Kernel] = {
     "Abs": torch.abs,
+    "Acos": torch.acos,
+    "Acosh": torch.acosh,
     "Add": torch.add,
+    "Asin": torch.asin,
+    "Asinh": torch.asinh,
+    "Atan": torch.atan,
+    "Atanh": torch.atanh,
     "Cast": lambda x, *, to: x.to(torch_dtype(to)),
+    "CastLike": lambda x, like: x.type_as(like),
+    "Ceil": torch.ceil,
+    "Cos": torch.cos,
+    "Cosh": torch.cosh,
     "Div": lambda a, b: torch.div(a, b, rounding_mode=None if a.is_floating_point() else "trunc"),
+    "Erf": torch.erf,
     "Exp": torch.exp,
+    "Expm1": torch.expm1,
+    "Floor": torch.floor,
     "Log": torch.log,
+    "Log1p": torch.log1p,
+    "Max": lambda *terms: functools.reduce(torch.maximum, terms),
+    "Min": lambda *terms: functools.reduce(torch.minimum, terms),
+    "Mod": mod,
     "Mul": torch.mul,
     "Neg": torch.neg,
+    "Pow": power,
+    "Reciprocal": torch.reciprocal,
+    "Round": torch.round,
     "Sign": torch.sign,
+    "Sin": torch.sin,
+    "Sinh": torch.sinh,
     "Sqrt": torch.sqrt,
     "Sub": torch.sub,
     "Sum": lambda *terms: functools.reduce(torch.add, terms),
+    "Tan": torch.tan,
 }
 
 IN_PLACE: dict[str, Kernel] = {

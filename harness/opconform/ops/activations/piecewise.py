@@ -8,6 +8,7 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, above, below, correctly_rounded, exact, unspecified
 from opconform.ops.core import Tensor, composite, op, primitive, require, require_broadcasts_to
+from opconform.ops.elementwise.bounds import open_where
 
 
 def gated(g: Tensor, passes: Tensor, x: Tensor, otherwise: Tensor | float = 0) -> Tensor:
@@ -54,12 +55,24 @@ def hard_swish(x: Tensor) -> Tensor:
     return unspecified(x * op.HardSigmoid(x, alpha=1 / 6, beta=0.5), lambda: np.isneginf(x.array))
 
 
-def _clip_gradient(g: Tensor, y: Tensor, x: Tensor, low: Tensor | None, high: Tensor | None) -> Tensor:
-    g = g if low is None else gated(g, above(x, low), x)
-    return g if high is None else gated(g, below(x, high), x)
+def _clip_gradient(
+    g: Tensor, y: Tensor, x: Tensor, low: Tensor | None, high: Tensor | None, *, index: int
+) -> Tensor:
+    """That of Min(max, Max(input, min)), as the specification defines it."""
+    if high is not None:
+        raised = x if low is None else op.Max(x, low)
+        g = gated(g, above(raised, high) if index == 2 else below(raised, high), x)
+    if low is None or index == 2:
+        return g
+    return gated(g, below(x, low) if index == 1 else above(x, low), x)
 
 
-@primitive("Clip", error=exact, gradient=_clip_gradient)
+def _infinite_past_a_default(x: Array, low: Array | None, high: Array | None) -> Array:
+    """The text makes an absent limit the largest finite number, and the function body makes it no limit."""
+    return (np.isneginf(x) & (low is None)) | (np.isposinf(x) & (high is None))
+
+
+@primitive("Clip", error=open_where(exact, _infinite_past_a_default), gradient=(_clip_gradient,) * 3)
 def clip(x: Array, low: Array | None, high: Array | None) -> Array:
     require(all(limit is None or limit.ndim == 0 for limit in (low, high)), "min and max must be scalars")
     x = x if low is None else np.maximum(x, low)

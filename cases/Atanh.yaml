@@ -1,0 +1,40 @@
+op: Atanh
+dtypes: floats
+cases:
+  - name: ordinary
+    inputs: {input: [5, 67]}
+
+  - name: near_the_edges
+    inputs: {input: {shape: [67], special: [1-eps/2, -1+eps/2, 0.99, -0.99, 0.999, -0.9999]}}
+
+  - name: edges
+    inputs: {input: {shape: [67], special: [1, -1]}}
+    backward: false
+
+  - name: outside_the_domain
+    inputs: {input: {shape: [67], special: [1+eps, -1-eps, 2, max, min]}}
+    backward: false
+
+  - name: non_finite
+    inputs: {input: {shape: [67], special: [nan, inf, -inf]}}
+    backward: false
+
+  - name: zeros
+    inputs: {input: {shape: [67], special: [0, -0.0]}}
+
+  - name: small
+    inputs: {input: {shape: [67], special: [1e-3, -1e-4, 1e-6, -1e-8, 1e-12, -1e-20, tiny, -tiny]}}
+
+  - name: subnormal
+    inputs: {input: {shape: [67], special: [tiny/2, -tiny/4, tiny*eps, -tiny*eps]}}
+    backward: false
+
+  - name: shapes
+    dtypes: [float32]
+    matrix: {shape: [[], [0, 3], [17], [33], [1, 65, 1]]}
+    inputs: {input: $shape}
+
+  - name: any_strides
+    dtypes: [float32]
+    matrix: {layout: [transposed, strided]}
+    inputs: {input: {shape: [6, 17], layout: $layout}}

@@ -1,0 +1,29 @@
+op: Dropout
+dtypes: floats
+cases:
+  - name: ordinary
+    inputs: {data: [5, 67]}
+
+  - name: ratio_is_ignored_at_inference
+    matrix: {flag: [false, true]}
+    attrs: {seed: 7}
+    inputs: {data: [5, 67], ratio: {values: 0.75}, training_mode: {values: 0, when: $flag}}
+    outputs: [output, mask]
+
+  - name: training_with_ratio_zero
+    inputs: {data: [5, 67], ratio: {values: 0}, training_mode: {values: 1}}
+    outputs: [output, mask]
+
+  - name: edge_values
+    inputs: {data: {shape: [67], special: true}}
+
+  - name: shapes
+    dtypes: [float32]
+    matrix: {shape: [[], [0, 3], [17], [33], [1, 65, 1]]}
+    inputs: {data: $shape}
+    outputs: [output, mask]
+
+  - name: any_strides
+    dtypes: [float32]
+    matrix: {layout: [transposed, strided]}
+    inputs: {data: {shape: [6, 17], layout: $layout}}

@@ -1,0 +1,41 @@
+op: Relu
+dtypes: floats
+cases:
+  - name: ordinary
+    inputs: {X: [5, 67]}
+
+  - name: non_finite
+    inputs: {X: {shape: [67], special: [nan, inf, -inf]}}
+    backward: false
+
+  - name: zeros
+    inputs: {X: {shape: [67], special: [0, -0.0]}}
+
+  - name: small
+    inputs: {X: {shape: [67], special: [1e-3, -1e-4, 1e-6, -1e-8, 1e-12, -1e-20, tiny, -tiny]}}
+
+  - name: subnormal
+    inputs: {X: {shape: [67], special: [tiny/2, -tiny/4, tiny*eps, -tiny*eps]}}
+    backward: false
+
+  - name: large
+    inputs:
+      X: {shape: [67], special: [100, -300, 1e4, -6e4, max/1000, -max/1000, max/2, max, min]}
+
+  - name: integers
+    dtypes: integers
+    inputs: {X: [5, 67]}
+
+  - name: integer_limits
+    dtypes: integers
+    inputs: {X: {shape: [67], special: true}}
+
+  - name: shapes
+    dtypes: [float32]
+    matrix: {shape: [[], [0, 3], [17], [33], [1, 65, 1]]}
+    inputs: {X: $shape}
+
+  - name: any_strides
+    dtypes: [float32]
+    matrix: {layout: [transposed, strided]}
+    inputs: {X: {shape: [6, 17], layout: $layout}}
