@@ -4,11 +4,13 @@ from opconform import dtypes
 from opconform.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
 from opconform.eager import EagerBackend, Kernel, gather_tables
 from opconform.graph import Node, Program, gradient_name, upstream_name
+from opconform.kernels import Kernels, Saved
 from opconform.layouts import unwritten
 from opconform.onnx_model import OnnxModel, to_onnx
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import Precision
-from opconform.ops.core import Tensor, composite, op
+from opconform.ops.core import Tensor, op
+from opconform.ops.core.custom import composite, primitive
 from opconform.reference.evaluator import evaluate
 from opconform.reference.recorder import decompose, gradient_graph
 
@@ -18,11 +20,13 @@ __all__ = [
     "EagerBackend",
     "HarnessError",
     "Kernel",
+    "Kernels",
     "Node",
     "OnnxModel",
     "Outcome",
     "Precision",
     "Program",
+    "Saved",
     "Tensor",
     "Unsupported",
     "composite",
@@ -34,6 +38,7 @@ __all__ = [
     "gradient_name",
     "lookup",
     "op",
+    "primitive",
     "to_onnx",
     "unwritten",
     "upstream_name",

@@ -11,7 +11,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.backend import DECOMPOSED, NATIVE, Backend, Compiled, Outcome, Unsupported
 from opconform.dtypes import Array
-from opconform.graph import Node, Program, gradient_name, upstream_name
+from opconform.graph import Node, Program, TensorType, gradient_name, upstream_name
 from opconform.ops import lookup
 from opconform.ops.core.signature import call_with, keywords, positions
 from opconform.reference.recorder import decompose
@@ -52,22 +52,51 @@ class EagerBackend(Backend):
         """
         raise NotImplementedError
 
+    def zeros(self, kind: TensorType) -> Any:
+        return self.tensor(np.zeros(kind.shape, dtypes.NUMPY[kind.dtype]))
+
     def compile(self, program: Program) -> Compiled:
         return _Walk(self, program)
 
 
-def own_kernel(kernels: Mapping[str, Kernel], node: Node) -> Kernel:
-    """The kernel that can run `node` as it stands, or Unsupported."""
-    if node.op not in kernels:
-        raise Unsupported(f"it has no {node.op}")
-    operator, kernel = lookup(node.op, node.opset), kernels[node.op]
+def require_fit(kernel: Kernel, node: Node, leading: int = 0) -> None:
+    """Raise Unsupported unless `kernel` declares all that `node` sets, after `leading` other parameters."""
+    operator = lookup(node.op, node.opset)
     if operator is not lookup(node.op):
         raise Unsupported(f"{node.op} had another meaning at opset {node.opset}")
-    declared = keywords(kernel)
+    declared, limit = keywords(kernel), positions(kernel)
     for name, value in node.attrs.items():
         if declared is not None and name not in declared and not _is_default(value, operator.defaults[name]):
             raise Unsupported(f"its {node.op} does not take {name}")
-    return kernel
+    for index in range(len(node.inputs) if limit is None else max(limit - leading, 0), len(node.inputs)):
+        port = operator.signature().input_at(index)
+        if node.inputs[index] and (port.optional or port.variadic):
+            raise Unsupported(f"its {node.op} does not take the input {port.name}")
+
+
+def taken_by(kernel: Kernel, node: Node, operands: Sequence[Any], leading: int = 0) -> Sequence[Any]:
+    """As many of `operands` as the kernel has parameters for, or as the node has if it takes any number."""
+    limit = positions(kernel)
+    return operands[: leading + len(node.inputs) if limit is None else limit]
+
+
+def named_results(node: Node, returned: Any) -> Values:
+    results = returned if isinstance(returned, tuple | list) else (returned,)
+    for index, name in enumerate(node.outputs):
+        if name and (index >= len(results) or results[index] is None):
+            raise Unsupported(f"its {node.op} gives no {lookup(node.op).signature().output_at(index).name}")
+    return {name: result for name, result in zip(node.outputs, results) if name}
+
+
+def outcome_of(
+    backend: EagerBackend, program: Program, given: Values, values: Values, faults: tuple[str, ...] = ()
+) -> Outcome:
+    ranges = {name: backend.address(values[name]) for pair in program.aliases.items() for name in pair}
+    shared = None
+    if ranges and all(ranges.values()):
+        shared = [(y, x) for y, x in program.aliases.items() if _overlap(ranges[y], ranges[x])]
+    results = {name: backend.array(values[name]) for name in program.results if name in values}
+    return Outcome(results, {name: backend.array(tensor) for name, tensor in given.items()}, shared, faults)
 
 
 def _is_default(value: Any, default: Any) -> bool:
@@ -92,8 +121,11 @@ class _Walk(Compiled):
             for i, y in enumerate(node.outputs)
             if aliases.get(y, 0) in node.inputs
         }
-        in_place = into and node.op in self.backend.in_place_kernels
-        return own_kernel(self.backend.in_place_kernels if in_place else self.backend.kernels, node), into
+        kernel = (into and self.backend.in_place_kernels.get(node.op)) or self.backend.kernels.get(node.op)
+        if not kernel:
+            raise Unsupported(f"it has no {node.op}")
+        require_fit(kernel, node)
+        return kernel, into
 
     def walk(self, values: Values, added: Values) -> Values:
         """Every value of the graph. `added` is added to intermediate values as they are made."""
@@ -103,32 +135,15 @@ class _Walk(Compiled):
             operands = operator.padded([values[name] if name else None for name in node.inputs])
             settings = {**operator.settings(node.attrs, operands), "outputs": len(node.outputs), "into": into}
             results = call_with(kernel, taken_by(kernel, node, operands), settings)
-            results = results if isinstance(results, tuple | list) else (results,)
-            for index, name in enumerate(node.outputs):
-                if name and (index >= len(results) or results[index] is None):
-                    raise Unsupported(
-                        f"its {node.op} has no output {operator.signature().output_at(index).name}"
-                    )
-                if name:
-                    values[name] = results[index] + added[name] if name in added else results[index]
+            for name, result in named_results(node, results).items():
+                values[name] = result + added[name] if name in added else result
         return values
 
     def run(self, inputs: Mapping[str, Array]) -> Outcome:
         backend, program = self.backend, self.program
         given = {name: backend.tensor(array) for name, array in inputs.items()}
         values = self._with_gradients(given) if program.wrt else self.walk(given, {})
-        shared = None
-        if program.aliases:
-            ranges = {
-                name: backend.address(values[name]) for pair in program.aliases.items() for name in pair
-            }
-            if all(ranges.values()):
-                shared = [(y, x) for y, x in program.aliases.items() if _overlap(ranges[y], ranges[x])]
-        return Outcome(
-            {name: backend.array(values[name]) for name in program.results},
-            {name: backend.array(tensor) for name, tensor in given.items()},
-            shared,
-        )
+        return outcome_of(backend, program, given, values)
 
     def _with_gradients(self, given: Values) -> Values:
         program = self.program
@@ -140,27 +155,11 @@ class _Walk(Compiled):
             values = self.walk({**given, **varied}, added)
             return [values[name] for name in names]
 
-        def zeros(name: str) -> Any:
-            # An intermediate value's gradient is that of a zero added to it, which any autodiff can give.
-            kind = program.types[name]
-            return self.backend.tensor(np.zeros(kind.shape, dtypes.NUMPY[kind.dtype]))
-
-        primals = [given[name] if name in given else zeros(name) for name in program.wrt]
+        # An intermediate value's gradient is that of a zero added to it, which any autodiff can give.
+        primals = [given[x] if x in given else self.backend.zeros(program.types[x]) for x in program.wrt]
         upstream = [given[upstream_name(name)] for name in program.sources]
         outputs, gradients = self.backend.differentiate(forward, primals, upstream)
         return {**dict(zip(names, outputs)), **dict(zip(map(gradient_name, program.wrt), gradients))}
-
-
-def taken_by(kernel: Kernel, node: Node, operands: Sequence[Any]) -> Sequence[Any]:
-    """`operands` without the trailing ones that the kernel has no parameter for, which must be absent."""
-    limit = positions(kernel)
-    if limit is None:
-        return operands[: len(node.inputs)]
-    for index, operand in enumerate(operands[limit:], limit):
-        if operand is not None:
-            port = lookup(node.op, node.opset).signature().input_at(index)
-            raise Unsupported(f"its {node.op} does not take the input {port.name}")
-    return operands[:limit]
 
 
 def _overlap(a: Any, b: Any) -> bool:

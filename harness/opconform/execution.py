@@ -96,7 +96,9 @@ def _interpret(backend: Backend, error: Exception, valid: bool) -> tuple[str, st
         return "unsupported", str(meaning) or "the backend says that it cannot"
     if isinstance(meaning, HarnessError):
         return "error", f"{meaning}\n{''.join(traceback.format_tb(error.__traceback__, -2)).rstrip()}"
-    return REJECTED, f"{type(meaning).__name__}: {meaning}".strip()
+    return REJECTED, "\n".join(
+        [f"{type(meaning).__name__}: {meaning}".strip(), *getattr(meaning, "__notes__", ())]
+    )
 
 
 def _samples(
@@ -111,6 +113,8 @@ def _samples(
             entering(RUNNING)
             given = {name: laid_out(array, job.layouts.get(name)) for name, array in inputs.items()}
             outcome = compiled.run(dict(given))
+            if training and not outcome.values.keys() >= set(program.outputs):
+                raise Unsupported("training needs the forward pass too")
             # Copies, since the next run may reuse the memory.
             values = {name: np.array(value) for name, value in outcome.values.items()}
             yield Sample(

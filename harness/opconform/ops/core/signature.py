@@ -130,7 +130,8 @@ def function_signature(function: Callable[..., Any], outputs: Sequence[str]) -> 
     return Signature(tuple(inputs), tuple(Port(name, dtypes.FLOATS, "T") for name in outputs), attributes)
 
 
-def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter] | None:
+@functools.cache
+def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter] | None:
     try:
         return list(inspect.signature(function).parameters.values())
     except (TypeError, ValueError):  # built into a framework, with no signature to read
@@ -140,7 +141,7 @@ def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter] | None:
 @functools.cache
 def keywords(function: Callable[..., Any]) -> frozenset[str] | None:
     """The keyword-only parameters that `function` declares; None if it takes any."""
-    parameters = _parameters(function) or []
+    parameters = parameters_of(function) or []
     if inspect.isfunction(function) and any(p.kind is p.VAR_KEYWORD for p in parameters):
         return None
     return frozenset(p.name for p in parameters if p.kind is p.KEYWORD_ONLY)
@@ -149,7 +150,7 @@ def keywords(function: Callable[..., Any]) -> frozenset[str] | None:
 @functools.cache
 def positions(function: Callable[..., Any]) -> int | None:
     """How many positional arguments `function` takes; None if any number."""
-    parameters = _parameters(function)
+    parameters = parameters_of(function)
     if parameters is None or any(p.kind is p.VAR_POSITIONAL for p in parameters):
         return None
     return sum(p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD) for p in parameters)
