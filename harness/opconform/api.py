@@ -2,10 +2,12 @@
 
 from opconform import dtypes
 from opconform.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
+from opconform.casefile.model import BadFile, Case
 from opconform.eager import EagerBackend, Kernel, gather_tables
 from opconform.graph import Node, Program, gradient_name, upstream_name
 from opconform.kernels import Kernels, Saved
 from opconform.layouts import unwritten
+from opconform.library import Check, load_cases, run
 from opconform.onnx_model import OnnxModel, to_onnx
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import Precision
@@ -13,9 +15,13 @@ from opconform.ops.core import Tensor, op
 from opconform.ops.core.custom import composite, primitive
 from opconform.reference.evaluator import evaluate
 from opconform.reference.recorder import decompose, gradient_graph
+from opconform.verdict.result import Result
 
 __all__ = [
     "Backend",
+    "BadFile",
+    "Case",
+    "Check",
     "Compiled",
     "EagerBackend",
     "HarnessError",
@@ -26,6 +32,7 @@ __all__ = [
     "Outcome",
     "Precision",
     "Program",
+    "Result",
     "Saved",
     "Tensor",
     "Unsupported",
@@ -36,9 +43,11 @@ __all__ = [
     "gather_tables",
     "gradient_graph",
     "gradient_name",
+    "load_cases",
     "lookup",
     "op",
     "primitive",
+    "run",
     "to_onnx",
     "unwritten",
     "upstream_name",

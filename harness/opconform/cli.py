@@ -12,6 +12,7 @@ COMMANDS = {
     "run": "Run cases on backends and write the reports.",
     "check": "Validate case files and run nothing.",
     "report": "Merge runs into one report, or compare them with a baseline.",
+    "audit": "Show which planted faults the cases would catch.",
     "list": "List the operators.",
     "backends": "Show the installed backends, and how to install the rest.",
 }

@@ -1,7 +1,7 @@
 """A case as the rest of the harness sees it: one matrix row in one dtype, with every default resolved."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -114,6 +114,10 @@ class Case:
         """Such as `Softmax/long_rows[n=4096] float16`."""
         row = ",".join(f"{name}={_compact(value)}" for name, value in self.params.items())
         return f"{self.file.rpartition('.')[0]}/{self.name}{f'[{row}]' if row else ''} {self.dtype}"
+
+    def values_only(self) -> "Case":
+        """Without what only a live backend can be asked: memory, optimised graphs, further runs."""
+        return replace(self, aliases={}, lowered={}, train=None, equivalent=())
 
     def check_id(self, backend: str, direction: str) -> str:
         return f"{self.id} {backend} {direction}"

@@ -9,7 +9,7 @@ from typing import TypeVar
 from opconform import dtypes as known_dtypes
 from opconform import ops
 from opconform.backend import Backend, Compiled, Unsupported
-from opconform.casefile.suggest import suggestion
+from opconform.casefile.suggest import did_you_mean
 from opconform.eager import EagerBackend, Kernel
 from opconform.graph import BACKWARD, FORWARD, Program
 from opconform.kernels.binding import bound
@@ -102,13 +102,13 @@ def _operator_name(spelling: str) -> str:
     for name in ops.names():
         if name.lower() == spelling.lower():
             return name
-    raise ValueError(f"unknown operator {spelling}{suggestion(spelling, ops.names())}")
+    raise ValueError(f"unknown operator {spelling}{did_you_mean(spelling, ops.names())}")
 
 
 def _dtype_names(spellings: Sequence[str]) -> tuple[str, ...]:
     names = []
     for spelling in [spellings] if isinstance(spellings, str) else spellings:
         if not (name := known_dtypes.canonical(str(spelling))):
-            raise ValueError(f"unknown dtype {spelling}{suggestion(str(spelling), known_dtypes.ALL)}")
+            raise ValueError(f"unknown dtype {spelling}{did_you_mean(str(spelling), known_dtypes.ALL)}")
         names.append(name)
     return tuple(names)

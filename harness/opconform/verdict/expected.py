@@ -35,6 +35,11 @@ class Expected:
         """The value in the tensor's own dtype."""
         return dtypes.convert(self.value, self.dtype)
 
+    def limits(self) -> Array:
+        """The bound of every element as float64, infinite where it is open."""
+        bound = np.where(np.isfinite(self.value), 0.0 if self.bound is None else self.bound, 0.0)
+        return bound if self.open is None else np.where(self.open, np.inf, bound)
+
     @cached_property
     def open_count(self) -> int:
         return 0 if self.open is None else int(np.count_nonzero(self.open))
