@@ -33,10 +33,13 @@ class Comparison:
     not_selected: int  # ran, and is outside what this run chose to run
 
     @property
+    def broken(self) -> list[Change]:
+        """What fails anew. A known-failures entry is the way to accept one of these."""
+        return [change for change in (*self.regressions, *self.new_failures) if not change.check.known]
+
+    @property
     def failed(self) -> bool:
-        """Whether the run is worse. A known-failures entry is the way to accept a new failure."""
-        broken = (*self.regressions, *self.new_failures)
-        return bool(self.lost_coverage) or any(not change.check.known for change in broken)
+        return bool(self.lost_coverage or self.broken)
 
     @property
     def sections(self) -> dict[str, Sequence[Change]]:

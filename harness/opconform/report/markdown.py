@@ -25,9 +25,11 @@ def markdown_text(seen: Overview) -> str:
         for score in seen.scores
         for declared in score.declared[:_MOST_LISTED]
     ]
-    if seen.unexpected:
-        messages = (_fenced(result.message) for result in seen.unexpected[:_MOST_LISTED])
-        blocks += _section("Unexpected results", len(seen.unexpected), messages)
+    title, failures = "Unexpected results", seen.unexpected
+    if seen.comparison:
+        title, failures = "What broke", [change.check for change in seen.comparison.broken]
+    if failures:
+        blocks += _section(title, len(failures), (_fenced(each.message) for each in failures[:_MOST_LISTED]))
     return "\n\n".join(blocks) + "\n"
 
 

@@ -51,7 +51,7 @@ def _either(values: Iterable[Any]) -> str:
 
 def _combined(descriptions: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """Every key of each; where they differ, all the values."""
-    combined = {}
+    combined: dict[str, Any] = {}
     for key in sorted({key for description in descriptions for key in description}):
         values = [description[key] for description in descriptions if key in description]
         if all(isinstance(value, Mapping) for value in values):

@@ -105,7 +105,7 @@ def _card(score: Score) -> str:
 {_meter("Coverage", score.coverage, f"{ran:,} of {score.offered:,}", routes, score.offered)}
 <p class="routes">{route_keys}</p>
 <p class="counts">{count_links}</p>
-{declared and f'<div class="declared">Declared precision, which widens its bounds<ul>{declared}</ul></div>'}
+{declared and f'<div class="declared">Its bounds allow for its declared precision:<ul>{declared}</ul></div>'}
 </article>"""
 
 

@@ -23,6 +23,7 @@ function accuracyView(selected, state) {
     element("p.caption", {},
       "A check's figure is its worst element's error as a share of that element's bound, so lower is more accurate. ",
       "A bar is the largest among passing checks, and opens that check; the tick is their median. ",
+      "Where the bound is one rounding, as is common in 16 bits, even the best answer comes near 100%. ",
       "Where every backend is exact, the row is left out."),
     backendTable("accuracy", "Share of the bound used", columns, [
       dtypeRows("All of these", inexact, state.get("op")),

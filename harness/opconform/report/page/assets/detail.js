@@ -52,7 +52,7 @@ function facts(check) {
     ["Weak because", weakReason],
     ["The case explains", weakExplained],
     ["Ran as", check.ran && (VIA.get(check.via) ?? check.via)],
-    ["Worst error", check.used !== null && (check.used ? `${usedText(check.used)} of its bound` : "none")],
+    ["Worst error", check.used !== null && (check.used ? `${usedText(check.used)} ${check.used > 1 ? "" : "of "}its bound` : "none")],
     ["Declared precision", check.ran && declaredFor(check).join("\n")],
     ["Not judged", openElements && `${counted(openElements, "element")} that the specification leaves open`],
     ["Backend's remarks", remarks.join("\n")],
@@ -64,9 +64,12 @@ function copyable(title, text) {
   const block = element("pre", {}, text);
   const copy = async ({ target }) => {
     getSelection().selectAllChildren(block);
-    // A page served over plain HTTP has no clipboard; the selection is then left for the reader to copy.
-    await navigator.clipboard?.writeText(text);
-    target.textContent = navigator.clipboard ? "Copied" : "Selected";
+    try {
+      await navigator.clipboard.writeText(text);
+      target.textContent = "Copied";
+    } catch {
+      target.textContent = "Selected"; // there is no clipboard over plain HTTP or in some frames
+    }
   };
   return element("section.copyable", {},
     element("h3", {}, title, element("button", { type: "button", onclick: copy }, "Copy")), block);

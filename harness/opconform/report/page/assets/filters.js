@@ -8,6 +8,7 @@ const MENUS = {
   via: distinct(index.verdict.values.map((verdict) => verdict[2])).sort(),
   ...(index.changes.length && { change: index.changes }),
 };
+const UNFILTERED = { via: "Native or not", change: "Changed or not" };
 const FILTER_KEYS = ["q", "op", "disagree", ...Object.keys(MENUS)];
 
 /** One backend passes and another does not. Not supporting a check is not an opinion on it. */
@@ -40,7 +41,7 @@ function buildFilters() {
   const form = byId("filters");
   const menus = Object.entries(MENUS).map(([name, options]) =>
     element("select", { name, "aria-label": name },
-      element("option", { value: "" }, name === "change" ? "Changed or not" : `Any ${name}`),
+      element("option", { value: "" }, UNFILTERED[name] ?? `Any ${name}`),
       options.map((value) => element("option", { value }, value))));
   const clear = () => go(Object.fromEntries(FILTER_KEYS.map((key) => [key, ""])));
   form.append(
