@@ -2,7 +2,7 @@
 
 MAX_BYTES = 8 * 2**20
 MAX_DEPTH = 48
-MAX_VALUES = 400_000  # in a file with its aliases expanded, and in a case with its variables filled in
+MAX_VALUES = 250_000  # in a file with its aliases expanded, and in a case with its variables filled in
 MAX_ROWS = 100_000  # of one matrix
 MAX_CASES = 1_000_000  # in one run
 MAX_EXPANDED = 100_000_000  # values in all the cases of one run

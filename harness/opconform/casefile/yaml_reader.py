@@ -16,6 +16,7 @@ from opconform.casefile.limits import MAX_BYTES, MAX_DEPTH, MAX_VALUES
 from opconform.casefile.model import BadFile, Problem
 
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_TOO_DEEP = f"nesting is past the limit of {MAX_DEPTH} levels"
 _CORE_TAG = "tag:yaml.org,2002:"
 _TAGS = {None, "!", *(_CORE_TAG + name for name in ("str", "int", "float", "bool", "null", "seq", "map"))}
 _WORDS = {
@@ -91,6 +92,8 @@ def scalar(text: str) -> Any:
 def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> tuple[int, str]:
     lines = text.split("\n")
     line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
+    if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may meet its own limit first
+        return line, _TOO_DEEP
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line + 1 != line:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
@@ -175,7 +178,7 @@ class _Builder:
 
     def check_depth(self, height: int, line: int) -> None:
         if len(self.stack) + height > MAX_DEPTH:
-            self.refuse(line, f"nesting is past the limit of {MAX_DEPTH} levels")
+            self.refuse(line, _TOO_DEEP)
 
     def end(self, line: int) -> None:
         done = self.stack.pop()
