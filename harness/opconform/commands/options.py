@@ -41,7 +41,10 @@ def group(keyword: str, build: Callable[..., Any], *options: Decorator) -> Decor
             own = {name: given.pop(name) for name in names if name in given}
             return command(**given, **{keyword: build(**own)})
 
-        return functools.reduce(lambda function, option: option(function), reversed(options), gathered)
+        decorated: Callable[..., Any] = gathered
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
 
     return decorate
 

@@ -42,7 +42,7 @@ def with_drafts(path: Path, entries: Sequence[str]) -> str:
     text = read_text(path) if path.exists() else ""
     newline = "\r\n" if "\r\n" in text else "\n"
     lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
-    document = parse(text, path) or {}
+    document: Any = parse(text, path) or {}
     key = spelled("known", document)
     before = document.get(key) or []
     end, indent = len(lines), "  "
