@@ -86,15 +86,22 @@ def _wrong_tensor(rng: random.Random, dtype: str) -> dict[str, Any]:
     }
 
 
-def _timed(what: str, step: Callable[[], object]) -> None:
-    start = time.perf_counter()
+def _timed(what: str, step: Callable[[], object], processor: Callable[[], float] = time.process_time) -> None:
+    """Processor time too, since it changes little with whatever else the machine is doing."""
+    start, used = time.perf_counter(), processor()
     step()
-    print(f"{what:<44}{time.perf_counter() - start:6.2f} s")
+    print(f"{what:<44}{time.perf_counter() - start:6.2f} s, {processor() - used:.2f} s on the processor")
 
 
 def _browse(report: Path) -> None:
     with chromium() as browser:
         page = browser.new_page()
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def main_thread() -> float:
+            metrics = devtools.send("Performance.getMetrics")["metrics"]
+            return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
         def painted(step: Callable[[], object], selector: str) -> None:
             step()
@@ -108,7 +115,7 @@ def _browse(report: Path) -> None:
             ("accuracy view", lambda: page.click("#tabs >> text=Accuracy"), ".gauge"),
             ("open the first failure", lambda: page.click(".check"), "dialog .map"),
         ]:
-            _timed(what, lambda step=step, selector=selector: painted(step, selector))
+            _timed(what, lambda step=step, selector=selector: painted(step, selector), main_thread)
 
 
 def main() -> None:
