@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from opconform import dtypes
+from opconform.casefile.attributes import read_attributes
+from opconform.casefile.item import Item
 from opconform.casefile.model import Backward, Input, Tolerance, Train, Values
 from opconform.graph import Node
+from opconform.ops import Operator
 from support.case_text import case_of, cases_of
 
 NORMAL = Values("normal", (0.0, 1.0))
@@ -254,3 +257,28 @@ def test_backend_keys_keep_their_text():
     """)
     assert case.options == {"torch": {"tf32": "true", "threads": "2"}}
     assert case.lowered == {"onnxruntime:optimize=all": {"Neg": 1}}
+
+
+@pytest.mark.parametrize(
+    ("text", "made", "checked"),
+    [
+        ("op: LayerNormalization\ninputs: [[2, 3], [3]]", ("Y",), ("Y",)),
+        ("op: LayerNormalization\ninputs: [[2, 3], [3]]\noutputs: invstddev", ("Y", "", "InvStdDev"), None),
+        ("inputs: {x: [3], k: [1]}\ngraph: [{op: TopK, in: [x, k], out: v}]", ("v", "v.Indices"), ("v",)),
+    ],
+)
+def test_only_optional_outputs_are_left_out(text, made, checked):
+    case = case_of(text)
+    assert (case.nodes[0].outputs, case.outputs) == (made, checked or made[-1:])
+
+
+def test_the_default_opset_is_the_first_that_has_every_operator():
+    case = case_of("inputs: {x: [2]}\ngraph: [{op: Neg, in: x, out: t}, {op: Swish, in: t, out: y}]")
+    assert [node.opset for node in case.nodes] == [24, 24]
+
+
+def test_a_tensor_attribute_becomes_an_array():
+    operator = Operator("ConstantOfShape", np.full, is_composite=False, family="shape")
+    attrs = read_attributes(Item({"value": {"values": ["max"]}}, 1), operator, 22, "bfloat16", valid=True)
+    assert dtypes.name_of(attrs["value"]) == "bfloat16"
+    assert attrs["value"].tolist() == [dtypes.FORMATS["bfloat16"].largest]

@@ -34,6 +34,7 @@ MISTAKES = {
     "reads format 1, not 2": ADD + "format: 2",
     "the list is empty": ADD + "cases: []",
     "needs a name": ADD + "cases:\n- seed: 1",
+    "expected one line of text": ADD + 'name: "a\\nb"',
     "duplicate name a": ADD + "cases:\n- name: a\n- name: a",
     "unknown operator Sofmax; did you mean Softmax?": "inputs: [[2]]\nop: Sofmax",
     "Add at opset 3 is not implemented": "opset: 3\ninputs: [[2], [2]]\nop: Add",

@@ -66,6 +66,8 @@ BAD = {
     "indent with spaces": ("a:\n\tb: 1", 2),
     "that starts on line 1": ("a: [1, 2\nb: 3", 2),
     "not valid YAML": ("a: 1\nb: \x00", 2),
+    "line 1 has a no-break space": ("a:\xa01\nb: 2", 2),
+    "remove the Markdown fence": ("```yaml\na: 1\n```", 1),
     "contains itself": ("a: &a [*a]", 1),
     "has no &b": ("a: *b", 1),
     "a second document": ("a: 1\n---\nb: 2", 3),

@@ -1,6 +1,7 @@
 """A file's cases as written: defaults merged in, variables not yet filled."""
 
 import functools
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -120,7 +121,7 @@ def read_templates(
 
 def _name(item: Item) -> str:
     name = item.text().strip()
-    if not name or not name.isprintable():
+    if not name or re.search("[\x00-\x1f\x7f-\x9f\u2028\u2029]", name):
         raise item.expected("one line of text")
     return name
 

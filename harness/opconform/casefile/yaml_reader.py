@@ -99,6 +99,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> tuple[int, str]:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
     if re.match(r" *\t", lines[line - 1]):
         message += "; indent with spaces, not tabs"
+    elif lines[line - 1].startswith("```"):
+        message += "; remove the Markdown fence"
+    elif "\xa0" in text:
+        number = text.count("\n", 0, text.index("\xa0")) + 1
+        message += f"; line {number} has a no-break space, which YAML does not take for a space"
     return line, message
 
 
