@@ -40,15 +40,8 @@ cases:
   - name: ties
     inputs: [{shape: [259], randint: [-3, 4]}, {shape: [259], randint: [-3, 4]}]
 
-  - name: nan_against_a_scalar
-    matrix:
-      - {a: [67], b: []}
-      - {a: [], b: [67]}
-    inputs: [{shape: $a, special: [nan]}, {shape: $b, special: [nan]}]
-    backward: false
-
-  - name: nan_and_a_finite_scalar
-    inputs: [{shape: [67], special: [nan]}, []]
+  - name: non_finite_against_a_scalar
+    inputs: [{shape: [67], special: [nan, inf, -inf]}, []]
     backward: false
 
   - name: edge_values

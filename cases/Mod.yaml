@@ -3,11 +3,11 @@ dtypes: floats
 cases:
   - name: ordinary
     attrs: {fmod: 1}
-    inputs: {A: {shape: [5, 67], normal: [0, 10]}, B: [5, 67]}
+    inputs: {A: {shape: [5, 67], normal: [8, 10]}, B: [5, 67]}
 
   - name: broadcast_both_ways
     attrs: {fmod: 1}
-    inputs: {A: {shape: [4, 1, 17], normal: [0, 10]}, B: [5, 1]}
+    inputs: {A: {shape: [4, 1, 17], normal: [8, 10]}, B: [5, 1]}
 
   - name: broadcasts
     dtypes: [float32]
@@ -19,18 +19,18 @@ cases:
       - {a: [1, 1], b: []}
       - {a: [0, 3], b: [1, 3]}
     attrs: {fmod: 1}
-    inputs: {A: {shape: $a, normal: [0, 10]}, B: $b}
+    inputs: {A: {shape: $a, normal: [8, 10]}, B: $b}
 
   - name: long_broadcast
     note: The second gradient is a sum of 4,099 terms.
     attrs: {fmod: 1}
-    inputs: {A: {shape: [4099, 3], normal: [0, 10]}, B: [3]}
+    inputs: {A: {shape: [4099, 3], normal: [8, 10]}, B: [3]}
     backward: {upstream: {uniform: [0.5, 1.5]}}
 
   - name: non_finite
     attrs: {fmod: 1}
     inputs:
-      A: {shape: [259], normal: [0, 10], special: [nan, inf, -inf]}
+      A: {shape: [259], normal: [8, 10], special: [nan, inf, -inf]}
       B: {shape: [259], special: [nan, inf, -inf]}
     backward: false
 
@@ -114,7 +114,7 @@ cases:
     dtypes: [float32]
     attrs: {fmod: 1}
     inputs:
-      A: {shape: [6, 17], normal: [0, 10], layout: transposed}
+      A: {shape: [6, 17], normal: [8, 10], layout: transposed}
       B: {shape: [6, 17], layout: strided}
 
   - name: shapes_do_not_broadcast

@@ -38,6 +38,11 @@ cases:
     attrs: {lambd: 5, bias: 2}
     inputs: {input: [5, 67]}
 
+  - name: fractional_bias_on_integers
+    dtypes: [int8, int32]
+    attrs: {lambd: 2.5, bias: 1.5}
+    inputs: {input: [67]}
+
   - name: shrink_int64
     note: x > lambd gives x - bias, and bias is 0.
     opset: 9

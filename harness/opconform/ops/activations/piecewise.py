@@ -1,5 +1,6 @@
 """Activations made of straight pieces."""
 
+import math
 from fractions import Fraction
 
 import numpy as np
@@ -8,7 +9,7 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, above, below, correctly_rounded, exact, unspecified
 from opconform.ops.core import Tensor, composite, op, primitive, require, require_broadcasts_to
-from opconform.ops.elementwise.bounds import open_where
+from opconform.ops.elementwise.bounds import open_where, picked
 
 
 def gated(g: Tensor, passes: Tensor, x: Tensor, otherwise: Tensor | float = 0) -> Tensor:
@@ -16,7 +17,7 @@ def gated(g: Tensor, passes: Tensor, x: Tensor, otherwise: Tensor | float = 0) -
     return unspecified(op.Where(passes, g, otherwise), lambda: np.isnan(x.array))
 
 
-@primitive("Relu", error=exact, gradient=lambda g, y, x: gated(g, above(x, 0), x))
+@primitive("Relu", error=picked, gradient=lambda g, y, x: gated(g, above(x, 0), x))
 def relu(x: Array) -> Array:
     return np.maximum(x, 0)
 
@@ -72,7 +73,7 @@ def _infinite_past_a_default(x: Array, low: Array | None, high: Array | None) ->
     return (np.isneginf(x) & (low is None)) | (np.isposinf(x) & (high is None))
 
 
-@primitive("Clip", error=open_where(exact, _infinite_past_a_default), gradient=(_clip_gradient,) * 3)
+@primitive("Clip", error=open_where(picked, _infinite_past_a_default), gradient=(_clip_gradient,) * 3)
 def clip(x: Array, low: Array | None, high: Array | None) -> Array:
     require(all(limit is None or limit.ndim == 0 for limit in (low, high)), "min and max must be scalars")
     x = x if low is None else np.maximum(x, low)
@@ -86,6 +87,9 @@ def _shrink_error(call: Call) -> Error:
     """
     x, lambd, bias = call.arrays[0], call.attrs["lambd"], call.attrs["bias"]
     error = correctly_rounded(call) if bias else exact(call)
+    if not dtypes.is_float(call.dtype) and bias % 1:
+        # The function body cuts the bias to an integer first, where the formula cuts the difference.
+        error = error.plus(Error(slack=(np.abs(x.astype(np.float64)) > lambd) * 1.0))
     if call.dtype in dtypes.HALVES:
         coarse = {
             "lambd": float(dtypes.convert(lambd, call.dtype)),
@@ -96,14 +100,28 @@ def _shrink_error(call: Call) -> Error:
     return error.plus(Error(open=np.isnan(x)))._replace(rounded_once=error.rounded_once)
 
 
+def _shrunk_exactly(x: Array, lambd: float, bias: float) -> Array:
+    """Python's integers and fractions keep this exact."""
+    require(math.isfinite(bias), "an integer cannot be shifted by a bias that is not finite")
+    whole, shift = x.astype(object), Fraction(bias)
+    return np.where(whole < -lambd, whole + shift, np.where(whole > lambd, whole - shift, 0))
+
+
+def _shrunk_out_of_range(x: Array, *, lambd: float, bias: float) -> Array | bool:
+    if x.dtype.kind == "f":
+        return False
+    shrunk, limits = _shrunk_exactly(x, lambd, bias), np.iinfo(x.dtype)
+    return (shrunk < limits.min) | (shrunk > limits.max)
+
+
 @primitive(
-    "Shrink", error=_shrink_error, gradient=lambda g, y, x, *, lambd: gated(g, above(abs(x), lambd), x)
+    "Shrink",
+    error=_shrink_error,
+    undefined=_shrunk_out_of_range,
+    gradient=lambda g, y, x, *, lambd: gated(g, above(abs(x), lambd), x),
 )
 def shrink(x: Array, *, lambd: float, bias: float) -> Array:
     if x.dtype.kind == "f":
         return np.where(x < -lambd, x + bias, np.where(x > lambd, x - bias, 0))
-    whole = x.astype(object)  # Python's integers and fractions keep this exact
-    shift = Fraction(bias)
-    exact_result = np.where(whole < -lambd, whole + shift, np.where(whole > lambd, whole - shift, 0))
-    wrapped = np.frompyfunc(lambda value: int(value) % 2**64, 1, 1)(exact_result)
+    wrapped = np.frompyfunc(lambda value: int(value) % 2**64, 1, 1)(_shrunk_exactly(x, lambd, bias))
     return np.asarray(wrapped, np.uint64).astype(x.dtype)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import library, unspecified
-from opconform.ops.core import Tensor, composite, primitive
+from opconform.ops.accuracy import library
+from opconform.ops.core import primitive
+from opconform.ops.elementwise.bounds import open_where
 
 
 # Kernels often compute (1 + tanh(x/2)) / 2 or a polynomial, whose tail near 0 is only as accurate as 1 is.
@@ -20,7 +21,11 @@ def tanh(x: Array) -> Array:
     return np.tanh(x)
 
 
-@composite("Softsign")
-def softsign(x: Tensor) -> Tensor:
-    """At ±∞ the formula gives NaN and its limit is ±1."""
-    return unspecified(x / (1 + abs(x)), lambda: np.isinf(x.array))
+# A sum and a quotient. At ±∞ the formula gives NaN and its limit is ±1.
+@primitive(
+    "Softsign",
+    error=open_where(library(), np.isinf),
+    gradient=lambda g, y, x: g * (1 - abs(y)) / (1 + abs(x)),
+)
+def softsign(x: Array) -> Array:
+    return x / (1 + np.abs(x))

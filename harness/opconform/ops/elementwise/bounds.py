@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.ops.accuracy import Call, Error, Rule, library
+from opconform.ops.accuracy import Call, Error, Rule, exact, library
 
 
 def library_plus(lost: Callable[[Call], Any], ulps: float = 2.0) -> Rule:
@@ -42,3 +42,8 @@ def keeping_zeros(rule: Rule) -> Rule:
         return rule(call)._replace(signed_zero=determined)
 
     return signed
+
+
+def picked(call: Call) -> Error:
+    """A maximum or minimum. ONNX does not say whether NaN wins or is skipped, and IEEE 754 has both."""
+    return exact(call).plus(Error(open=np.isnan(call.result)))

@@ -4,13 +4,19 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, correctly_rounded, stepwise
+from opconform.ops.accuracy import EXACT, Call, Error, correctly_rounded, stepwise
 from opconform.ops.core import Tensor, composite, primitive, require
 
 
 def dtype_of_code(code: int) -> str:
     require(code in dtypes.BY_ONNX_CODE, f"{code} is not the ONNX number of a dtype that opconform has")
     return dtypes.BY_ONNX_CODE[code]
+
+
+def _unchanged(x: Tensor, dtype: str) -> bool:
+    """Whether every element is a number of `dtype` already, as counts and indices usually are."""
+    narrowed = dtypes.widest(dtypes.convert(x.array, dtype))
+    return bool(np.all((narrowed == x.array) & (np.abs(narrowed) < 2**53)))
 
 
 def _cast_error(call: Call) -> Error:
@@ -22,6 +28,8 @@ def _cast_error(call: Call) -> Error:
         x.dtype != "float64" and x.dtype in dtypes.FLOATS and call.dtype in ("float32", "float64")
     ):
         return x.error if x.dtype == call.dtype else x.error._replace(rounded_once=False, unrounded=None)
+    if x.error.exact and _unchanged(x, call.dtype):
+        return EXACT
     error = correctly_rounded(call)
     # From a type wider than float32 to a 16-bit one, hardware goes through float32 and rounds twice.
     twice = x.dtype not in (*dtypes.HALVES, "float32") and dtypes.NUMPY[x.dtype].itemsize >= 4

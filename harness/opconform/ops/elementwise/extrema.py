@@ -5,8 +5,9 @@ import functools
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Error, exact, revised
+from opconform.ops.accuracy import Error, revised
 from opconform.ops.core import Tensor, op, primitive
+from opconform.ops.elementwise.bounds import picked
 
 
 def _winners_share(g: Tensor, y: Tensor, *terms: Tensor, index: int) -> Tensor:
@@ -22,18 +23,17 @@ def _winners_share(g: Tensor, y: Tensor, *terms: Tensor, index: int) -> Tensor:
 
         tied = close(terms[index]) & (sum(map(close, terms)) > 1)
         slack = np.where(tied, np.maximum(np.abs(share.array), np.abs(g.array - share.array)), 0)
-        unknown = np.isnan(y.array) if y.error.open is None else np.isnan(y.array) | y.error.open
         own = g.error.map(lambda part: part * close(terms[index]))
-        return own.plus(Error(slack=slack, open=unknown))
+        return own.plus(Error(slack=slack, open=y.error.open))
 
     return revised(share, contested)
 
 
-@primitive("Max", error=exact, broadcasts=True, gradient=_winners_share)
+@primitive("Max", error=picked, broadcasts=True, gradient=_winners_share)
 def max_(*terms: Array) -> Array:
     return functools.reduce(np.maximum, terms)
 
 
-@primitive("Min", error=exact, broadcasts=True, gradient=_winners_share)
+@primitive("Min", error=picked, broadcasts=True, gradient=_winners_share)
 def min_(*terms: Array) -> Array:
     return functools.reduce(np.minimum, terms)

@@ -58,7 +58,8 @@ def power(x: Array, exponent: Array) -> Array:
     if x.dtype.kind != "f":
         return np.power(x.astype(np.uint64), np.maximum(exponent, 0).astype(np.uint64)).astype(x.dtype)
     if exponent.dtype.kind == "f":
-        return np.power(x, exponent).astype(x.dtype)
+        # NumPy takes a square root for a lone 0.5, which is NaN at -∞, where IEEE 754's power is +∞.
+        return np.power(np.where(np.isinf(x) & (exponent == 0.5), np.abs(x), x), exponent).astype(x.dtype)
     # As a float, a large exponent would lose the last bit, which decides the sign.
     magnitude = np.power(np.abs(x), exponent.astype(np.float64)).astype(x.dtype)
     return np.where(exponent % 2 == 1, np.copysign(magnitude, x), magnitude)
