@@ -25,7 +25,7 @@ from opconform.verdict.trial import Target, Trial
 
 
 def load_cases(*paths: str | PathLike[str], ops: Iterable[str] = ()) -> list[Case]:
-    """The cases in files or folders, by default the built-in suite; with `ops`, those that use one of them."""
+    """The cases in files or folders, by default the built-in suite; with `ops`, those that use any."""
     names = [spelling.operator(name) for name in ([ops] if isinstance(ops, str) else ops)]
     return load([Path(path) for path in paths or ["builtin"]], ops=names)
 
@@ -39,7 +39,7 @@ def run(cases: Iterable[Case], backend: str | Backend, *, seed: int = 0) -> list
 class Check:
     """One case in one direction, for a caller that runs the kernel itself.
 
-    It judges values. What needs a live backend (`aliases`, `lowered`, `train`, `equivalent`) is left to `run`.
+    It judges values. `aliases`, `lowered`, `train` and `equivalent` need a live backend, and so `run`.
     """
 
     def __init__(

@@ -31,9 +31,10 @@ def bound(function: Any, operator: Operator, direction: str) -> Kernel:
     ]
     for parameter in spare:
         if parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL:
+            inputs, names = ", ".join(port.name for port in signature.inputs), ", ".join(sorted(offered))
             raise TypeError(
                 f"the {direction} kernel for {operator.name} asks for `{parameter.name}`; its inputs are "
-                f"{', '.join(port.name for port in signature.inputs)}, and by name it may take {', '.join(sorted(offered))}"
+                f"{inputs}, and by name it may take {names}"
             )
     any_keyword = [p for p in parameters if p.kind is p.VAR_KEYWORD]
     original = inspect.Signature(parameters)

@@ -36,4 +36,5 @@ class Buffers:
             guards = {"before the start": raw[:_GUARD_BYTES][::-1], "past the end": raw[-_GUARD_BYTES:]}
             for side, guard in guards.items():
                 if (touched := np.flatnonzero(guard != _PATTERN)).size:
-                    yield f"{name}: written up to {touched[-1] // host.itemsize + 1} element(s) {side} of its buffer"
+                    distance = touched[-1] // host.itemsize + 1
+                    yield f"{name}: written up to {distance} element(s) {side} of its buffer"

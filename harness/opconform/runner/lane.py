@@ -1,7 +1,5 @@
 """One started backend within a run: how a check reaches it, and how its result is completed."""
 
-import hashlib
-import re
 import shlex
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -10,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from opconform.execution import Job, Observation
+from opconform.file_names import file_name, unique_file_name
 from opconform.runner import wire
 from opconform.runner.host import Host
 from opconform.runner.pool import Pool, Request
@@ -59,12 +58,7 @@ class Lane:
 
 
 def _save(graphs: Mapping[str, bytes], root: Path, check: str) -> None:
-    # The digest keeps apart ids that differ only in what a file name cannot hold.
-    folder = root / f"{_file_name(check)}-{hashlib.sha256(check.encode()).hexdigest()[:8]}"
+    folder = root / unique_file_name(check)
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in graphs.items():
-        (folder / _file_name(name)).write_bytes(content)
-
-
-def _file_name(text: str) -> str:
-    return re.sub(r"[^A-Za-z0-9=.]+", "_", text)[:150].strip("._") or "graph"
+        (folder / file_name(name)).write_bytes(content)

@@ -1,8 +1,7 @@
 """One case on trial: the job to give each backend, and the result of what it did."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -14,11 +13,10 @@ from opconform.execution import REJECTED, Job, Observation, Sample, Training
 from opconform.graph import BACKWARD, FORWARD
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import FULL, Declared, precision_for
-from opconform.verdict import describe
-from opconform.verdict.compare import compare
 from opconform.verdict.expected import Expected, stated
+from opconform.verdict.findings import Findings
 from opconform.verdict.programs import upstream_gradients
-from opconform.verdict.result import ERROR, FAIL, FAILURES, PASS, UNSUPPORTED, Result
+from opconform.verdict.result import ERROR, FAIL, PASS, UNSUPPORTED, Result
 from opconform.verdict.solution import Answer, Solution
 
 T = TypeVar("T")
@@ -37,15 +35,6 @@ class Target:
 
     def pick(self, by_backend: Mapping[str, T]) -> list[T]:
         return [value for pattern, value in by_backend.items() if self.is_named(pattern)]
-
-
-@dataclass
-class _Findings:
-    lines: list[str] = field(default_factory=list)
-    tensors: list[dict[str, Any]] = field(default_factory=list)
-    used: float | None = None
-    open_elements: int = 0
-    weak: str = ""
 
 
 class Trial:
@@ -92,35 +81,30 @@ class Trial:
         rules = [t for t in self.case.tolerances if not t.backends or any(map(target.is_named, t.backends))]
         return (stated(expected, rules) for expected in answer.tensors.values())
 
-    def judge(self, target: Target, direction: str, seen: Observation) -> Result:
-        case, found = self.case, _Findings()
-        status = self._status(target, direction, seen, found)
-        failed, weak = status in FAILURES, found.weak if status == PASS else ""
-        return Result(
-            case.check_id(target.label, direction),
-            case.file,
-            case.name,
-            case.params,
-            case.op,
-            case.dtype,
-            target.label,
-            direction,
-            status,
-            via=seen.via,
-            reason="\n".join(found.lines),
-            weak=bool(weak),
-            family=lookup(case.nodes[0].op).family if len(case.nodes) == 1 else "graphs",
-            note=case.note,
-            weak_reason=weak,
-            weak_explained=case.weak if weak else "",
-            used=None if found.used is None else float(f"{min(found.used, 1e300):.3g}"),
-            open_elements=found.open_elements,
-            remarks=seen.remarks,
-            source=case.source if failed else "",
-            tensors=tuple(found.tensors),
-        )
+    def about(self, backend: str, direction: str) -> dict[str, Any]:
+        """The fields of a check's result that the case alone decides."""
+        case = self.case
+        return {
+            "id": case.check_id(backend, direction),
+            "file": case.file,
+            "case": case.name,
+            "params": case.params,
+            "op": case.op,
+            "dtype": case.dtype,
+            "backend": backend,
+            "direction": direction,
+            "family": lookup(case.nodes[0].op).family if len(case.nodes) == 1 else "graphs",
+            "note": case.note,
+            "weak_explained": case.weak,
+            "source": case.source,
+        }
 
-    def _status(self, target: Target, direction: str, seen: Observation, found: _Findings) -> str:
+    def judge(self, target: Target, direction: str, seen: Observation) -> Result:
+        found = Findings()
+        status = self._status(target, direction, seen, found)
+        return found.result(self.about(target.label, direction), status, seen)
+
+    def _status(self, target: Target, direction: str, seen: Observation, found: Findings) -> str:
         if seen.stopped == ERROR:
             found.lines.append(seen.message)
             return ERROR
@@ -137,11 +121,9 @@ class Trial:
             found.lines.append(seen.message)
             return seen.stopped
         if self.case.raises is not None:
-            found.lines += self._refusal_problems(target, seen)
-        elif seen.stopped and solution.answers(direction)[0].undefined:
-            found.weak = "the result is undefined, so an error passes too"
+            found.judge_invalid_input(seen, target.pick(self.case.raises))
         elif seen.stopped:
-            found.lines.append(f"valid input rejected: {seen.message}")
+            found.judge_rejection(seen, solution.answers(direction)[0].undefined)
         else:
             self._judge_samples(target, direction, seen.samples, found)
             for counts in target.pick(self.case.lowered) if direction == FORWARD else ():
@@ -152,19 +134,8 @@ class Trial:
                     return UNSUPPORTED
         return FAIL if found.lines else PASS
 
-    def _refusal_problems(self, target: Target, seen: Observation) -> Iterator[str]:
-        if not seen.stopped:
-            shapes = (
-                f"{name} of shape {list(v.shape)}" for s in seen.samples[:1] for name, v in s.values.items()
-            )
-            yield f"invalid input accepted: it returned {', '.join(shapes)}"
-            return
-        for pattern in target.pick(self.case.raises or {}):
-            if not re.search(pattern, seen.message):
-                yield f"rejected, but the message does not match {pattern!r}: {seen.message}"
-
     def _judge_samples(
-        self, target: Target, direction: str, samples: Sequence[Sample], found: _Findings
+        self, target: Target, direction: str, samples: Sequence[Sample], found: Findings
     ) -> None:
         """Stops at the first run that is wrong, since what follows may only repeat it."""
         solution = self.solution(target.precision)
@@ -177,7 +148,7 @@ class Trial:
                 answer = solution.solve(replace(answer.program, inputs=inputs), direction)
             where = _where(sample, self.case)
             for expected in self.expected(target, answer):
-                _judge_tensor(where + expected.name, sample.values.get(expected.name), expected, found)
+                found.judge_tensor(where + expected.name, sample.values.get(expected.name), expected)
                 if not (sample.program or sample.step or sample.repetition):
                     found.open_elements += expected.open_count
                     found.weak = found.weak or answer.weakness(expected)
@@ -194,19 +165,6 @@ class Trial:
         for name in sample.modified:
             if name not in self.case.aliases.values() and name not in self.case.may_modify:
                 yield f"input {name} was modified"
-
-
-def _judge_tensor(label: str, got: Array | None, expected: Expected, found: _Findings) -> None:
-    if got is None:
-        found.lines.append(f"{label}: missing")
-        return
-    comparison = compare(got, expected)
-    found.used = max(found.used or 0.0, comparison.used)
-    if comparison.problem:
-        found.lines.append(f"{label}: {comparison.problem}")
-    if comparison.ratios is not None:
-        found.lines += describe.lines(got, expected, comparison.ratios)
-        found.tensors.append(describe.detail(label, got, expected, comparison.ratios))
 
 
 def _where(sample: Sample, case: Case) -> str:

@@ -36,7 +36,15 @@ class Moved:
         may_repeat = self.repeats or call.result.size > sum(x.size for x in sources.values())
         if may_repeat and noise is not None and _repeats_noise(call, sources, noise):
             error = error.shared()
-        return error.plus(open_if_inexact(call, list(sources)))
+        error = error.plus(open_if_inexact(call, list(sources)))
+        first, *others = sources.items()
+        if first[1].error.unrounded and not others:
+            index, x = first
+            inner = x.error.unrounded.map(
+                lambda part: call.replacing({index: np.broadcast_to(part, x.shape) * 1.0})
+            )
+            error = error._replace(unrounded=inner)
+        return error
 
 
 def _repeats_noise(call: Call, sources: Mapping[int, Tensor], noise: Array) -> bool:

@@ -1,0 +1,1 @@
+"""Checks as files, for a runtime that lives elsewhere: on a board, or as a C++ binary."""
