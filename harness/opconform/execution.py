@@ -54,6 +54,7 @@ class Observation:
     # Why the backend did not finish: rejected, or the status unsupported, error, crash or timeout.
     stopped: str = ""
     message: str = ""
+    notes: tuple[str, ...] = ()  # of the exception, kept apart so that no `raises` pattern matches them
     via: str = NATIVE
     remarks: tuple[str, ...] = ()
     node_counts: Mapping[str, int] | None = None
@@ -81,7 +82,8 @@ def execute(backend: Backend, job: Job, entering: Callable[[str], None] = lambda
             seen = replace(seen, remarks=tuple(dict.fromkeys(seen.remarks + compiled.remarks)))
     except Exception as error:
         stopped, message = _interpret(backend, error, job.programs[0].valid)
-        return replace(seen, samples=tuple(samples), stopped=stopped, message=message)
+        notes = tuple(getattr(error, "__notes__", ()))
+        return replace(seen, samples=tuple(samples), stopped=stopped, message=message, notes=notes)
     return replace(seen, samples=tuple(samples))
 
 
@@ -96,9 +98,7 @@ def _interpret(backend: Backend, error: Exception, valid: bool) -> tuple[str, st
         return "unsupported", str(meaning) or "the backend says that it cannot"
     if isinstance(meaning, HarnessError):
         return "error", f"{meaning}\n{''.join(traceback.format_tb(error.__traceback__, -2)).rstrip()}"
-    return REJECTED, "\n".join(
-        [f"{type(meaning).__name__}: {meaning}".strip(), *getattr(meaning, "__notes__", ())]
-    )
+    return REJECTED, f"{type(meaning).__name__}: {meaning}".strip()
 
 
 def _samples(

@@ -37,7 +37,10 @@ def test_error_shared_through_a_broadcast_adds_linearly(seed):
     text = """
         dtypes: [float16]
         inputs: {x: [4096], a: [], b: []}
-        graph: [{op: Mul, in: [a, b], out: p}, {op: Sub, in: [x, p], out: d}, {op: ReduceSum, in: [d], out: y}]
+        graph:
+          - {op: Mul, in: [a, b], out: p}
+          - {op: Sub, in: [x, p], out: d}
+          - {op: ReduceSum, in: [d], out: y}
     """
     of = check(text, seed=seed)
     x, a, b = of.inputs.values()
@@ -88,7 +91,10 @@ def test_any_of_equal_maxima_may_get_the_gradient(shares, expected):
 
 
 def test_floor_of_an_inexact_value_may_go_either_way_only_near_a_jump():
-    text = "{inputs: {x: {values: [0.1, 0.15]}, k: {values: [10]}}, graph: [{op: Mul, in: [x, k], out: t}, {op: Floor, in: [t], out: y}]}"
+    text = """
+        inputs: {x: {values: [0.1, 0.15]}, k: {values: [10]}}
+        graph: [{op: Mul, in: [x, k], out: t}, {op: Floor, in: [t], out: y}]
+    """
     of = check(text)
     assert [status(of, y=np.float32(y)) for y in ([1, 1], [0, 1], [1, 2])] == ["pass", "pass", "fail"]
 
@@ -105,7 +111,7 @@ def test_floor_of_an_inexact_value_may_go_either_way_only_near_a_jump():
 )
 def test_nan_and_infinity_must_match_in_place_and_sign(y, expected):
     of = check(
-        "{op: Div, dtypes: [float16], inputs: {A: {values: [nan, inf, max, max]}, B: {values: [1, 1, 1, 0.5]}}}"
+        "{op: Div, dtypes: [float16], inputs: [{values: [nan, inf, max, max]}, {values: [1, 1, 1, 0.5]}]}"
     )
     assert status(of, C=np.float16(y)) == expected
 

@@ -48,7 +48,7 @@ class Findings:
         if undefined:
             self.weak = "the result is undefined, so an error passes too"
         else:
-            self.lines.append(f"valid input rejected: {seen.message}")
+            self.lines += [f"valid input rejected: {seen.message}", *seen.notes]
 
     def result(self, about: Mapping[str, Any], status: str, seen: Observation) -> Result:
         """`about` holds the fields that do not depend on the outcome, whichever of them it will need."""
