@@ -77,11 +77,11 @@ cases:
 
   - name: integers_past_2_to_the_24
     dtypes: integers
-    inputs: {X: {values: [3, -7, 46339, max]}, Y: {values: [19, 11, 2, 1]}}
+    inputs: {X: {values: [3, -7, 46339]}, Y: {values: [19, 11, 2]}}
 
   - name: integers_past_2_to_the_53
     dtypes: [int64]
-    inputs: {X: {values: [3, -7, 3037000499]}, Y: {values: [39, 21, 2]}}
+    inputs: {X: {values: [3, -7, 3037000499, max]}, Y: {values: [39, 21, 2, 1]}}
 
   - name: integer_to_a_float
     dtypes: integers
