@@ -55,6 +55,8 @@ def _exists(node: Node, opset: int) -> bool:
     operator = lookup(node.op, node.opset)
     if not operator.is_onnx or opset not in operator.opsets:
         return False
+    if opset < operator.first_opset_with(node.attrs) <= node.opset:
+        return False
     signature = operator.signature(opset)
     fits = len(node.inputs) <= len(signature.inputs) or signature.inputs[-1].variadic
     return (fits or opset == node.opset) and all(name in signature.attributes for name in node.attrs)

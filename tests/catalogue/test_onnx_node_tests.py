@@ -88,6 +88,8 @@ def disagreement(test):
                 with np.errstate(invalid="ignore"):
                     near = np.abs(stored - theirs) <= ours.error.reach
                 same = near | np.isclose(stored, theirs, test.rtol, test.atol, equal_nan=True)
+            elif ours.error.slack is not None:  # a value at a rounding tie
+                same = np.abs(stored.astype(float) - theirs) <= ours.error.slack
             if not np.all(same):
                 return f"{value.name}: {stored[~same][:4]} where ONNX has {theirs[~same][:4]}"
     return ""

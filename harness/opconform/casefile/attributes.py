@@ -41,7 +41,7 @@ def read_attributes(item: Item, operator: Operator, opset: int, dtype: str, *, v
             attrs[name] = value
             try:
                 if valid:
-                    operator.check_choices({name: value})
+                    operator.check_choices({name: value}, opset)
             except InvalidInput as error:
                 raise entry.mistake(str(error)) from None
     mistakes.check()

@@ -91,7 +91,7 @@ class Evaluator:
     def node(self, node: Node, operands: Operands) -> Sequence[Tensor]:
         self.entering(node.op)
         operator = lookup(node.op, node.opset)
-        operator.check_choices(node.attrs)
+        operator.check_choices(node.attrs, node.opset)
         return self.apply(operator, operands, node.attrs, len(node.outputs), node.opset)
 
     def call(

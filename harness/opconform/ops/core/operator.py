@@ -57,6 +57,8 @@ class Operator:
     fill: Function | None = None
     # Attribute -> the only values that it may take.
     choices: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    # Those of the choices that ONNX added later -> the first opset that has each.
+    late_choices: Mapping[str, int] = field(default_factory=dict)
     # Input -> its default values, as a case file would give them: {"X": {"uniform": [0.1, 4]}}.
     domain: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
@@ -157,10 +159,18 @@ class Operator:
             settings.update(call_with(self.fill, shapes, settings))
         return settings
 
-    def check_choices(self, attrs: Mapping[str, Any]) -> None:
+    def first_opset_with(self, attrs: Mapping[str, Any]) -> int:
+        """The first opset that has all the choices made in `attrs`."""
+        return max(
+            (self.late_choices.get(attrs[name], 0) for name in self.choices if name in attrs), default=0
+        )
+
+    def check_choices(self, attrs: Mapping[str, Any], opset: int) -> None:
         for name, allowed in self.choices.items():
             if name in attrs and attrs[name] not in allowed:
                 raise InvalidInput(f"{name} must be one of {', '.join(map(str, allowed))}, not {attrs[name]}")
+            if name in attrs and (first := self.late_choices.get(attrs[name], 0)) > opset:
+                raise InvalidInput(f"{name} cannot be {attrs[name]} before opset {first}; set a later opset")
 
     def output_dtypes(
         self, input_dtypes: Sequence[str | None], attrs: Mapping[str, Any], count: int

@@ -6,7 +6,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
-from opconform.ops.core import Tensor, checked_axis, limit_size, op, primitive, require, zeros_like
+from opconform.ops.core import Tensor, checked_axis, limit_size, op, primitive, require, vector, zeros_like
 from opconform.ops.indexing.addressing import element_positions, from_front, tuple_positions
 
 _READ = moved(0, repeats=True)
@@ -57,3 +57,18 @@ def gather_nd(data: Array, indices: Array, *, batch_dims: int) -> Array:
     positions = tuple_positions(data.shape, indices, batch_dims)
     require(indices.shape[-1] > 0, "each tuple of indices must name at least one axis")
     return data.take(positions)
+
+
+def _compress_gradient(g: Tensor, y: Tensor, x: Tensor, condition: Tensor, *, axis: int | None) -> Tensor:
+    length = x.size if axis is None else x.shape[axis]
+    chosen = op.Compress(x.constant(np.arange(length), "int64"), condition)
+    return summed_into(g, chosen, (axis or 0) % x.ndim, length).reshape(x.shape)
+
+
+@primitive("Compress", since=11, error=moved(0), gradient=_compress_gradient)
+def compress(x: Array, condition: Array, *, axis: int | None) -> Array:
+    require(x.ndim > 0, "the input must have an axis")
+    length = x.size if axis is None else x.shape[checked_axis(axis, x.ndim)]
+    count = len(vector("condition", condition))
+    require(count <= length, f"condition has {count} entries for {length} slices")
+    return np.compress(condition, x, axis)

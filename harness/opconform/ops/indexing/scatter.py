@@ -12,6 +12,7 @@ from opconform.ops.indexing.addressing import element_positions, tuple_positions
 from opconform.ops.indexing.combining import combined, combining_error, hits
 
 _REDUCTIONS = {"reduction": ("none", "add", "mul", "max", "min", "mean")}
+_LATE = {"max": 18, "min": 18, "mean": 29}
 
 
 class _Places(NamedTuple):
@@ -133,6 +134,7 @@ def _elements_undefined(data: Array, indices: Array, updates: Array, *, axis: in
     gradient=_rules(_element_places),
     undefined=_elements_undefined,
     choices=_REDUCTIONS,
+    late_choices=_LATE,
 )
 def scatter_elements(data: Array, indices: Array, updates: Array, *, axis: int, reduction: str) -> Array:
     return combined(data, element_positions(data.shape, indices, axis), updates, reduction)
@@ -155,6 +157,7 @@ def _nd_undefined(data: Array, indices: Array, updates: Array, *, reduction: str
     gradient=_rules(_tuple_places),
     undefined=_nd_undefined,
     choices=_REDUCTIONS,
+    late_choices=_LATE,
 )
 def scatter_nd(data: Array, indices: Array, updates: Array, *, reduction: str) -> Array:
     return combined(data, tuple_positions(data.shape, indices), updates, reduction)

@@ -6,7 +6,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
-from opconform.ops.core import Tensor, checked_axis, op, primitive, require, vector
+from opconform.ops.core import Tensor, checked_axis, composite, op, primitive, require, vector
 
 
 def _concat_gradient(g: Tensor, y: Tensor, *parts: Tensor, axis: int, index: int) -> Tensor:
@@ -22,7 +22,7 @@ def concat(*parts: Array, axis: int) -> Array:
 
 
 @primitive(
-    "Split", since=13, error=moved(0), gradient=lambda g, y, x, split, *, axis: op.Concat(*g, axis=axis)
+    "Split", since=18, error=moved(0), gradient=lambda g, y, x, split, *, axis: op.Concat(*g, axis=axis)
 )
 def split(x: Array, split: Array | None, *, axis: int, num_outputs: int | None, outputs: int) -> list[Array]:
     length = x.shape[checked_axis(axis, x.ndim)]
@@ -30,10 +30,20 @@ def split(x: Array, split: Array | None, *, axis: int, num_outputs: int | None, 
         require(num_outputs is None, "split and num_outputs exclude each other")
         sizes = vector("split", split)
     else:
-        require(num_outputs in (None, outputs), f"num_outputs is {num_outputs}, but there are {outputs}")
-        require(num_outputs or length % outputs == 0, f"{length} does not divide into {outputs} equal parts")
+        require(num_outputs is not None, "either split or num_outputs must be given")
+        require(num_outputs == outputs, f"num_outputs is {num_outputs}, but there are {outputs}")
         size = -(-length // outputs)
         sizes = [size] * (outputs - 1) + [length - size * (outputs - 1)]
     fits = len(sizes) == outputs and min(sizes) >= 0 and sum(sizes) == length
     require(fits, f"sizes {sizes} do not cut an axis of {length} into {outputs} parts")
     return np.split(x, list(itertools.accumulate(sizes[:-1])), axis)
+
+
+@composite("Split", since=13, until=17)
+def split_13(x: Tensor, split: Tensor | None, *, axis: int, outputs: int) -> tuple[Tensor, ...]:
+    """Without `split`, the parts are equal."""
+    length = x.shape[checked_axis(axis, x.ndim)]
+    parts: tuple[Tensor, ...] = op.Split(
+        x, split or [length // outputs] * outputs, axis=axis, outputs=outputs
+    )
+    return parts

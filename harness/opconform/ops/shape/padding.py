@@ -7,7 +7,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved, unspecified
-from opconform.ops.core import Tensor, checked_axes, limit_size, op, primitive, require, vector
+from opconform.ops.core import Tensor, checked_axes, composite, limit_size, op, primitive, require, vector
 from opconform.ops.indexing.gather import summed_into
 
 Widths = list[tuple[int, int]]
@@ -21,7 +21,7 @@ def _widths(shape: Sequence[int], pads: Array, axes: Array | None) -> Widths:
     given = dict(zip(padded, zip(sizes, sizes[len(padded) :])))
     widths = [given.get(axis, (0, 0)) for axis in range(len(shape))]
     for length, (before, after) in zip(shape, widths):
-        require(length + min(before, 0) + min(after, 0) >= 0, f"pads remove more than an axis of {length}")
+        require(length + before + after >= 0, f"pads remove more than an axis of {length}")
     limit_size(max(length + sum(width), 1) for length, width in zip(shape, widths))
     return widths
 
@@ -39,6 +39,7 @@ def _continued(positions: Array, length: int, mode: str) -> Array:
 def _sources(length: int, before: int, after: int, mode: str) -> Array:
     """Where each element of a padded axis comes from, if negative pads are applied first."""
     cut, left = max(-before, 0), length + min(before, 0) + min(after, 0)
+    require(left >= 0, f"pads remove more than an axis of {length}")
     return cut + _continued(np.arange(-max(before, 0), left + max(after, 0)), left, mode)
 
 
@@ -85,6 +86,7 @@ def _value_gradient(
     gradient=(_data_gradient, None, _value_gradient),
     undefined=_depends_on_order,
     choices={"mode": ("constant", "reflect", "edge", "wrap")},
+    late_choices={"wrap": 19},
 )
 def pad(data: Array, pads: Array, constant_value: Array | None, axes: Array | None, *, mode: str) -> Array:
     widths = _widths(data.shape, pads, axes)
@@ -95,8 +97,20 @@ def pad(data: Array, pads: Array, constant_value: Array | None, axes: Array | No
             if any(width):
                 data = data.take(_sources(data.shape[axis], *width, mode), axis)
         return data
-    kept = data[(..., *(slice(max(-a, 0), n + min(b, 0)) for n, (a, b) in zip(data.shape, widths)))]
+    kept = data[(..., *(slice(max(-a, 0), max(n + min(b, 0), 0)) for n, (a, b) in zip(data.shape, widths)))]
     shape = [length + sum(width) for length, width in zip(data.shape, widths)]
     result = np.full(shape, 0 if constant_value is None else constant_value.reshape(()), data.dtype)
     result[tuple(slice(max(a, 0), max(a, 0) + n) for n, (a, _) in zip(kept.shape, widths))] = kept
     return result
+
+
+@composite("CenterCropPad")
+def center_crop_pad(x: Tensor, shape: Tensor, *, axes: list[int] | None) -> Tensor:
+    resized = range(x.ndim) if axes is None else checked_axes(axes, x.ndim)
+    sizes = vector("shape", shape.array)
+    require(len(sizes) == len(resized), f"shape has {len(sizes)} entries for {len(resized)} axes")
+    require(min(sizes, default=0) >= 0, f"shape {sizes} has a negative size")
+    wanted = dict(zip(resized, sizes))
+    growth = [wanted.get(axis, length) - length for axis, length in enumerate(x.shape)]
+    before = [int(total / 2) for total in growth]  # an odd element is added, or removed, at the end
+    return op.Pad(x, before + [total - part for total, part in zip(growth, before)])

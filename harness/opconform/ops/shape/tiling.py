@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
-from opconform.ops.core import Tensor, limit_size, primitive, require, vector, zeros_like
+from opconform.ops.core import Tensor, composite, limit_size, primitive, require, vector, zeros_like
 
 
 def _tile_gradient(g: Tensor, y: Tensor, x: Tensor, repeats: Tensor) -> Tensor:
@@ -22,3 +22,34 @@ def tile(x: Array, repeats: Array) -> Array:
     require(min(counts, default=0) >= 0, f"repeats {counts} has a negative count")
     limit_size(max(count * size, 1) for count, size in zip(counts, x.shape))
     return np.tile(x, counts)
+
+
+# Which comes first within the channel axis: the position in the block (DCR) or the channel (CRD).
+_BLOCK_ORDERS = {"mode": ("DCR", "CRD")}
+
+
+def _require_image(x: Tensor, blocksize: int) -> None:
+    require(x.ndim == 4, f"the input must have 4 axes, not {x.ndim}")
+    require(blocksize > 0, f"blocksize must be positive, not {blocksize}")
+
+
+@composite("DepthToSpace", choices=_BLOCK_ORDERS)
+def depth_to_space(x: Tensor, *, blocksize: int, mode: str) -> Tensor:
+    _require_image(x, blocksize)
+    (n, depth, h, w), b = x.shape, blocksize
+    require(depth % (b * b) == 0, f"{depth} channels do not divide into blocks of {b} by {b}")
+    c = depth // (b * b)
+    if mode == "DCR":
+        blocks = x.reshape([n, b, b, c, h, w]).transpose(0, 3, 4, 1, 5, 2)
+    else:
+        blocks = x.reshape([n, c, b, b, h, w]).transpose(0, 1, 4, 2, 5, 3)
+    return blocks.reshape([n, c, h * b, w * b])
+
+
+@composite("SpaceToDepth", choices=_BLOCK_ORDERS)
+def space_to_depth(x: Tensor, *, blocksize: int, mode: str) -> Tensor:
+    _require_image(x, blocksize)
+    (n, c, h, w), b = x.shape, blocksize
+    require(h % b == w % b == 0, f"an image of {h} by {w} does not divide into blocks of {b} by {b}")
+    order = (0, 3, 5, 1, 2, 4) if mode == "DCR" else (0, 1, 3, 5, 2, 4)
+    return x.reshape([n, c, h // b, b, w // b, b]).transpose(*order).reshape([n, c * b * b, h // b, w // b])

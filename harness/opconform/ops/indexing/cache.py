@@ -1,0 +1,29 @@
+"""Appending to an attention cache."""
+
+import numpy as np
+
+from opconform.ops.core import Tensor, checked_axis, composite, op, require
+
+
+@composite("TensorScatter", choices={"mode": ("linear", "circular")})
+def tensor_scatter(
+    cache: Tensor, update: Tensor, write_indices: Tensor | None, *, axis: int, mode: str
+) -> Tensor:
+    axis = checked_axis(axis, cache.ndim)
+    require(axis > 0, "axis cannot be the batch axis")
+    batch, room = cache.shape[0], cache.shape[axis]
+    length = update.shape[axis] if update.ndim == cache.ndim else 0
+    fits = length <= room and update.shape == (*cache.shape[:axis], length, *cache.shape[axis + 1 :])
+    require(fits, f"an update of shape {list(update.shape)} does not fit a cache of {list(cache.shape)}")
+    starts = write_indices or cache.constant(np.zeros(batch), "int64")
+    require(starts.shape == (batch,), f"write_indices must have shape [{batch}]")
+    require((starts.array >= 0).all(), "write_indices cannot be negative")
+    require(
+        mode == "circular" or (starts.array <= room - length).all(), "the update runs past the cache's end"
+    )
+
+    offsets = np.arange(length).reshape([length if other == axis else 1 for other in range(cache.ndim)])
+    starts = starts.reshape([batch, *[1] * (cache.ndim - 1)])
+    wraps = mode == "circular" and room > 0
+    positions = op.Mod(op.Mod(starts, room) + offsets, room) if wraps else starts + offsets
+    return op.ScatterElements(cache, positions.expand(update.shape), update, axis=axis)
