@@ -41,6 +41,8 @@ def fused_linear_param_grad_add(
 
 # torch has no BiasAdd or BiasAddGrad, so those run decomposed.
 KERNELS: dict[str, Kernel] = {
+    "Det": torch.linalg.det,
+    "Einsum": lambda *operands, equation: torch.einsum(equation, *operands),
     "FusedLinearParamGradAdd": fused_linear_param_grad_add,
     "Gemm": gemm,
     "MatMul": torch.matmul,

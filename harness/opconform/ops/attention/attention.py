@@ -1,0 +1,160 @@
+"""Scaled dot-product attention.
+
+Sums and the softmax are computed in float32. A right kernel may store the scaled queries and keys, the
+scores and the probabilities in 16 bits, as the specification's own expansion does, and their gradients too.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.ops.accuracy import Error, kept_in, revised, unspecified
+from opconform.ops.attention.heads import join_heads, split_heads
+from opconform.ops.attention.masks import mask_bias, position_bias
+from opconform.ops.core import Tensor, composite, detached, op, require
+
+# exp of anything lower is zero even in float64.
+_VANISHES = -750
+
+
+def _default_scale(q: Any, *others: Any, scale: float | None, q_num_heads: int | None) -> dict[str, float]:
+    if scale is not None:
+        return {}
+    size = q[-1] // (q_num_heads or 1) if len(q) == 3 else q[-1]
+    return {"scale": 1 / math.sqrt(max(size, 1))}
+
+
+def _one_column_mask(q: Array, k: Array, v: Array, mask: Array | None, past: Array | None, *_: Any) -> bool:
+    """Such a mask both broadcasts over the keys and is too short for them; the specification allows both."""
+    keys = k.shape[-2] + (0 if past is None else past.shape[-2])
+    return mask is not None and mask.shape[-1] == 1 < keys
+
+
+def _after(name: str, past: Tensor | None, new: Tensor) -> Tensor:
+    if past is None:
+        return new
+    fits = past.ndim == 4 and past.shape[:2] + past.shape[3:] == new.shape[:2] + new.shape[3:]
+    require(fits, f"{name} of shape {list(past.shape)} cannot precede {list(new.shape)}")
+    return op.Concat(past, new, axis=2)
+
+
+def _for_each_head(x: Tensor, heads: int) -> Tensor:
+    """Each of its heads repeated for the neighbouring query heads that share it."""
+    batch, groups, *rest = x.shape
+    if groups == heads:
+        return x
+    repeated = x.reshape((batch, groups, 1, *rest)).expand((batch, groups, heads // groups, *rest))
+    return repeated.reshape((batch, heads, *rest))
+
+
+def _stored(x: Tensor, dtype: str) -> Tensor:
+    """Rounded to `dtype`, as its gradient then is too, and ready for more arithmetic."""
+    return x.to(dtype).to(dtypes.working(dtype))
+
+
+def _ignoring_the_hopeless(logits: Tensor) -> Tensor:
+    """A logit far below its row's best weighs nothing, whatever its error and even if it overflows.
+    Masks that use the dtype's lowest number for -inf give such logits.
+    """
+
+    def error() -> Error:
+        reach = logits.error.reach
+        best = np.max(logits.array - reach, -1, keepdims=True, initial=-np.inf)
+        matters = ~(logits.array + reach - best < _VANISHES)
+        return logits.error.map(lambda part: part * matters)._replace(open=logits.error.open)
+
+    return revised(logits, error)
+
+
+def _probabilities(logits: Tensor, bias: Tensor | None, dtype: str, precision: str | None) -> Tensor:
+    """The softmax over keys, or zeros for a query that `bias` allows no key."""
+    blind = bias and op.Equal(op.ReduceMax(detached(bias), [-1]), -np.inf)
+    if blind:
+        logits = _ignoring_the_hopeless(kept_in(op.Where(blind, 0, logits), dtype))
+    if precision and dtypes.FORMATS[precision].roundoff > dtypes.FORMATS[dtype].roundoff:
+        weights = op.Softmax(logits.to(precision), axis=-1).to(dtype)
+    else:
+        weights = op.Softmax(logits, axis=-1).to(dtype)
+    return op.Where(blind, 0, weights) if blind else weights
+
+
+@composite(
+    "Attention",
+    fill=_default_scale,
+    undefined=_one_column_mask,
+    port_dtypes={"attn_mask": (*dtypes.FLOATS, "bool")},
+    choices={
+        "is_causal": (0, 1),
+        "qk_matmul_output_mode": (0, 1, 2, 3),
+        "softmax_precision": tuple(dtypes.ONNX_CODES[dtype] for dtype in dtypes.FLOATS),
+    },
+)
+def attention(
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    attn_mask: Tensor | None,
+    past_key: Tensor | None,
+    past_value: Tensor | None,
+    nonpad_kv_seqlen: Tensor | None,
+    *,
+    is_causal: int,
+    kv_num_heads: int | None,
+    left_window_size: int,
+    q_num_heads: int | None,
+    qk_matmul_output_mode: int,
+    right_window_size: int,
+    scale: float,
+    softcap: float,
+    softmax_precision: int | None,
+) -> list[Tensor]:
+    rank, dtype, wide = q.ndim, q.dtype, dtypes.working(q.dtype)
+    require(rank == k.ndim == v.ndim, "Q, K and V must have the same number of axes")
+    require(rank == 3 or q_num_heads is kv_num_heads is None, "numbers of heads are for inputs of three axes")
+    require((past_key is None) == (past_value is None), "past_key and past_value go together")
+    require(min(left_window_size, right_window_size) >= -1, "a window size must be -1 or more")
+    require(softcap >= 0, f"softcap cannot be {softcap}")
+    require(not attn_mask or attn_mask.dtype in ("bool", dtype), f"attn_mask must be bool or {dtype}")
+    q, k, v = split_heads("Q", q, q_num_heads), split_heads("K", k, kv_num_heads), split_heads("V", v, kv_num_heads)
+    _check_heads(q, k, v)
+    k, v = _after("past_key", past_key, k), _after("past_value", past_value, v)
+    require(k.shape[2] == v.shape[2], "past_key and past_value must be equally long")
+    if nonpad_kv_seqlen:
+        require(not past_key, "nonpad_kv_seqlen and past_key exclude each other")
+        _check_lengths(nonpad_kv_seqlen, k, attn_mask)
+
+    keys, values = (_for_each_head(x, q.shape[1]) for x in (k, v))
+    raw = _stored((kept_in(q.to(wide), dtype) * scale) @ kept_in(keys.to(wide), dtype).mT, dtype)
+    capped = _stored(softcap * op.Tanh(raw / softcap), dtype) if softcap else raw
+
+    past, right = past_key.shape[2] if past_key else 0, 0 if is_causal else right_window_size
+    by_position = position_bias(raw, past, nonpad_kv_seqlen, left_window_size, right)
+    by_mask = attn_mask and mask_bias(attn_mask, raw)
+    bias = by_mask + by_position if by_mask and by_position else by_mask or by_position
+
+    def hidden() -> Array:
+        return np.broadcast_to(bias is not None and bias.array == -np.inf, raw.shape)
+
+    # A kernel may skip hidden keys or weigh them by zero, so a NaN or an infinity there may show or not.
+    logits = unspecified(capped + bias, lambda: hidden() & ~(capped.array < np.inf)) if bias else capped
+    weights = _probabilities(logits, bias, dtype, dtypes.BY_ONNX_CODE.get(softmax_precision or 0))
+    y = weights @ values.to(dtype)
+    if bias:
+        y = unspecified(y, lambda: hidden() @ ~np.isfinite(values.array))
+    return [join_heads(y, rank), k, v, (raw, capped, logits, weights)[qk_matmul_output_mode]]
+
+
+def _check_heads(q: Tensor, k: Tensor, v: Tensor) -> None:
+    shapes = f"as heads, Q {list(q.shape)}, K {list(k.shape)} and V {list(v.shape)}"
+    require(k.shape[:3] == v.shape[:3] and q.shape[::3] == k.shape[::3], f"{shapes} do not fit")
+    require(k.shape[1] and q.shape[1] % k.shape[1] == 0, f"{shapes}: K's heads must divide Q's")
+    require(q.shape[1] and q.shape[3], f"{shapes}: there must be a head, and it cannot be empty")
+
+
+def _check_lengths(lengths: Tensor, k: Tensor, mask: Tensor | None) -> None:
+    require(lengths.shape == k.shape[:1], f"nonpad_kv_seqlen must have shape [{k.shape[0]}]")
+    most = min(k.shape[2], mask.shape[-1]) if mask else k.shape[2]
+    require(all(0 <= n <= most for n in lengths.static()), f"nonpad_kv_seqlen must be 0 to {most}")

@@ -1,0 +1,127 @@
+"""What RNN, GRU and LSTM share: checking shapes, and running a step over time in each direction."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from opconform.ops.accuracy import unspecified
+from opconform.ops.core import Tensor, op, require
+from opconform.ops.recurrent.activations import Activation, activations_named
+
+State = tuple[Tensor, ...]  # h, and for an LSTM c; each [batch, hidden]
+
+
+class Direction(NamedTuple):
+    """One direction's parameters, other than those that act on the input."""
+
+    r: Tensor  # transposed: [hidden, gates * hidden]
+    r_bias: Tensor | None
+    peepholes: Tensor | None
+    activations: Sequence[Activation]
+
+
+# Given a direction, the function from one step's x·Wᵀ + Wb and the state to the next state.
+Cell = Callable[[Direction], Callable[..., State]]
+
+
+def pieces(x: Tensor, count: int, axis: int = -1) -> Sequence[Tensor]:
+    return op.Split(x, [x.shape[axis] // count] * count, axis=axis, outputs=count) if count > 1 else [x]
+
+
+def plus(x: Tensor, bias: Tensor | None) -> Tensor:
+    return x if bias is None else x + bias
+
+
+def _unstacked(x: Tensor) -> list[Tensor]:
+    return [piece.reshape(x.shape[1:]) for piece in pieces(x, x.shape[0], axis=0)] if x.shape[0] else []
+
+
+def _stacked(parts: Sequence[Tensor], axis: int = 0) -> Tensor:
+    shape = (*parts[0].shape[:axis], 1, *parts[0].shape[axis:])
+    parts = [part.reshape(shape) for part in parts]
+    return op.Concat(*parts, axis=axis) if len(parts) > 1 else parts[0]
+
+
+def direction_count(direction: str) -> int:
+    return 2 if direction == "bidirectional" else 1
+
+
+def _check_shapes(inputs: Mapping[str, Tensor | None], gates: int, attrs: Mapping[str, Any]) -> None:
+    x, hidden, directions = inputs["X"], attrs["hidden_size"], direction_count(attrs["direction"])
+    assert x is not None
+    require(x.ndim == 3, f"X must have three axes, not {x.ndim}")
+    require(hidden > 0, f"hidden_size must be positive, not {hidden}")
+    batch, length = x.shape[:2] if attrs["layout"] else x.shape[1::-1]
+    require(length > 0, "X has no time step, so there is no last output")
+    state = (batch, directions, hidden) if attrs["layout"] else (directions, batch, hidden)
+    shapes = {
+        "W": (directions, gates * hidden, x.shape[2]),
+        "R": (directions, gates * hidden, hidden),
+        "B": (directions, 2 * gates * hidden),
+        "sequence_lens": (batch,),
+        "initial_h": state,
+        "initial_c": state,
+        "P": (directions, 3 * hidden),
+    }
+    for name, shape in shapes.items():
+        if given := inputs.get(name):
+            require(given.shape == shape, f"{name} must have shape {list(shape)}, not {list(given.shape)}")
+    if lengths := inputs["sequence_lens"]:
+        require(all(0 <= n <= length for n in lengths.static()), f"sequence_lens must be 0 to {length}")
+
+
+def _scan(
+    step: Callable[..., State], projected: Tensor, state: State, running: Tensor | None, backwards: bool
+) -> tuple[Tensor, State]:
+    """Every h, and the last state. A sequence keeps its state through the steps that it does not have."""
+    rows, masks = _unstacked(projected), running and _unstacked(running)
+    history = {}
+    for t in range(len(rows))[:: -1 if backwards else 1]:
+        updated = step(rows[t], *state)
+        state = tuple(op.Where(masks[t], new, old) for new, old in zip(updated, state)) if masks else updated
+        history[t] = state[0]
+    return _stacked([history[t] for t in sorted(history)]), state
+
+
+def unrolled(
+    cell: Cell, gates: int, functions: int, inputs: Mapping[str, Any], attrs: Mapping[str, Any]
+) -> list[Tensor]:
+    """Y, Y_h and, if `inputs` has the key initial_c, Y_c. `functions` counts a direction's activations."""
+    _check_shapes(inputs, gates, attrs)
+    count, hidden, names = direction_count(attrs["direction"]), attrs["hidden_size"], attrs["activations"]
+    require(len(names) == count * functions, f"there must be {count * functions} activations, not {len(names)}")
+    activations = activations_named(names, attrs["activation_alpha"], attrs["activation_beta"], attrs["clip"])
+
+    def swapped(value: Tensor) -> Tensor:
+        return value.transpose(1, 0, 2) if attrs["layout"] else value
+
+    x, lengths = swapped(inputs["X"]), inputs["sequence_lens"]
+    length, batch, features = x.shape
+    running = lengths and lengths.reshape((1, batch, 1)) > np.arange(length).reshape(length, 1, 1)
+    x = (op.Where(running, x, 0) if running else x).reshape((length * batch, features))
+    zeros = [x.constant(np.zeros((batch, hidden)))] * count
+    initial = [
+        _unstacked(swapped(inputs[name])) if inputs[name] else zeros
+        for name in ("initial_h", "initial_c")
+        if name in inputs
+    ]
+    parameters = [_unstacked(inputs[name]) if inputs.get(name) else [None] * count for name in "WRBP"]
+
+    histories, finals = [], []
+    for index, (w, r, b, p) in enumerate(zip(*parameters)):
+        w_bias, r_bias = pieces(b, 2) if b else (None, None)
+        step = cell(Direction(r.mT, r_bias, p, activations[index * functions : (index + 1) * functions]))
+        projected = plus(x @ w.mT, w_bias).reshape((length, batch, gates * hidden))
+        backwards = index == 1 or attrs["direction"] == "reverse"
+        history, final = _scan(step, projected, tuple(part[index] for part in initial), running, backwards)
+        histories.append(history)
+        finals.append(final)
+
+    y, last = _stacked(histories, axis=1), [_stacked(parts) for parts in zip(*finals)]
+    if running:
+        # The specification says nothing of Y past a sequence's end, nor of an empty sequence's last state.
+        inside = running.reshape((length, 1, batch, 1))
+        y = unspecified(op.Where(inside, y, 0), lambda: ~inside.array)
+        last = [unspecified(part, lambda: ~inside.array[0]) for part in last]
+    return [y.transpose(2, 0, 1, 3) if attrs["layout"] else y, *map(swapped, last)]
