@@ -5,7 +5,7 @@ cases:
     inputs: {q: [2, 2, 9, 17], k: [2, 2, 33, 17], v: [2, 2, 33, 7]}
 
   - name: scale
-    attrs: {scale: 0.2}
+    attrs: {scale: 0.25}
     inputs: &small {q: [2, 2, 5, 8], k: [2, 2, 6, 8], v: [2, 2, 6, 8]}
 
   - name: grouped_queries
@@ -174,6 +174,7 @@ cases:
       q: {values: [[[[30], [-30], [0.01]]]]}
       k: {values: [[[[-30], [1], [40], [2]]]]}
       v: [1, 1, 4, 5]
+    backward: {wrt: [v]}
 
   - name: scale_brings_it_into_range
     note: The unscaled scores overflow float16.

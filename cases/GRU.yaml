@@ -168,7 +168,7 @@ cases:
   - name: input_size_does_not_fit
     raises: true
     attrs: {hidden_size: 3, linear_before_reset: 1}
-    inputs: {X: [2, 1, 5], W: [1, 9, 2], R: [1, 9, 3], B: [1, 18]}
+    inputs: {X: [2, 1, 2], W: [1, 9, 5], R: [1, 9, 3], B: [1, 18]}
 
   - name: sequence_longer_than_the_input
     raises: true

@@ -173,7 +173,7 @@ cases:
   - name: input_size_does_not_fit
     raises: true
     attrs: {hidden_size: 3}
-    inputs: {X: [2, 1, 5], W: [1, 3, 2], R: [1, 3, 3], B: [1, 6]}
+    inputs: {X: [2, 1, 2], W: [1, 3, 5], R: [1, 3, 3], B: [1, 6]}
 
   - name: sequence_longer_than_the_input
     raises: true

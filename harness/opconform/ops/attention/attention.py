@@ -73,7 +73,7 @@ def _probabilities(logits: Tensor, bias: Tensor | None, dtype: str, precision: s
     """The softmax over keys, or zeros for a query that `bias` allows no key."""
     blind = bias and op.Equal(op.ReduceMax(detached(bias), [-1]), -np.inf)
     if blind:
-        logits = _ignoring_the_hopeless(kept_in(op.Where(blind, 0, logits), dtype))
+        logits = op.Where(blind, 0, _ignoring_the_hopeless(kept_in(logits, dtype)))
     if precision and dtypes.FORMATS[precision].roundoff > dtypes.FORMATS[dtype].roundoff:
         weights = op.Softmax(logits.to(precision), axis=-1).to(dtype)
     else:

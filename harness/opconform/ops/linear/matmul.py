@@ -11,6 +11,7 @@ from opconform.ops.core import (
     broadcast_shape,
     composite,
     limit_size,
+    op,
     primitive,
     require,
     require_broadcasts_to,
@@ -67,14 +68,36 @@ def _scaled(x: Tensor, factor: float) -> Tensor:
     return unspecified((x.to("float64") * factor).to(x.dtype), lambda: True)
 
 
-@composite("Gemm", wide=True)
+def _gemm_left_gradient(
+    g: Tensor, y: Tensor, a: Tensor, b: Tensor, c: Tensor | None, *, alpha: float, transA: int, transB: int
+) -> Tensor:
+    if transA:
+        return op.Gemm(b, g, alpha=alpha, transA=transB, transB=1)
+    return op.Gemm(g, b, alpha=alpha, transB=int(not transB))
+
+
+def _gemm_right_gradient(
+    g: Tensor, y: Tensor, a: Tensor, b: Tensor, c: Tensor | None, *, alpha: float, transA: int, transB: int
+) -> Tensor:
+    if transB:
+        return op.Gemm(g, a, alpha=alpha, transA=1, transB=transA)
+    return op.Gemm(a, g, alpha=alpha, transA=int(not transA))
+
+
+# Not `wide`, which would cover the gradient of C too: autodiff stores beta · g before it sums that.
+@composite(
+    "Gemm",
+    gradient=(_gemm_left_gradient, _gemm_right_gradient, lambda g, y, a, b, c, *, beta: _scaled(g, beta)),
+)
 def gemm(
     a: Tensor, b: Tensor, c: Tensor | None, *, alpha: float, beta: float, transA: int, transB: int
 ) -> Tensor:
     require(a.ndim == b.ndim == 2, f"A and B must be matrices, not {list(a.shape)} and {list(b.shape)}")
-    product = _scaled((a.mT if transA else a) @ (b.mT if transB else b), alpha)
+    wide = dtypes.working(a.dtype)
+    product = _scaled((a.mT if transA else a).to(wide) @ (b.mT if transB else b).to(wide), alpha)
     if c is None:
         return product
     require_broadcasts_to("C", c.shape, product.shape)
+    y = product + _scaled(c.to(wide), beta)
     # With beta = 0, BLAS does not read C, while the formula makes 0 · NaN a NaN.
-    return product + _scaled(c, beta) if beta else either(product + _scaled(c, beta), product)
+    return y if beta else either(y, product)
