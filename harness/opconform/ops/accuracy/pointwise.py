@@ -57,18 +57,18 @@ def propagated(call: Call) -> Error:
     That is the derivative where the operator is smooth, and the jump where it is not.
     """
     inexact = [(index, x if x.size == call.result.size else _broadcast(x)) for index, x in call.inexact()]
-    total = EXACT
+    total, apart = EXACT, 0.0
     for index, operand in inexact:
         error = operand.error
         part = Error(open=None if error.open is None else np.broadcast_to(error.open, call.result.shape))
         if error.noise is not None or error.slack is not None:
             change = _change(call, ({index: probe} for probe in _probes(operand)))
-            part = part.plus(_split(change, error))
+            part, apart = part.plus(_split(change, error)), apart + change.slack
         total = total.plus(part)
     if len(inexact) > 1:
         # Two operands that are both zero within their bounds hide each other's error: 0·0, false and false.
         together = _change(call, [{index: next(_probes(operand)) for index, operand in inexact}])
-        hidden = np.maximum(together.slack - total.reach, 0)
+        hidden = np.maximum(together.slack - apart, 0)
         total = total.plus(Error(slack=hidden if hidden.any() else None, open=together.open))
     return total
 
