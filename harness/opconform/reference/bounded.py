@@ -39,9 +39,9 @@ class Reference(Evaluator):
         array = np.asarray(value, np.float64)
         return Tensor(self, array, dtype, inexact_constant(array, dtype))
 
-    def annotate(self, tensor: Tensor, revise: Callable[[], Error]) -> Tensor:
+    def annotate(self, tensor: Tensor, revise: Callable[[], Error], gradient_hint: Any = None) -> Tensor:
         result = Tensor(self, tensor.array, tensor.dtype, _tidied(revise(), tensor.array))
-        self.tape.append(Step([tensor], [result]))
+        self.tape.append(Step([tensor], [result], gradient_hint=gradient_hint))
         return result
 
     def primitive(self, use: Use) -> Sequence[Tensor]:

@@ -65,7 +65,7 @@ class Evaluator:
     def constant(self, value: Any, dtype: str) -> Tensor:
         return Tensor(self, dtypes.convert(value, dtype), dtype)
 
-    def annotate(self, tensor: Tensor, revise: Callable[[], Any]) -> Tensor:
+    def annotate(self, tensor: Tensor, revise: Callable[[], Any], gradient_hint: Any = None) -> Tensor:
         return tensor
 
     def entering(self, op: str) -> None:
@@ -138,7 +138,7 @@ class Evaluator:
     def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
         """The gradients of the `wanted` inputs of one step, given those of its outputs."""
         if step.use is None:
-            return grads
+            return [g and step.gradient_hint(g) for g in grads] if step.gradient_hint else grads
         if step.body and not step.use.operator.gradient:
             seeds = [(y, g) for y, g in zip(step.body.outputs, grads) if g is not None]
             targets: list[Any] = [step.body.inputs[index] for index in wanted]

@@ -38,6 +38,7 @@ class Step(NamedTuple):
     outputs: Sequence[Tensor]
     use: Use | None = None  # None for a hint, which passes its gradient on unchanged
     body: Body | None = None
+    gradient_hint: Callable[[Tensor], Tensor] | None = None  # a hint that its gradient gets in turn
 
 
 def backpropagate(

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from opconform.ops.accuracy import unspecified
+from opconform.ops.accuracy import Error, unspecified
+from opconform.ops.accuracy.error import SIGMAS
 from opconform.ops.core import Tensor, op, require
 from opconform.ops.recurrent.activations import Activation, activations_named
 
@@ -71,6 +72,24 @@ def _check_shapes(inputs: Mapping[str, Tensor | None], gates: int, attrs: Mappin
         require(all(0 <= n <= length for n in lengths.static()), f"sequence_lens must be 0 to {length}")
 
 
+def _handed_on(state: Tensor) -> Tensor:
+    """`state`, and likewise its gradient, with the slack that rounding explains counted as noise.
+
+    The bound stays as it is. But roundings that point one way within a step do not go on doing so through
+    the weights of every later step; assuming that they do would double the bound with each one. Slack far
+    above the noise is a kink's jump, and stays.
+    """
+
+    def error() -> Error:
+        noise, slack, opened = state.error[:3]
+        if noise is None or slack is None:
+            return Error(noise, slack, opened)
+        rounding = np.minimum(slack, SIGMAS * noise)
+        return Error(noise + rounding / SIGMAS, slack - rounding, opened)
+
+    return state.evaluator.annotate(state, error, _handed_on)
+
+
 def _scan(
     step: Callable[..., State], projected: Tensor, state: State, running: Tensor | None, backwards: bool
 ) -> tuple[Tensor, State]:
@@ -78,7 +97,7 @@ def _scan(
     rows, masks = _unstacked(projected), running and _unstacked(running)
     history = {}
     for t in range(len(rows))[:: -1 if backwards else 1]:
-        updated = step(rows[t], *state)
+        updated = step(rows[t], *(map(_handed_on, state) if history else state))
         state = tuple(op.Where(masks[t], new, old) for new, old in zip(updated, state)) if masks else updated
         history[t] = state[0]
     return _stacked([history[t] for t in sorted(history)]), state
