@@ -42,8 +42,11 @@ _REJECTIONS = (
     errors.RuntimeException,
     RuntimeError,
 )
-# Kernels that are registered but say, once created or run, that they lack the type.
-_NO_KERNEL = ("does not support double yet",)
+# Kernels that are registered but say, once created or run, that they lack the type or the attribute.
+_NO_KERNEL = (
+    "Batchwise recurrent operations (layout == 1) are not supported",
+    "does not support double yet",
+)
 
 
 class OnnxRuntimeBackend(Backend):

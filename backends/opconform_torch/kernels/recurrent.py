@@ -63,7 +63,12 @@ def rnn(*inputs: Any, hidden_size: int, activations: list[str], direction: str, 
 
 
 def gru(
-    *inputs: Any, hidden_size: int, activations: list[str], direction: str, layout: int, linear_before_reset: int
+    *inputs: Any,
+    hidden_size: int,
+    activations: list[str],
+    direction: str,
+    layout: int,
+    linear_before_reset: int,
 ) -> list[Tensor]:
     if not linear_before_reset:
         raise Unsupported("torch's GRU always applies the reset gate after the linear step")

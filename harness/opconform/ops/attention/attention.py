@@ -118,7 +118,11 @@ def attention(
     require(min(left_window_size, right_window_size) >= -1, "a window size must be -1 or more")
     require(softcap >= 0, f"softcap cannot be {softcap}")
     require(not attn_mask or attn_mask.dtype in ("bool", dtype), f"attn_mask must be bool or {dtype}")
-    q, k, v = split_heads("Q", q, q_num_heads), split_heads("K", k, kv_num_heads), split_heads("V", v, kv_num_heads)
+    q, k, v = (
+        split_heads("Q", q, q_num_heads),
+        split_heads("K", k, kv_num_heads),
+        split_heads("V", v, kv_num_heads),
+    )
     _check_heads(q, k, v)
     k, v = _after("past_key", past_key, k), _after("past_value", past_value, v)
     require(k.shape[2] == v.shape[2], "past_key and past_value must be equally long")

@@ -116,7 +116,10 @@ def _det_gradient(g: Tensor, y: Tensor, x: Tensor) -> Tensor:
     def through_the_inverse() -> Error:
         """Most kernels do invert, which is accurate relative to the largest element only."""
         largest = np.abs(cofactors.array).max((-2, -1), keepdims=True, initial=0)
-        return Error(dtypes.FORMATS[x.dtype].roundoff * np.sqrt(n) * largest, open=~np.isfinite(x.array).all((-2, -1), keepdims=True))
+        return Error(
+            dtypes.FORMATS[x.dtype].roundoff * np.sqrt(n) * largest,
+            open=~np.isfinite(x.array).all((-2, -1), keepdims=True),
+        )
 
     return g.reshape((*batch, 1, 1)) * widened(cofactors, through_the_inverse)
 

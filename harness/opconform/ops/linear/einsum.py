@@ -57,7 +57,9 @@ def _parsed(equation: str, operands: Sequence[Tensor]) -> tuple[list[Factor], tu
     before, dots, after = _parts(right)
     require(dots or not unnamed, "the output must have the inputs' ellipsis")
     letters = before + after
-    require(len(set(letters) & set(counts)) == len(letters), "the output must name letters of the inputs, once")
+    require(
+        len(set(letters) & set(counts)) == len(letters), "the output must name letters of the inputs, once"
+    )
     return factors, (*before, *unnamed, *after)
 
 
@@ -80,7 +82,9 @@ def _diagonal(factor: Factor) -> Factor:
     unique = tuple(dict.fromkeys(labels))
     if unique == labels:
         return factor
-    places = np.einsum(np.arange(x.size).reshape(x.shape), list(map(unique.index, labels)), range(len(unique)))
+    places = np.einsum(
+        np.arange(x.size).reshape(x.shape), list(map(unique.index, labels)), range(len(unique))
+    )
     return Factor(op.Gather(x.reshape([x.size]), places), unique)
 
 

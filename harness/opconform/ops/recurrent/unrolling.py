@@ -109,7 +109,9 @@ def unrolled(
     """Y, Y_h and, if `inputs` has the key initial_c, Y_c. `functions` counts a direction's activations."""
     _check_shapes(inputs, gates, attrs)
     count, hidden, names = direction_count(attrs["direction"]), attrs["hidden_size"], attrs["activations"]
-    require(len(names) == count * functions, f"there must be {count * functions} activations, not {len(names)}")
+    require(
+        len(names) == count * functions, f"there must be {count * functions} activations, not {len(names)}"
+    )
     activations = activations_named(names, attrs["activation_alpha"], attrs["activation_beta"], attrs["clip"])
 
     def swapped(value: Tensor) -> Tensor:
