@@ -1,0 +1,55 @@
+#!/usr/bin/env python3
+"""Sets up .venv if need be, then runs the main job or the tests.
+
+python3 dev.py run [ARGUMENT…]    opconform run, by default the built-in suite on three backends
+python3 dev.py test [ARGUMENT…]   lint, types and pytest; with arguments, just pytest with those
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+CHECKS = ("ruff check", "ruff format --check", "mypy", "lint-imports")
+
+
+def set_up() -> None:
+    recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    stamp = VENV / f"installed-{hashlib.sha256(recipe + bytes(ROOT)).hexdigest()[:16]}"
+    if not stamp.exists():
+        print(f"Setting up {VENV}, which takes a few minutes the first time.", flush=True)
+        venv.create(VENV, with_pip=True)
+        call(
+            "python", "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", ".[torch,onnxruntime,dev]"
+        )
+        for older in VENV.glob("installed-*"):
+            older.unlink()
+        stamp.touch()
+
+
+def call(program: str, *arguments: str) -> None:
+    environment = {**os.environ, "PATH": f"{VENV / 'bin'}{os.pathsep}{os.environ.get('PATH', '')}"}
+    if status := subprocess.call([VENV / "bin" / program, *arguments], cwd=ROOT, env=environment):
+        sys.exit(status)
+
+
+def main(task: str = "", *arguments: str) -> None:
+    if task not in ("run", "test"):
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script may be started by any Python
+        sys.exit("opconform needs Python 3.11 or later")
+    set_up()
+    if task == "run":
+        call("opconform", "run", *arguments)
+        return
+    for check in () if arguments else CHECKS:
+        call(*check.split())
+    call("pytest", "-q", *arguments)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
