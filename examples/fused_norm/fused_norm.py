@@ -29,7 +29,7 @@ def forward(x, residual, weight, *, epsilon):
 
 
 @backend.backward("AddRMSNorm")
-def backward(grad, x, residual, weight, *, outputs, saved):
+def backward(grad, x, residual, weight, *, epsilon, outputs, saved):
     dy, dtotal = map(widened, grad)
     unit, weighted = outputs[1] * saved, dy * weight
     dx = (dtotal + saved * (weighted - unit * (weighted * unit).mean(-1, keepdim=True))).to(x.dtype)

@@ -74,7 +74,8 @@ class Subject:
     def with_other_values(self) -> Iterator["Subject"]:
         """The same graph and shapes on values of every scale, to learn whether a fault can show at all."""
         random = np.random.default_rng(0)
-        for scale in _PROBE_SCALES:
+        size = max((tensor.size for tensor in self.right.values()), default=0)
+        for scale in _PROBE_SCALES * (8 if size < 8 else 1):  # few elements can miss a fault by luck
             inputs = {
                 name: self._redrawn(name, array, scale, random) for name, array in self.program.inputs.items()
             }

@@ -1,0 +1,36 @@
+"""What every runtime that takes an ONNX model and a dictionary of arrays shares."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import onnx
+
+from opconform import Backend, Compiled, Outcome, Program, Unsupported, to_onnx
+from opconform.dtypes import Array
+from opconform_onnx.rewrites import REWRITES
+
+Runner = Callable[[dict[str, Array]], Sequence[Array]]
+
+
+class ModelBackend(Backend):
+    takes_strides = False
+    max_opset = 29
+
+    def load(self, model: onnx.ModelProto) -> Runner:
+        """A function from the model's inputs, in their order, to its outputs."""
+        raise NotImplementedError
+
+    def compile(self, program: Program) -> Compiled:
+        if program.aliases:
+            raise Unsupported("it gives no control over where outputs are stored")
+        model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES)
+        return Loaded(model.proto, self.load(model.proto), model.via)
+
+
+class Loaded(Compiled):
+    def __init__(self, model: onnx.ModelProto, runner: Runner, via: str) -> None:
+        self.inputs = [value.name for value in model.graph.input]
+        self.outputs = [value.name for value in model.graph.output]
+        self.runner, self.via, self.graphs = runner, via, {"before.onnx": model.SerializeToString()}
+
+    def run(self, inputs: Mapping[str, Array]) -> Outcome:
+        return Outcome(dict(zip(self.outputs, self.runner({name: inputs[name] for name in self.inputs}))))
