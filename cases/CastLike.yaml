@@ -14,6 +14,11 @@ cases:
     dtypes: [floats, integers]
     inputs: {input: {shape: [67], uniform: [0, 100]}, target_type: {shape: [1], dtype: int32}}
 
+  - name: large_integers
+    dtypes: [int32, int64, uint32, uint64]
+    matrix: {to: [float32, int64]}
+    inputs: {input: {shape: [67], randint: [min, max]}, target_type: {shape: [1], dtype: $to}}
+
   - name: to_bool
     inputs: {input: {shape: [67], special: true}, target_type: {shape: [1], dtype: bool}}
 

@@ -14,6 +14,12 @@ cases:
     inputs: {data: [5, 67], ratio: {values: 0}, training_mode: {values: 1}}
     outputs: [output, mask]
 
+  - name: ratio_as_an_attribute
+    opset: 10
+    dtypes: [float32, float64]
+    attrs: {ratio: 0.75}
+    inputs: {data: [67]}
+
   - name: edge_values
     inputs: {data: {shape: [67], special: true}}
 

@@ -24,6 +24,11 @@ cases:
       input: {shape: [67], values: [700, 709, 709.78, 709.79, 710.4, 710.5, -708, -710.4, -740, -746]}
     backward: false
 
+  - name: well_conditioned
+    note: Nothing cancels in the gradient here, so its bound is at its tightest.
+    dtypes: [float16]
+    inputs: {input: {shape: [1031], uniform: [-0.1, 0.1]}}
+
   - name: non_finite
     inputs: {input: {shape: [67], special: [nan, inf, -inf]}}
     backward: false

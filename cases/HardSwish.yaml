@@ -7,6 +7,11 @@ cases:
   - name: kinks
     inputs: {X: {shape: [67], normal: [0, 3], special: [-3, 3]}}
 
+  - name: well_conditioned
+    note: Nothing cancels in the gradient here, so its bound is at its tightest.
+    dtypes: [float16]
+    inputs: {X: {shape: [1031], uniform: [-0.3, 0.3]}}
+
   - name: non_finite
     inputs: {X: {shape: [67], normal: [0, 3], special: [nan, inf, -inf]}}
     backward: false

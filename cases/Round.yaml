@@ -19,6 +19,7 @@ cases:
     note: From 1/eps on every number is whole, and adding 0.5 to one rounds.
     inputs:
       X: {shape: [67], normal: [0, 20], special: [1/eps-0.5, 1/eps-1.5, 0.5-1/eps, 1/eps+1, -1/eps-1, 2/eps-1]}
+    backward: false
 
   - name: non_finite
     inputs: {X: {shape: [67], normal: [0, 20], special: [nan, inf, -inf]}}

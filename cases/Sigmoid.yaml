@@ -11,6 +11,11 @@ cases:
     inputs:
       X: {shape: [67], normal: [0, 3], special: [12, -12, 50, -50, 89, -89, 104, -104, 710, -710]}
 
+  - name: well_conditioned
+    note: Nothing cancels in the gradient here, so its bound is at its tightest.
+    dtypes: [float16]
+    inputs: {X: {shape: [1031], uniform: [-4, -2]}}
+
   - name: non_finite
     inputs: {X: {shape: [67], normal: [0, 3], special: [nan, inf, -inf]}}
     backward: false

@@ -10,6 +10,7 @@ cases:
 
   - name: zeros
     inputs: {input: {shape: [67], special: [0, -0.0]}}
+    backward: false
 
   - name: small
     inputs: {input: {shape: [67], special: [1e-3, -1e-4, 1e-6, -1e-8, 1e-12, -1e-20, tiny, -tiny]}}

@@ -13,6 +13,11 @@ cases:
       input: {shape: [67], special: [1.5707963267948966, 3.141592653589793, -4.71238898038469, 355]}
     backward: false
 
+  - name: well_conditioned
+    note: Nothing cancels in the gradient here, so its bound is at its tightest.
+    dtypes: [float16]
+    inputs: {input: {shape: [1031], uniform: [-0.1, 0.1]}}
+
   - name: non_finite
     inputs: {input: {shape: [67], special: [nan, inf, -inf]}}
     backward: false

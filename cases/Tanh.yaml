@@ -15,6 +15,11 @@ cases:
     matrix: {layout: [transposed, strided, channels_last]}
     inputs: {input: {shape: [2, 3, 5, 17], layout: $layout}}
 
+  - name: well_conditioned
+    note: Nothing cancels in the gradient here, so its bound is at its tightest.
+    dtypes: [float16]
+    inputs: {input: {shape: [1031], uniform: [-0.1, 0.1]}}
+
   - name: non_finite
     inputs: {input: {shape: [67], special: [nan, inf, -inf]}}
     backward: false

@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import from_shape, moved
-from opconform.ops.core import primitive, require
+from opconform.ops.core import Tensor, composite, op, primitive, require
 
 
 @primitive(
@@ -24,3 +24,8 @@ def dropout(
         "in training mode with a ratio other than 0 the result is random, which opconform does not judge",
     )
     return x, np.ones(x.shape, bool)
+
+
+@composite("Dropout", since=10, until=11)
+def dropout_before_training_mode(x: Tensor, *, ratio: float) -> tuple[Tensor, Tensor]:
+    return op.Dropout(x, outputs=2)

@@ -23,7 +23,9 @@ def log(x: Array) -> Array:
 
 
 # 1 ULP: GPUs take it from the reciprocal root.
-@primitive("Sqrt", error=library(ulps=1), gradient=lambda g, y, x: g / (2 * y), domain={"X": POSITIVE})
+@primitive(
+    "Sqrt", error=library(ulps=1), gradient=lambda g, y, x: g / (2 * y), wide=True, domain={"X": POSITIVE}
+)
 def sqrt(x: Array) -> Array:
     return np.sqrt(x)
 

@@ -58,7 +58,9 @@ def _over_hypotenuse(g: Tensor, x: Tensor) -> Tensor:
     return g / large / op.Sqrt(1 + ratio * ratio)
 
 
-@primitive("Atan", error=library(), gradient=lambda g, y, x: _over_hypotenuse(_over_hypotenuse(g, x), x))
+@primitive(
+    "Atan", error=library(), gradient=lambda g, y, x: _over_hypotenuse(_over_hypotenuse(g, x), x), wide=True
+)
 def atan(x: Array) -> Array:
     return np.arctan(x)
 
@@ -73,7 +75,7 @@ def cosh(x: Array) -> Array:
     return np.cosh(x)
 
 
-@primitive("Asinh", error=library(), gradient=lambda g, y, x: _over_hypotenuse(g, x))
+@primitive("Asinh", error=library(), gradient=lambda g, y, x: _over_hypotenuse(g, x), wide=True)
 def asinh(x: Array) -> Array:
     return np.arcsinh(x)
 

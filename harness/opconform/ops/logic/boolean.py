@@ -9,7 +9,7 @@ from opconform.ops.accuracy import Call, Error, moved, stepwise
 from opconform.ops.core import Tensor, op, primitive
 
 
-@primitive("Not", error=stepwise)
+@primitive("Not", since=1, error=stepwise)
 def not_(x: Array) -> Array:
     return ~x
 
