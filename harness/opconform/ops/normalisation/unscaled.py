@@ -1,6 +1,5 @@
 """Normalisations that have no parameters to train."""
 
-
 from opconform.ops.accuracy import above, either, exactly, unspecified
 from opconform.ops.core import Tensor, checked_axes, checked_axis, composite, op, require
 from opconform.ops.normalisation.standardise import moments

@@ -1,0 +1,111 @@
+op: ReduceL1
+cases:
+  - name: along_axes
+    dtypes: floats
+    matrix:
+      - {axes: [1], keepdims: 1}
+      - {axes: [-1], keepdims: 0}
+      - {axes: [0], keepdims: 0}
+    attrs: {keepdims: $keepdims}
+    inputs: {data: [15, 17, 16], axes: {values: $axes}}
+
+  - name: several_axes
+    dtypes: floats
+    matrix:
+      - {axes: [2, 0], keepdims: 0}
+      - {axes: [-3, -1], keepdims: 1}
+    attrs: {keepdims: $keepdims}
+    inputs: {data: [3, 4, 2, 5], axes: {values: $axes, const: true}}
+
+  - name: no_axes
+    dtypes: floats
+    matrix:
+      - {noop: 0, keepdims: 0}
+      - {noop: 1, keepdims: 1}
+    attrs: {noop_with_empty_axes: $noop, keepdims: $keepdims}
+    inputs: {data: [3, 2, 7]}
+
+  - name: empty_axes
+    matrix: {noop: [0, 1]}
+    attrs: {noop_with_empty_axes: $noop}
+    inputs: {data: [3, 5], axes: {shape: [0]}}
+
+  - name: axes_attribute
+    dtypes: [float32, float64]
+    opset: 13
+    matrix:
+      - {axes: [0, -1], keepdims: 0}
+      - {axes: [1], keepdims: 1}
+      - {axes: null, keepdims: 1}
+    attrs: {axes: $axes, keepdims: $keepdims}
+    inputs: {data: [3, 4, 5]}
+
+  - name: lengths
+    matrix: {n: [1, 17, 33, 65]}
+    inputs: {data: [5, $n], axes: {values: [1]}}
+
+  - name: long
+    dtypes: floats
+    matrix:
+      - {shape: [4, 4099], axis: 1}
+      - {shape: [4099, 3], axis: 0}
+    inputs: {data: {shape: $shape, normal: [1, 1]}, axes: {values: [$axis]}}
+
+  - name: scalar
+    inputs: {data: []}
+
+  - name: nothing_to_reduce
+    inputs: {data: [2, 0, 3], axes: {values: [1]}}
+
+  - name: empty_result
+    inputs: {data: [2, 0, 3], axes: {values: [2]}}
+
+  - name: layouts
+    matrix: {layout: [transposed, strided]}
+    inputs: {data: {shape: [5, 6, 7], layout: $layout}, axes: {values: [1]}}
+
+  - name: nan
+    dtypes: [float16, float32]
+    inputs: {data: {shape: [40, 17], special: [nan]}, axes: {values: [1]}}
+
+  - name: infinities
+    dtypes: [float16, float32]
+    inputs: {data: {shape: [40, 5], special: [inf, -inf]}, axes: {values: [1]}}
+
+  - name: all_infinite
+    dtypes: [float32, float64]
+    matrix: {value: [inf, -inf]}
+    inputs: {data: {shape: [3, 17], values: [$value]}, axes: {values: [1]}}
+    backward: false
+
+  - name: integers
+    dtypes: [int32, int64, uint32, uint64]
+    inputs: {data: {shape: [6, 5, 7], randint: [0, 100]}, axes: {values: [1]}}
+
+  - name: magnitudes
+    dtypes: [bfloat16, float32, float64]
+    matrix: {scale: [1e-30, 1e30]}
+    inputs: {data: {shape: [6, 9], uniform: [$scale, $scale * 4]}, axes: {values: [1]}}
+
+  - name: zeros
+    dtypes: floats
+    inputs: {data: {values: [[0, -1.5, 2], [-0.0, 0, 3]]}, axes: {values: [1]}}
+
+  - name: negative_integers
+    dtypes: [int32, int64]
+    inputs: {data: {shape: [6, 7], randint: [-1000, 100]}, axes: {values: [1]}}
+
+  - name: past_2_to_the_24
+    dtypes: [int32, int64, uint32, uint64]
+    inputs: {data: {shape: [6, 5], randint: [16777217, 100000000]}, axes: {values: [1]}}
+
+  - name: past_2_to_the_53
+    dtypes: [int64, uint64]
+    inputs:
+      data: {shape: [6, 5], randint: [9007199254740993, 100000000000000000]}
+      axes: {values: [1]}
+
+  - name: axis_out_of_range
+    matrix: {axis: [2, -3]}
+    inputs: {data: [2, 3], axes: {values: [$axis]}}
+    raises: true
