@@ -48,7 +48,8 @@ cases:
 
   - name: nan_stays_in_its_row
     attrs: {axis: 1}
-    inputs: {data: {shape: [40, 17], special: [nan]}}
+    inputs:
+      data: {shape: [23, 17], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, -0.5, 2.5, -4, 0.75, -1.5, 3.5, 5, -0.25, 1.25, 6, -5, 2.25, nan]}
 
   - name: integers
     dtypes: integers

@@ -158,6 +158,7 @@ cases:
       B: [7]
       input_mean: [7]
       input_var: [7]
+    backward: {wrt: [X]}
 
   - name: layouts
     matrix: {layout: [transposed, strided, channels_last]}

@@ -80,6 +80,7 @@ cases:
       X: {shape: [6, 4, 2], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, $value]}
       scale: [4]
       bias: [4]
+    backward: {wrt: [X]}
 
   - name: empty_batch
     attrs: {num_groups: 2}

@@ -26,7 +26,8 @@ cases:
       input: {values: [[-inf, -inf, -inf], [1, inf, inf], [max, inf, min], [-inf, min, -inf]]}
 
   - name: nan_stays_in_its_row
-    inputs: {input: {shape: [40, 17], special: [nan]}}
+    inputs:
+      input: {shape: [23, 17], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, -0.5, 2.5, -4, 0.75, -1.5, 3.5, 5, -0.25, 1.25, 6, -5, 2.25, nan]}
 
   - name: empty
     matrix: {shape: [[0, 3], [3, 0]]}

@@ -63,6 +63,7 @@ cases:
       input: {shape: [2, 7, 4], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, $value]}
       scale: [7]
       B: [7]
+    backward: {wrt: [input]}
 
   - name: empty_batch
     inputs: {input: [0, 4, 3], scale: [4], B: [4]}

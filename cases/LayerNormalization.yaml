@@ -43,6 +43,10 @@ cases:
     matrix: {n: [2, 17, 65]}
     inputs: {X: [3, $n], Scale: [$n], B: [$n]}
 
+  - name: many_rows
+    dtypes: floats
+    inputs: {X: [2050, 6], Scale: [6], B: [6]}
+
   - name: one_element
     inputs: {X: [3, 1], Scale: [1], B: [1]}
     backward: false
@@ -88,6 +92,7 @@ cases:
       X: {shape: [11, 4], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, $value]}
       Scale: [4]
       B: [4]
+    backward: {wrt: [X]}
 
   - name: empty_batch
     inputs: {X: [0, 5], Scale: [5], B: [5]}

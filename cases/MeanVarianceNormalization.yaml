@@ -39,16 +39,11 @@ cases:
     attrs: {axes: [1]}
     inputs: {X: {shape: [4, 65], normal: [0, 1000]}}
 
-  - name: magnitudes
-    dtypes: [bfloat16, float32, float64]
-    matrix: {scale: [1e-12, 1e12]}
-    attrs: {axes: [1]}
-    inputs: {X: {shape: [4, 65], normal: [0, $scale]}}
-
   - name: not_finite
     matrix: {value: [nan, inf]}
     attrs: {axes: [1]}
     inputs: {X: {shape: [11, 4], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, $value]}}
+    backward: {wrt: [X]}
 
   - name: empty_batch
     attrs: {axes: [1]}
@@ -59,7 +54,21 @@ cases:
     attrs: {axes: [1]}
     inputs: {X: {shape: [5, 6, 7], layout: $layout}}
 
+  - name: magnitudes
+    dtypes: [bfloat16, float32, float64]
+    matrix: {scale: [1e-4, 1e12]}
+    attrs: {axes: [1]}
+    inputs: {X: {shape: [4, 65], normal: [0, $scale]}}
+
+  - name: small_spread
+    note: The default epsilon decides the result, and comes after the root.
+    dtypes: [bfloat16, float32, float64]
+    opset: 29
+    attrs: {axes: [1]}
+    inputs: {X: {shape: [4, 65], normal: [0, 1e-9]}}
+
   - name: zeros
+    opset: 29
     attrs: {axes: [1]}
     inputs: {X: {shape: [4, 9], values: [0]}}
     backward: false

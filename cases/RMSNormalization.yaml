@@ -33,6 +33,10 @@ cases:
     matrix: {n: [2, 17, 65]}
     inputs: {X: [3, $n], scale: [$n]}
 
+  - name: many_rows
+    dtypes: floats
+    inputs: {X: [2050, 6], scale: [6]}
+
   - name: one_element
     inputs: {X: [3, 1], scale: [1]}
     backward: false
@@ -66,6 +70,7 @@ cases:
     inputs:
       X: {shape: [11, 4], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, $value]}
       scale: [4]
+    backward: {wrt: [X]}
 
   - name: empty_batch
     inputs: {X: [0, 5], scale: [5]}

@@ -66,7 +66,9 @@ cases:
 
   - name: nan
     dtypes: [float16, float32]
-    inputs: {data: {shape: [40, 17], special: [nan]}, axes: {values: [1]}}
+    inputs:
+      data: {shape: [23, 17], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, -0.5, 2.5, -4, 0.75, -1.5, 3.5, 5, -0.25, 1.25, 6, -5, 2.25, nan]}
+      axes: {values: [1]}
 
   - name: infinities
     dtypes: [float16, float32]

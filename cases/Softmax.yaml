@@ -61,11 +61,13 @@ cases:
 
   - name: nan
     dtypes: [float16, float32]
-    inputs: {input: {shape: [40, 17], special: [nan]}}
+    inputs:
+      input: {shape: [23, 17], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, -0.5, 2.5, -4, 0.75, -1.5, 3.5, 5, -0.25, 1.25, 6, -5, 2.25, nan]}
 
   - name: infinity
     dtypes: [float16, float32]
-    inputs: {input: {shape: [40, 17], special: [inf]}}
+    inputs:
+      input: {shape: [23, 17], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, -0.5, 2.5, -4, 0.75, -1.5, 3.5, 5, -0.25, 1.25, 6, -5, 2.25, inf]}
 
   - name: empty
     matrix: {shape: [[0, 3], [3, 0]]}

@@ -36,12 +36,12 @@ cases:
     inputs: {X: {shape: [6, 33], randint: [0, 4]}, K: {values: [$k]}}
 
   - name: unsorted
+    note: The order is open. With one upstream value throughout, the gradient shows exactly which were chosen.
     dtypes: floats
     matrix: {k: [1, 5]}
     attrs: {sorted: 0}
-    inputs:
-      X: {shape: [6, 17], values: [3, 14, 7, 0, 11, 5, 16, 9, 2, 13, 6, 18, 1, 10, 15, 4, 12, 8, 17]}
-      K: {values: [$k]}
+    inputs: {X: {shape: [2, 65], linspace: [-8, 8]}, K: {values: [$k]}}
+    backward: {upstream: {values: [1.5]}}
 
   - name: empty_batch
     inputs: {X: [0, 3], K: {values: [2]}}
@@ -58,7 +58,9 @@ cases:
     inputs: {X: {values: [[1, -inf, max, inf, min], [min, 0, inf, -inf, max]]}, K: {values: [5]}}
 
   - name: nan_stays_in_its_row
-    inputs: {X: {shape: [40, 17], special: [nan]}, K: {values: [3]}}
+    inputs:
+      X: {shape: [23, 17], values: [1, -2, 0.5, 3, -1, 2, 0.25, -3, 1.5, 4, -0.5, 2.5, -4, 0.75, -1.5, 3.5, 5, -0.25, 1.25, 6, -5, 2.25, nan]}
+      K: {values: [3]}
 
   - name: integers
     dtypes: integers

@@ -44,9 +44,12 @@ def batch_norm(
         raise Unsupported("torch's batch_norm takes parameters of one dtype, the input's or float32")
     if not training_mode:
         return (functional.batch_norm(x, mean, variance, scale, bias, eps=epsilon),)
-    # torch updates the statistics in place. Its running variance is the unbiased one, so another quantity.
-    mean, variance = mean.clone(), variance.clone()
-    return functional.batch_norm(x, mean, variance, scale, bias, True, 1 - momentum, epsilon), mean
+    # torch updates the statistics in place, and keeps the sample's variance where ONNX has the population's.
+    count = x.numel() // max(x.shape[1], 1)
+    bessel = count / (count - 1) if count > 1 else 1
+    mean, variance = mean.clone(), variance * bessel
+    y = functional.batch_norm(x, mean, variance, scale, bias, True, 1 - momentum, epsilon)
+    return y, mean, variance / bessel
 
 
 def local_response_norm(x: Tensor, *, size: int, alpha: float, beta: float, bias: float) -> Tensor:

@@ -3,9 +3,16 @@
 import math
 from typing import Any
 
-from opconform.ops.accuracy import Error, kept_in, rounding, unspecified, widened
+from opconform.ops.accuracy import kept_in, unspecified
 from opconform.ops.core import Tensor, composite, op, require
-from opconform.ops.normalisation.standardise import STASH_TYPES, Standardiser, moments, product, scaled
+from opconform.ops.normalisation.standardise import (
+    STASH_TYPES,
+    Standardiser,
+    centred_on,
+    moments,
+    product,
+    scaled,
+)
 from opconform.ops.reductions.logarithms import at_least_float32
 
 
@@ -34,7 +41,8 @@ def _channel_totals(x: Tensor) -> Tensor:
 
 
 def _in_groups(x: Tensor, groups: int) -> Tensor:
-    return x.reshape([x.shape[0], groups, math.prod(x.shape[1:]) // max(groups, 1)])
+    """As [sample, group, channel, place]."""
+    return x.reshape([x.shape[0], groups, x.shape[1] // max(groups, 1), math.prod(x.shape[2:])])
 
 
 def _by_groups(x: Tensor, scale: Tensor, bias: Tensor, groups: int, standardise: Standardiser) -> Tensor:
@@ -55,13 +63,17 @@ def _group_gradient(
     num_groups: int | None = None,
     stash_type: int | None = None,
 ) -> Tensor:
-    groups, standardise = num_groups or x.shape[1], Standardiser((2,), epsilon, stash_type)
+    groups, standardise = num_groups or x.shape[1], Standardiser((2, 3), epsilon, stash_type)
     if index == 0:
         upstream = _in_groups(product(g, _along_channels(scale, x)), groups)
         return standardise.input_gradient(upstream, _in_groups(x, groups)).reshape(x.shape)
     if index == 1:
-        g = product(g, standardise.saved(_in_groups(x, groups)).value.reshape(x.shape))
-    return _channel_totals(g)
+        rows = _in_groups(x, groups)
+        return standardise.scale_gradient(_in_groups(g, groups), rows, (*rows.shape[1:3], 1)).reshape(
+            scale.shape
+        )
+    # Samples are independent, so a kernel may store each one's total before it adds them.
+    return _channel_totals(kept_in(at_least_float32(g).sum(range(2, x.ndim)), x.dtype))
 
 
 # ONNX withdrew the form of opset 18, which had a scale and a bias for each group.
@@ -76,24 +88,22 @@ def group_normalization(
         num_groups > 0 and x.shape[1] % num_groups == 0,
         f"{x.shape[1]} channels do not make {num_groups} groups",
     )
-    return _by_groups(x, scale, bias, num_groups, Standardiser((2,), epsilon, stash_type))
+    return _by_groups(x, scale, bias, num_groups, Standardiser((2, 3), epsilon, stash_type))
 
 
 @composite("InstanceNormalization", gradient=(_group_gradient,) * 3)
 def instance_normalization(x: Tensor, scale: Tensor, bias: Tensor, *, epsilon: float) -> Tensor:
     require(x.ndim >= 3, "input needs a batch axis, a channel axis and at least one more")
-    return _by_groups(x, scale, bias, x.shape[1], Standardiser((2,), epsilon))
+    return _by_groups(x, scale, bias, x.shape[1], Standardiser((2, 3), epsilon))
 
 
 def _by_given_statistics(x: Tensor, mean: Tensor, variance: Tensor, epsilon: float) -> tuple[Tensor, Tensor]:
-    """The standardised value and the inverse deviation."""
+    """The centred value and the inverse deviation."""
     x = at_least_float32(x)
     stored_as = variance.dtype
     mean, variance = (_along_channels(part, x).to(x.dtype) for part in (mean, variance))
     inverse = kept_in(1 / op.Sqrt(variance + epsilon), stored_as)
-    # Kernels fold all four parameters into a·x + b, which rounds before the mean is taken off.
-    centred = widened(x - mean, lambda: Error(rounding(mean.array, x.dtype)))
-    return centred * inverse, inverse
+    return centred_on(x, mean), inverse
 
 
 def _batch_gradient(
@@ -112,13 +122,15 @@ def _batch_gradient(
     g, standardise = upstream[0], Standardiser(_other_axes(x), epsilon)
     if index == 2:
         return _channel_totals(g)
-    if index == 1:
-        value = standardise.saved(x) if training_mode else _by_given_statistics(x, mean, variance, epsilon)
-        return _channel_totals(product(g, value[0]))
-    g = product(g, _along_channels(scale, x))
+    spread = _along_channels(scale, x)
+    if training_mode and index == 0:
+        return standardise.input_gradient(product(g, spread), x)
     if training_mode:
-        return standardise.input_gradient(g, x)
-    return product(g, _by_given_statistics(x, mean, variance, epsilon)[1])
+        return standardise.scale_gradient(g, x, spread.shape).reshape(scale.shape)
+    centred, inverse = _by_given_statistics(x, mean, variance, epsilon)
+    if index == 0:
+        return product(product(g, spread), inverse)
+    return _channel_totals(product(g, centred)) * inverse.reshape(scale.shape)
 
 
 def _blended(running: Tensor, current: Tensor, momentum: float) -> Tensor:
@@ -156,7 +168,7 @@ def batch_normalization(
     _check_per_channel(x, scale=scale, B=bias, input_mean=mean, input_var=variance)
     scale, bias = _along_channels(scale, x), _along_channels(bias, x)
     if not training_mode:
-        return (scaled(_by_given_statistics(x, mean, variance, epsilon)[0], scale, bias),)
+        return (scaled(product(*_by_given_statistics(x, mean, variance, epsilon)), scale, bias),)
     require(outputs == 3, "training mode has three outputs")
     current = moments(at_least_float32(x), _other_axes(x))
     y = scaled(current.centred / op.Sqrt(current.variance + epsilon), scale, bias)

@@ -28,7 +28,7 @@ def _gradients(centres: bool) -> tuple[Any, ...]:
         standardise = Standardiser(_last_axes(x, axis), epsilon, stash_type, centres)
         if index == 0:
             return standardise.input_gradient(product(g, scale), x)
-        return product(g, standardise.saved(x).value) if index == 1 else at_least_float32(g)
+        return standardise.scale_gradient(g, x, scale.shape) if index == 1 else at_least_float32(g)
 
     return (rule,) * 3
 

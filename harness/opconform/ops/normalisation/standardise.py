@@ -5,6 +5,7 @@ Welford's on ordered data it does not. Either way the error grows with mean/devi
 E[x²] - E[x]² grows with its square.
 """
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -12,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from opconform import dtypes
-from opconform.ops.accuracy import Error, kept_in, revised, unspecified
-from opconform.ops.core import Tensor, op
-from opconform.ops.reductions.logarithms import at_least_float32
+from opconform.ops.accuracy import Error, exactly, kept_in, revised, rounding, unspecified, widened
+from opconform.ops.accuracy.error import SIGMAS
+from opconform.ops.core import Tensor, op, sum_to_shape
 from opconform.ops.reductions.sums import mean_over, squared
 
 STASH_TYPES = tuple(dtypes.ONNX_CODES[dtype] for dtype in dtypes.FLOATS)
@@ -26,9 +27,14 @@ class Moments(NamedTuple):
     variance: Tensor
 
 
+def centred_on(x: Tensor, mean: Tensor) -> Tensor:
+    """Kernels fold a layer into a·x + b, which rounds before the mean is taken off."""
+    return widened(x - mean, lambda: Error(rounding(mean.array, x.dtype)))
+
+
 def moments(x: Tensor, axes: tuple[int, ...]) -> Moments:
     mean = mean_over(x, axes)
-    centred = x - mean
+    centred = centred_on(x, mean)
     # A running mean turns to NaN after an infinity, where a sum stays infinite.
     mean = unspecified(mean, lambda: np.isinf(x.array).any(axes, keepdims=True))
     return Moments(mean, centred, mean_over(squared(centred), axes))
@@ -49,8 +55,7 @@ class Standardiser:
 
     def __call__(self, x: Tensor) -> Standardised:
         """In float32 at least, with the bound of the stash type where that is coarser."""
-        working = dtypes.working(x.dtype)
-        stash = dtypes.BY_ONNX_CODE[self.stash_type] if self.stash_type else working
+        working, stash = dtypes.working(x.dtype), self._stash(x)
         if dtypes.FORMATS[stash].digits >= dtypes.FORMATS[working].digits:
             return self._as_it_stands(x.to(stash))
         coarse: list[Standardised] = []
@@ -62,6 +67,9 @@ class Standardiser:
         parts = self._as_it_stands(x.to(working))
         return Standardised(*(revised(part, partial(error_of, i)) for i, part in enumerate(parts)))
 
+    def _stash(self, x: Tensor) -> str:
+        return dtypes.BY_ONNX_CODE[self.stash_type] if self.stash_type else dtypes.working(x.dtype)
+
     def _as_it_stands(self, x: Tensor) -> Standardised:
         if self.centres:
             mean, centred, variance = moments(x, self.axes)
@@ -72,18 +80,48 @@ class Standardiser:
 
     def saved(self, x: Tensor) -> Standardised:
         """As a backward kernel finds it, having kept the statistics in the dtype of `x`."""
-        value, inverse, mean = (part.to(dtypes.working(x.dtype)) for part in self(x))
+        value, inverse, mean = self(x)
         if x.dtype not in dtypes.HALVES:
             return Standardised(value, inverse, mean)
-        inverse = kept_in(inverse, x.dtype)
-        return Standardised((at_least_float32(x) - kept_in(mean, x.dtype)) * inverse, inverse, mean)
+        inverse, mean = kept_in(inverse, x.dtype), kept_in(mean, x.dtype)
+        return Standardised((x.to(mean.dtype) - mean) * inverse, inverse, mean)
 
     def input_gradient(self, g: Tensor, x: Tensor) -> Tensor:
         """Given `g`, the gradient of the standardised value."""
-        value, inverse, _ = self.saved(x)
-        g = g.to(value.dtype)
-        explained = value * mean_over(g * value, self.axes)
-        return inverse * (g - (explained + mean_over(g, self.axes) if self.centres else explained))
+        saved = self.saved(x)
+        g, count = g.to(saved.value.dtype), math.prod(x.shape[axis] for axis in self.axes)
+        explained = saved.value * (self._correlation(g, x, saved, self.axes) / max(count, 1))
+        if self.centres:
+            explained = explained + mean_over(g, self.axes)
+        return saved.inverse_deviation * (g - explained)
+
+    def scale_gradient(self, g: Tensor, x: Tensor, shape: tuple[int, ...]) -> Tensor:
+        """Given `g`, the gradient of the standardised value times a scale of that shape."""
+        saved, padded = self.saved(x), (1,) * (x.ndim - len(shape)) + shape
+        within = tuple(axis for axis in self.axes if padded[axis] == 1)
+        return sum_to_shape(self._correlation(g.to(saved.value.dtype), x, saved, within), shape)
+
+    def _correlation(self, g: Tensor, x: Tensor, saved: Standardised, axes: tuple[int, ...]) -> Tensor:
+        """Σ g·value over some axes of each row.
+
+        A row's statistics are off alike for all its terms, so their errors scale with the sum and not with
+        the terms' magnitudes; between rows they are independent. The norm of `g` is for kernels that take
+        Σ g·x - mean·Σ g.
+        """
+        _, inverse, mean = saved
+
+        def error() -> Error:
+            centred = x.to(g.dtype) - exactly(mean)
+            value = kept_in(kept_in(centred * exactly(inverse), x.dtype), self._stash(x))
+            total = (g * value).sum(axes)
+            weight = np.abs(g.array.sum(axes, keepdims=True)) + np.sqrt(
+                np.square(g.array).sum(axes, keepdims=True)
+            )
+            shifted = mean.error.reach * inverse.array * weight
+            stretched = inverse.error.reach / inverse.array * np.abs(total.array)
+            return total.error.plus(Error((shifted + stretched) / SIGMAS))
+
+        return revised((g * saved.value).sum(axes), error)
 
 
 def product(a: Tensor, b: Tensor) -> Tensor:

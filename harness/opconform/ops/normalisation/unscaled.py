@@ -1,6 +1,8 @@
 """Normalisations that have no parameters to train."""
 
-from opconform.ops.accuracy import above, either, exactly, unspecified
+import numpy as np
+
+from opconform.ops.accuracy import Error, above, either, exactly, unspecified, widened
 from opconform.ops.core import Tensor, checked_axes, checked_axis, composite, op, require
 from opconform.ops.normalisation.standardise import moments
 from opconform.ops.reductions.sums import mean_over, squared
@@ -46,7 +48,14 @@ def mean_variance_normalization(x: Tensor, *, axes: list[int], epsilon: float) -
 
 @composite("MeanVarianceNormalization", since=9, until=28)
 def mean_variance_normalization_with_fixed_epsilon(x: Tensor, *, axes: list[int]) -> Tensor:
-    return op.MeanVarianceNormalization(x, axes=axes)
+    """The specification's formula has no epsilon, and its function body has the later default."""
+    y = op.MeanVarianceNormalization(x, axes=axes)
+
+    def without_epsilon() -> Error:
+        other = op.MeanVarianceNormalization(x, axes=axes, epsilon=0.0)
+        return Error(slack=np.abs(other.array - y.array))  # 0/0 on a constant row leaves it open
+
+    return widened(y, without_epsilon)
 
 
 @composite("LRN", wide=True)
