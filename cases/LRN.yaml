@@ -17,8 +17,13 @@ cases:
     attrs: {size: 3, alpha: 1, beta: $beta}
     inputs: {X: [2, 5, 3, 3]}
 
-  - name: ranks
-    matrix: {shape: [[2, 5, 17], [2, 1, 3, 3], [2, 5, 2, 3, 2], [0, 5, 2, 2]]}
+  - name: other_ranks
+    matrix: {shape: [[2, 5, 17], [2, 5, 2, 3, 2]]}
+    attrs: {size: 3, alpha: 1}
+    inputs: {X: $shape}
+
+  - name: small_shapes
+    matrix: {shape: [[2, 1, 3, 3], [0, 5, 2, 2]]}
     attrs: {size: 3, alpha: 1}
     inputs: {X: $shape}
 

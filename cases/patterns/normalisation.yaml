@@ -62,7 +62,6 @@ cases:
       - {skip: [1, 8, 8], axis: -1, parameters: [8]}
       - {skip: [8], axis: -1, parameters: [8]}
       - {skip: [2, 8, 8], axis: 1, parameters: [8, 8]}
-      - {skip: [2, 8, 8], axis: 1, parameters: [8]}
     inputs: &residual_inputs
       x: [2, 8, 8]
       skip: $skip
@@ -71,6 +70,12 @@ cases:
     graph: &residual
       - {op: Add, in: [x, skip], out: total}
       - {op: LayerNormalization, in: [total, scale, bias], out: y, attrs: {axis: $axis, epsilon: 0.25}}
+
+  - name: residual_then_layer_normalisation_over_two_axes
+    note: The parameters' shape suggests the last axis alone.
+    matrix: [{skip: [2, 8, 8], axis: 1, parameters: [8]}]
+    inputs: *residual_inputs
+    graph: *residual
 
   - name: residual_in_use_after_layer_normalisation
     matrix: [{skip: [2, 8, 8], axis: -1, parameters: [8]}]
