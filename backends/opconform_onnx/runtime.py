@@ -47,6 +47,10 @@ _NO_KERNEL = (
     "Batchwise recurrent operations (layout == 1) are not supported",
     "does not support double yet",
 )
+_NOT_ON_DEVICE = "assigned to the default CPU EP"
+_PROBE = onnx.parser.parse_model(
+    '<ir_version: 10, opset_import: ["": 21]> probe (float[1] x) => (float[1] y) { y = Neg(x) }'
+).SerializeToString()
 
 
 class OnnxRuntimeBackend(Backend):
@@ -63,8 +67,15 @@ class OnnxRuntimeBackend(Backend):
         self.level, self.provider = _LEVELS[optimize.lower()], provider
         self.device = provider.removesuffix("ExecutionProvider").lower()
         onnxruntime.set_default_logger_severity(4)  # errors reach us as exceptions
+        self.on_cpu = provider == "CPUExecutionProvider"
+        if not self.on_cpu:
+            self.max_workers = 1
+            if provider not in onnxruntime.InferenceSession(_PROBE, providers=[provider]).get_providers():
+                raise ValueError(f"{provider} is built in, but finds no device")
 
     def compile(self, program: Program) -> Compiled:
+        if program.aliases and not self.on_cpu:
+            raise Unsupported("outputs are bound in the host's memory, which a device does not work in")
         return Session(self, to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES))
 
     def session(self, model: bytes, optimised: Path | None = None) -> onnxruntime.InferenceSession:
@@ -72,11 +83,15 @@ class OnnxRuntimeBackend(Backend):
         options.graph_optimization_level = self.level
         options.intra_op_num_threads = 1  # workers, not threads, fill the cores
         options.log_severity_level = 4
+        if not self.on_cpu:
+            options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
         if optimised:
             options.optimized_model_filepath = str(optimised)
         return onnxruntime.InferenceSession(model, options, [self.provider], enable_fallback=False)
 
     def explain(self, error: Exception) -> Exception:
+        if _NOT_ON_DEVICE in str(error):
+            return Unsupported(f"{self.provider} would leave part of the graph to the CPU")
         if isinstance(error, errors.NotImplemented) or any(text in str(error) for text in _NO_KERNEL):
             return Unsupported(str(error).rpartition(" : ")[2].partition(" node with name")[0])
         return error if isinstance(error, _REJECTIONS) else HarnessError(f"{type(error).__name__}: {error}")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from opconform import EagerBackend, HarnessError, Unsupported, dtypes
+from opconform import Compiled, EagerBackend, HarnessError, Program, Unsupported, dtypes
 from opconform.dtypes import Array
 from opconform_torch.kernels import IN_PLACE, KERNELS
 
@@ -21,10 +21,36 @@ class TorchBackend(EagerBackend):
     kernels = KERNELS
     in_place_kernels = IN_PLACE
 
+    def __init__(self, device: str = "cpu", tf32: str = "false") -> None:
+        if tf32.lower() not in ("true", "false"):
+            raise ValueError(f"tf32 must be true or false, not {tf32!r}")
+        self.target, self.tf32 = torch.device(device.lower()), tf32.lower() == "true"
+        if self.tf32 and self.target.type != "cuda":
+            raise ValueError("tf32=true needs device=cuda")
+        if self.target.type != "cpu":
+            try:
+                torch.ones(1, device=self.target).cpu()
+            except (AssertionError, RuntimeError) as error:
+                raise ValueError(f"there is no device {device}: {error}") from None
+            self.max_workers = 1
+            self.device = torch.cuda.get_device_name(self.target) if self.target.type == "cuda" else device
+
+    def compile(self, program: Program) -> Compiled:
+        if self.target.type != "cpu":  # global settings, which a case's own options may have changed
+            torch.set_default_device(self.target)
+            torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = self.tf32
+        return super().compile(program)
+
     def tensor(self, array: Array) -> torch.Tensor:
         if array.dtype == dtypes.NUMPY["bfloat16"]:
-            return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
-        return torch.from_numpy(array)
+            host = torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
+        else:
+            host = torch.from_numpy(array)
+        if self.target.type == "cpu":
+            return host
+        return torch.empty_strided(host.shape, host.stride(), dtype=host.dtype, device=self.target).copy_(
+            host
+        )
 
     def array(self, tensor: torch.Tensor) -> Array:
         if tensor.dtype == torch.bfloat16:

@@ -52,6 +52,10 @@ class EagerBackend(Backend):
         """
         raise NotImplementedError
 
+    def staged(self, graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
+        """The whole graph, a function from tensors to tensors, for a compiler to wrap. Called once."""
+        return graph
+
     def zeros(self, kind: TensorType) -> Any:
         return self.tensor(np.zeros(kind.shape, dtypes.NUMPY[kind.dtype]))
 
@@ -110,6 +114,12 @@ class _Walk(Compiled):
         self.via = NATIVE if self.program is program else DECOMPOSED
         self.steps = [(node, *self._kernel(node)) for node in self.program.nodes]
         self.constants = {name: backend.tensor(array) for name, array in self.program.constants.items()}
+        upstream = set(map(upstream_name, program.sources))
+        # An intermediate value's gradient is that of a zero added to it, which any autodiff can give.
+        self.added = [name for name in program.wrt if name not in program.inputs]
+        self.arguments = [name for name in program.inputs if name not in upstream] + self.added
+        self.returns = list(dict.fromkeys(program.sources + program.outputs))
+        self.graph = backend.staged(self._walk)
 
     def _has(self, node: Node) -> bool:
         return node.op in self.backend.kernels and lookup(node.op, node.opset) is lookup(node.op)
@@ -127,39 +137,38 @@ class _Walk(Compiled):
         require_fit(kernel, node)
         return kernel, into
 
-    def walk(self, values: Values, added: Values) -> Values:
-        """Every value of the graph. `added` is added to intermediate values as they are made."""
-        values = {**self.constants, **values}
+    def _walk(self, *arguments: Any) -> list[Any]:
+        values = {**self.constants, **dict(zip(self.arguments, arguments))}
         for node, kernel, into in self.steps:
             operator = lookup(node.op, node.opset)
             operands = operator.padded([values[name] if name else None for name in node.inputs])
             settings = {**operator.settings(node.attrs, operands), "outputs": len(node.outputs), "into": into}
             results = call_with(kernel, taken_by(kernel, node, operands), settings)
             for name, result in named_results(node, results).items():
-                values[name] = result + added[name] if name in added else result
-        return values
+                values[name] = result + values[name] if name in self.added else result
+        return [values[name] for name in self.returns]
 
     def run(self, inputs: Mapping[str, Array]) -> Outcome:
         backend, program = self.backend, self.program
         given = {name: backend.tensor(array) for name, array in inputs.items()}
-        values = self._with_gradients(given) if program.wrt else self.walk(given, {})
-        return outcome_of(backend, program, given, values)
-
-    def _with_gradients(self, given: Values) -> Values:
-        program = self.program
-        names = list(dict.fromkeys(program.sources + program.outputs))
+        arguments = {**given, **{name: backend.zeros(program.types[name]) for name in self.added}}
 
         def forward(*primals: Any) -> list[Any]:
-            varied = dict(zip(program.wrt, primals))
-            added = {name: varied.pop(name) for name in program.wrt if name not in given}
-            values = self.walk({**given, **varied}, added)
-            return [values[name] for name in names]
+            varied = {**arguments, **dict(zip(program.wrt, primals))}
+            return self.graph(*(varied[name] for name in self.arguments))
 
-        # An intermediate value's gradient is that of a zero added to it, which any autodiff can give.
-        primals = [given[x] if x in given else self.backend.zeros(program.types[x]) for x in program.wrt]
-        upstream = [given[upstream_name(name)] for name in program.sources]
-        outputs, gradients = self.backend.differentiate(forward, primals, upstream)
-        return {**dict(zip(names, outputs)), **dict(zip(map(gradient_name, program.wrt), gradients))}
+        outputs: Sequence[Any]
+        gradients: Sequence[Any] = ()
+        if program.wrt:
+            upstream = [given[upstream_name(name)] for name in program.sources]
+            outputs, gradients = backend.differentiate(forward, [arguments[x] for x in program.wrt], upstream)
+        else:
+            outputs = forward()
+        results = {
+            **dict(zip(self.returns, outputs)),
+            **dict(zip(map(gradient_name, program.wrt), gradients)),
+        }
+        return outcome_of(backend, program, given, {**self.constants, **given, **results})
 
 
 def _overlap(a: Any, b: Any) -> bool:
