@@ -46,11 +46,24 @@ _REJECTIONS = (
 _NO_KERNEL = (
     "Batchwise recurrent operations (layout == 1) are not supported",
     "does not support double yet",
+    "DeformConvValidateAndParse Input X must be 4D",
+    "Dilation not supported for AutoPadType",
+    "Unsupported pooling size",
+    "Only 4-D or 5-D tensor is supported",
+    "Only support GridSample Cubic mode in 4-D cases",
+    "' mode only supports",
 )
 _NOT_ON_DEVICE = "assigned to the default CPU EP"
 _PROBE = onnx.parser.parse_model(
     '<ir_version: 10, opset_import: ["": 21]> probe (float[1] x) => (float[1] y) { y = Neg(x) }'
 ).SerializeToString()
+# A bound output differs from what the kernel made, or from what shape inference foretold.
+_OTHER_SHAPE = (
+    "shape verification failed",
+    "but the computed output shape",
+    "Got invalid dimensions for output",
+)
+_BEFORE_BFLOAT16 = 21  # the next opset gave many operators a new version for that type alone
 
 
 class OnnxRuntimeBackend(Backend):
@@ -76,7 +89,13 @@ class OnnxRuntimeBackend(Backend):
     def compile(self, program: Program) -> Compiled:
         if program.aliases and not self.on_cpu:
             raise Unsupported("outputs are bound in the host's memory, which a device does not work in")
-        return Session(self, to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES))
+        try:
+            return Session(self, to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES))
+        except errors.NotImplemented:
+            if not program.wrt or program.nodes[0].opset > _BEFORE_BFLOAT16:
+                raise
+        # A gradient graph is newer than such a case, whose own kernel may not be registered that far.
+        return Session(self, to_onnx(program, max_opset=_BEFORE_BFLOAT16, rewrites=REWRITES))
 
     def session(self, model: bytes, optimised: Path | None = None) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
@@ -122,7 +141,7 @@ class Session(Compiled):
         try:
             return Outcome(self._run(inputs, buffers))
         except _REJECTIONS as error:
-            if not (buffers and "shape verification failed" in str(error)):
+            if not (buffers and any(text in str(error) for text in _OTHER_SHAPE)):
                 raise
         # Its result has another shape than our buffer: let it allocate, so that the verdict can show that.
         return Outcome(self._run(inputs, {}))
