@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
+from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.core import Tensor, limit_size, op, require
+from opconform.ops.indexing.gather import summed_into
 
 Ints = Sequence[int]
 
@@ -40,7 +42,7 @@ def explicit(
     pads: Ints | None,
     auto_pad: str = "NOTSET",
 ) -> dict[str, Any]:
-    """The window attributes, all as lists. It rejects nothing, since adapters use it and must not validate."""
+    """The window attributes as lists. It rejects nothing, since adapters use it and must not validate."""
     strides = [1] * len(image) if strides is None else strides
     dilations = [1] * len(image) if dilations is None else dilations
     if pads is None and auto_pad.startswith("SAME"):
@@ -176,16 +178,8 @@ def unfolded(x: Tensor, windows: Windows, padding: float = 0) -> Tensor:
 
 
 def folded(columns: Tensor, windows: Windows) -> Tensor:
-    """`Windows.fold` in operators."""
-    batch, channels, size, count = columns.shape
-    ones, zeros = ([1], [0]) if windows.rank == 1 else ([], [])  # Col2Im needs two axes
-    before, after = zip(*windows.margins)
-    image = op.Col2Im(
-        columns.reshape((batch, channels * size, count)),
-        [*ones, *windows.image],
-        [*ones, *windows.kernel],
-        strides=[*ones, *windows.strides],
-        dilations=[*ones, *windows.dilations],
-        pads=[*zeros, *before, *zeros, *after],
-    )
-    return image.reshape((batch, channels, *windows.image))
+    """`Windows.fold` in operators. 16-bit sums are kept in float32."""
+    size, leading = math.prod(windows.image), columns.shape[:2]
+    positions = columns.constant(windows.positions(), "int64")
+    rows = summed_into(columns.to(dtypes.working(columns.dtype)), positions, 2, size + 1)
+    return op.Slice(rows, [0], [size], [2]).reshape((*leading, *windows.image)).to(columns.dtype)

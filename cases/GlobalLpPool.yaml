@@ -1,0 +1,45 @@
+op: GlobalLpPool
+cases:
+  - name: ranks
+    dtypes: floats
+    matrix: {x: [[2, 3, 33], [4, 65, 3, 2], [2, 3, 3, 4, 5]]}
+    inputs: {X: $x}
+
+  - name: channel_blocks
+    matrix: {c: [8, 16, 17], layout: [null, channels_last]}
+    inputs: {X: {shape: [2, $c, 7, 7], layout: $layout}}
+
+  - name: edges
+    matrix: {x: [[2, 3, 1, 1], [1, 1, 1, 17], [0, 2, 3, 3], [1, 2, 2, 3, 2, 2]]}
+    inputs: {X: $x}
+
+  - name: strided
+    inputs: {X: {shape: [2, 3, 4, 5], layout: strided}}
+
+  - name: not_finite
+    matrix: {x: [[4, 17, 2, 2], [2, 16, 1, 5]]}
+    inputs: {X: {shape: $x, special: [nan, inf, -inf]}}
+
+  - name: long_rows
+    dtypes: floats
+    inputs: {X: {shape: [1, 3, 64, 65], uniform: [1, 3]}}
+
+  - name: powers
+    dtypes: floats
+    matrix: {p: [1, 3]}
+    attrs: {p: $p}
+    inputs: {X: [2, 3, 4, 5]}
+
+  - name: older_opset
+    opset: 13
+    matrix: {p: [1, 2, 3]}
+    attrs: {p: $p}
+    inputs: {X: [2, 3, 4, 5]}
+
+  - name: zeros
+    inputs: {X: {shape: [1, 3, 2], values: [0, 0, 3, -4, 0, 2]}}
+
+  - name: extreme_magnitudes
+    note: The squares leave float32's range, and the norms do not.
+    matrix: {scale: [1e-25, 1e25]}
+    inputs: {X: {shape: [1, 2, 4, 4], normal: [0, $scale]}}

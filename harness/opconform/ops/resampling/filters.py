@@ -1,0 +1,65 @@
+"""What the resampling operators share: interpolation filters, and results that are not floats."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.ops.accuracy import Error, revised, unspecified
+from opconform.ops.core import Tensor, op
+
+# How far from a point the pixels with any weight lie.
+RADIUS = {"linear": 1, "cubic": 2}
+
+# A coordinate takes up to four roundings: a ratio of sizes, its reciprocal, a product and a sum.
+COORDINATE_ROUNDINGS = 4
+
+# In absolute terms, a weight is off by the rounding of its largest intermediate. That is 1 in 1 - d; the
+# cubic's terms reach 6, but enter one by one, and these are σ.
+WEIGHT_NOISE = {"linear": 0.5, "cubic": 2.0}
+
+
+def cubic_pieces(d: Any, a: float) -> tuple[Any, Any]:
+    """Keys's cubic at distance `d`, for d up to 1 and from 1 to 2, factored so that its zeros are exact."""
+    return (d - 1) * (((a + 2) * d - 1) * d - 1), a * (d - 1) * (d - 2) * (d - 2)
+
+
+def weighted_sum(pixels: Tensor, weights: Tensor, axes: Sequence[int]) -> Tensor:
+    """A NaN with any weight gives NaN. All else that is not finite is open, since right kernels differ
+    in whether they multiply by a zero weight, and a + t * (b - a) turns an infinity into NaN.
+    """
+
+    def undecided() -> Any:
+        counted = np.abs(weights.array) > weights.error.reach
+        spoilt = (np.isnan(pixels.array) & counted).any(tuple(axes))
+        return ~np.isfinite(pixels.array).all(tuple(axes)) & ~spoilt
+
+    return unspecified((pixels * weights).sum(axes, keepdims=False), undecided)
+
+
+def interpolated_in(dtype: str) -> str:
+    """float32 if that holds every value of `dtype`."""
+    return "float32" if dtype == "float32" or dtypes.NUMPY[dtype].itemsize <= 2 else "float64"
+
+
+def as_integers(y: Tensor, dtype: str, *, truncated: bool) -> Tensor:
+    """`y` cut toward zero, or else rounded either way. Past the dtype's range the result is open."""
+    if dtype == "bool":
+        return unspecified(y.to(dtype), lambda: True)
+    result = (y if truncated else op.Round(y)).to(dtype)
+
+    def error() -> Error:
+        low, high = y.array - y.error.reach, y.array + y.error.reach
+        low, high = (np.trunc(low), np.trunc(high)) if truncated else (np.floor(low), np.ceil(high))
+        limits, value = np.iinfo(dtype), result.array.astype(np.float64)
+        outside = (y.array < limits.min) | (y.array > limits.max)
+        return Error(slack=np.maximum(value - low, high - value), open=outside).plus(Error(open=y.error.open))
+
+    return revised(result, error)
+
+
+def or_else(x: Tensor, other: Tensor, unsure: Callable[[], Any]) -> Tensor:
+    """`x`, with `other` just as right wherever `unsure()` is set, in the value and in its gradient."""
+    never = x.constant(np.zeros(x.shape, bool), "bool")
+    return op.Where(revised(never, lambda: Error(slack=unsure() * 1.0)), other, x)

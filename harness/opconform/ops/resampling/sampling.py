@@ -1,0 +1,130 @@
+"""Reading an image at points that are themselves tensors."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.ops.accuracy import EXACT, Error, revised, unspecified, widened
+from opconform.ops.core import Tensor, detached, op
+from opconform.ops.resampling.filters import RADIUS, WEIGHT_NOISE, cubic_pieces, or_else, weighted_sum
+
+# GridSample's specification names no coefficient, but refers to PyTorch, where it is this.
+CUBIC_A = -0.75
+
+# Past this many pixels of doubt about a point, the pixels around it no longer hold every right answer.
+LOST = 0.25
+
+# Beyond it float32 has no fractions, and so no position within a pixel.
+FAR = 2.0**23
+
+
+def _certain(x: Tensor) -> Tensor:
+    return detached(revised(x, lambda: EXACT))
+
+
+def _nearest_pixel(at: Tensor) -> Tensor:
+    """As a float. The doubt about a point is carried by the weights, never by the pixels' numbers."""
+    at = _certain(at)
+    return op.Round(op.Where(abs(at) <= FAR, at, 0))
+
+
+def _within(pixels: Tensor, length: int, padding: str) -> Tensor:
+    """The pixel that stands for each. "mirror" turns at the centres of the outer pixels, "symmetric" at
+    their edges; "zeros" gives `length` for all that are outside.
+    """
+    if padding == "zeros":
+        return op.Where((pixels < 0) | (pixels >= length), length, pixels)
+    if padding == "border" or length == 1:
+        return op.Clip(pixels, 0, length - 1)
+    gap = int(padding == "symmetric")
+    period = 2 * (length - 1 + gap)
+    turned = op.Mod(pixels, period)
+    return op.Where(turned < length, turned, period - gap - turned)
+
+
+def _read(x: Tensor, pixels: Sequence[Tensor], padding: str, images: Tensor | None = None) -> Tensor:
+    """x[images[n], :, *pixels[n]] as [N, ..., C]. `pixels` holds an int64 tensor [N, ...] for each axis."""
+    if padding == "zeros":
+        x = op.Pad(x, [0] * (x.ndim + 2) + [1] * (x.ndim - 2))
+    images = x.constant(np.arange(x.shape[0]), "int64") if images is None else images
+    flat = images.reshape((images.size, *[1] * (pixels[0].ndim - 1)))
+    for along, length in zip(pixels, x.shape[2:]):
+        flat = flat * length + _within(along, length - (padding == "zeros"), padding)
+    rows = x.transpose(0, *range(2, x.ndim), 1).reshape((x.shape[0] * math.prod(x.shape[2:]), x.shape[1]))
+    return op.Gather(rows, flat)
+
+
+def _kept_near(points: Sequence[Tensor], image: Sequence[int], mode: str, padding: str) -> list[Tensor]:
+    """Where all is exactly alike from some distance on, the doubt about a point beyond it does not matter."""
+    if padding != "zeros" and (padding != "border" or mode == "cubic"):
+        return list(points)
+    distance = 3 if padding == "zeros" else 0
+    return [op.Clip(at, -distance, length - 1 + distance) for at, length in zip(points, image)]
+
+
+def _is_lost(given: Sequence[Tensor], kept: Sequence[Tensor]) -> Any:
+    """[N, L]: the points that are not finite, or in too much doubt."""
+    masks = [~np.isfinite(at.array) for at in given]
+    masks += [(at.error.reach > LOST) | (np.abs(at.array) > FAR) for at in kept]
+    return reduce(np.logical_or, masks + [at.error.open for at in kept if at.error.open is not None])
+
+
+def nearest(x: Tensor, points: Sequence[Tensor], padding: str) -> Tensor:
+    """[N, L, C] for points [N, L] in pixels, one tensor per axis. A tie goes to the even pixel."""
+    kept = [detached(at) for at in _kept_near(points, x.shape[2:], "nearest", padding)]
+    choices = []
+    for at in kept:
+        pixel = _nearest_pixel(at)
+        runner_up = _certain(pixel + op.Sign(at - pixel))
+        choices.append((_certain(pixel).to("int64"), runner_up.to("int64")))
+
+    def unsure(axis: int) -> Any:
+        at, length = kept[axis], x.shape[2 + axis]
+        margin = 0.5 - np.abs(at.array - np.rint(at.array))
+        # Reflecting at an edge turns even pixels into odd ones, and may come before or after rounding.
+        reflected = (padding == "symmetric") & ((at.array < 0) | (at.array > length - 1))
+        return ((margin < at.error.reach) | (reflected & (margin == 0)))[..., None]
+
+    reads = [_read(x, pixels, padding) for pixels in itertools.product(*choices)]
+    for axis in reversed(range(len(kept))):
+        reads = [or_else(a, b, partial(unsure, axis)) for a, b in zip(reads[::2], reads[1::2])]
+    return unspecified(reads[0], lambda: _is_lost(points, kept)[..., None])
+
+
+def _weights(offsets: Tensor, mode: str) -> Tensor:
+    d = abs(offsets)
+    if mode == "linear":
+        weights = op.Relu(1 - d)
+    else:
+        weights = op.Where(d <= 1, *cubic_pieces(op.Clip(d, None, 2), CUBIC_A))
+    noise = WEIGHT_NOISE[mode] * dtypes.FORMATS[weights.dtype].roundoff
+    return widened(weights, lambda: Error(noise * (weights.array != 0)))
+
+
+def interpolated(
+    x: Tensor, points: Sequence[Tensor], mode: str, padding: str, images: Tensor | None = None
+) -> Tensor:
+    """Like `nearest`, for floats. `images` tells which image each row of points lies in, if not its own.
+
+    One pixel more than has weight is read along each axis, so that a point in doubt between two cells, or
+    on the kink between them, may belong to either.
+    """
+    kept, rank = _kept_near(points, x.shape[2:], mode, padding), len(points)
+    pixels, weights = [], []
+    for axis, at in enumerate(kept):
+        shape = [1] * rank
+        shape[axis] = 2 * RADIUS[mode] + 1
+        at = at.reshape((*at.shape, *[1] * rank))
+        around = _certain(_nearest_pixel(at) + np.arange(-RADIUS[mode], RADIUS[mode] + 1).reshape(shape))
+        pixels.append(around.to("int64"))
+        weights.append(_weights(at - around, mode))
+    weight = reduce(op.Mul, weights)
+    weight = unspecified(weight, lambda: _is_lost(points, kept).reshape(*weight.shape[:2], *[1] * rank))
+    return weighted_sum(
+        _read(x, pixels, padding, images), weight.reshape((*weight.shape, 1)), range(2, 2 + rank)
+    )
