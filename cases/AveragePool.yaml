@@ -109,11 +109,11 @@ cases:
     inputs: {X: {shape: [1, 2, 64, 65], uniform: [10, 30]}}
 
   - name: many_windows
-    note: Each element's gradient is a sum over up to 144 windows.
+    note: Each element's gradient is a sum over up to 400 windows.
     dtypes: floats
-    attrs: {kernel_shape: [12, 12]}
-    inputs: {X: [1, 1, 24, 24]}
-    backward: {upstream: {uniform: [1, 2]}}
+    attrs: {kernel_shape: [400]}
+    inputs: {X: [1, 1, 799]}
+    backward: {upstream: {uniform: [1, 1.05]}}
 
   - name: large_mean
     attrs: {kernel_shape: [3, 3], pads: [1, 1, 1, 1]}

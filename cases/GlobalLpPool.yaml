@@ -1,4 +1,5 @@
 op: GlobalLpPool
+opset: 21
 cases:
   - name: ranks
     dtypes: floats
@@ -30,10 +31,9 @@ cases:
     attrs: {p: $p}
     inputs: {X: [2, 3, 4, 5]}
 
-  - name: older_opset
-    opset: 13
-    matrix: {p: [1, 2, 3]}
-    attrs: {p: $p}
+  - name: opset_22
+    opset: 22
+    dtypes: floats
     inputs: {X: [2, 3, 4, 5]}
 
   - name: zeros
