@@ -1,7 +1,7 @@
 """A conformance harness for tensor operators.
 
-The names here are the public API; every submodule but `dtypes` is private. They are imported on
-first use, so that the pytest plugin and `--help` cost nothing.
+The names here are the public API; every submodule but `dtypes` and `conventions` is private. They
+are imported on first use, so that the pytest plugin and `--help` cost nothing.
 """
 
 import importlib

@@ -1,9 +1,9 @@
 """The public names, which `opconform` re-exports."""
 
-from opconform import dtypes
+from opconform import conventions, dtypes
 from opconform.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
 from opconform.casefile.model import BadFile, Case
-from opconform.eager import EagerBackend, Kernel, gather_tables
+from opconform.eager import EagerBackend, Kernel, gather_tables, raised_in
 from opconform.graph import Node, Program, gradient_name, upstream_name
 from opconform.kernels import Kernels, Saved
 from opconform.layouts import unwritten
@@ -37,6 +37,7 @@ __all__ = [
     "Tensor",
     "Unsupported",
     "composite",
+    "conventions",
     "decompose",
     "dtypes",
     "evaluate",
@@ -47,6 +48,7 @@ __all__ = [
     "lookup",
     "op",
     "primitive",
+    "raised_in",
     "run",
     "to_onnx",
     "unwritten",

@@ -2,7 +2,8 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Mapping, Sequence
+import traceback
+from collections.abc import Callable, Container, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -31,6 +32,8 @@ class EagerBackend(Backend):
     kernels: Mapping[str, Kernel]
     # Used where a case asks for an output in an input's memory; passed `into`, output index -> input index.
     in_place_kernels: Mapping[str, Kernel] = MappingProxyType({})
+    # If given, the only operators whose results can share an input's memory; for others that is unsupported.
+    aliasing: Container[str] | None = None
 
     def tensor(self, array: Array) -> Any:
         """The framework's tensor, on the array's own memory and with its strides if that can be."""
@@ -135,6 +138,9 @@ class _Walk(Compiled):
         if not kernel:
             raise Unsupported(f"it has no {node.op}")
         require_fit(kernel, node)
+        aliasing = self.backend.aliasing
+        if aliasing is not None and node.op not in aliasing and any(y in aliases for y in node.outputs):
+            raise Unsupported(f"its {node.op} gives no view and does not work in place")
         return kernel, into
 
     def _walk(self, *arguments: Any) -> list[Any]:
@@ -180,3 +186,9 @@ def gather_tables(package: str, table: str) -> dict[str, Kernel]:
     found = pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}.")
     modules = (importlib.import_module(module.name) for module in found)
     return {name: kernel for module in modules for name, kernel in getattr(module, table, {}).items()}
+
+
+def raised_in(error: BaseException, package: str) -> bool:
+    """Whether the Python code that raised `error` is `package`'s, and so not the adapter's."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return bool(frames) and frames[-1].f_globals.get("__name__", "").partition(".")[0] == package

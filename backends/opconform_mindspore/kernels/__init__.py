@@ -1,0 +1,1 @@
+"""Operator -> MindSpore's call: each module has `KERNELS`, and perhaps `IN_PLACE`."""

@@ -1,0 +1,1 @@
+"""Operator -> Paddle's call: each module has `KERNELS`, and perhaps `IN_PLACE`."""
