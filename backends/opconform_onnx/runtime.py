@@ -44,6 +44,8 @@ _REJECTIONS = (
 )
 # Kernels that are registered but say, once created or run, that they lack the type or the attribute.
 _NO_KERNEL = (
+    "data type is not supported with Scatter",
+    "Non per-tensor quantization is not supported now",
     "Batchwise recurrent operations (layout == 1) are not supported",
     "does not support double yet",
     "DeformConvValidateAndParse Input X must be 4D",
