@@ -6,15 +6,19 @@ cases:
     inputs: {input_data: [8, 14], shape: {values: [5, 17]}}
 
   - name: odd_and_even
-    matrix: {size: [1, 2, 3, 5, 6, 7, 8], index: [int64, int32]}
+    matrix: {size: [1, 2, 3, 5, 6, 7, 8]}
     dtypes: [float32]
-    inputs: {input_data: [2, 5], shape: {values: [2, $size], dtype: $index, const: true}}
+    inputs: {input_data: [2, 5], shape: {values: [2, $size], const: true}}
 
   - name: axes
     dtypes: floats
     matrix: {axes: [[0, 2], [-1, 1]]}
     attrs: {axes: $axes}
     inputs: {input_data: [3, 6, 7], shape: {values: [4, 9]}}
+
+  - name: narrow_shape
+    dtypes: [float32]
+    inputs: {input_data: [2, 5], shape: {values: [3, 4], dtype: int32}}
 
   - name: empty
     matrix:

@@ -17,7 +17,12 @@ cases:
       data: [3, 4, 5]
       pads: {values: [2, 0, 1, 3], const: true}
       constant_value: {values: 7, const: true}
-      axes: {values: [-1, 0], dtype: int32, const: true}
+      axes: {values: [-1, 0], const: true}
+
+  - name: narrow_axes
+    dtypes: [float32]
+    matrix: {const: [true, false]}
+    inputs: {data: [3, 4], pads: {values: [2, 1], const: true}, axes: {values: [1], dtype: int32, const: $const}}
 
   - name: value_at_run_time
     dtypes: floats
@@ -70,10 +75,10 @@ cases:
   - name: empty
     dtypes: [float32]
     matrix:
-      - {mode: constant, pads: [1, 0, 1, 1]}
-      - {mode: edge, pads: [0, 1, 0, 1]}
+      - {mode: constant, pads: [1, 0, 0, 1, 0, 1]}
+      - {mode: edge, pads: [0, 0, 1, 0, 0, 1]}
     attrs: {mode: $mode}
-    inputs: {data: [0, 3], pads: {values: $pads}}
+    inputs: {data: [0, 2, 3], pads: {values: $pads}}
 
   - name: edge_values
     dtypes: [floats, int64]

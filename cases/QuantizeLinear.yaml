@@ -65,7 +65,7 @@ cases:
   - name: past_int32_per_axis
     inputs:
       x: {shape: [2, 2, 7], values: [3e9, -3e9, 1e30, -1e30, inf, -inf, 1]}
-      y_scale: {values: [0.5, 2]}
+      y_scale: {values: [0.5, 0.25]}
       y_zero_point: {values: [3, -3], dtype: int8}
 
   - name: past_int32_blocked

@@ -50,7 +50,10 @@ cases:
   - name: ties
     matrix: {reduction: [max, min]}
     attrs: {reduction: $reduction}
-    inputs: {data: {values: [1, 2, 3, 4]}, indices: {values: [0, 1, 1, 2, 2]}, updates: {values: [1, 5, 5, 0, 0]}}
+    inputs:
+      data: {values: [1, 2, 3, 4]}
+      indices: {values: [0, 1, 1, 2, 2, 3, 3]}
+      updates: {values: [1, 5, 5, 0, 0, 9, -9]}
 
   - name: infinities
     matrix: {reduction: [add, max, min]}

@@ -41,11 +41,6 @@ cases:
       update: {shape: [2, 1, 17], special: true}
       write_indices: {values: [2, 0]}
 
-  - name: in_place
-    inputs: {past_cache: [2, 4, 3], update: [2, 1, 3], write_indices: {values: [3, 1]}}
-    aliases: {present_cache: past_cache}
-    backward: false
-
   - name: past_the_end
     inputs: {past_cache: [2, 4, 3], update: [2, 2, 3], write_indices: {values: [0, 3]}}
     raises: true

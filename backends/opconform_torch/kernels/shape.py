@@ -93,6 +93,13 @@ def eye_like(x: Tensor, *, dtype: int | None) -> Tensor:
     return torch.eye(rows, columns, dtype=x.dtype if dtype is None else torch_dtype(dtype))
 
 
+def range_(start: Tensor, limit: Tensor, delta: Tensor) -> Tensor:
+    first, last, step = map(number, (start, limit, delta))
+    if (last - first) * step < 0:
+        raise Unsupported("torch refuses a step that leads away from the limit")
+    return torch.arange(first, last, step, dtype=start.dtype)
+
+
 def one_hot(indices: Tensor, depth: Tensor, values: Tensor, *, axis: int) -> Tensor:
     if indices.dtype != torch.int64 or ((indices < 0) | (indices >= int(depth))).any():
         raise Unsupported("torch takes only int64 indices from 0 to depth - 1")
@@ -110,7 +117,7 @@ KERNELS: dict[str, Kernel] = {
     "Identity": lambda x: x.view_as(x),
     "OneHot": one_hot,
     "Pad": pad,
-    "Range": lambda *bounds: torch.arange(*map(number, bounds), dtype=bounds[0].dtype),
+    "Range": range_,
     "Reshape": reshape,
     "Shape": lambda x, *, start, end: torch.tensor(x.shape[start:end], dtype=torch.int64),
     "Size": lambda x: torch.tensor(x.numel()),
