@@ -39,6 +39,17 @@ cases:
       - {op: $op, in: real, out: result}
       - {op: QuantizeLinear, in: [result, y_scale, zero], out: y}
 
+  - name: around_a_pool
+    matrix: {op: [MaxPool, AveragePool], scale: [0.03, -0.03]}
+    inputs:
+      x: {shape: [1, 3, 7, 7], randint: [-128, 256]}
+      scale: {values: $scale, dtype: float32, const: true}
+      zero: {values: 61, const: true}
+    graph:
+      - {op: DequantizeLinear, in: [x, scale, zero], out: real}
+      - {op: $op, in: real, out: result, attrs: {kernel_shape: [3, 3], pads: [1, 0, 0, 1]}}
+      - {op: QuantizeLinear, in: [result, scale, zero], out: y}
+
   - name: around_two_inputs
     matrix: {op: [Add, Mul, MatMul]}
     inputs:

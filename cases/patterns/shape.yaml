@@ -183,6 +183,18 @@ cases:
       - {op: Slice, in: [x, cut, six], out: b}
       - {op: Concat, in: $order, out: y, attrs: {axis: 0}}
 
+  - name: pad_before_a_window
+    note: Only zeros can become Conv's padding, and not even those can become MaxPool's.
+    matrix: {op: [MaxPool, AveragePool], value: [0, 1.5], own_pads: [null, [1, 0, 0, 1]]}
+    inputs:
+      x: {shape: [1, 2, 5, 5], normal: [-3, 1]}
+      pads: {values: [0, 0, 1, 1, 0, 0, 1, 1], const: true}
+      value: {values: $value, const: true}
+    graph:
+      - {op: Pad, in: [x, pads, value], out: padded}
+      - {op: $op, in: padded, out: y, attrs: {kernel_shape: [3, 3], pads: $own_pads}}
+    backward: false
+
   - name: pad_before_conv
     matrix: {mode: [constant, reflect], pads: [[0, 0, 1, 2, 0, 0, 0, 1], [0, 0, -1, 1, 0, 0, 0, 0], [1, 0, 1, 1, 0, 0, 1, 1]]}
     inputs: {x: [2, 2, 5, 5], pads: {values: $pads, const: true}, w: {shape: [3, 2, 3, 3], const: true}}

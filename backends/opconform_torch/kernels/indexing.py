@@ -15,7 +15,7 @@ def from_front(indices: Tensor, length: int) -> Tensor:
 
 def along(x: Tensor, axis: int, index: Tensor) -> Tensor:
     before = axis + x.ndim if axis < 0 else axis
-    return torch.ops.aten.index(x, [*[None] * before, index])  # type: ignore[no-any-return]
+    return torch.ops.aten.index(x, [*[None] * before, index])
 
 
 def gather_nd(x: Tensor, indices: Tensor, *, batch_dims: int) -> Tensor:

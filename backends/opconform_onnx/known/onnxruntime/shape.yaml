@@ -6,6 +6,7 @@ known:
     op: Slice
     case: clamping
     params: {end: max, step: -1}
+    direction: forward
 
   - reason: Squeeze treats an empty list of axes as an absent one.
     example: "Shape [1, 3, 1] with axes [] gives [3]; the right shape is [1, 3, 1]."
@@ -13,6 +14,7 @@ known:
     status: fail
     op: Squeeze
     case: no_axes_listed
+    direction: forward
 
   - reason: Pad rejects a reflection that is as wide as the axis, which the specification's own example has.
     example: "[[1, 2]] with pads [0, 2, 0, 0] is an error; the right result is [[1, 2, 1, 2]]."
@@ -51,3 +53,10 @@ known:
     status: fail
     op: Reshape
     case: nothing_to_infer_from
+
+  - reason: The optimiser moves a Transpose through Pad as if pads covered every axis, ignoring the axes input.
+    example: "Transpose, Pad with axes [0] and pads [1, 0], Transpose of [[1, 2]] is an error; unoptimised it gives [[0, 1, 2]]."
+    versions: ["1.32.0"]
+    status: fail
+    op: Transpose+Pad+Transpose
+    case: transposes_around_padded_axes

@@ -8,6 +8,9 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.core import checked_axis, limit_size, require
 
+# The first and the last, which every axis that is not empty has.
+ANY_AXIS_INDICES = {"indices": {"randint": [-1, 1]}}
+
 
 def from_front(indices: Array, length: int) -> Array:
     outside = (indices < -length) | (indices >= length)
@@ -25,7 +28,7 @@ def element_positions(shape: Sequence[int], indices: Array, axis: int) -> Array:
     )
     fits = all(size <= shape[other] for other, size in enumerate(indices.shape) if other != axis)
     require(fits, f"indices of shape {list(indices.shape)} exceed data of shape {list(shape)}")
-    coordinates = list(np.indices(indices.shape, sparse=True))
+    coordinates: list[Array] = list(np.indices(indices.shape, sparse=True))
     coordinates[axis] = from_front(indices, shape[axis])
     return _flattened(coordinates, shape)
 

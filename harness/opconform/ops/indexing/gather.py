@@ -7,7 +7,7 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
 from opconform.ops.core import Tensor, checked_axis, limit_size, op, primitive, require, vector, zeros_like
-from opconform.ops.indexing.addressing import element_positions, from_front, tuple_positions
+from opconform.ops.indexing.addressing import ANY_AXIS_INDICES, element_positions, from_front, tuple_positions
 
 _READ = moved(0, repeats=True)
 
@@ -29,7 +29,7 @@ def _gather_gradient(g: Tensor, y: Tensor, x: Tensor, indices: Tensor, *, axis: 
     return summed_into(g, indices, axis % x.ndim, x.shape[axis])
 
 
-@primitive("Gather", since=11, error=_READ, gradient=_gather_gradient)
+@primitive("Gather", since=11, error=_READ, gradient=_gather_gradient, domain=ANY_AXIS_INDICES)
 def gather(data: Array, indices: Array, *, axis: int) -> Array:
     axis = checked_axis(axis, data.ndim)
     limit_size((*data.shape[:axis], *indices.shape, *data.shape[axis + 1 :]))
@@ -40,19 +40,19 @@ def _elements_gradient(g: Tensor, y: Tensor, x: Tensor, indices: Tensor, *, axis
     return op.ScatterElements(zeros_like(x), indices, g, axis=axis, reduction="add")
 
 
-@primitive("GatherElements", error=_READ, gradient=_elements_gradient)
+@primitive("GatherElements", error=_READ, gradient=_elements_gradient, domain=ANY_AXIS_INDICES)
 def gather_elements(data: Array, indices: Array, *, axis: int) -> Array:
     return data.take(element_positions(data.shape, indices, axis))
 
 
 def _nd_gradient(g: Tensor, y: Tensor, x: Tensor, indices: Tensor, *, batch_dims: int) -> Tensor:
     if batch_dims:
-        batches = np.stack(np.indices(indices.shape[:-1])[:batch_dims], -1)
+        batches = np.moveaxis(np.indices(indices.shape[:-1])[:batch_dims], 0, -1)
         indices = op.Concat(batches, indices, axis=-1)
     return op.ScatterND(zeros_like(x), indices, g, reduction="add")
 
 
-@primitive("GatherND", error=_READ, gradient=_nd_gradient)
+@primitive("GatherND", error=_READ, gradient=_nd_gradient, domain=ANY_AXIS_INDICES)
 def gather_nd(data: Array, indices: Array, *, batch_dims: int) -> Array:
     positions = tuple_positions(data.shape, indices, batch_dims)
     require(indices.shape[-1] > 0, "each tuple of indices must name at least one axis")

@@ -8,7 +8,7 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, exactly, unspecified, widened
 from opconform.ops.core import Tensor, full_like, op, primitive, zeros_like
-from opconform.ops.indexing.addressing import element_positions, tuple_positions
+from opconform.ops.indexing.addressing import ANY_AXIS_INDICES, element_positions, tuple_positions
 from opconform.ops.indexing.combining import combined, combining_error, hits
 
 _REDUCTIONS = {"reduction": ("none", "add", "mul", "max", "min", "mean")}
@@ -135,6 +135,7 @@ def _elements_undefined(data: Array, indices: Array, updates: Array, *, axis: in
     undefined=_elements_undefined,
     choices=_REDUCTIONS,
     late_choices=_LATE,
+    domain=ANY_AXIS_INDICES,
 )
 def scatter_elements(data: Array, indices: Array, updates: Array, *, axis: int, reduction: str) -> Array:
     return combined(data, element_positions(data.shape, indices, axis), updates, reduction)
@@ -158,6 +159,7 @@ def _nd_undefined(data: Array, indices: Array, updates: Array, *, reduction: str
     undefined=_nd_undefined,
     choices=_REDUCTIONS,
     late_choices=_LATE,
+    domain=ANY_AXIS_INDICES,
 )
 def scatter_nd(data: Array, indices: Array, updates: Array, *, reduction: str) -> Array:
     return combined(data, tuple_positions(data.shape, indices), updates, reduction)

@@ -73,7 +73,8 @@ def _data_gradient(
 def _value_gradient(
     g: Tensor, y: Tensor, x: Tensor, pads: Tensor, value: Tensor, axes: Tensor | None, *, mode: str
 ) -> Tensor:
-    border = pad(np.zeros(x.shape, bool), pads.array, np.array(True), axes and axes.array, mode=mode)  # type: ignore[arg-type]
+    named = None if axes is None else axes.array
+    border = pad(np.zeros(x.shape, bool), pads.array, np.array(True), named, mode=mode)
     if not border.any():
         return value.constant(np.zeros(value.shape))
     return op.Gather(g.reshape([g.size]), np.flatnonzero(border)).sum([0]).reshape(value.shape)
@@ -97,7 +98,7 @@ def pad(data: Array, pads: Array, constant_value: Array | None, axes: Array | No
             if any(width):
                 data = data.take(_sources(data.shape[axis], *width, mode), axis)
         return data
-    kept = data[(..., *(slice(max(-a, 0), max(n + min(b, 0), 0)) for n, (a, b) in zip(data.shape, widths)))]
+    kept = data[tuple(slice(max(-a, 0), max(n + min(b, 0), 0)) for n, (a, b) in zip(data.shape, widths))]
     shape = [length + sum(width) for length, width in zip(data.shape, widths)]
     result = np.full(shape, 0 if constant_value is None else constant_value.reshape(()), data.dtype)
     result[tuple(slice(max(a, 0), max(a, 0) + n) for n, (a, _) in zip(kept.shape, widths))] = kept

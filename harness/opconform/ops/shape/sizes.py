@@ -25,5 +25,4 @@ def size(data: Array) -> Array:
 )
 def eye_like(x: Array, *, k: int) -> Array:
     require(x.ndim == 2, f"the input must have 2 axes, not {x.ndim}")
-    rows, columns = np.indices(x.shape, sparse=True)
-    return np.asarray(columns - rows == k)
+    return np.asarray(np.arange(x.shape[1]) - np.arange(len(x))[:, None] == k)

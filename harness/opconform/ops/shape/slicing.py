@@ -1,6 +1,7 @@
 """Evenly spaced parts of a tensor."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -35,13 +36,10 @@ def _kept_by_axis(
     return kept
 
 
-def _slice_gradient(
-    g: Tensor, y: Tensor, x: Tensor, starts: Tensor, ends: Tensor, axes: Tensor | None, steps: Tensor | None
-) -> Tensor:
+def _slice_gradient(g: Tensor, y: Tensor, x: Tensor, *bounds: Any) -> Tensor:
     if not g.size:
         return zeros_like(x)
-    bounds = starts.array, ends.array, axes and axes.array, steps and steps.array
-    for axis, kept in enumerate(_kept_by_axis(x.shape, *bounds)):  # type: ignore[arg-type]
+    for axis, kept in enumerate(_kept_by_axis(x.shape, *(bound and bound.array for bound in bounds))):
         if kept != range(x.shape[axis]):
             # Every position that was left out reads one zero, put after the last that was kept.
             zero = np.zeros((*g.shape[:axis], 1, *g.shape[axis + 1 :]))
