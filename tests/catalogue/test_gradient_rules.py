@@ -16,7 +16,9 @@ STEP = 1e-6
 
 def programs_of(operator):
     for case in cases_of(operator):
-        if case.dtype == "float64" and case.backward:
+        # A case's dtype is that of the data, which for DequantizeLinear is never the differentiable input's.
+        floats = [case.dtype] if "float64" in operator.dtypes else [x.dtype for x in case.inputs.values()]
+        if "float64" in floats and case.backward:
             trial = Trial(case)
             if sum(array.size for array in trial.inputs.values()) < 20_000:
                 yield case, trial.solution().answers(BACKWARD)[0]

@@ -92,6 +92,7 @@ def _no_nearest_level(x: Array, scale: Array, zero_point: Any, *, axis: int, blo
 
 @primitive(
     "QuantizeLinear",
+    since=10,
     error=_quantize_error,
     undefined=_no_nearest_level,
     result_dtypes=_quantize_dtypes,
@@ -114,6 +115,7 @@ def _real_dtype(scale: str, output_dtype: int) -> str:
 
 @composite(
     "DequantizeLinear",
+    since=10,
     result_dtypes=lambda x, scale, zero_point, *, output_dtype: [_real_dtype(scale, output_dtype)],
     domain={"x_scale": {"uniform": [0.01, 0.05]}},
 )
