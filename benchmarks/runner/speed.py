@@ -40,8 +40,8 @@ def measure(commands: dict[str, list[str]], rounds: int) -> dict[str, Cost]:
     """In turn, so that a busy spell on the machine does not fall on one command alone."""
     costs = [{name: _cost(command) for name, command in commands.items()} for _ in range(rounds)]
     best = {name: min(each[name] for each in costs) for name in commands}
-    for name, cost in best.items():
-        print(f"  {name:40}{cost.seconds:7.2f} s{cost.processor_seconds:7.2f} s CPU{cost.peak_bytes >> 20:6} MiB")
+    for name, (seconds, processor, peak) in best.items():
+        print(f"  {name:40}{seconds:7.2f} s{processor:7.2f} s CPU{peak >> 20:6} MiB")
     return best
 
 
@@ -85,10 +85,10 @@ def throughput(rounds: int) -> Iterator[Figure]:
 def scaling(rounds: int) -> Iterator[Figure]:
     Path("rows.yaml").write_text("op: Softmax\nmatrix: {rows: [1], n: [1000, 1001]}\ninputs: [[$rows, $n]]\n")
     commands = {
-        "3,000 cases": [*RUN, "-b", "numpy", matmul_cases("few.yaml", 15, 20, 10), "--out", "few"],
-        "30,000 cases": [*RUN, "-b", "numpy", matmul_cases("many.yaml", 30, 40, 25), "--out", "many"],
-        "3,000 cases' records, reported again": ["-m", "opconform", "report", "few"],
-        "30,000 cases' records, reported again": ["-m", "opconform", "report", "many"],
+        "1,000 cases": [*RUN, "-b", "numpy", matmul_cases("few.yaml", 10, 10, 10), "--out", "few"],
+        "10,000 cases": [*RUN, "-b", "numpy", matmul_cases("many.yaml", 25, 20, 20), "--out", "many"],
+        "1,000 cases' records, reported again": ["-m", "opconform", "report", "few"],
+        "10,000 cases' records, reported again": ["-m", "opconform", "report", "many"],
         "500,000 elements": [*RUN, "-b", "numpy", "rows.yaml", "--set", "rows=500"],
         "5,000,000 elements": [*RUN, "-b", "numpy", "rows.yaml", "--set", "rows=5000"],
     }
@@ -106,7 +106,9 @@ def latency(rounds: int) -> Iterator[Figure]:
             f"Neg of the built-in suite on {backend}": [*RUN, "--op", "Neg", "-b", backend],
         }
         imported, ran = measure(commands, rounds).values()
-        yield Figure(f"seconds for one operator beyond importing {backend}", ran.seconds - imported.seconds, 1)
+        yield Figure(
+            f"seconds for one operator beyond importing {backend}", ran.seconds - imported.seconds, 1
+        )
 
 
 def main() -> None:

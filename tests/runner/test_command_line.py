@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from opconform.casefile.load import load
 from opconform.runner.keywords import keyword_test
 from support.running import CASES, neg, opconform, statuses, written
 
@@ -56,6 +57,15 @@ def test_an_id_may_name_a_case():
         "forward",
         "backward",
     ]
+
+
+def test_an_id_finds_its_file_in_the_built_in_suite():
+    case = load([Path("builtin")], ops=["Neg"])[0]
+    assert (
+        opconform("run", "--in-process", "-b", "numpy", "--id", case.check_id("numpy", "forward")).exit_code
+        == 0
+    )
+    assert statuses() == ["pass"]
 
 
 def test_a_sample_is_spread_and_repeatable():

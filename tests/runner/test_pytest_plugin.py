@@ -48,7 +48,11 @@ def test_it_costs_nothing_until_there_are_cases():
 
 def test_statuses_become_outcomes():
     Path("cases/Neg.yaml").write_text(CASES.replace("4]", "4, 5, 6, 7]"))
-    Path("known.yaml").write_text("known: [{op: Neg, params: {n: [5, 6]}, reason: a bug, versions: '*'}]")
+    Path("known.yaml").write_text(
+        "known:\n"
+        "  - {op: Neg, params: {n: [5, 6]}, reason: a bug, versions: '*'}\n"
+        "  - {op: Neg, params: {n: 4}, reason: an old bug, versions: [1.0]}\n"
+    )
     backend = neg(on1="segv", on2="wrong", on3="unsupported", on5="wrong", on7="hang")
     configure(backend, more="opconform_known = known.yaml")
     ran = run("--opconform-out", "reports", "--opconform-timeout", "0.5", "--opconform-jobs", "1")
@@ -56,6 +60,7 @@ def test_statuses_become_outcomes():
     for text in (
         "CRASH Neg/Neg[n=1]",
         "FIXED Neg/Neg[n=6]",
+        "neg: 1 check with known failures that do not list its version",
         "rerun: opconform run cases -b",
         "SKIPPED [1] cases/Neg.yaml:",
     ):

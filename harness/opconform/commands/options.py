@@ -157,9 +157,19 @@ class Suite:
             shard=parsed("--shard", Shard.parse, self.shard) if self.shard else None,
         )
         overrides = parsed("--set", spelling.overrides, self.sets)
-        return load(
-            [Path(text) for text in self.paths or ["builtin"]], ops=selection.operators, overrides=overrides
-        ), selection
+        return load(self._files(selection), ops=selection.operators, overrides=overrides), selection
+
+    def _files(self, selection: Selection) -> list[Path]:
+        from opconform.casefile.load import builtin_suite, case_files
+
+        if selection.ids and not (self.paths or self.sets):
+            # An id begins with its file's name, so a rerun need not read the rest of the built-in suite.
+            root = builtin_suite()
+            starts = {
+                f"{file.relative_to(root).with_suffix('').as_posix()}/": file for file in case_files(root)
+            }
+            return [file for start, file in starts.items() if any(i.startswith(start) for i in selection.ids)]
+        return [Path(text) for text in self.paths or ["builtin"]]
 
 
 suite_options = group(

@@ -110,7 +110,8 @@ def _select(cases: Sequence[Case], selection: Selection, backends: Sequence[str]
         for missing in (name for name in selection.ids if name not in found):
             raise Refusal(f"no selected check has the id {missing!r}; the backends are {', '.join(backends)}")
     if not checks:
-        raise Refusal(f"no check matches {' '.join(selection.terms()) or 'the cases given'}")
+        shard = [f"--shard {selection.shard}"] if selection.shard else []
+        raise Refusal(f"no check matches {' '.join([*selection.terms(), *shard]) or 'the cases given'}")
     return checks
 
 

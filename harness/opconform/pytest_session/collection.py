@@ -69,7 +69,9 @@ class AllCases(pytest.Collector):
 
         labels = self.plugin.running.open()
         selection = self.plugin.options.selection()
-        cases = load([Path(suite.text) for suite in self.plugin.suites], ops=selection.operators)
+        cases = load(
+            [path for suite in self.plugin.suites for path in suite.to_load], ops=selection.operators
+        )
         by_file: dict[Path, list[Check]] = {}
         for check in selection.checks(cases, labels):
             by_file.setdefault(check.case.path, []).append(check)

@@ -1,5 +1,6 @@
 """What is done with the items' reports, in the one process that sees them all."""
 
+from collections import Counter
 from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 import pytest
 
 from opconform.pytest_session.options import Options
-from opconform.pytest_session.running import CANNOT_START, RECORD
+from opconform.pytest_session.running import CANNOT_START, RECORD, UNLISTED
 from opconform.runner import engine
+from opconform.runner.gates import counted
 from opconform.verdict.result import Result
 
 
@@ -16,6 +18,7 @@ class Reporting:
     def __init__(self, options: Options) -> None:
         self._options, self._began = options, engine.now()
         self._broken: set[str] = set()
+        self._unlisted: Counter[str] = Counter()
         self._results: dict[str, Result] = {}
         self._backends: dict[str, Any] = {}
 
@@ -26,6 +29,8 @@ class Reporting:
             report.outcome, report.longrepr = "skipped", (report.location[0], 0, f"{label} cannot start")
         elif label:
             self._broken.add(label)
+        if unlisted := getattr(report, UNLISTED, None):
+            self._unlisted[unlisted] += 1
         if record := vars(report).pop(RECORD, None):
             result = Result(**record["result"])
             self._results[result.id], self._backends[result.backend] = result, record["backend"]
@@ -41,5 +46,10 @@ class Reporting:
             write_reports(replace(run, complete=not stopped), self._options.out)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        for label, count in self._unlisted.items():
+            terminalreporter.write_line(
+                f"{label}: {counted(count, 'check')} with known failures that do not list its version; "
+                "neither outcome fails the run"
+            )
         if self._options.out and self._results:
             terminalreporter.write_line(f"opconform report: {self._options.out / 'index.html'}")

@@ -19,7 +19,7 @@ from opconform.runner.selection import Check
 from opconform.verdict.result import UNSUPPORTED, Result
 
 # Attributes that carry plain data on a test report, to the process that prints and writes the reports.
-CANNOT_START, RECORD = "opconform_cannot_start", "opconform_record"
+CANNOT_START, RECORD, UNLISTED = "opconform_cannot_start", "opconform_record", "opconform_unlisted"
 
 
 class Running:
@@ -134,6 +134,8 @@ class CheckItem(pytest.Item):
             setattr(report, CANNOT_START, self.check.backend)
         elif outcome and self.running.options.out:
             setattr(report, RECORD, self.running.record(outcome))
+        if isinstance(outcome, Result) and outcome.unlisted_version:
+            setattr(report, UNLISTED, outcome.backend)
         if isinstance(report.longrepr, tuple):  # a skip: place it at the case, not in this file
             report.longrepr = (str(self.path), self.check.case.line, report.longrepr[2])
 

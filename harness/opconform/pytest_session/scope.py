@@ -21,6 +21,11 @@ class Suite:
     # File or folder -> the names of the items asked for; "" for all.
     wanted: dict[Path, set[str]] = field(default_factory=dict)
 
+    @property
+    def to_load(self) -> list[Path]:
+        """Only a built-in file has the same ids alone as within its folder."""
+        return list(self.wanted) if self.text == BUILTIN else [Path(self.text)]
+
     def node_id(self, file: Path, rootdir: Path) -> str:
         return Path(os.path.relpath(self.shown / file.relative_to(self.root), rootdir)).as_posix()
 

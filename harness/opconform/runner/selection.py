@@ -105,7 +105,9 @@ def _sample(checks: Sequence[Check], count: int) -> list[Check]:
     """`count` checks for each operator and backend; the same ones on every backend and every machine."""
     groups: dict[tuple[str, str], list[Check]] = defaultdict(list)
     for check in checks:
-        groups[check.case.op, check.backend].append(check)
+        # Nearly every graph has an `op` of its own, so a file's graphs count as one operator.
+        kind = check.case.op if len(check.case.nodes) == 1 else check.case.file
+        groups[kind, check.backend].append(check)
     chosen = {check for group in groups.values() for check in _spread(group, count)}
     return [check for check in checks if check in chosen]
 
