@@ -13,6 +13,8 @@ COMMANDS = {
     "check": "Validate case files and run nothing.",
     "report": "Merge runs into one report, or compare them with a baseline.",
     "audit": "Show which planted faults the cases would catch.",
+    "fuzz": "Search for failures that nobody wrote a case for.",
+    "shrink": "Make a failing check as small as it can be.",
     "export": "Write checks as ONNX files, for a runtime that lives elsewhere.",
     "judge": "Judge the outputs that such a runtime sends back.",
     "list": "List the operators.",

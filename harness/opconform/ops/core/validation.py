@@ -1,7 +1,9 @@
 """How an operator rejects input that its specification does not allow."""
 
+import contextlib
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from opconform.dtypes import Array
 
 # Four times a 8192 x 8192 matrix; 2 GiB in the reference's float64.
 MAX_ELEMENTS = 2**28
+_LIMIT = ContextVar("limit", default=MAX_ELEMENTS)
 
 
 class InvalidInput(ValueError):
@@ -27,8 +30,18 @@ def require(condition: object, otherwise: str) -> None:
 def limit_size(shape: Iterable[int]) -> None:
     """Call before allocating anything that can be much larger than the inputs."""
     sizes = [int(size) for size in shape]
-    if math.prod(sizes) > MAX_ELEMENTS:
-        raise TooLarge(f"a tensor of shape {sizes} is past the limit of {MAX_ELEMENTS:,} elements")
+    if math.prod(sizes) > _LIMIT.get():
+        raise TooLarge(f"a tensor of shape {sizes} is past the limit of {_LIMIT.get():,} elements")
+
+
+@contextlib.contextmanager
+def size_limit(elements: int) -> Iterator[None]:
+    """A lower limit, for trying cases whose sizes nobody chose."""
+    token = _LIMIT.set(elements)
+    try:
+        yield
+    finally:
+        _LIMIT.reset(token)
 
 
 def broadcast_shape(*shapes: Sequence[int]) -> tuple[int, ...]:
