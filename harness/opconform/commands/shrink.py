@@ -3,6 +3,7 @@
 import itertools
 import shlex
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -51,7 +52,10 @@ def command(backend: str, suite: options.Suite, settings: Settings, out: Path, a
         if not failing:
             raise Refusal(f"nothing to shrink: no failure among the selected checks ({len(checks):,})")
         check, result = min(failing, key=lambda pair: pair[1].known)
-        seen = examine(check.case, settings.seed) or Examined(check.case, draw_inputs(check.case, settings.seed))
+        seen = examine(check.case, settings.seed) or Examined(
+            check.case, draw_inputs(check.case, settings.seed)
+        )
+        seen = replace(seen, case=check.case)
         click.echo(f"shrinking {check.id}")
         shrinker = Shrinker(bench, Failure(seen, result), attempts)
         remark, status = "The run ended before this was fully shrunk.", 0

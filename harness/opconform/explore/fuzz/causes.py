@@ -17,7 +17,11 @@ class Cause:
 
     def explains(self, other: "Cause") -> bool:
         """Whether `other` is the same failure, with no less than this needs."""
-        same = (self.operators, self.direction, self.symptom) == (other.operators, other.direction, other.symptom)
+        same = (self.operators, self.direction, self.symptom) == (
+            other.operators,
+            other.direction,
+            other.symptom,
+        )
         return same and self.needs <= other.needs
 
 
@@ -44,4 +48,6 @@ def _needs(failure: Failure) -> Iterator[str]:
     if any(spec.layout for spec in case.inputs.values()):
         yield "layout"
     for node in case.nodes:
-        yield from (f"{name}={value}" if isinstance(value, str) else name for name, value in node.attrs.items())
+        yield from (
+            f"{name}={value}" if isinstance(value, str) else name for name, value in node.attrs.items()
+        )

@@ -33,7 +33,9 @@ class Dice(Random):
             almost = 1 + self.choice((2, 64, 2**20)) * dtypes.FORMATS[dtype].roundoff
             return Values("values", (self.choice((0.5, -0.0, almost, *_ROUND_NUMBERS)),))
         number = self.choice(_CONSTANTS)
-        return Values("values", (number % 2 if dtype == "bool" else abs(number) if dtype[0] == "u" else number,))
+        return Values(
+            "values", (number % 2 if dtype == "bool" else abs(number) if dtype[0] == "u" else number,)
+        )
 
     def values(self, dtype: str, ordinary: Values) -> Values:
         edges = edge_values(dtype)

@@ -120,7 +120,9 @@ class Generator:
     def _favourite(self) -> str:
         """Mostly one of the operators that patterns are made of."""
         names, counts = list(self._seeds.single), self._seeds.in_graphs
-        return self._dice.choices(names, [self._weight(name) * (0.5 + counts[name]) ** 0.7 for name in names])[0]
+        return self._dice.choices(
+            names, [self._weight(name) * (0.5 + counts[name]) ** 0.7 for name in names]
+        )[0]
 
     def _donor(self, rank: int) -> Case:
         families = self._seeds.single[self._favourite()]

@@ -37,7 +37,7 @@ def graft(seen: Examined, value: str, donor: Case, dice: Dice) -> Case | None:
         if name == socket:
             continue
         if spec.dtype == dtype and name in sockets and (elementwise or spec.shape == array.shape):
-            twins = [n for n in _before(case, value) if seen.values[n].dtype == array.dtype]
+            twins = [n for n in _before(seen.case, value) if seen.values[n].dtype == array.dtype]
             if dice.chance(0.25):
                 names[name] = dice.choice(twins)
                 continue
@@ -85,7 +85,9 @@ def change_constant(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
 def rewire(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
     """Swap a node's first two operands, or give it another value that exists by then."""
     node = case.nodes[index := dice.randrange(len(case.nodes))]
-    data = [name for name in node.inputs if name and not (name in case.inputs and edits.is_structural(case, name))]
+    data = [
+        name for name in node.inputs if name and not (name in case.inputs and edits.is_structural(case, name))
+    ]
     if len(data) < 2:
         return None
     if dice.chance(0.5):

@@ -62,7 +62,9 @@ class KnownCauses:
 
     def _candidates(self, result: Result) -> Iterator[tuple[Entry, Selector]]:
         for entry, selector in self._selectors:
-            loose = (Selector(dtype=each.dtype, direction=each.direction) for each in (entry.shared, selector))
+            loose = (
+                Selector(dtype=each.dtype, direction=each.direction) for each in (entry.shared, selector)
+            )
             if result.status in entry.statuses and all(each.names(result) for each in loose):
                 yield entry, selector
 

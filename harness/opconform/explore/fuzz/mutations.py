@@ -22,7 +22,9 @@ def resize(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
     if not (sizes := edits.sizes_of(case)):
         return None
     old, new = dice.choice(sizes), dice.size()
-    return edits.resized(case, edits.multiples(case, old, new) if old > 1 and dice.chance(0.3) else {old: new})
+    return edits.resized(
+        case, edits.multiples(case, old, new) if old > 1 and dice.chance(0.3) else {old: new}
+    )
 
 
 def resize_one_axis(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
@@ -70,7 +72,9 @@ def change_attributes(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
         if name in operator.choices:
             value = dice.choice(operator.choices[name])
         else:
-            value = dice.attribute(attribute, node.attrs.get(name), [*seeds.attributes[node.op, name].values()])
+            value = dice.attribute(
+                attribute, node.attrs.get(name), [*seeds.attributes[node.op, name].values()]
+            )
         if value is not None or not attribute.required:
             case = edits.with_attribute(case, index, name, value)
     return case

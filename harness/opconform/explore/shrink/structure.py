@@ -75,7 +75,9 @@ def fewer_results(seen: Examined) -> Iterator[Case]:
     needed = {*case.outputs, *(name for node in case.nodes for name in node.inputs)}
     for index, node in enumerate(case.nodes):
         ports = edits.operator_of(node).signature()
-        kept = (n if n in needed or not ports.output_at(i).optional else "" for i, n in enumerate(node.outputs))
+        kept = (
+            n if n in needed or not ports.output_at(i).optional else "" for i, n in enumerate(node.outputs)
+        )
         if (outputs := trimmed(kept)) != node.outputs:
             yield edits.with_node(case, index, outputs=outputs)
     if backward := case.backward:
@@ -117,7 +119,9 @@ def smaller_attributes(seen: Examined) -> Iterator[Case]:
                 yield from (edits.with_attribute(case, index, name, v) for v in simpler_numbers(value))
             for place, number in enumerate(value if isinstance(value, list) else ()):
                 for simpler in simpler_numbers(number) if isinstance(number, int | float) else ():
-                    yield edits.with_attribute(case, index, name, [*value[:place], simpler, *value[place + 1 :]])
+                    yield edits.with_attribute(
+                        case, index, name, [*value[:place], simpler, *value[place + 1 :]]
+                    )
 
 
 def usual_names(seen: Examined) -> Iterator[Case]:

@@ -68,7 +68,10 @@ def simpler_numbers(number: Any) -> list[Any]:
     if isinstance(number, int):
         return [*plainest, int(number / 2)]
     rounder = (_rounded(number, digits) for digits in (1, 2, 3, 5, 9))
-    return [*plainest, *(each for each in rounder if math.isfinite(each) and len(str(each)) < len(str(number)))]
+    return [
+        *plainest,
+        *(each for each in rounder if math.isfinite(each) and len(str(each)) < len(str(number))),
+    ]
 
 
 def _rounded(number: float, digits: int) -> float:
