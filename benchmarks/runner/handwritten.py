@@ -1,7 +1,5 @@
 """The MatMul checks as one would write them without opconform. As a script: the bare backend calls."""
 
-# ruff: noqa: ANN
-
 import itertools
 
 import numpy as np
