@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import sys
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +22,6 @@ from opconform.runner.selection import Check, Selection
 from opconform.runner.settings import Settings
 
 if TYPE_CHECKING:
-    from opconform.casefile.model import Case
     from opconform.verdict.result import Result
     from opconform.verdict.run import Run
 
@@ -76,23 +76,17 @@ def command(
         engine.learn_operators()
         required = options.each_parsed("--require", spelling.requirement, require)
         earlier = read_run(baseline) if baseline else None
-        cases, selection = suite.load()
-        checks = _select(cases, selection, list(engine.backends))
+        checks, selection = _select(suite, list(engine.backends))
+        selected = {check.backend for check in checks}
         out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made should not cost a whole run
         results, stop = _collect(engine, checks)
-    run = replace(
-        engine.record(results, complete=stop is None),
-        selection=tuple(
-            filter(None, [" ".join([*selection.terms(), *(f"--set {text}" for text in suite.sets)])])
-        ),
-        shard=str(selection.shard or ""),
-    )
+    terms = " ".join([*selection.terms(), *(f"--set {text}" for text in suite.sets)])
+    run = engine.record(results, complete=stop is None)
+    run = replace(run, selection=(terms,) if terms else (), shard=str(selection.shard or ""))
+    # -k and --id may leave out a backend that nobody named.
     if click.get_current_context().get_parameter_source("backends") is click.core.ParameterSource.DEFAULT:
-        selected = {
-            check.backend for check in checks
-        }  # -k and --id can leave out a backend that nobody named
         run = replace(
-            run, backends={label: about for label, about in run.backends.items() if label in selected}
+            run, backends={label: run.backends[label] for label in run.backends if label in selected}
         )
     refusals = [*engine.problems, *([stop] if isinstance(stop, CannotStart) else [])]
     gates = Gates(strict=strict, required=required, bisect=bisect)
@@ -103,7 +97,8 @@ def command(
     sys.exit(interrupts.exit_status(stop) if isinstance(stop, KeyboardInterrupt) else status)
 
 
-def _select(cases: Sequence[Case], selection: Selection, backends: Sequence[str]) -> list[Check]:
+def _select(suite: options.Suite, backends: Sequence[str]) -> tuple[deque[Check], Selection]:
+    cases, selection = suite.load()
     checks = selection.checks(cases, backends)
     if not selection.shard and not selection.sample:
         found = {name for check in checks for name in (check.id, check.case.id)} if selection.ids else set()
@@ -112,17 +107,20 @@ def _select(cases: Sequence[Case], selection: Selection, backends: Sequence[str]
     if not checks:
         shard = [f"--shard {selection.shard}"] if selection.shard else []
         raise Refusal(f"no check matches {' '.join([*selection.terms(), *shard]) or 'the cases given'}")
-    return checks
+    return deque(checks), selection
 
 
-def _collect(engine: Engine, checks: Sequence[Check]) -> tuple[list[Result], BaseException | None]:
-    """The results so far, in the checks' order, and what cut them short."""
+def _collect(engine: Engine, checks: deque[Check]) -> tuple[list[Result], BaseException | None]:
+    """The results so far, in the checks' order, and what cut them short.
+
+    It empties `checks`, so that each case is freed once it has been judged.
+    """
     slots: list[Result | None] = [None] * len(checks)
     stop = None
-    gc.freeze()  # the cases live to the end, and every collection would walk them again
+    gc.freeze()  # else every collection would walk all the cases again
     try:
         with progress(len(checks), enabled=not engine.settings.in_process) as advance:
-            for index, result in engine.as_completed(checks):
+            for index, result in engine.as_completed(checks.popleft() for _ in slots):
                 slots[index] = result
                 advance(result.unexpected)
     except (KeyboardInterrupt, CannotStart) as error:

@@ -1,5 +1,6 @@
 """The main process's loop: prepare checks and judge answers while the workers run those in between."""
 
+import math
 import time
 import traceback
 from collections.abc import Generator, Iterable, Iterator, Mapping
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 
 from opconform.casefile.model import BadFile, Problem
 from opconform.execution import Observation
+from opconform.graph import Program
 from opconform.runner.lane import Lane
 from opconform.runner.pool import exchange
 from opconform.runner.selection import Check
@@ -91,7 +93,7 @@ class Schedule:
             job = self._trial.job(
                 lane.target, check.direction, repeat=settings.repeat, keep_graphs=bool(settings.graphs)
             )
-            ticket.size = lane.submit(ticket, job, sources)
+            ticket.size = lane.submit(ticket, job, sources) + _output_bytes(job.programs[0])
             self._bytes += ticket.size
         except Exception as error:
             lane.answers.append((ticket, self._our_fault(error)))
@@ -112,3 +114,8 @@ class Schedule:
             return Observation(stopped=ERROR, message=str(error))
         trace = "".join(traceback.format_tb(error.__traceback__, -3)).rstrip()
         return Observation(stopped=ERROR, message=f"{type(error).__name__} in opconform: {error}\n{trace}")
+
+
+def _output_bytes(program: Program) -> int:
+    """In float64, as the reference holds them. Small inputs can give large outputs, as in Expand."""
+    return sum(8 * math.prod(program.types[name].shape) for name in program.outputs if name in program.types)
