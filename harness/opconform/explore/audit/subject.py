@@ -14,6 +14,7 @@ from opconform.explore.audit.logic_faults import Fault, Planted
 from opconform.explore.audit.result_faults import OF_ALL_TENSORS, OF_ONE_TENSOR
 from opconform.graph import FORWARD, gradient_name
 from opconform.ops import lookup
+from opconform.ops.core import InvalidInput
 from opconform.verdict.compare import compare
 from opconform.verdict.solution import Answer
 from opconform.verdict.trial import Target, Trial
@@ -81,7 +82,7 @@ class Subject:
             }
             try:
                 answer = self.trial.solution().solve(replace(self.program, inputs=inputs), self.direction)
-            except BadFile:  # these values are not valid here
+            except (BadFile, InvalidInput):  # not valid here, or the result no longer fits its upstream
                 continue
             yield Subject(self.trial, self.op, self.direction, answer)
 
