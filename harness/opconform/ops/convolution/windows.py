@@ -141,8 +141,8 @@ class Windows:
                 *(step * s for step, s in zip(steps, self.strides)),
             ),
         )
-        inside = (slice(before, before + n) for before, n in zip(self.pads, self.image))
-        return whole[(..., *inside)], by_window
+        inside: Any = (..., *(slice(before, before + n) for before, n in zip(self.pads, self.image)))
+        return whole[inside], by_window
 
     def columns(self, x: Array, padding: Any = 0) -> Array:
         """[..., *image] as [..., element of the window, window]."""

@@ -45,7 +45,7 @@ def _index_error(call: Call) -> Error:
     indices = _flat_indices(values, windows, call.attrs["storage_order"])
     distance = np.abs(indices - call.result.reshape(floor.shape)) * may_win
     unknown = np.isnan(values) if x.error.open is None else np.isnan(values) | x.error.open
-    error = Error(slack=distance.max(2).astype(np.float64), open=windows.columns(unknown).any(2))
+    error = Error(slack=distance.max(2).astype(np.float64), open=windows.columns(unknown).max(2))
     return error.map(lambda part: part.reshape(call.result.shape))
 
 

@@ -30,11 +30,11 @@ ROUNDINGS: dict[str, Callable[[Array], Array]] = {
 
 def _along(values: Array, x: Tensor, axis: Axis) -> Array:
     """`values`, shaped to broadcast from that axis of `x` on."""
-    return values.reshape(values.shape + (1,) * (x.ndim - axis.index - 1))
+    return values.reshape(values.shape + (1,) * (x.ndim - axis.number - 1))
 
 
 def _read(x: Tensor, axis: Axis, pixels: Array) -> Tensor:
-    return op.Gather(x, np.clip(pixels, 0, axis.length - 1).astype(np.int64), axis=axis.index)
+    return op.Gather(x, np.clip(pixels, 0, axis.length - 1).astype(np.int64), axis=axis.number)
 
 
 def _nearest(x: Tensor, axis: Axis, at: Array, doubt: Array, nearest_mode: str) -> Tensor:
@@ -89,7 +89,7 @@ def _filtered(
         noise = WEIGHT_NOISE[mode] * dtypes.FORMATS[x.dtype].roundoff * squeeze
         return Error(noise * (values != 0), moved)
 
-    y = weighted_sum(_read(x, axis, np.minimum(pixels, last)), widened(weights, error), [axis.index + 1])
+    y = weighted_sum(_read(x, axis, np.minimum(pixels, last)), widened(weights, error), [axis.number + 1])
     return kept_in(y, stored_as)
 
 
@@ -138,7 +138,7 @@ def resize(
     plan = resized_axes(x.shape, box, _listed(scales), _listed(sizes), axes, keep_aspect_ratio_policy)
     shape = list(x.shape)
     for axis in plan:
-        shape[axis.index] = axis.resized
+        shape[axis.number] = axis.resized
     limit_size(shape)
     if 0 in shape:
         return x.constant(np.zeros(shape))
@@ -147,7 +147,7 @@ def resize(
     placed = [(axis, *coordinates(axis, coordinate_transformation_mode)) for axis in plan]
     for axis, at, doubt in sorted(placed, key=lambda entry: entry[0].scale):  # shrink before growing
         # A kernel may interpolate along an image's axis that stays as it is, but not across channels.
-        if np.array_equal(at, np.arange(axis.length)) and (picks or axis.index < min(2, x.ndim - 2)):
+        if np.array_equal(at, np.arange(axis.length)) and (picks or axis.number < min(2, x.ndim - 2)):
             continue
         before = y
         if picks:

@@ -25,7 +25,7 @@ TRANSFORMATIONS = (
 
 
 class Axis(NamedTuple):
-    index: int
+    number: int
     length: int
     resized: int
     scale: Fraction  # as given or implied, and not always resized / length
@@ -60,7 +60,7 @@ def resized_axes(
         require(min(factors) > 0, f"scales {list(scales)} must be positive")
         widths = (n * (end - start) * f for n, start, end, f in zip(lengths, box, box[count:], factors))
         # Scales are float32, and so is this product: 10 * 0.7 is 7.
-        resized = [math.floor(np.float32(min(width, 2**62))) for width in widths]
+        resized = [math.floor(np.float32(min(float(width), 2.0**62))) for width in widths]
     else:
         resized = [int(size) for size in _numbers("sizes", sizes, count)]
         require(
