@@ -19,6 +19,11 @@ cases:
     attrs: {kernel_shape: [3, 3], strides: [2, 3], dilations: $dilations, pads: $pads, ceil_mode: 1, count_include_pad: $include}
     inputs: {X: [2, 4, 12, 13]}
 
+  - name: tiles
+    dtypes: floats
+    attrs: {kernel_shape: [3, 2], strides: [3, 2]}
+    inputs: {X: [2, 4, 15, 12]}
+
   - name: attributes_by_rank
     matrix:
       - {x: [2, 3, 17], kernel: [4], strides: [3], dilations: [2], pads: [3, 0]}

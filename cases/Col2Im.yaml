@@ -5,7 +5,7 @@ cases:
     inputs: {input: [2, 18, 30], image_shape: {values: [7, 7]}, block_shape: {values: [3, 2]}}
 
   - name: all_attributes
-    dtypes: floats
+    dtypes: all
     matrix: {pads: [[2, 1, 2, 1], [1, 2, 3, 0]]}
     attrs: {strides: [2, 1], dilations: [2, 3], pads: $pads}
     inputs: {input: [2, 18, 35], image_shape: {values: [9, 8]}, block_shape: {values: [3, 2]}}

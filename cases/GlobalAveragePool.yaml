@@ -2,7 +2,7 @@ op: GlobalAveragePool
 cases:
   - name: ranks
     dtypes: floats
-    matrix: {x: [[2, 3, 33], [4, 65, 3, 2], [2, 3, 3, 4, 5]]}
+    matrix: {x: [[2, 3, 33], [4, 65, 1, 7], [2, 3, 3, 4, 5]]}
     inputs: {X: $x}
 
   - name: channel_blocks

@@ -3,12 +3,12 @@ cases:
   - name: modes
     dtypes: floats
     matrix:
-      - {mode: linear, padding: zeros, align: 0}
-      - {mode: linear, padding: reflection, align: 1}
-      - {mode: cubic, padding: border, align: 1}
-      - {mode: nearest, padding: reflection, align: 0}
+      - {mode: linear, padding: zeros, align: 0, x: [2, 3, 6, 7]}
+      - {mode: linear, padding: reflection, align: 1, x: [2, 3, 6, 7]}
+      - {mode: cubic, padding: border, align: 1, x: [2, 3, 6, 7]}
+      - {mode: nearest, padding: reflection, align: 0, x: [2, 2, 4, 600]}
     attrs: {mode: $mode, padding_mode: $padding, align_corners: $align}
-    inputs: {X: [2, 3, 6, 7], grid: [2, 7, 8, 2]}
+    inputs: {X: $x, grid: [2, 7, 8, 2]}
 
   - name: far_outside
     matrix: {mode: [nearest, linear, cubic], padding: [zeros, border, reflection], align: [0, 1]}
@@ -45,7 +45,7 @@ cases:
 
   - name: one_pixel_read_often
     dtypes: floats
-    inputs: {X: [1, 1, 2, 2], grid: {shape: [1, 64, 64, 2], uniform: [-0.4, 0.4]}}
+    inputs: {X: {shape: [1, 1, 2, 2], values: [1.5, 1.75, 1.25, 2]}, grid: {shape: [1, 64, 64, 2], uniform: [-0.4, 0.4]}}
     backward: {upstream: {uniform: [1, 2]}}
 
   - name: wide_image
@@ -53,8 +53,9 @@ cases:
 
   - name: integers
     dtypes: [int8, int16, int32, int64, uint8, uint16, uint32, uint64, bool]
-    attrs: {mode: nearest}
-    inputs: {X: [1, 2, 4, 5], grid: {shape: [1, 5, 6, 2], dtype: float32}}
+    matrix: [{padding: zeros, align: 0}, {padding: reflection, align: 1}]
+    attrs: {mode: nearest, padding_mode: $padding, align_corners: $align}
+    inputs: {X: [1, 2, 4, 5], grid: {shape: [1, 5, 6, 2], uniform: [-2, 2], dtype: float32}}
 
   - name: interpolated_integers
     dtypes: [uint8, int32]

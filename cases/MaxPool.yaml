@@ -10,12 +10,17 @@ cases:
     inputs: {X: $x}
 
   - name: all_attributes
-    dtypes: floats
+    dtypes: all
     matrix:
       - {dilations: [2, 1], pads: [1, 1, 1, 1]}
       - {dilations: [1, 2], pads: [0, 2, 1, 0]}
     attrs: {kernel_shape: [3, 3], strides: [2, 3], dilations: $dilations, pads: $pads, ceil_mode: 1}
     inputs: {X: [2, 4, 12, 13]}
+
+  - name: tiles
+    dtypes: floats
+    attrs: {kernel_shape: [3, 2], strides: [3, 2]}
+    inputs: {X: [2, 4, 15, 12]}
 
   - name: attributes_by_rank
     matrix:
@@ -27,7 +32,7 @@ cases:
     inputs: {X: $x}
 
   - name: auto_pad
-    dtypes: floats
+    dtypes: all
     matrix: {auto_pad: [SAME_UPPER, SAME_LOWER, VALID]}
     attrs: {kernel_shape: [2, 3], strides: [1, 2], auto_pad: $auto_pad}
     inputs: {X: [2, 3, 7, 8]}
@@ -104,6 +109,13 @@ cases:
     attrs: {kernel_shape: $kernel, dilations: $dilations, storage_order: $storage_order}
     inputs: {X: $x}
     outputs: [Y, Indices]
+
+  - name: many_windows
+    note: The last element wins all 201 windows.
+    dtypes: floats
+    attrs: {kernel_shape: [400], pads: [200, 200]}
+    inputs: {X: {shape: [1, 1, 200], linspace: [-10, -0.001]}}
+    backward: {upstream: {values: [1.3]}}
 
   - name: all_negative
     note: Padding never wins, though zeros would.

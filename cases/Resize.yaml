@@ -131,9 +131,23 @@ cases:
 
   - name: integers
     dtypes: [uint8, int8, int32]
-    matrix: {mode: [linear]}
-    attrs: {mode: $mode}
+    attrs: {mode: linear}
     inputs: {X: {shape: [1, 2, 5, 6], randint: [0, 120]}, sizes: {values: [1, 2, 8, 9]}}
+
+  - name: filtered_integers
+    dtypes: integers
+    attrs: {mode: cubic, antialias: 1, cubic_coeff_a: -0.25, exclude_outside: 1}
+    inputs: {X: {shape: [1, 8, 6, 8], randint: [20, 110]}, sizes: {values: [1, 8, 11, 4]}}
+
+  - name: picked_from_a_crop
+    dtypes: all
+    attrs:
+      axes: [3, 2]
+      keep_aspect_ratio_policy: not_smaller
+      coordinate_transformation_mode: tf_crop_and_resize
+      nearest_mode: ceil
+      extrapolation_value: 1
+    inputs: {X: [1, 2, 6, 8], roi: {values: [-0.3, 0.1, 0.9, 1.3], dtype: float32}, sizes: {values: [12, 7]}}
 
   - name: large_integers
     dtypes: [int32, int64]

@@ -36,6 +36,14 @@ cases:
       rois: {shape: [1, 4], values: [0.25, 0.25, 63.5, 63.5]}
       batch_indices: {values: [0]}
 
+  - name: pixels_read_often
+    dtypes: floats
+    attrs: {sampling_ratio: 64}
+    inputs:
+      X: {shape: [1, 1, 2, 2], uniform: [1, 2]}
+      rois: {shape: [1, 4], values: [0.5, 0.5, 1.5, 1.5]}
+      batch_indices: {values: [0]}
+
   - name: no_regions
     attrs: {output_height: 2, output_width: 2}
     inputs: {X: [1, 2, 4, 4], rois: [0, 4], batch_indices: {shape: [0]}}

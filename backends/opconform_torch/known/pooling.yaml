@@ -15,11 +15,11 @@ known:
     op: [LpPool, GlobalLpPool]
     case: extreme_magnitudes
 
-  - reason: avg_pool adds up each element's gradient in the tensor's own 16-bit type.
+  - reason: avg_pool and max_pool add up each element's gradient in the tensor's own 16-bit type.
     example: "In bfloat16, an element that gets 1 from each of 300 windows has gradient 256; the right value is 300."
     versions: ["2.13.0"]
     status: fail
-    op: AveragePool
+    op: [AveragePool, MaxPool]
     case: many_windows
     dtype: [float16, bfloat16]
     direction: backward

@@ -6,9 +6,7 @@ known:
     status: fail
     op: GridSample
     case: modes
-    checks:
-      - {params: {mode: [linear, cubic]}, dtype: [float16, bfloat16]}
-      - {params: {mode: nearest}, dtype: bfloat16}
+    dtype: [float16, bfloat16]
 
   - reason: grid_sample adds up each pixel's gradient in the tensor's own 16-bit type.
     example: "In bfloat16, a pixel read 300 times with upstream ones has gradient 256; the right value is 300."

@@ -25,7 +25,8 @@ known:
     status: fail
     checks:
       - {op: MaxPool, case: maxpool_same_dilated}
-      - {op: [MaxPool, AveragePool, LpPool], case: same_dilated}
+      - {op: [MaxPool, LpPool], case: same_dilated}
+      - {op: AveragePool, case: same_dilated, direction: forward}
 
   - reason: The pools apply ceil_mode to auto_pad VALID, whose size the specification gives alike with and without it.
     example: "MaxPool of [1, 2, 3, 4], kernel_shape [3], strides [2] gives [3, 4]; the right value is [3]."

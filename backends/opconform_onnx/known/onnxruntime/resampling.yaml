@@ -13,6 +13,7 @@ known:
     status: fail
     op: Resize
     case: crop_by_scales
+    direction: forward
 
   - reason: GridSample reads the first pixel for a point too far out for a 64-bit index.
     example: "X [[1, 2]] at x = 1e19, nearest, padded with zeros, gives 1; the right value is 0."

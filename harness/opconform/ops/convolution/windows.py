@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from opconform import dtypes
 from opconform.dtypes import Array
+from opconform.ops.accuracy import kept_in
 from opconform.ops.core import Tensor, limit_size, op, require
 from opconform.ops.indexing.gather import summed_into
 
@@ -177,9 +177,11 @@ def unfolded(x: Tensor, windows: Windows, padding: float = 0) -> Tensor:
     return op.Gather(rows, x.constant(windows.positions(), "int64"), axis=2)
 
 
-def folded(columns: Tensor, windows: Windows) -> Tensor:
-    """`Windows.fold` in operators. 16-bit sums are kept in float32."""
+def folded(columns: Tensor, windows: Windows, dtype: str) -> Tensor:
+    """`Windows.fold` in operators, for a result in `dtype`. Terms that overlap may be stored in it first."""
     size, leading = math.prod(windows.image), columns.shape[:2]
-    positions = columns.constant(windows.positions(), "int64")
-    rows = summed_into(columns.to(dtypes.working(columns.dtype)), positions, 2, size + 1)
-    return op.Slice(rows, [0], [size], [2]).reshape((*leading, *windows.image)).to(columns.dtype)
+    positions = windows.positions()
+    if np.bincount(positions.ravel())[:size].max(initial=0) > 1:
+        columns = kept_in(columns, dtype)
+    rows = summed_into(columns, columns.constant(positions, "int64"), 2, size + 1)
+    return op.Slice(rows, [0], [size], [2]).reshape((*leading, *windows.image))

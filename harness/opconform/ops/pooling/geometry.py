@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.convolution.windows import AUTO_PAD, Ints, Windows, explicit
 from opconform.ops.core import Tensor, require
@@ -14,6 +15,10 @@ def _defaults(x: Ints, *, ceil_mode: int, auto_pad: str, **attrs: Any) -> dict[s
     """With auto_pad, the specification's sizes for the two settings of ceil_mode come to the same."""
     given = {name: attrs[name] for name in ("kernel_shape", "strides", "dilations", "pads")}
     return {**explicit(x[2:], auto_pad=auto_pad, **given), "ceil_mode": ceil_mode * (auto_pad == "NOTSET")}
+
+
+def wide(x: Tensor) -> Tensor:
+    return x.to(dtypes.working(x.dtype))
 
 
 def inside(windows: Windows) -> Array:

@@ -19,7 +19,7 @@ from opconform.ops.convolution.windows import (
     unfolded,
 )
 from opconform.ops.core import Tensor, composite, limit_size, op, primitive, require, vector
-from opconform.ops.pooling.geometry import as_one_pixel, as_one_window, as_row, inside, windowed
+from opconform.ops.pooling.geometry import as_one_pixel, as_one_window, as_row, inside, wide, windowed
 from opconform.ops.reductions.extrema import lowest, shared_among_winners
 
 
@@ -51,8 +51,9 @@ def _index_error(call: Call) -> Error:
 
 def _max_gradient(g: tuple[Tensor, ...], y: tuple[Tensor, ...], x: Tensor, **attrs: Any) -> Tensor:
     windows = Windows.over(x.shape[2:], **attrs)
-    candidates = unfolded(x, windows, padding=np.nan)  # which equals no maximum
-    return folded(shared_among_winners(as_row(g[0]), as_row(y[0]), candidates, (2,)), windows)
+    candidates = unfolded(wide(x), windows, padding=np.nan)  # which equals no maximum
+    shares = shared_among_winners(wide(as_row(g[0])), wide(as_row(y[0])), candidates, (2,))
+    return folded(shares, windows, x.dtype)
 
 
 @primitive("MaxPool", error=(_value_error, _index_error), gradient=_max_gradient, **windowed("storage_order"))
@@ -67,7 +68,7 @@ def max_pool(x: Array, *, storage_order: int, outputs: int, **geometry: Any) -> 
     return [result.reshape(*x.shape[:2], *windows.counts) for result in results]
 
 
-@composite("GlobalMaxPool")
+@composite("GlobalMaxPool", wide=True)
 def global_max_pool(x: Tensor) -> Tensor:
     y = as_one_pixel(op.ReduceMax(as_one_window(x), [2]), x)
     return unspecified(y, lambda: np.isnan(y.array))

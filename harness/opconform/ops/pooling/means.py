@@ -5,16 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Error, exactly, rounding, unspecified, widened
 from opconform.ops.convolution.windows import Windows, folded, unfolded
 from opconform.ops.core import Tensor, composite, detached, op, require
-from opconform.ops.pooling.geometry import as_one_pixel, as_one_window, as_row, inside, windowed
-
-
-def _wide(x: Tensor) -> Tensor:
-    return x.to(dtypes.working(x.dtype))
+from opconform.ops.pooling.geometry import as_one_pixel, as_one_window, as_row, inside, wide, windowed
 
 
 def _divisors(windows: Windows, count_include_pad: int) -> Array:
@@ -28,14 +23,14 @@ def _divisors(windows: Windows, count_include_pad: int) -> Array:
 
 def _average_gradient(g: Tensor, y: Tensor, x: Tensor, *, count_include_pad: int, **attrs: Any) -> Tensor:
     windows = Windows.over(x.shape[2:], **attrs)
-    share = (_wide(as_row(g)) / _divisors(windows, count_include_pad)).to(g.dtype)
-    return folded(share.expand((*x.shape[:2], windows.size, share.shape[3])), windows)
+    share = wide(as_row(g)) / _divisors(windows, count_include_pad)
+    return folded(share.expand((*x.shape[:2], windows.size, share.shape[3])), windows, x.dtype)
 
 
 @composite("AveragePool", gradient=_average_gradient, **windowed("count_include_pad"))
 def average_pool(x: Tensor, *, count_include_pad: int, **geometry: Any) -> Tensor:
     windows = Windows.over(x.shape[2:], **geometry)
-    means = unfolded(_wide(x), windows).sum([2]) / _divisors(windows, count_include_pad)
+    means = unfolded(wide(x), windows).sum([2]) / _divisors(windows, count_include_pad)
     return means.reshape((*x.shape[:2], *windows.counts))
 
 
@@ -48,7 +43,7 @@ def global_average_pool(x: Tensor) -> Tensor:
 def _norm(elements: Tensor, p: int) -> Tensor:
     """Along axis 2. Dividing by the largest keeps the powers in range, and its own error cancels."""
     require(p > 0, f"p must be positive, not {p}")
-    sizes = abs(_wide(elements))
+    sizes = abs(wide(elements))
     if p == 1:
         return sizes.sum([2])
     largest = detached(exactly(op.ReduceMax(sizes, [2])))
@@ -62,19 +57,19 @@ def _norm(elements: Tensor, p: int) -> Tensor:
 
 def _norm_gradient(g: Tensor, y: Tensor, elements: Tensor, p: int) -> Tensor:
     """A norm has a kink at zero, where any slope from -1 to 1 is right, and no slope at infinity."""
-    g, y, x = _wide(as_row(g)), _wide(as_row(y)), _wide(elements)
+    g, y, x = wide(as_row(g)), wide(as_row(y)), wide(elements)
     slope = op.Sign(x)
     if p > 1:
         ratio = x / op.Where(exactly(y) > 0, y, 1)
         slope = ratio if p == 2 else slope * op.Pow(abs(ratio), p - 1)
     kink = x if p == 1 else y
     part = widened(g * slope, lambda: Error(slack=np.abs(g.array) * (kink.array == 0)))
-    return unspecified(part, lambda: ~np.isfinite(y.array)).to(elements.dtype)
+    return unspecified(part, lambda: ~np.isfinite(y.array))
 
 
 def _lp_gradient(g: Tensor, y: Tensor, x: Tensor, *, p: int, **attrs: Any) -> Tensor:
     windows = Windows.over(x.shape[2:], **attrs)
-    total = folded(_norm_gradient(g, y, unfolded(x, windows), p), windows)
+    total = folded(_norm_gradient(g, y, unfolded(x, windows), p), windows, x.dtype)
     return unspecified(total, lambda: ~np.isfinite(x.array))  # even outside every window: 0 * NaN
 
 

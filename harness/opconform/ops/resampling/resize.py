@@ -96,6 +96,8 @@ def _filtered(
 def _extrapolated(y: Tensor, axis: Axis, at: Array, doubt: Array, value: float) -> Tensor:
     past = _along(np.maximum(-at, at - (axis.length - 1)), y, axis)
     unsure = (np.abs(past) < _along(doubt, y, axis)) * 1.0
+    if not ((past > 0).any() or unsure.any()):
+        return y
     outside = widened(y.constant(past > 0, "bool"), lambda: Error(slack=unsure))
     return op.Where(outside, y.constant(value, "float32").to(y.dtype), y)
 
