@@ -9,7 +9,7 @@ cases:
     inputs: {X: {shape: [5, 67], normal: [0, 2]}}
 
   - name: where_the_forms_differ
-    note: Only here are the two forms further apart than 16-bit rounding.
+    note: Here the two forms are furthest apart, relative to the result.
     matrix: {approximate: [none, tanh]}
     attrs: {approximate: $approximate}
     inputs: {X: {shape: [257], uniform: [-3.2, -2]}}

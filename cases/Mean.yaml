@@ -40,6 +40,9 @@ cases:
   - name: three_inputs
     inputs: [[5, 67], [5, 67], [5, 67]]
 
+  - name: eleven_inputs
+    inputs: [[259], [259], [259], [259], [259], [259], [259], [259], [259], [259], [259]]
+
   - name: edge_values
     dtypes: floats
     inputs: [{shape: [1031], special: true}, {shape: [1031], special: true}]

@@ -90,7 +90,8 @@ def _truncated(got: Array, expected: Expected) -> str:
         return ""
     if np.mean((shortfall > 0) & (shortfall < 1)) < 0.98 or np.mean(shortfall > 0.5) < 0.2:
         return ""
-    # A product with 1/3 or 1/6, rightly rounded to float16 first, falls short by just thirds of a step.
-    if np.unique(got[telling]).size < _TRUNCATIONS or np.unique(np.round(shortfall, 1)).size < 3:
+    # A product with 1/6 or 1/5, rightly rounded to float16 first, falls short by just thirds or fifths.
+    fractions = np.unique(np.round(shortfall % 1, 2))
+    if np.unique(got[telling]).size < _TRUNCATIONS or fractions.size < 7:
         return ""
     return "results are truncated toward zero, not rounded to nearest"

@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import library
-from opconform.ops.core import primitive
+from opconform.ops.core import Tensor, primitive
 from opconform.ops.elementwise.bounds import open_where
 
 
@@ -21,11 +21,13 @@ def tanh(x: Array) -> Array:
     return np.tanh(x)
 
 
+def _softsign_gradient(g: Tensor, y: Tensor, x: Tensor) -> Tensor:
+    """g / (1 + |x|)², as the two terms that cancel when a framework differentiates the quotient."""
+    scaled = g / (1 + abs(x))
+    return scaled - scaled * abs(y)
+
+
 # A sum and a quotient. At ±∞ the formula gives NaN and its limit is ±1.
-@primitive(
-    "Softsign",
-    error=open_where(library(), np.isinf),
-    gradient=lambda g, y, x: g * (1 - abs(y)) / (1 + abs(x)),
-)
+@primitive("Softsign", error=open_where(library(), np.isinf), gradient=_softsign_gradient)
 def softsign(x: Array) -> Array:
     return x / (1 + np.abs(x))
