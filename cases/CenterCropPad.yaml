@@ -3,7 +3,8 @@ dtypes: [float32, int64]
 cases:
   - name: crop_and_pad
     dtypes: all
-    inputs: {input_data: [8, 14], shape: {values: [5, 17]}}
+    attrs: {axes: [2, 0]}
+    inputs: {input_data: [8, 2, 14], shape: {values: [17, 5]}}
 
   - name: odd_and_even
     matrix: {size: [1, 2, 3, 5, 6, 7, 8]}

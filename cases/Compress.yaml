@@ -2,8 +2,13 @@ op: Compress
 dtypes: [float32, int64]
 cases:
   - name: flattened
-    dtypes: all
+    dtypes: [floats, int64]
     inputs: {input: [5, 13], condition: {shape: [65], values: [1, 0, 1, 1, 0]}}
+
+  - name: columns
+    dtypes: all
+    attrs: {axis: 1}
+    inputs: {input: [3, 35], condition: {shape: [35], values: [1, 0, 1, 1, 0]}}
 
   - name: axes
     dtypes: [floats, int32]

@@ -53,7 +53,7 @@ cases:
     opset: 23
     dtypes: [int8, uint8, int16, uint16, int32]
     attrs: {output_dtype: float16}
-    inputs: {x: [5, 17], x_scale: {shape: [], const: true}}
+    inputs: {x: {shape: [13, 17], randint: [-128, 256]}, x_scale: {shape: [], const: true}}
 
   - name: degenerate
     matrix: {shape: [[], [0, 3]]}

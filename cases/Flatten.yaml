@@ -1,8 +1,12 @@
 op: Flatten
 dtypes: [float32, int64]
 cases:
-  - name: default_axis
+  - name: plain
     dtypes: all
+    attrs: {axis: 2}
+    inputs: {input: [2, 3, 17]}
+
+  - name: default_axis
     inputs: {input: [2, 3, 17]}
 
   - name: axes

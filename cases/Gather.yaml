@@ -1,8 +1,13 @@
 op: Gather
 dtypes: [float32, int64]
 cases:
-  - name: rows
+  - name: columns
     dtypes: all
+    attrs: {axis: 1}
+    inputs: {data: [5, 17], indices: {shape: [33], randint: [0, 17]}}
+
+  - name: rows
+    dtypes: [floats, int64]
     inputs: {data: [13, 17], indices: {shape: [4, 10], randint: [0, 13]}}
 
   - name: axes

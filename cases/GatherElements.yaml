@@ -3,7 +3,8 @@ dtypes: [float32, int64]
 cases:
   - name: plain
     dtypes: all
-    inputs: {data: [13, 17], indices: {shape: [40, 17], randint: [0, 13]}}
+    attrs: {axis: 1}
+    inputs: {data: [17, 13], indices: {shape: [17, 40], randint: [0, 13]}}
 
   - name: axes
     dtypes: floats

@@ -3,7 +3,8 @@ dtypes: [float32, int64]
 cases:
   - name: slices
     dtypes: all
-    inputs: {data: [4, 4, 17], indices: {shape: [5, 8, 2], randint: [0, 4]}}
+    attrs: {batch_dims: 1}
+    inputs: {data: [2, 3, 3, 17], indices: {shape: [2, 5, 4, 2], randint: [0, 3]}}
 
   - name: tuple_lengths
     matrix: {shape: [[1], [3], [6, 1], [6, 3], [2, 1, 3, 2]]}

@@ -17,6 +17,13 @@ cases:
       depth: {values: [4], dtype: int64, const: true}
       values: {values: [-2.0, 5.0]}
 
+  - name: sums_round_to_nearest
+    note: Each gradient is one exact sum, which lies nearer to the 16-bit number above it.
+    dtypes: [float16, bfloat16]
+    inputs: {indices: {values: [0, 0], dtype: int64}, depth: {values: 2, dtype: int64}, values: [2]}
+    backward: {upstream: {values: [[4096, 4096], [31, 27]]}}
+    tolerance: exact
+
   - name: index_types
     dtypes: [floats, integers]
     attrs: {axis: 0}

@@ -5,6 +5,11 @@ cases:
     dtypes: all
     inputs: {data: [3, 17], pads: {values: [1, 2, 0, 3]}}
 
+  - name: mirrored
+    dtypes: [integers, bool]
+    attrs: {mode: reflect}
+    inputs: {data: [3, 17], pads: {values: [0, 4, 0, 3]}}
+
   - name: modes
     dtypes: [floats, int32, uint8]
     matrix: {mode: [reflect, edge, wrap]}

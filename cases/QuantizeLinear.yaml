@@ -83,7 +83,11 @@ cases:
   - name: integer_input
     opset: 13
     dtypes: [int32]
-    inputs: {x: {shape: [33], randint: [-900, 900]}, y_scale: {values: 7.3, dtype: float32}, y_zero_point: {values: 1, dtype: int8}}
+    attrs: {axis: 0}
+    inputs:
+      x: {shape: [3, 33], randint: [-900, 900]}
+      y_scale: {values: [7.3, 8.1, 19.7], dtype: float32}
+      y_zero_point: {values: [1, 0, -5], dtype: int8}
 
   - name: precision
     opset: 23

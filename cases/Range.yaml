@@ -20,6 +20,14 @@ cases:
       - {start: 0.3, limit: 30, delta: 0.13}
       - {start: 2.2, limit: -9, delta: -0.34}
 
+  - name: sums_round_to_nearest
+    note: Each gradient is one exact sum, which lies nearer to the 16-bit number above it.
+    opset: 27
+    dtypes: [float16, bfloat16]
+    inputs: {start: {values: 0}, limit: {values: 3}, delta: {values: 1}}
+    backward: {upstream: {values: [0, 4096, 27]}}
+    tolerance: exact
+
   - name: past_exact_counting
     note: Adding 1 in the tensors' own dtype stops at 256 or 2048.
     opset: 27

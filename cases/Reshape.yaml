@@ -14,10 +14,9 @@ cases:
     inputs: {data: [2, 3, 4], shape: {values: $to, const: $const}}
 
   - name: zero_is_a_size
-    dtypes: [floats, int64]
+    dtypes: all
     attrs: {allowzero: 1}
-    matrix: {const: [true, false]}
-    inputs: {data: [0, 3, 4], shape: {values: [3, 4, 0], const: $const}}
+    inputs: {data: [0, 3, 4], shape: {values: [3, 4, 0], const: true}}
 
   - name: empty
     matrix: {to: [[0, 12], [-1, 2], [0, 0, 7]]}

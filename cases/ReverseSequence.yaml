@@ -6,8 +6,8 @@ cases:
     inputs: {input: [5, 4, 3], sequence_lens: {values: [5, 1, 4, 2]}}
 
   - name: batch_first
-    dtypes: [floats, int32]
-    matrix: {shape: [[4, 4], [4, 33], [4, 5, 2, 17]]}
+    dtypes: all
+    matrix: {shape: [[4, 4], [4, 33, 2, 3]]}
     attrs: {batch_axis: 0, time_axis: 1}
     inputs: {input: $shape, sequence_lens: {values: [3, 4, 1, 2], const: true}}
 

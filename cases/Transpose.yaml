@@ -1,8 +1,12 @@
 op: Transpose
 dtypes: [float32, int64]
 cases:
-  - name: reversed_by_default
+  - name: plain
     dtypes: all
+    attrs: {perm: [1, 2, 0]}
+    inputs: {data: [3, 5, 17]}
+
+  - name: reversed_by_default
     inputs: {data: [3, 5, 17]}
 
   - name: permutations

@@ -28,6 +28,10 @@ _MAY_BE_IGNORED = {
     "hidden_size": "the weights' shapes tell it",
     "kernel_shape": "the weights' shapes tell it, where it is optional",
     "num_outputs": "the node's outputs tell it",
+    **dict.fromkeys(
+        ("value_float", "value_floats", "value_int", "value_ints"), "gives a Constant of one dtype only"
+    ),
+    **dict.fromkeys(("sparse_value", "value_string", "value_strings"), "tensors are dense and numeric"),
 }
 # Other shapes or indices can show these even where other values cannot, so they always count.
 _ALWAYS_COUNT = (logic.NARROW_ACCUMULATOR,)
