@@ -53,8 +53,9 @@ cases:
 
   - name: integers
     dtypes: integers
-    attrs: {axis: 1, keepdims: 0}
-    inputs: {data: {shape: [9, 17], randint: [0, 100]}}
+    matrix: {last: [0, 1]}
+    attrs: {axis: 1, keepdims: 0, select_last_index: $last}
+    inputs: {data: {shape: [9, 17], randint: [0, 20]}}
 
   - name: integer_limits
     dtypes: integers

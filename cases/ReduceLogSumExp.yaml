@@ -89,7 +89,12 @@ cases:
 
   - name: offset
     dtypes: [float32, float64]
-    inputs: {data: {shape: [6, 17], normal: [200, 2]}, axes: {values: [1]}}
+    inputs: {data: {shape: [6, 17], normal: [1000, 2]}, axes: {values: [1]}}
+
+  - name: offset_in_16_bits
+    dtypes: [float16, bfloat16]
+    inputs: {data: {shape: [6, 17], normal: [100, 2]}, axes: {values: [1]}}
+    weak: The gradient comes from an output whose rounding is large in an exponent; NaN still fails.
 
   - name: masked
     dtypes: floats

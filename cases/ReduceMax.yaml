@@ -82,7 +82,13 @@ cases:
 
   - name: integers
     dtypes: [int8, uint8, int32, int64, uint32, uint64]
+    attrs: {keepdims: 0}
     inputs: {data: {shape: [6, 5, 7], randint: [0, 100]}, axes: {values: [1]}}
+
+  - name: integers_without_axes
+    dtypes: [int8, uint8, int32, int64, uint32, uint64]
+    attrs: {noop_with_empty_axes: 1}
+    inputs: {data: {shape: [3, 5], randint: [0, 100]}}
 
   - name: ties
     dtypes: floats
@@ -122,9 +128,15 @@ cases:
 
   - name: booleans
     dtypes: [bool]
+    attrs: {keepdims: 0}
     inputs:
       data: {values: [[true, true, true], [false, true, false], [false, false, false]]}
       axes: {values: [1]}
+
+  - name: booleans_without_axes
+    dtypes: [bool]
+    attrs: {noop_with_empty_axes: 1}
+    inputs: {data: {values: [true, false]}}
 
   - name: no_integers_to_reduce
     dtypes: [int32, uint8, bool]

@@ -82,7 +82,13 @@ cases:
 
   - name: integers
     dtypes: [int32, int64, uint32, uint64]
+    attrs: {keepdims: 0}
     inputs: {data: {shape: [6, 5, 7], randint: [0, 100]}, axes: {values: [1]}}
+
+  - name: integers_without_axes
+    dtypes: [int32, int64, uint32, uint64]
+    attrs: {noop_with_empty_axes: 1}
+    inputs: {data: {shape: [3, 5], randint: [0, 100]}}
 
   - name: large_mean
     dtypes: floats

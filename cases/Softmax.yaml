@@ -25,6 +25,10 @@ cases:
     attrs: {axis: $axis}
     inputs: {input: $shape}
 
+  - name: nearly_uniform
+    dtypes: floats
+    inputs: {input: {shape: [4, 257], normal: [0, 0.3]}}
+
   - name: needs_a_shift
     note: Without the maximum taken off, exp overflows or vanishes in every dtype.
     dtypes: floats

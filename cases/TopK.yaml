@@ -64,6 +64,10 @@ cases:
 
   - name: integers
     dtypes: integers
+    matrix:
+      - {axis: -1, largest: 1}
+      - {axis: 0, largest: 0}
+    attrs: {axis: $axis, largest: $largest}
     inputs:
       X: {shape: [6, 17], values: [3, 14, 7, 0, 11, 5, 16, 9, 2, 13, 6, 18, 1, 10, 15, 4, 12, 8, 17]}
       K: {values: [4]}
