@@ -151,3 +151,15 @@ cases:
     graph:
       - {op: MatMul, in: [x, w], out: product}
       - {op: BatchNormalization, in: [product, scale, bias, mean, variance], out: y, attrs: {epsilon: 0.5}}
+
+  - name: training_by_the_number_of_outputs
+    note: Before opset 14, asking for the statistics is what turns training on.
+    opset: 13
+    dtypes: [float32]
+    inputs: {x: [4, 3, 5], scale: [3], bias: [3], mean: [3], variance: {shape: [3], uniform: [0.25, 4]}}
+    graph:
+      - op: BatchNormalization
+        in: [x, scale, bias, mean, variance]
+        out: [y, new_mean, new_variance, saved_mean, saved_variance]
+        attrs: {momentum: 0.75}
+    outputs: [y, new_mean, new_variance]

@@ -13,6 +13,7 @@ known:
     example: "bfloat16, 4,096 rows with an upstream gradient of 1: the bias's gradient is 256; the right value is 4096."
     versions: ["2.13.0"]
     status: fail
+    depends_on_processor: true  # each thread has its own partial sum
     op: LayerNormalization
     direction: backward
     checks:

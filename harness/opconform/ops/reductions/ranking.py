@@ -40,6 +40,10 @@ def _contested(x: Tensor, axis: int, largest: int, count: int) -> Array:
     return np.moveaxis(close[:count], 0, axis) | unordered
 
 
+def _open_rows(contested: Array, axis: int) -> Error:
+    return Error(open=np.asarray(contested.any(axis, keepdims=True)))
+
+
 def _winner_error(largest: int) -> Rule:
     def rule(call: Call) -> Error:
         (x,) = call.operands
@@ -90,7 +94,7 @@ def _top_indices_error(call: Call) -> Error:
     error = open_if_inexact(call, [0])
     if call.attrs["sorted"]:
         return error.plus(Error(open=contested))
-    return error.plus(_any_order(call.result, axis)).plus(Error(open=contested.any(axis, keepdims=True)))
+    return error.plus(_any_order(call.result, axis)).plus(_open_rows(contested, axis))
 
 
 def _top_gradient(
@@ -110,7 +114,7 @@ def _top_gradient(
     indices = op.TopK(exactly(x), k, axis=axis, largest=largest, outputs=2)[1]
     certain = revised(indices, Error)
     gradient = op.ScatterElements(zeros_like(x), certain, upstream, axis=axis)
-    return widened(gradient, lambda: Error(open=_contested(x, axis, largest, count).any(axis, keepdims=True)))
+    return widened(gradient, lambda: _open_rows(_contested(x, axis, largest, count), axis))
 
 
 @primitive("TopK", error=(_top_values_error, _top_indices_error), gradient=(_top_gradient, None))
