@@ -13,6 +13,7 @@ from opconform.runner.settings import Settings
 from opconform_numpy import NumpyBackend
 from support.running import CASES, neg, opconform, opconform_process, started, statuses, written
 
+NEEDED_BY_WORKERS = ("numpy", "ml_dtypes", "onnx", "scipy", "yaml", "google", "typing_ext")
 OPERATOR = """
 from opconform import composite
 
@@ -69,12 +70,13 @@ def test_another_environment_borrows_opconform_and_nothing_else(project, monkeyp
     venv.create("other", symlinks=True)
     packages = next(Path("other").glob("lib/*/site-packages"))
     for installed in Path(sysconfig.get_path("purelib")).iterdir():
-        if installed.name.lower().startswith(("numpy", "ml_dtypes", "onnx", "scipy", "google", "typing_ext")):
+        if installed.name.lower().startswith(NEEDED_BY_WORKERS):
             (packages / installed.name).symlink_to(installed)
     monkeypatch.delenv("PYTHONPATH", raising=False)
     Path("probe.py").write_text("import pytest")
     run = opconform("run", "cases", "-b", "numpy:python=other/bin/python")
-    assert (run.exit_code, list(written()["backends"])) == (0, ["numpy"]), run.output
+    assert run.exit_code == 0, run.output
+    assert list(written()["backends"]) == ["numpy"]
     assert (
         "No module named 'pytest'"
         in opconform("run", "cases", "-b", "probe.py:python=other/bin/python").output
