@@ -106,3 +106,9 @@ cases:
   - name: scales_do_not_fit
     inputs: {x: [2, 3], y_scale: [2], y_zero_point: {shape: [2], dtype: int8}}
     raises: true
+
+  - name: scale_of_another_dtype
+    note: Opsets 19 to 22 give x and the scale one dtype, so ONNX cannot express the first row.
+    matrix: {opset: [22, 23]}
+    opset: $opset
+    inputs: {x: [65], y_scale: {shape: [], dtype: float16}, y_zero_point: {values: 0, dtype: int8}}

@@ -70,6 +70,12 @@ def _require_schema_dtypes(node: Node, opset: int, program: Program) -> None:
                 raise Unsupported(
                     f"ONNX's {node.op} has no {program.types[name].dtype} {port} at opset {opset}"
                 )
+    signature = lookup(node.op, node.opset).signature(opset)
+    groups: dict[str, str] = {}
+    for index, name in enumerate(node.inputs):
+        group = signature.input_at(index).group
+        if name and groups.setdefault(group, program.types[name].dtype) != program.types[name].dtype:
+            raise Unsupported(f"ONNX's {node.op} cannot mix these dtypes at opset {opset}")
 
 
 def _model(program: Program, opset: int) -> "onnx.ModelProto":
