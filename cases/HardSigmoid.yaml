@@ -8,7 +8,7 @@ cases:
     matrix:
       - {alpha: 0.16666667, beta: 0.5}
       - {alpha: 0.5, beta: 0.6}
-      - {alpha: -0.3, beta: 0.25}
+      - {alpha: -0.37, beta: 0.25}
     attrs: {alpha: $alpha, beta: $beta}
     inputs: {X: {shape: [5, 67], normal: [0, 2]}}
 
