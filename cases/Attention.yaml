@@ -155,6 +155,25 @@ cases:
       k: [1, 1, 4099, 4]
       v: {shape: [1, 1, 4099, 4], uniform: [0, 2]}
 
+  - name: long_heads
+    dtypes: [float16, bfloat16]
+    outputs: [Y, qk_matmul_output]
+    inputs:
+      q: {shape: [1, 1, 3, 4099], uniform: [0, 0.25]}
+      k: {shape: [1, 1, 5, 4099], uniform: [0, 0.25]}
+      v: [1, 1, 5, 2]
+    backward: false
+
+  - name: nearly_even_weights
+    note: Small scores and one-column heads give the tightest bounds that 16 bits allow.
+    dtypes: [float16, bfloat16]
+    inputs:
+      q: {shape: [9, 4, 9, 1], normal: [0, 0.1]}
+      k: {shape: [9, 4, 2, 1], values: [1, -1]}
+      v: {shape: [9, 4, 2, 1], values: [1.5, -1.5]}
+      attn_mask: {shape: [9, 4, 9, 2], normal: [0, 0.1]}
+    backward: {upstream: {uniform: [0.1, 2]}}
+
   - name: many_queries
     inputs: {q: [1, 1, 1031, 4], k: [1, 1, 3, 4], v: [1, 1, 3, 4]}
     backward: {upstream: {uniform: [0.5, 1.5]}}
@@ -174,6 +193,11 @@ cases:
       q: {values: [[[[30], [-30], [0.01]]]]}
       k: {values: [[[[-30], [1], [40], [2]]]]}
       v: [1, 1, 4, 5]
+    backward: {wrt: [v]}
+
+  - name: peaked
+    note: Most rows have one key that outweighs the rest, as in a trained model.
+    inputs: {q: {shape: [1, 2, 17, 8], normal: [0, 8]}, k: [1, 2, 9, 8], v: [1, 2, 9, 8]}
     backward: {wrt: [v]}
 
   - name: scale_brings_it_into_range

@@ -36,8 +36,10 @@ cases:
     inputs: {x: [3, 5, 17], dy: [3, 5, 33], dweight: [17, 33], dbias: [33]}
 
   - name: real_values_without_bias
+    note: dbias is then ignored, so a placeholder of any shape will do.
     attrs: {has_bias: false}
-    inputs: {x: [17], dy: [33], dweight: [17, 33]}
+    inputs: {x: [17], dy: [33], dweight: [17, 33], dbias: [1]}
+    backward: {wrt: [x, dy, dweight]}
 
   - name: long_sums_of_one_sign
     matrix: {multi_precision: [false, true]}

@@ -187,7 +187,7 @@ cases:
 
   - name: long_sums_of_one_sign
     dtypes: floats
-    matrix: [{batch: 2, n: 4099}, {batch: 1031, n: 2}]
+    matrix: [{batch: 2, n: 4099}, {batch: 4099, n: 2}]
     attrs: {hidden_size: 2}
     inputs:
       X: {shape: [1, $batch, $n], uniform: [0.5, 1.5]}
@@ -196,6 +196,21 @@ cases:
       B: [1, 16]
       initial_h: [1, $batch, 2]
     backward: {upstream: {uniform: [0.5, 1.5]}}
+
+  - name: nothing_cancels
+    note: Small values of one sign give the tightest bounds that 16 bits allow.
+    dtypes: [float16, bfloat16]
+    outputs: [Y_h, Y_c]
+    attrs: {hidden_size: 17}
+    inputs:
+      X: {shape: [1, 17, 17], uniform: [0, 1]}
+      W: {shape: [1, 68, 17], uniform: [0, 0.02]}
+      R: {shape: [1, 68, 17], uniform: [0, 0.02]}
+      B: {shape: [1, 136], uniform: [0, 0.05]}
+      initial_h: {shape: [1, 17, 17], uniform: [0.5, 3]}
+      initial_c: {shape: [1, 17, 17], uniform: [0.05, 0.3]}
+      P: {shape: [1, 51], uniform: [0.05, 0.3]}
+    backward: {upstream: {uniform: [0.1, 2]}}
 
   - name: saturated
     note: exp overflows for many of these.

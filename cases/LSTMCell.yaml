@@ -43,12 +43,26 @@ cases:
 
   - name: long_sums_of_one_sign
     dtypes: floats
-    matrix: [{batch: 2, n: 4099, hidden: 3}, {batch: 1031, n: 2, hidden: 2}]
+    matrix: [{batch: 2, n: 4099, hidden: 3}, {batch: 4099, n: 2, hidden: 2}]
     inputs:
       <<: *plain
       x: {shape: [$batch, $n], uniform: [0.5, 1.5]}
       w_ih: {shape: [4*$hidden, $n], uniform: [0.5/$n, 1.5/$n]}
     backward: {upstream: {uniform: [0.5, 1.5]}}
+
+  - name: nothing_cancels
+    note: Small values of one sign give the tightest bounds that 16 bits allow.
+    dtypes: [float16, bfloat16]
+    matrix: [{batch: 17, n: 33, hidden: 9}]
+    inputs:
+      <<: *plain
+      x: {shape: [$batch, $n], uniform: [0, 1]}
+      c: {shape: [$batch, $hidden], uniform: [0, 0.3]}
+      w_ih: {shape: [4*$hidden, $n], uniform: [0, 0.02]}
+      w_hh: {shape: [4*$hidden, $hidden], uniform: [0, 0.02]}
+      b_ih: {shape: [4*$hidden], uniform: [0, 0.05]}
+      b_hh: {shape: [4*$hidden], uniform: [0, 0.05]}
+    backward: {upstream: {uniform: [0.1, 2]}}
 
   - name: saturated_gates
     note: exp overflows for many of these.

@@ -19,6 +19,7 @@ known:
       - many_queries
       - padded_cache
       - past
+      - peaked
       - probabilities
       - softcap
       - window

@@ -23,12 +23,11 @@ known:
     case: clip_of_the_cell_state
     direction: forward
 
-  - reason: The recurrent kernels' clamps, in the gates and in Relu, turn NaN into a number.
-    example: "An RNN with Relu, X = NaN, W = 1 and R = 0 gives 0; the right value is NaN."
+  - reason: GRU and LSTM clamp their gates' inputs in a way that turns NaN into a number.
+    example: "An LSTM with X = NaN gives Y = 0.76159; the right value is NaN."
     versions: ["1.32.0"]
     status: fail
     case: nan_and_infinity
     checks:
       - {op: [GRU, LSTM], params: {value: nan}}
       - {op: LSTMCell}
-      - {op: RNNCell, params: {activation: [relu, relu6]}}

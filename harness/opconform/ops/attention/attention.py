@@ -15,9 +15,7 @@ from opconform.ops.accuracy import Error, kept_in, revised, unspecified
 from opconform.ops.attention.heads import join_heads, split_heads
 from opconform.ops.attention.masks import mask_bias, position_bias
 from opconform.ops.core import Tensor, composite, detached, op, require
-
-# exp of anything lower is zero even in float64.
-_VANISHES = -750
+from opconform.ops.reductions.logarithms import VANISHING
 
 
 def _default_scale(q: Any, *others: Any, scale: float | None, q_num_heads: int | None) -> dict[str, float]:
@@ -55,16 +53,21 @@ def _stored(x: Tensor, dtype: str) -> Tensor:
     return x.to(dtype).to(dtypes.working(dtype))
 
 
-def _ignoring_the_hopeless(logits: Tensor) -> Tensor:
-    """A logit far below its row's best weighs nothing, whatever its error and even if it overflows.
-    Masks that use the dtype's lowest number for -inf give such logits.
+def _as_they_count(logits: Tensor) -> Tensor:
+    """`logits` with just the errors that move their softmax.
+
+    Only differences count, so the error of one that outweighs all the rest is theirs instead. One far below
+    the best weighs nothing even if it overflows, as those do that are masked with the lowest number.
     """
 
     def error() -> Error:
-        reach = logits.error.reach
-        best = np.max(logits.array - reach, -1, keepdims=True, initial=-np.inf)
-        matters = ~(logits.array + reach - best < _VANISHES)
-        return logits.error.map(lambda part: part * matters)._replace(open=logits.error.open)
+        x, reach = logits.array, logits.error.reach
+        weights = np.exp(x - np.max(x, -1, keepdims=True, initial=-np.inf))
+        leads = weights > weights.sum(-1, keepdims=True) / 2
+        own = logits.error._replace(open=None)
+        moved = own.plus(own.map(lambda part: (part * leads).sum(-1, keepdims=True)))
+        hopeless = x + reach - np.max(x - reach, -1, keepdims=True, initial=-np.inf) < VANISHING
+        return moved.map(lambda part: part * ~(leads | hopeless))._replace(open=logits.error.open)
 
     return revised(logits, error)
 
@@ -72,8 +75,7 @@ def _ignoring_the_hopeless(logits: Tensor) -> Tensor:
 def _probabilities(logits: Tensor, bias: Tensor | None, dtype: str, precision: str | None) -> Tensor:
     """The softmax over keys, or zeros for a query that `bias` allows no key."""
     blind = bias and op.Equal(op.ReduceMax(detached(bias), [-1]), -np.inf)
-    if blind:
-        logits = op.Where(blind, 0, _ignoring_the_hopeless(kept_in(logits, dtype)))
+    logits = op.Where(blind, 0, _as_they_count(kept_in(logits, dtype))) if blind else _as_they_count(logits)
     if precision and dtypes.FORMATS[precision].roundoff > dtypes.FORMATS[dtype].roundoff:
         weights = op.Softmax(logits.to(precision), axis=-1).to(dtype)
     else:
