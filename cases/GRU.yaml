@@ -142,6 +142,18 @@ cases:
       initial_h: {shape: [1, 17, 17], uniform: [0.5, 3]}
     backward: {upstream: {uniform: [0.1, 2]}}
 
+  - name: nothing_cancels_or_saturates
+    note: Relu adds no rounding of its own, which tightens them further.
+    dtypes: [float16, bfloat16]
+    outputs: [Y_h]
+    attrs: {hidden_size: 17, linear_before_reset: 1, activations: [Relu, Relu]}
+    inputs:
+      X: {shape: [1, 17, 33], uniform: [0, 1]}
+      W: {shape: [1, 51, 33], uniform: [0, 0.01]}
+      R: {shape: [1, 51, 17], uniform: [0, 0.002]}
+      initial_h: {shape: [1, 17, 17], uniform: [4, 8]}
+    backward: {upstream: {uniform: [0.1, 2]}}
+
   - name: saturated
     note: exp overflows for many of these.
     attrs: {hidden_size: 9, linear_before_reset: 1}

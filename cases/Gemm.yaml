@@ -15,6 +15,13 @@ cases:
     attrs: {transA: 1, transB: 1}
     inputs: {a: [9, 9], b: [9, 9], c: [9]}
 
+  - name: other_ranks
+    opset: 29
+    dtypes: [float32, float64]
+    matrix: [{a: [5], transA: 1, c: [3]}, {a: [2, 5, 5], transA: 0, c: [2, 1, 3]}, {a: [2, 5, 5], transA: 1, c: [3]}]
+    attrs: {transA: $transA, transB: 1, alpha: 0.5}
+    inputs: {a: $a, b: [3, 5], c: $c}
+
   - name: bias_broadcasts
     dtypes: [float16, float32]
     matrix: {c: [[], [1], [7], [1, 7], [7, 1]]}

@@ -212,6 +212,20 @@ cases:
       P: {shape: [1, 51], uniform: [0.05, 0.3]}
     backward: {upstream: {uniform: [0.1, 2]}}
 
+  - name: nothing_cancels_or_saturates
+    note: Relu adds no rounding of its own, which tightens them further.
+    dtypes: [float16, bfloat16]
+    outputs: [Y_h, Y_c]
+    attrs: {hidden_size: 17, activations: [Relu, Relu, Relu]}
+    inputs:
+      X: {shape: [1, 17, 33], uniform: [0, 1]}
+      W: {shape: [1, 68, 33], uniform: [0, 0.01]}
+      R: {shape: [1, 68, 17], uniform: [0, 0.002]}
+      initial_h: {shape: [1, 17, 17], uniform: [0.5, 3]}
+      initial_c: {shape: [1, 17, 17], uniform: [0.5, 3]}
+      P: {shape: [1, 51], uniform: [0.01, 0.05]}
+    backward: {upstream: {uniform: [0.1, 2]}}
+
   - name: saturated
     note: exp overflows for many of these.
     attrs: {hidden_size: 9}

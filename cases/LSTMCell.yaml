@@ -16,7 +16,7 @@ cases:
 
   - name: past_a_vector_width
     dtypes: floats
-    matrix: [{batch: 13, n: 9, hidden: 17}, {batch: 1, n: 1, hidden: 33}]
+    matrix: [{batch: 13, n: 9, hidden: 17}, {batch: 1, n: 17, hidden: 33}]
     inputs: &plain
       x: [$batch, $n]
       h: [$batch, $hidden]

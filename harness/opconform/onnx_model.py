@@ -44,6 +44,8 @@ def to_onnx(
             raise Unsupported(f"ONNX cannot express this {node.op} at opset {opset}")
         if program.valid:
             _require_schema_dtypes(node, opset, flat)
+            if lookup(node.op, node.opset).first_opset_for([flat.types.get(x) for x in node.inputs]) > opset:
+                raise Unsupported(f"ONNX's {node.op} does not take these shapes at opset {opset}")
     native = all(_exists(node, opset) or node.op in rewrites for node in program.nodes)
     return OnnxModel(
         _model(flat, opset), flat, GRADIENT_GRAPH if program.wrt else NATIVE if native else DECOMPOSED

@@ -27,7 +27,7 @@ def attention(
         q, k, v = (x.unflatten(2, (heads, -1)).transpose(1, 2) for x, heads in zip((q, k, v), counts))
     k = k if past_key is None else torch.cat([past_key, k], 2)
     v = v if past_value is None else torch.cat([past_value, v], 2)
-    if mask is not None and mask.shape[-1] < k.shape[2]:
+    if mask is not None and 1 != mask.shape[-1] < k.shape[2]:
         raise Unsupported("torch does not pad a mask that is shorter than the keys")
     y = scaled_dot_product_attention(
         q, k, v, mask, is_causal=bool(is_causal), scale=scale, enable_gqa=q.shape[1] != k.shape[1]

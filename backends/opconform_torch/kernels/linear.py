@@ -3,12 +3,14 @@ from collections.abc import Container
 import torch
 from torch import Tensor
 
-from opconform import Kernel
+from opconform import Kernel, Unsupported
 
 
 def gemm(
     a: Tensor, b: Tensor, c: Tensor | None, *, alpha: float, beta: float, transA: int, transB: int
 ) -> Tensor:
+    if a.ndim != 2:
+        raise Unsupported("torch's addmm takes only matrices")
     a, b = a.t() if transA else a, b.t() if transB else b
     if c is None:
         return torch.mm(a, b) if alpha == 1 else torch.addmm(a.new_zeros(()), a, b, beta=0, alpha=alpha)

@@ -92,6 +92,8 @@ class Evaluator:
         self.entering(node.op)
         operator = lookup(node.op, node.opset)
         operator.check_choices(node.attrs, node.opset)
+        if (first := operator.first_opset_for(operands)) > node.opset:
+            raise InvalidInput(f"inputs of these shapes are not allowed before opset {first}")
         return self.apply(operator, operands, node.attrs, len(node.outputs), node.opset)
 
     def call(

@@ -25,10 +25,19 @@ def _default_scale(q: Any, *others: Any, scale: float | None, q_num_heads: int |
     return {"scale": 1 / math.sqrt(max(size, 1))}
 
 
-def _one_column_mask(q: Array, k: Array, v: Array, mask: Array | None, past: Array | None, *_: Any) -> bool:
+def _missing_columns(q: Any, k: Any, v: Any, mask: Any, past_key: Any, *_: Any) -> int:
+    """Given the inputs' shapes, how many keys the mask does not reach."""
+    return int(k[-2] + (past_key[-2] if past_key else 0) - mask[-1]) if mask else 0
+
+
+def _first_opset(*shapes: Any) -> int:
+    return 24 if _missing_columns(*shapes) > 0 and shapes[3][-1] != 1 else 23
+
+
+def _one_column_mask(*inputs: Array | None) -> bool:
     """Such a mask both broadcasts over the keys and is too short for them; the specification allows both."""
-    keys = k.shape[-2] + (0 if past is None else past.shape[-2])
-    return mask is not None and mask.shape[-1] == 1 < keys
+    shapes: list[Any] = [None if x is None else x.shape for x in inputs]
+    return _missing_columns(*shapes) > 0 and shapes[3][-1] == 1
 
 
 def _after(name: str, past: Tensor | None, new: Tensor) -> Tensor:
@@ -87,6 +96,7 @@ def _probabilities(logits: Tensor, bias: Tensor | None, dtype: str, precision: s
     "Attention",
     fill=_default_scale,
     undefined=_one_column_mask,
+    late_shapes=_first_opset,
     port_dtypes={"attn_mask": (*dtypes.FLOATS, "bool")},
     choices={
         "is_causal": (0, 1),
@@ -162,5 +172,5 @@ def _check_heads(q: Tensor, k: Tensor, v: Tensor) -> None:
 
 def _check_lengths(lengths: Tensor, k: Tensor, mask: Tensor | None) -> None:
     require(lengths.shape == k.shape[:1], f"nonpad_kv_seqlen must have shape [{k.shape[0]}]")
-    most = min(k.shape[2], mask.shape[-1]) if mask else k.shape[2]
+    most = min(k.shape[2], mask.shape[-1]) if mask and mask.ndim else k.shape[2]
     require(all(0 <= n <= most for n in lengths.static()), f"nonpad_kv_seqlen must be 0 to {most}")

@@ -14,7 +14,7 @@ def mask_bias(mask: Tensor, scores: Tensor) -> Tensor:
     require(mask.ndim and mask.shape[-1] <= keys, f"attn_mask must have a last axis of at most {keys}")
     require_broadcasts_to("attn_mask", (*mask.shape[:-1], keys), scores.shape)
     bias = _bias(mask, scores) if mask.dtype == "bool" else mask.to(scores.dtype)
-    if mask.shape[-1] == keys:
+    if mask.shape[-1] in (1, keys):
         return bias
     return op.Concat(bias, np.full((*mask.shape[:-1], keys - mask.shape[-1]), -np.inf), axis=-1)
 

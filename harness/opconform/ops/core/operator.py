@@ -59,6 +59,8 @@ class Operator:
     choices: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     # Those of the choices that ONNX added later -> the first opset that has each.
     late_choices: Mapping[str, int] = field(default_factory=dict)
+    # `late_shapes(*input_shapes)`: the first opset that allows them, where later ones only allow more.
+    late_shapes: Function | None = None
     # Input -> its default values, as a case file would give them: {"X": {"uniform": [0.1, 4]}}.
     domain: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
@@ -164,6 +166,12 @@ class Operator:
         return max(
             (self.late_choices.get(attrs[name], 0) for name in self.choices if name in attrs), default=0
         )
+
+    def first_opset_for(self, inputs: Sequence[Any]) -> int:
+        """The first opset that allows inputs of these shapes."""
+        if not self.late_shapes:
+            return 0
+        return int(self.late_shapes(*(x and tuple(x.shape) for x in self.padded(inputs))))
 
     def check_choices(self, attrs: Mapping[str, Any], opset: int) -> None:
         for name, allowed in self.choices.items():

@@ -97,9 +97,9 @@ def _det_error(call: Call) -> Error:
 
     if not x.error.exact:
         slopes = np.ldexp(cofactors, (n - 1) * exponent[:, None, None])
-        random, systematic, opened = (0 if part is None else _stacked(part) for part in x.error[:3])
-        opened = np.broadcast_to(opened, given.shape).any((1, 2))
-        error = error.plus(Error(_norm(slopes * random), (slopes * systematic).sum((1, 2)), opened))
+        parts = [np.zeros(given.shape) if part is None else _stacked(part) for part in x.error[:3]]
+        opened = np.asarray(parts[2].any((1, 2)))
+        error = error.plus(Error(_norm(slopes * parts[0]), (slopes * parts[1]).sum((1, 2)), opened))
     return error.map(lambda part: part.reshape(call.result.shape)).plus(stored(call))
 
 
@@ -116,10 +116,8 @@ def _det_gradient(g: Tensor, y: Tensor, x: Tensor) -> Tensor:
     def through_the_inverse() -> Error:
         """Most kernels do invert, which is accurate relative to the largest element only."""
         largest = np.abs(cofactors.array).max((-2, -1), keepdims=True, initial=0)
-        return Error(
-            dtypes.FORMATS[x.dtype].roundoff * np.sqrt(n) * largest,
-            open=~np.isfinite(x.array).all((-2, -1), keepdims=True),
-        )
+        wild = np.asarray(~np.isfinite(x.array).all((-2, -1), keepdims=True))
+        return Error(dtypes.FORMATS[x.dtype].roundoff * np.sqrt(n) * largest, open=wild)
 
     return g.reshape((*batch, 1, 1)) * widened(cofactors, through_the_inverse)
 

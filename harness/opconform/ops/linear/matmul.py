@@ -1,5 +1,7 @@
 """Products of matrices."""
 
+import math
+
 import numpy as np
 
 from opconform import dtypes
@@ -68,36 +70,44 @@ def _scaled(x: Tensor, factor: float) -> Tensor:
     return unspecified((x.to("float64") * factor).to(x.dtype), lambda: True)
 
 
+def _rows(x: Tensor) -> Tensor:
+    return x.reshape((math.prod(x.shape[:-1]), x.shape[-1]))
+
+
+def _turned(x: Tensor, transposed: int) -> Tensor:
+    return x.mT if transposed and x.ndim > 1 else x
+
+
 def _gemm_left_gradient(
     g: Tensor, y: Tensor, a: Tensor, b: Tensor, c: Tensor | None, *, alpha: float, transA: int, transB: int
 ) -> Tensor:
-    if transA:
-        return op.Gemm(b, g, alpha=alpha, transA=transB, transB=1)
-    return op.Gemm(g, b, alpha=alpha, transB=int(not transB))
+    rows = op.Gemm(_rows(g), b, alpha=alpha, transB=int(not transB))
+    return _turned(rows.reshape((*g.shape[:-1], rows.shape[1])), transA)
 
 
 def _gemm_right_gradient(
     g: Tensor, y: Tensor, a: Tensor, b: Tensor, c: Tensor | None, *, alpha: float, transA: int, transB: int
 ) -> Tensor:
-    if transB:
-        return op.Gemm(g, a, alpha=alpha, transA=1, transB=transA)
-    return op.Gemm(a, g, alpha=alpha, transA=int(not transA))
+    factors = [_rows(_turned(a, transA)), _rows(g)]
+    return op.Gemm(*(factors[::-1] if transB else factors), alpha=alpha, transA=1)
 
 
 # Not `wide`, which would cover the gradient of C too: autodiff stores beta · g before it sums that.
 @composite(
     "Gemm",
     gradient=(_gemm_left_gradient, _gemm_right_gradient, lambda g, y, a, b, c, *, beta: _scaled(g, beta)),
+    late_shapes=lambda a, b, c: 0 if len(a) == 2 else 29,
 )
 def gemm(
     a: Tensor, b: Tensor, c: Tensor | None, *, alpha: float, beta: float, transA: int, transB: int
 ) -> Tensor:
-    require(a.ndim == b.ndim == 2, f"A and B must be matrices, not {list(a.shape)} and {list(b.shape)}")
+    require(a.ndim, "A cannot be a scalar")
+    require(b.ndim == 2, f"B must be a matrix, not {list(b.shape)}")
     wide = dtypes.working(a.dtype)
-    product = _scaled((a.mT if transA else a).to(wide) @ (b.mT if transB else b).to(wide), alpha)
+    product = _scaled(_turned(a, transA).to(wide) @ _turned(b, transB).to(wide), alpha)
     if c is None:
         return product
     require_broadcasts_to("C", c.shape, product.shape)
     y = product + _scaled(c.to(wide), beta)
     # With beta = 0, BLAS does not read C, while the formula makes 0 · NaN a NaN.
-    return y if beta else either(y, product)
+    return y if beta else either(product, y)

@@ -95,7 +95,7 @@ def _scan(
 ) -> tuple[Tensor, State]:
     """Every h, and the last state. A sequence keeps its state through the steps that it does not have."""
     rows, masks = _unstacked(projected), running and _unstacked(running)
-    history = {}
+    history: dict[int, Tensor] = {}
     for t in range(len(rows))[:: -1 if backwards else 1]:
         updated = step(rows[t], *(map(_handed_on, state) if history else state))
         state = tuple(op.Where(masks[t], new, old) for new, old in zip(updated, state)) if masks else updated
