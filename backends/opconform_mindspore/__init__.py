@@ -15,6 +15,7 @@ from opconform import (
     Compiled,
     EagerBackend,
     HarnessError,
+    Precision,
     Program,
     Unsupported,
     dtypes,
@@ -29,6 +30,7 @@ _VIEWS = ("Expand", "Flatten", "Reshape", "Split", "Squeeze", "Transpose", "Unsq
 _NO_BFLOAT16 = "it cannot exchange bfloat16 with NumPy 2"
 _NO_KERNEL = re.compile(
     r"Select CPU operator.*|The kernel \w+ unregistered|Unsupported op .*|.*'s bprop not defined"
+    r"|.*(must be a type of|the type of input must be in|should be one of \[mindspore).*"
 )
 
 
@@ -37,6 +39,7 @@ class MindSporeBackend(EagerBackend):
     known_failures = Path(__file__).parent / "known"
     kernels = gather_tables(f"{__name__}.kernels", "KERNELS")
     in_place_kernels = gather_tables(f"{__name__}.kernels", "IN_PLACE")
+    precision = Precision(flush_subnormals=True)  # its threads have the processor flush them
 
     def __init__(self, mode: str = "", akg: str = "false") -> None:
         """`mode` is eager by default, and graph with AKG, which works on graphs alone."""
@@ -64,7 +67,7 @@ class MindSporeBackend(EagerBackend):
         if array.flags.c_contiguous:
             return Tensor.from_numpy(array)
         # from_numpy would make a dense copy, so take the whole stretch of memory and view that.
-        strides = [stride // array.itemsize for stride in array.strides]
+        strides = tuple(stride // array.itemsize for stride in array.strides)
         _, span = memory_range(0, array.shape, strides, 1)
         stretch = np.lib.stride_tricks.as_strided(array, (span,), (array.itemsize,))
         return ops.auto_generate.as_strided(Tensor.from_numpy(stretch), array.shape, strides, 0)

@@ -62,6 +62,7 @@ class PaddleBackend(EagerBackend):
     def explain(self, error: Exception) -> Exception:
         if limit := _NO_KERNEL.search(str(error)):
             return Unsupported(limit[0])
-        if raised_in(error, "paddle") or _FROM_CORE.search(str(error)):
+        miscalled = "positional argument" in str(error)  # its decorators make that look like its own error
+        if (raised_in(error, "paddle") and not miscalled) or _FROM_CORE.search(str(error)):
             return error
         return HarnessError(f"{type(error).__name__}: {error}")

@@ -14,7 +14,8 @@ def divide(a: Tensor, b: Tensor) -> Tensor:
 
 
 def add_in_place(a: Tensor, b: Tensor, *, into: dict[int, int]) -> Tensor:
-    return b.add_(a) if into[0] else a.add_(b)
+    """On the CPU, `Tensor.add_` returns a new tensor."""
+    return ops.assign_add(b, a) if into[0] else ops.assign_add(a, b)
 
 
 def power(x: Tensor, exponent: Tensor) -> Tensor:

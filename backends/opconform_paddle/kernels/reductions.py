@@ -14,8 +14,8 @@ def mean(x: Tensor, axes: tuple[int, ...], keep: bool) -> Tensor:
 KERNELS: dict[str, Kernel] = {
     "ArgMax": lambda x, *, axis, keepdims: paddle.argmax(x, axis, bool(keepdims)),
     "ArgMin": lambda x, *, axis, keepdims: paddle.argmin(x, axis, bool(keepdims)),
-    "CumProd": lambda x, axis: paddle.cumprod(x, axis.item(), x.dtype),
-    "CumSum": lambda x, axis: paddle.cumsum(x, axis.item(), x.dtype),
+    "CumProd": lambda x, axis: paddle.cumprod(x, axis.item(), dtype=x.dtype),
+    "CumSum": lambda x, axis: paddle.cumsum(x, axis.item(), dtype=x.dtype),
     "LogCumSumExp": lambda x, *, axis: paddle.logcumsumexp(x, axis),
     "ReduceLogSumExp": reduction(paddle.logsumexp),
     # Unlike max and min, these share the gradient among ties.
@@ -23,7 +23,7 @@ KERNELS: dict[str, Kernel] = {
     "ReduceMean": reduction(mean),
     "ReduceMin": reduction(paddle.amin),
     "ReduceProd": reduction(paddle.prod),
-    "ReduceSum": reduction(lambda x, axes, keep: paddle.sum(x, axes, x.dtype, keep)),
+    "ReduceSum": reduction(lambda x, axes, keep: paddle.sum(x, axes, dtype=x.dtype, keepdim=keep)),
     "TopK": lambda x, k, *, axis, largest, sorted: paddle.topk(
         x, k.item(), axis, bool(largest), bool(sorted)
     ),
