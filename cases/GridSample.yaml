@@ -74,6 +74,13 @@ cases:
     inputs: {X: {shape: [1, 2, 12, 17], special: [nan, inf, -inf]}, grid: [1, 9, 9, 2]}
     backward: {wrt: [X]}
 
+  - name: points_not_finite
+    note: Any value is right at those points, and the rest must be unharmed.
+    matrix: {padding: [zeros, border, reflection]}
+    attrs: {padding_mode: $padding}
+    inputs: {X: [1, 2, 4, 5], grid: {shape: [1, 6, 7, 2], special: [nan, inf, -inf]}}
+    backward: {wrt: [grid]}
+
   - name: opset_16
     opset: 16
     dtypes: [float32, float64]

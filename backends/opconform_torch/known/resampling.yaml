@@ -16,3 +16,15 @@ known:
     case: one_pixel_read_often
     dtype: [float16, bfloat16]
     direction: backward
+
+  - reason: grid_sample's gradient touches memory outside the image for a NaN point, unless it pads with zeros.
+    example: >-
+      A 2 by 2 image, the point [nan, 0] and padding_mode border end the process with a segmentation fault; any
+      value would be right.
+    versions: ["2.13.0"]
+    status: crash
+    depends_on_processor: true
+    op: GridSample
+    case: points_not_finite
+    params: {padding: [border, reflection]}
+    direction: backward

@@ -160,7 +160,8 @@ def _transposed_defaults(x: Ints, w: Ints, b: Ints | None, **attrs: Any) -> dict
     target = attrs["output_shape"]
     if target is None and attrs["pads"] is None and attrs["auto_pad"].startswith("SAME"):
         target = [n * s for n, s in zip(x[2:], filled["strides"])]
-    if target is None or len(extra) != len(x) - 2 or min(extra, default=0) < 0:
+    clash = attrs["pads"] is not None and attrs["auto_pad"] != "NOTSET"
+    if target is None or clash or len(extra) != len(x) - 2 or min(extra, default=0) < 0:
         return {**filled, "output_padding": extra}
     totals = [n + more - wanted for n, more, wanted in zip(_uncropped(x, **filled), extra, target)]
     extra = [more + max(-total, 0) for more, total in zip(extra, totals)]

@@ -26,14 +26,14 @@ def cubic_pieces(d: Any, a: float) -> tuple[Any, Any]:
 
 
 def weighted_sum(pixels: Tensor, weights: Tensor, axes: Sequence[int]) -> Tensor:
-    """A NaN with any weight gives NaN. All else that is not finite is open, since right kernels differ
-    in whether they multiply by a zero weight, and a + t * (b - a) turns an infinity into NaN.
+    """A NaN with any weight gives NaN. All else that is infinite or nearly so is open, since right kernels
+    differ in whether they multiply by a zero weight, and a + t * (b - a) turns an infinity into NaN.
     """
 
     def undecided() -> Any:
         counted = np.abs(weights.array) > weights.error.reach
         spoilt = (np.isnan(pixels.array) & counted).any(tuple(axes))
-        return ~np.isfinite(pixels.array).all(tuple(axes)) & ~spoilt
+        return ~(np.abs(pixels.array) < dtypes.FORMATS[pixels.dtype].largest / 2).all(tuple(axes)) & ~spoilt
 
     return unspecified((pixels * weights).sum(axes, keepdims=False), undecided)
 

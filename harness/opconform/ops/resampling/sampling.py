@@ -10,7 +10,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.ops.accuracy import EXACT, Error, revised, unspecified, widened
-from opconform.ops.core import Tensor, detached, op
+from opconform.ops.core import Tensor, detached, full_like, op
 from opconform.ops.resampling.filters import RADIUS, WEIGHT_NOISE, cubic_pieces, or_else, weighted_sum
 
 # GridSample's specification names no coefficient, but refers to PyTorch, where it is this.
@@ -74,6 +74,12 @@ def _is_lost(given: Sequence[Tensor], kept: Sequence[Tensor]) -> Any:
     return reduce(np.logical_or, masks + [at.error.open for at in kept if at.error.open is not None])
 
 
+def _open_unless_finite(at: Tensor, points: Sequence[Tensor]) -> Tensor:
+    """`at`, through a factor of one that leaves its gradient open too."""
+    one = unspecified(full_like(at, 1), lambda: ~np.isfinite([along.array for along in points]).all(0))
+    return revised(at * one, lambda: at.error)
+
+
 def nearest(x: Tensor, points: Sequence[Tensor], padding: str) -> Tensor:
     """[N, L, C] for points [N, L] in pixels, one tensor per axis. A tie goes to the even pixel."""
     kept = [detached(at) for at in _kept_near(points, x.shape[2:], "nearest", padding)]
@@ -114,6 +120,7 @@ def interpolated(
     One pixel more than has weight is read along each axis, so that a point in doubt between two cells, or
     on the kink between them, may belong to either.
     """
+    points = [_open_unless_finite(at, points) for at in points]
     kept, rank = _kept_near(points, x.shape[2:], mode, padding), len(points)
     pixels, weights = [], []
     for axis, at in enumerate(kept):
