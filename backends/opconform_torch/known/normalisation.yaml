@@ -49,3 +49,10 @@ known:
     checks:
       - {case: norm_past_float16}
       - {case: long, params: {p: 1}, direction: backward}
+
+  - reason: instance_norm with a scale reads the first sample of an empty batch.
+    example: "An input of shape [0, 4, 3] raises IndexError; the right result is empty."
+    versions: ["2.13.0"]
+    status: fail
+    op: InstanceNormalization
+    case: empty_batch

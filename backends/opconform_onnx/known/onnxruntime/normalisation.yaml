@@ -49,3 +49,10 @@ known:
     case: residual_then_layer_normalisation_over_two_axes
     dtype: float32
     direction: forward
+
+  - reason: GroupNormalization runs as ONNX's function body, whose Reshape fails on an empty batch.
+    example: "An input of shape [0, 4, 3] raises; the right result is empty."
+    versions: ["1.32.0"]
+    status: fail
+    op: GroupNormalization
+    case: empty_batch

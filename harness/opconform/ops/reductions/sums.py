@@ -45,9 +45,10 @@ def reduce_sum(x: Array, axes: Array | None, *, keepdims: int, noop_with_empty_a
 
 
 def _no_mean(x: Array, axes: Array | None, *, keepdims: int, noop_with_empty_axes: int) -> Array | bool:
-    return x.size == 0 or _sum_overflows(
-        x, axes, keepdims=keepdims, noop_with_empty_axes=noop_with_empty_axes
-    )
+    if x.size:
+        return _sum_overflows(x, axes, keepdims=keepdims, noop_with_empty_axes=noop_with_empty_axes)
+    # Every element of the result is a mean of nothing, but an empty result is well defined.
+    return np.asarray(np.all(x, reduced_axes(x.ndim, axes, noop_with_empty_axes), keepdims=bool(keepdims)))
 
 
 @composite("ReduceMean", since=18, wide=True, undefined=_no_mean)
