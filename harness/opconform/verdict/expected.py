@@ -49,7 +49,8 @@ def derived(name: str, tensor: Tensor, *, is_gradient: bool = False, full_precis
     error, dtype = tensor.error, tensor.dtype
     expected = Expected(name, dtype, tensor.array, open=error.open)
     if not dtypes.is_float(dtype):
-        return expected if error.slack is None else replace(expected, bound=error.slack)
+        # Rounded, since a slack of one step that was summed from parts can fall just short of 1.
+        return expected if error.slack is None else replace(expected, bound=np.round(error.slack, 6))
     # There are many right ways to write a gradient, so only a forward result is held to one rounding.
     if (error.noise is None and error.slack is None) or (error.rounded_once and not is_gradient):
         return replace(_equal(expected), signed_zero=error.signed_zero and not is_gradient)

@@ -81,7 +81,7 @@ class Campaign:
         """An earlier cause that may be behind this failure, which is not shrunk."""
         own = cause_of(failure)
         for cause in self._causes:
-            if cause.symptom == own.symptom and set(cause.operators) <= set(own.operators):
+            if cause.symptom.resembles(own.symptom) and set(cause.operators) <= set(own.operators):
                 return cause
         return None
 

@@ -17,12 +17,8 @@ class Cause:
 
     def explains(self, other: "Cause") -> bool:
         """Whether `other` is the same failure, with no less than this needs."""
-        same = (self.operators, self.direction, self.symptom) == (
-            other.operators,
-            other.direction,
-            other.symptom,
-        )
-        return same and self.needs <= other.needs
+        same = (self.operators, self.direction) == (other.operators, other.direction)
+        return same and self.symptom.resembles(other.symptom) and self.needs <= other.needs
 
 
 def essential(operators: Iterable[str]) -> tuple[str, ...]:

@@ -63,7 +63,7 @@ class Generator:
         elif seen.broken_rule:
             return
         elif result.status == UNSUPPORTED:
-            self._setbacks.update(keys if len(case.nodes) == 1 else ())
+            self._setbacks.update(keys if len(case.nodes) == 1 else [node.op for node in case.nodes])
         else:
             self._supported.update(keys)
             if all(value.size for value in seen.values.values()) and case.outputs[0] in seen.values:

@@ -114,7 +114,7 @@ def multiples(case: Case, old: int, new: int) -> dict[int, int]:
 
 
 def resized(case: Case, sizes: Mapping[int, int]) -> Case:
-    """Each size renamed wherever it stands: in shapes, attributes, shape-like inputs and ranges of indices."""
+    """Each size renamed wherever it stands: shapes, attributes, shape-like inputs, ranges of indices."""
 
     def renamed_in(value: Any) -> Any:
         if isinstance(value, list | tuple):

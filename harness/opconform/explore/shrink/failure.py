@@ -29,9 +29,14 @@ class Symptom(NamedTuple):
     kind: str
     complaint: str = ""  # the gist of the message, where the kind alone says little
 
+    def resembles(self, other: "Symptom") -> bool:
+        """One word may differ, since a message may name a value or a side."""
+        ours, theirs = set(self.complaint.split()), set(other.complaint.split())
+        return self.kind == other.kind and len(ours - theirs) < 2 and len(theirs - ours) < 2
+
     def admits(self, other: "Symptom") -> bool:
         """Whether a smaller case that shows `other` still shows this. Plain wrong values are simplest."""
-        return other == self or (self.kind in VALUE_FAULTS and other.kind == WRONG)
+        return self.resembles(other) or (self.kind in VALUE_FAULTS and other.kind == WRONG)
 
 
 def gist(message: str) -> str:

@@ -21,7 +21,7 @@ from opconform.verdict.trial import Trial
 Pass = Callable[[Examined], Iterable[Case | None]]
 
 ATTEMPTS = 600
-_COSTS = {CRASH: 25, TIMEOUT: 100}  # in attempts: each takes a new worker, and a hang its time limit too
+COSTS = {CRASH: 25, TIMEOUT: 100}  # in attempts: each takes a new worker, and a hang its time limit too
 _LONGEST_LITERALS = 1200  # characters of YAML, past which drawn values read better
 _GRAPH: Sequence[Pass] = (structure.fewer_demands, structure.fewer_nodes, structure.bystanders)
 _SETTINGS: Sequence[Pass] = (structure.fewer_results, structure.plainer_settings)
@@ -50,7 +50,7 @@ class Shrinker:
         self._exhaust([*_SHAPES, values.plainer_values, structure.smaller_attributes, *_SETTINGS, *_GRAPH])
         if len(self.best.case.source) > max(_LONGEST_LITERALS, len(drawn.case.source)):
             self.best = drawn
-        self._left = 2 * _COSTS[TIMEOUT]
+        self._left = 2 * COSTS[TIMEOUT]
         self._exhaust([structure.usual_names])
 
     def _exhaust(self, passes: Sequence[Pass]) -> None:
@@ -79,7 +79,7 @@ class Shrinker:
         if direction not in seen.case.directions:
             return False
         (result,) = self._bench.run([(seen.case, direction)])
-        self._left -= _COSTS.get(result.status, 0)
+        self._left -= COSTS.get(result.status, 0)
         failure = Failure(seen, result)
         if result.status in FAILURES and best.symptom.admits(failure.symptom):
             self.best = failure

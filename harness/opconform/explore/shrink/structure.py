@@ -127,7 +127,9 @@ def smaller_attributes(seen: Examined) -> Iterator[Case]:
 def usual_names(seen: Examined) -> Iterator[Case]:
     """Names and the seed enter the drawn values, so even these changes have to be tried."""
     case = seen.case
-    names = dict(zip(case.inputs, ascii_lowercase[:19]))
+    in_order = [name for node in case.nodes for name in node.inputs if name in case.inputs]
+    case = replace(case, inputs={name: case.inputs[name] for name in (*in_order, *case.inputs)})
+    names = dict(zip(case.inputs, ascii_lowercase))
     names |= {name: f"t{number}" for number, name in enumerate(edits.produced(case), 1)}
     if len(case.nodes) == 1:
         names = _port_names(case.nodes[0])

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from opconform import dtypes
 from opconform.casefile.model import Case, Values
 from opconform.explore.shrink import edits
 from opconform.explore.shrink.oracle import Examined
@@ -35,13 +34,15 @@ def plainer_values(seen: Examined) -> Iterator[Case]:
     case = seen.case
     for name, spec in case.inputs.items():
         if spec.values.kind == "values":
-            for numbers in _plainer(spec.values.arguments, spec.dtype):
+            # A short list of sizes or axes reads best in full.
+            listed = edits.is_structural(case, name) and seen.values[name].size <= FEW
+            for numbers in (_singly if listed else _plainer)(spec.values.arguments):
                 yield edits.with_input(case, name, values=replace(spec.values, arguments=tuple(numbers)))
         elif not edits.is_structural(case, name):
             yield edits.with_input(case, name, values=Values("values", (1,)))
 
 
-def _plainer(numbers: Sequence[Any], dtype: str) -> Iterator[Sequence[Any]]:
+def _plainer(numbers: Sequence[Any]) -> Iterator[Sequence[Any]]:
     """Fewer values, which repeat to fill the shape; then ones in ever shorter runs; then rounder values."""
     count = len(numbers)
     if count > 1:
@@ -52,11 +53,15 @@ def _plainer(numbers: Sequence[Any], dtype: str) -> Iterator[Sequence[Any]]:
             if any(number != 1 for number in numbers[start : start + run]):
                 yield [*numbers[:start], *[1] * len(numbers[start : start + run]), *numbers[start + run :]]
         run //= 2
-    places = [place for place, number in enumerate(numbers) if number != 1]
-    if dtypes.is_float(dtype) and len(places) > FEW:
+    if count - numbers.count(1) <= FEW:
+        yield from _singly(numbers)
+    elif isinstance(numbers[0], float):
         yield [_rounded(number, 2) for number in numbers]
-    for place in places if len(places) <= FEW else ():
-        for simpler in simpler_numbers(numbers[place]):
+
+
+def _singly(numbers: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    for place, number in enumerate(numbers):
+        for simpler in simpler_numbers(number):
             yield [*numbers[:place], simpler, *numbers[place + 1 :]]
 
 
