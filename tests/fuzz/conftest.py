@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import pytest
-from support.fuzzing import builtin_cases
 
 from opconform.casefile.load import load
+from support.fuzzing import builtin_cases
 
 
 @pytest.fixture(autouse=True)

@@ -5,10 +5,10 @@ import time
 from pathlib import Path
 
 import pytest
-from support.fuzzing import findings, planted
-from support.running import eventually, neg, opconform, opconform_process, populate
 
 from opconform.explore.shrink import shrinker
+from support.fuzzing import findings, planted
+from support.running import eventually, neg, opconform, opconform_process, populate
 
 WRONG_AT_NAN = """
     @backend.forward("Neg", dtypes=["float16", "float32", "float64"])

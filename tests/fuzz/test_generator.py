@@ -2,12 +2,11 @@
 
 import functools
 
-from support.fuzzing import builtin_cases
-
 from opconform import ops
 from opconform.explore.fuzz.generator import Generator
 from opconform.explore.fuzz.seeds import Seeds
 from opconform.verdict.trial import Trial
+from support.fuzzing import builtin_cases
 
 OPERATORS = ("Add", "Conv", "Div", "Reshape", "ReduceSum")
 

@@ -1,6 +1,7 @@
 """Faults that the built-in cases miss, which the fuzzer must find and shrink."""
 
 import pytest
+
 from support.fuzzing import findings, planted
 from support.running import opconform
 

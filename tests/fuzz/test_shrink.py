@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pytest
-from support.fuzzing import builtin_cases, findings, planted
-from support.running import opconform
 
 from opconform.casefile.load import load_text
 from opconform.casefile.yaml_writer import dump
 from opconform.explore.shrink.document import document, readable
+from support.fuzzing import builtin_cases, findings, planted
+from support.running import opconform
 
 GRAPH = """
 dtypes: [float64]
