@@ -4,6 +4,8 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from opconform import dtypes
 from opconform.casefile.model import Case
 from opconform.explore.fuzz import graphs, mutations
@@ -17,6 +19,7 @@ GRAPH_SHARE = 0.4
 _SMALL = 1500  # elements, which most cases stay under
 _KEPT = 6  # recent cases of each operator, in which mutations build up
 _TRIES = 8
+_SHAPED_BY_VALUES = ("Compress", "NonMaxSuppression", "NonZero", "OneHot", "Range", "Unique")
 
 
 class Generator:
@@ -143,7 +146,22 @@ class Generator:
             return None
         if not self._is_wanted(draft) or (self._dtypes and draft.dtype not in self._dtypes):
             return None
-        return examine(draft, limit=MOST_TENSOR)
+        seen = examine(draft, limit=MOST_TENSOR)
+        if seen is None or _has_uncertain_shape(seen):
+            return None
+        # Whether 0·∞ arises in a gradient depends on how it is grouped, and no specification says how.
+        if not all(np.isfinite(value).all() for value in seen.values.values()):
+            return replace(seen, case=replace(seen.case, backward=None))
+        return seen
+
+
+def _has_uncertain_shape(seen: Examined) -> bool:
+    """Rounding decides how many computed floats are distinct, or zero; and a shape has no bound."""
+    case = seen.case
+    if not any(dtypes.is_float(dtypes.name_of(value)) for value in seen.values.values()):
+        return False
+    operands = (name for node in case.nodes if node.op in _SHAPED_BY_VALUES for name in node.inputs)
+    return any(name and name not in case.inputs for name in operands)
 
 
 def _popularity(dtype: str) -> int:
