@@ -1,5 +1,6 @@
 """JAX: its own functions, one by one, differentiated by `jax.vjp`."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,16 @@ from typing import Any
 import jax
 import numpy as np
 
-from opconform import EagerBackend, HarnessError, Precision, Unsupported, gather_tables, raised_in
+from opconform import (
+    Compiled,
+    EagerBackend,
+    HarnessError,
+    Precision,
+    Program,
+    Unsupported,
+    gather_tables,
+    raised_in,
+)
 from opconform.dtypes import Array
 
 # How JAX words a limit, as against "this input is wrong".
@@ -27,6 +37,13 @@ class JaxBackend(EagerBackend):
         jax.config.update("jax_enable_x64", True)  # or 64-bit inputs are silently narrowed
         jax.config.update("jax_traceback_filtering", "off")  # `explain` reads who raised
         self._cpu = jax.devices("cpu")[0]
+        self._programs = itertools.count(1)
+
+    def compile(self, program: Program) -> Compiled:
+        # It keeps a kernel for every shape that it meets, at over a megabyte each.
+        if next(self._programs) % 100 == 0:
+            jax.clear_caches()
+        return super().compile(program)
 
     def tensor(self, array: Array) -> jax.Array:
         return jax.device_put(array, self._cpu)

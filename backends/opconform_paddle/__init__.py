@@ -16,7 +16,7 @@ _BFLOAT16 = dtypes.NUMPY["bfloat16"]
 _VIEWS = ("Flatten", "Reshape", "Slice", "Squeeze", "Transpose", "Unsqueeze")
 # Errors from its C++ begin with their kind.
 _FROM_CORE = re.compile(r"\([A-Z][A-Za-z]+\) ")
-_NO_KERNEL = re.compile(r"kernel .* is not registered|\(Unimplemented\).*|The data type of .* must be .*")
+_NO_KERNEL = re.compile(r"kernel .* is not registered|\(Unimplemented\).*|value \S+ exceeds int32 range")
 
 
 class PaddleBackend(EagerBackend):

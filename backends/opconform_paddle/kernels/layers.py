@@ -5,7 +5,7 @@ import paddle
 from paddle import Tensor, nn
 from paddle.nn import functional
 
-from opconform import Kernel
+from opconform import Kernel, Unsupported
 from opconform.conventions import Ints, for_rank, normalised_shape, pad_pairs, plain, with_weights
 
 
@@ -26,6 +26,8 @@ def conv(
 
 def layer_norm(x: Tensor, scale: Tensor, bias: Tensor | None, *, axis: int, epsilon: float) -> Tensor:
     shape = normalised_shape(x, axis, scale, bias)
+    if len(shape) == x.ndim or epsilon > 1.0001e-3:
+        raise Unsupported("its layer_norm needs a batch axis, and an epsilon of at most 0.001")
     return functional.layer_norm(x, shape, scale.flatten(), None if bias is None else bias.flatten(), epsilon)
 
 

@@ -27,6 +27,12 @@ def power(x: Tensor, exponent: Tensor) -> Tensor:
     return paddle.pow(x, exponent)
 
 
+def selu(x: Tensor, *, alpha: float, gamma: float) -> Tensor:
+    if gamma <= 1 or alpha < 0:
+        raise Unsupported("its selu takes a scale above 1 and no negative alpha")
+    return functional.selu(x, gamma, alpha)
+
+
 def bit_shift(x: Tensor, places: Tensor, *, direction: str) -> Tensor:
     shifts = {"LEFT": paddle.bitwise_left_shift, "RIGHT": paddle.bitwise_right_shift}
     return chosen(shifts, direction, "direction")(x, places)
@@ -69,7 +75,7 @@ KERNELS: dict[str, Kernel] = {
     "Or": plain(paddle.logical_or),
     "PRelu": lambda x, slope: functional.prelu(x, channel_slopes(x, slope)),
     "Pow": power,
-    "Selu": lambda x, *, alpha, gamma: functional.selu(x, gamma, alpha),
+    "Selu": selu,
     "Shrink": shrink(functional.hardshrink, functional.softshrink),
     # It returns x past a threshold, which ONNX lacks. From 40 on the two agree in every dtype.
     "Softplus": lambda x: functional.softplus(x, threshold=40),

@@ -4,6 +4,8 @@ from paddle import Tensor
 from opconform import Kernel, Unsupported
 from opconform.conventions import reduction
 
+_product = reduction(paddle.prod)
+
 
 def mean(x: Tensor, axes: tuple[int, ...], keep: bool) -> Tensor:
     if not x.is_floating_point():
@@ -22,7 +24,7 @@ KERNELS: dict[str, Kernel] = {
     "ReduceMax": reduction(paddle.amax),
     "ReduceMean": reduction(mean),
     "ReduceMin": reduction(paddle.amin),
-    "ReduceProd": reduction(paddle.prod),
+    "ReduceProd": lambda x, axes, *, keepdims: _product(x, axes, keepdims=keepdims, noop_with_empty_axes=0),
     "ReduceSum": reduction(lambda x, axes, keep: paddle.sum(x, axes, dtype=x.dtype, keepdim=keep)),
     "TopK": lambda x, k, *, axis, largest, sorted: paddle.topk(
         x, k.item(), axis, bool(largest), bool(sorted)

@@ -5,10 +5,15 @@ from opconform import Kernel, Unsupported, conventions
 
 
 def reshape(x: Tensor, shape: Tensor, *, allowzero: int) -> Tensor:
-    """A zero stands for the input's size here too."""
-    if allowzero and 0 in shape.tolist():
-        raise Unsupported("it has no allowzero")
-    return paddle.reshape(x, shape.tolist())
+    if allowzero and x.size and 0 in shape.tolist():
+        raise Unsupported("it takes a zero literally only if the input is empty")
+    return paddle.reshape(x, conventions.reshaped(x, shape, allowzero))
+
+
+def squeeze(x: Tensor, axes: Tensor | None) -> Tensor:
+    if axes is not None and not axes.size:
+        raise Unsupported("it reads an empty list of axes as all")
+    return paddle.squeeze(x, None if axes is None else axes.tolist())
 
 
 def split(
@@ -34,7 +39,7 @@ KERNELS: dict[str, Kernel] = {
     "Reshape": reshape,
     "Slice": lambda x, starts, ends, axes, steps: x[conventions.slices(x, starts, ends, axes, steps)],
     "Split": split,
-    "Squeeze": lambda x, axes: paddle.squeeze(x, None if axes is None else axes.tolist()),
+    "Squeeze": squeeze,
     "Tile": lambda x, repeats: paddle.tile(x, repeats.tolist()),
     "Transpose": lambda x, *, perm: paddle.transpose(x, perm),
     "Trilu": lambda x, k, *, upper: (paddle.triu if upper else paddle.tril)(x, 0 if k is None else k.item()),

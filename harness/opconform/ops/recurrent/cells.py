@@ -14,7 +14,8 @@ def _preactivation(gates: int, x: Tensor, h: Tensor, *parameters: Tensor) -> Ten
     for (name, shape), given in zip(shapes.items(), parameters):
         require(given.shape == shape, f"{name} must have shape {list(shape)}, not {list(given.shape)}")
     w_ih, w_hh, b_ih, b_hh = parameters
-    return op.Gemm(x, w_ih, b_ih, transB=1) + op.Gemm(h, w_hh, b_hh, transB=1)
+    # Each product is a part of its own, since a kernel may store it before adding the bias.
+    return (op.Gemm(x, w_ih, transB=1) + b_ih) + (op.Gemm(h, w_hh, transB=1) + b_hh)
 
 
 @composite("RNNCell", outputs=("h_next",), choices={"activation": ("tanh", "relu", "relu6")}, domain=_WEIGHTS)
