@@ -1,1 +1,54 @@
-known: []
+known:
+  - reason: The gradient of atan squares the input in its own dtype, and is 0 once that overflows.
+    example: "The gradient of Atan at float16 300 is 0; the right value is 1.1e-5."
+    versions: ["2.10.0"]
+    op: Atan
+    case: large
+    dtype: float16
+    direction: backward
+
+  - reason: Division ignores the sign of a zero divisor. The gradient of log is such a division.
+    example: "float32 1 / -0 gives inf; the right value is -inf."
+    versions: ["2.10.0"]
+    checks:
+      - {op: Div+Div, case: constants_that_compare_equal}
+      - {op: Log, case: zeros, direction: backward}
+
+  - reason: Integer division lets the processor trap on the lowest integer by -1, which kills the process.
+    example: "int32 -2147483648 / -1 dies with SIGFPE; any value or an exception would do."
+    versions: ["2.10.0"]
+    status: crash
+    depends_on_processor: true
+    op: Div
+    case: [div_intmin, lowest_by_minus_one]
+    dtype: [int32, int64]
+
+  - reason: Truncating division and pow take integers through float64.
+    example: "int64 9007199254740993 / 1 gives 9007199254740992."
+    versions: ["2.10.0"]
+    dtype: [int64, uint64]
+    checks:
+      - {op: Div, case: large_integers}
+      - {op: Pow, case: integers_past_2_to_the_53}
+
+  - reason: The gradient of the tanh form of Gelu is NaN once a power of x overflows.
+    example: "The gradient at float32 1e30 is NaN; the right value is 1."
+    versions: ["2.10.0"]
+    op: Gelu
+    case: tanh_large
+    dtype: float32
+    direction: backward
+
+  - reason: The gradient of pow at 0 to the power 0 multiplies 0 by infinity.
+    example: "The base's gradient at 0 to the power 0 is NaN; the right value is 0."
+    versions: ["2.10.0"]
+    op: Pow
+    case: zero_base
+    direction: backward
+
+  - reason: Softplus turns NaN into infinity.
+    example: "Softplus of 33 float32 NaNs gives inf; the right value is NaN."
+    versions: ["2.10.0"]
+    depends_on_processor: true
+    op: Softplus
+    case: non_finite

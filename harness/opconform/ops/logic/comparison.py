@@ -7,7 +7,7 @@ from opconform.ops.accuracy import Call, Error, stepwise
 from opconform.ops.core import primitive
 
 
-def _equal_error(call: Call) -> Error:
+def _comparison_error(call: Call) -> Error:
     """Either answer is right where the operands lie within their bounds of each other."""
     a, b = (x for x in call.operands if x is not None)
     if not call.inexact():
@@ -17,27 +17,27 @@ def _equal_error(call: Call) -> Error:
     return Error(slack=close * 1.0, open=stepwise(call).open)
 
 
-@primitive("Equal", error=_equal_error, broadcasts=True)
+@primitive("Equal", error=_comparison_error, broadcasts=True)
 def equal(a: Array, b: Array) -> Array:
     return a == b
 
 
-@primitive("Greater", error=stepwise, broadcasts=True)
+@primitive("Greater", error=_comparison_error, broadcasts=True)
 def greater(a: Array, b: Array) -> Array:
     return a > b
 
 
-@primitive("GreaterOrEqual", error=stepwise, broadcasts=True)
+@primitive("GreaterOrEqual", error=_comparison_error, broadcasts=True)
 def greater_or_equal(a: Array, b: Array) -> Array:
     return a >= b
 
 
-@primitive("Less", error=stepwise, broadcasts=True)
+@primitive("Less", error=_comparison_error, broadcasts=True)
 def less(a: Array, b: Array) -> Array:
     return a < b
 
 
-@primitive("LessOrEqual", error=stepwise, broadcasts=True)
+@primitive("LessOrEqual", error=_comparison_error, broadcasts=True)
 def less_or_equal(a: Array, b: Array) -> Array:
     return a <= b
 
