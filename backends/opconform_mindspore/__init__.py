@@ -30,7 +30,7 @@ _VIEWS = ("Expand", "Flatten", "Reshape", "Split", "Squeeze", "Transpose", "Unsq
 _NO_BFLOAT16 = "it cannot exchange bfloat16 with NumPy 2"
 _NO_KERNEL = re.compile(
     r"Select CPU operator.*|The kernel \w+ unregistered|Unsupported op .*|.*'s bprop not defined"
-    r"|.*(must be a type of|the type of input must be in|should be one of \[mindspore).*"
+    r"|.*(must be a type of|the type of input must be in).*"
 )
 
 

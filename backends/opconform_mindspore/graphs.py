@@ -22,28 +22,26 @@ _serial_numbers = itertools.count()
 def traced(graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
     """`graph`, recorded on its first call and run compiled on that and every later one."""
 
-    errors: list[Exception] = []
+    rehearsed = False
 
     def function(*tensors: Any) -> tuple[Any, ...]:
-        try:
-            return tuple(graph(*tensors))
-        except Exception as error:  # let through, it would leave the recorder on for every later graph
-            errors.append(error)
-            return (mindspore.ops.neg(mindspore.Tensor([0.0])),)
+        return tuple(graph(*tensors))
 
     # Its cache goes by name and address, and addresses are reused.
     function.__name__ = f"graph_{next(_serial_numbers)}"
     compiled = mindspore.jit(function, capture_mode="trace")
 
     def call(*tensors: Any) -> list[Any]:
+        nonlocal rehearsed
+        if not rehearsed:  # recording runs each operator eagerly, and does not recover if one raises
+            with mindspore._no_grad():
+                graph(*tensors)
+            rehearsed = True
         try:
-            results = compiled(*tensors)
+            return list(compiled(*tensors))
         finally:  # after a failed compilation, later graphs would otherwise run eagerly, unnoticed
             jit_context.set_jit_context(None)
             jit_trace._using_trace = jit_trace._trace_jit_context.compiled = False
-        if errors:
-            raise errors[0]
-        return list(results)
 
     return call
 

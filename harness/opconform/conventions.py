@@ -163,12 +163,6 @@ def channel_slopes(x: Any, slope: Any) -> Any:
     return slope.reshape((math.prod(slope.shape),))
 
 
-def with_weights(cell: Any, parameters: Sequence[Any]) -> Any:
-    """A framework's recurrent cell, computing with these four tensors in place of its own parameters."""
-    vars(cell).update(zip(("weight_ih", "weight_hh", "bias_ih", "bias_hh"), parameters))
-    return cell
-
-
 def memory_range(start: int, shape: Ints, strides: Ints, itemsize: int) -> tuple[int, int]:
     """For `EagerBackend.address`, from strides counted in elements."""
     reaches = [(size - 1) * stride * itemsize for size, stride in zip(shape, strides)]

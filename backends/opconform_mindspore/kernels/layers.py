@@ -1,8 +1,9 @@
-from mindspore import Tensor, nn, ops
+from mindspore import Tensor, ops
+from mindspore.nn.layer import rnn_cells
 from mindspore.ops.auto_generate import BiasAddGrad
 
 from opconform import Kernel, Unsupported
-from opconform.conventions import from_front, plain, with_weights
+from opconform.conventions import from_front, plain
 
 
 def require_channels(x: Tensor, axis: int) -> None:
@@ -21,15 +22,16 @@ def bias_add_grad(dy: Tensor, *, axis: int) -> Tensor:
 
 
 def rnn_cell(x: Tensor, h: Tensor, *parameters: Tensor, activation: str) -> Tensor:
-    if activation == "relu6":
-        return ops.relu6(rnn_cell(x, h, *parameters, activation="relu"))
-    return with_weights(nn.RNNCell(1, 1, nonlinearity=activation), parameters)(x, h)
+    step = rnn_cells._rnn_tanh_cell if activation == "tanh" else rnn_cells._rnn_relu_cell
+    h_next = step(x, h, *parameters)
+    return ops.relu6(h_next) if activation == "relu6" else h_next
 
 
+# The cells are the functions behind nn.RNNCell and nn.LSTMCell, which take the weights as arguments.
 KERNELS: dict[str, Kernel] = {
     "BiasAdd": bias_add,
     "BiasAddGrad": bias_add_grad,
-    "LSTMCell": lambda x, h, c, *parameters: with_weights(nn.LSTMCell(1, 1), parameters)(x, (h, c)),
+    "LSTMCell": lambda x, h, c, *parameters: rnn_cells._lstm_cell(x, (h, c), *parameters),
     "LogSoftmax": lambda x, *, axis: ops.log_softmax(x, axis),
     "MatMul": plain(ops.matmul),
     "RNNCell": rnn_cell,

@@ -1,4 +1,4 @@
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import Any
 
 import paddle
@@ -6,7 +6,7 @@ from paddle import Tensor, nn
 from paddle.nn import functional
 
 from opconform import Kernel, Unsupported
-from opconform.conventions import Ints, for_rank, normalised_shape, pad_pairs, plain, with_weights
+from opconform.conventions import Ints, for_rank, normalised_shape, pad_pairs, plain
 
 
 def conv(
@@ -44,6 +44,12 @@ def param_grad_add(
     """Paddle's kernel always accumulates in place, so it gets copies of what the case wants kept."""
     totals = [t if t is None or i in into else t.clone() for i, t in enumerate((dweight, dbias))]
     return paddle._C_ops.fused_linear_param_grad_add(x, dy, *totals, multi_precision, has_bias)
+
+
+def with_weights(cell: nn.Layer, parameters: Sequence[Tensor]) -> nn.Layer:
+    """`cell`, computing with these tensors in place of its own parameters."""
+    vars(cell).update(zip(("weight_ih", "weight_hh", "bias_ih", "bias_hh"), parameters))
+    return cell
 
 
 def rnn_cell(x: Tensor, h: Tensor, *parameters: Tensor, activation: str) -> Tensor:

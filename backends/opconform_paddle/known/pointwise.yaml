@@ -73,8 +73,8 @@ known:
     versions: ["3.3.1"]
     op: Shrink
     case: at_the_threshold
-    params: {bias: 0}
     dtype: [float32, float64]
+    direction: forward
 
   - reason: The vector kernel of float32 sqrt is wrong for infinity and for subnormals.
     example: "Sqrt of 9 float32 infinities gives NaN in the first 8; the right value is inf."

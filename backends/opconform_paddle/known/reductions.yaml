@@ -1,6 +1,6 @@
 known:
   - reason: The gradient of cumprod is far slower than linear in the length of the axis.
-    example: "The gradient of CumProd along an axis of some 4,000 elements takes over a minute on a busy core."
+    example: "The gradient of CumProd along the last axis of shape [2, 4099] was still running after 60 s."
     versions: ["3.3.1"]
     status: timeout
     depends_on_processor: true
