@@ -14,7 +14,8 @@ def class_loss(loss: Callable[..., Tensor]) -> Kernel:
         if labels.dtype != torch.int64:
             raise Unsupported("torch's labels are int64")
         ignored = {} if ignore_index is None else {"ignore_index": ignore_index}
-        return loss(x, labels, weights, reduction=reduction, **ignored)
+        fixed = None if weights is None else weights.detach()  # the operator gives them no gradient
+        return loss(x, labels, fixed, reduction=reduction, **ignored)
 
     return kernel
 

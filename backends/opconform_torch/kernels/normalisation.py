@@ -40,8 +40,9 @@ def batch_norm(
 ) -> tuple[Tensor, ...]:
     if x.ndim < 2:
         raise Unsupported("torch's batch_norm needs a channel axis")
-    if len({scale.dtype, mean.dtype}) > 1 or scale.dtype not in (x.dtype, torch.float32):
-        raise Unsupported("torch's batch_norm takes parameters of one dtype, the input's or float32")
+    working = torch.promote_types(x.dtype, torch.float32)
+    if len({scale.dtype, mean.dtype}) > 1 or scale.dtype not in (x.dtype, working):
+        raise Unsupported("torch's batch_norm takes parameters of the input's dtype, or float32 for 16 bits")
     if not training_mode:
         return (functional.batch_norm(x, mean, variance, scale, bias, eps=epsilon),)
     # torch updates the statistics in place, and keeps the sample's variance where ONNX has the population's.
@@ -53,6 +54,8 @@ def batch_norm(
 
 
 def local_response_norm(x: Tensor, *, size: int, alpha: float, beta: float, bias: float) -> Tensor:
+    if x.ndim == 2:
+        raise Unsupported("torch's local_response_norm needs a spatial axis")
     if size % 2 == 0:
         raise Unsupported("torch puts the longer half of an even window first, ONNX last")
     return functional.local_response_norm(x, size, alpha, beta, bias)

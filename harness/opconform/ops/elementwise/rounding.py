@@ -26,9 +26,16 @@ def round_(x: Array) -> Array:
     return np.rint(x)
 
 
+def _wrapped(call: Call) -> Error:
+    """Where the whole quotient is uncertain, the remainder may lie anywhere in its range."""
+    (a, da), (b, db) = ((np.abs(x.array.astype(float)), x.error.reach) for x in call.operands if x)
+    uncertain = (np.floor((a - da) / (b + db)) != np.floor((a + da) / (b - db))) & (da + db > 0)
+    return Error(slack=np.where(uncertain & np.isfinite(a + b), b + db, 0))
+
+
 def _remainder_error(call: Call) -> Error:
     """The truncated remainder is always representable. The floored one adds the divisor to it, once."""
-    incoming = stepwise(call)
+    incoming = stepwise(call).plus(_wrapped(call)) if call.inexact() else stepwise(call)
     if call.attrs["fmod"] or call.result.dtype.kind != "f":
         return incoming
     a, b = call.arrays

@@ -3,7 +3,7 @@
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, library
+from opconform.ops.accuracy import Call, Error, library
 from opconform.ops.core import Tensor, op, primitive
 from opconform.ops.elementwise.bounds import library_plus
 
@@ -15,20 +15,35 @@ def _reduced(call: Call) -> Array:
     return np.minimum(np.abs(call.arrays[0]), 1)
 
 
-@primitive("Sin", error=library_plus(_reduced), gradient=lambda g, y, x: g * op.Cos(x))
+def _wave_error(call: Call) -> Error:
+    """A crest may lie between the ends of an inexact angle's bound. The curvature is at most 1."""
+    error = library_plus(_reduced)(call)
+    for _, angle in call.inexact():
+        error = error.plus(Error(slack=np.minimum(np.square(angle.error.reach) / 2, 2)))
+    return error
+
+
+def _tangent_error(call: Call) -> Error:
+    """4 ULP is what CUDA documents for tanf. An angle within its bound of a pole may give anything."""
+    error = library_plus(lambda call: _reduced(call) * (1 + call.result**2), ulps=4)(call)
+    for _, angle in call.inexact():
+        error = error.plus(Error(open=np.arctan(1 / np.abs(call.result)) <= angle.error.reach))
+    return error
+
+
+@primitive("Sin", error=_wave_error, gradient=lambda g, y, x: g * op.Cos(x))
 def sin(x: Array) -> Array:
     return np.sin(x)
 
 
-@primitive("Cos", error=library_plus(_reduced), gradient=lambda g, y, x: -g * op.Sin(x))
+@primitive("Cos", error=_wave_error, gradient=lambda g, y, x: -g * op.Sin(x))
 def cos(x: Array) -> Array:
     return np.cos(x)
 
 
-# 4 ULP is what CUDA documents for tanf.
 @primitive(
     "Tan",
-    error=library_plus(lambda call: _reduced(call) * (1 + call.result**2), ulps=4),
+    error=_tangent_error,
     gradient=lambda g, y, x: g * (1 + y * y),
     domain={"input": {"uniform": [-1.4, 1.4]}},
 )
