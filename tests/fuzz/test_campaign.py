@@ -113,6 +113,7 @@ def test_an_interruption_keeps_the_findings():
     [
         (("--op", "Sofmax"), "Softmax"),
         (("--op", "And", "--dtype", "float32"), "takes any of these dtypes"),
+        (("-b", "torch"), "one backend at a time"),
         (("missing.yaml",), "missing.yaml"),
     ],
 )

@@ -17,7 +17,7 @@ from opconform.cli import Refusal
 from opconform.commands import options
 from opconform.commands.shrink import backend_option, rerun_command, write_case
 from opconform.explore.fuzz.campaign import Campaign, Finding
-from opconform.explore.fuzz.generator import Generator
+from opconform.explore.fuzz.generator import Barren, Generator
 from opconform.explore.fuzz.known import KnownCauses
 from opconform.explore.fuzz.seeds import Seeds
 from opconform.explore.shrink.failure import ACCEPTED, Bench
@@ -94,6 +94,8 @@ def command(
         try:
             with _time_box(seconds or (0 if most else DEFAULT_SECONDS)):
                 campaign.run(most or math.inf)
+        except Barren as error:
+            raise Refusal(str(error)) from None
         except KeyboardInterrupt as interruption:
             stop = None if isinstance(interruption, _TimeIsUp) else interruption
         click.echo("\n".join(_summary(campaign, findings, time.monotonic() - began)))

@@ -22,8 +22,21 @@ from opconform.runner.engine import Engine
 from opconform.runner.settings import Settings
 from opconform.verdict.result import FAILURES
 
+
+def _only(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> str:
+    if len(given) > 1:
+        raise click.BadParameter("give one backend at a time")
+    return given[0]
+
+
 backend_option = click.option(
-    "-b", "--backend", required=True, metavar="NAME[:OPTION=VALUE,…]", help="A backend or a .py file."
+    "-b",
+    "--backend",
+    required=True,
+    multiple=True,
+    callback=_only,
+    metavar="NAME[:OPTION=VALUE,…]",
+    help="A backend or a .py file.",
 )
 
 

@@ -18,8 +18,13 @@ from opconform.verdict.result import CRASH, TIMEOUT, UNSUPPORTED, Result
 GRAPH_SHARE = 0.4
 _SMALL = 1500  # elements, which most cases stay under
 _KEPT = 6  # recent cases of each operator, in which mutations build up
-_TRIES = 8
+_TRIES = 8  # drafts for one operator
+_MOST_ROUNDS = 500  # of those in a row that give no case
 _SHAPED_BY_VALUES = ("Compress", "NonMaxSuppression", "NonZero", "OneHot", "Range", "Unique")
+
+
+class Barren(Exception):
+    """What is asked for leaves no case to generate."""
 
 
 class Generator:
@@ -47,7 +52,7 @@ class Generator:
     def next(self) -> Examined:
         dice = self._dice
         invalid = dice.chance(self._invalid)
-        while True:
+        for _ in range(_MOST_ROUNDS):
             operator = self._pick(self.operators)
             in_graph = not invalid and dice.chance(GRAPH_SHARE)
             for _ in range(_TRIES):
@@ -56,6 +61,7 @@ class Generator:
                 if seen and (invalid or not seen.broken_rule):
                     return seen
             invalid = False
+        raise Barren("no valid case can be made of these operators in these dtypes")
 
     def learn(self, seen: Examined, result: Result) -> None:
         """From a forward check: turn away from what the backend lacks, and from what costs it a worker."""
