@@ -119,8 +119,10 @@ def change_optional_input(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
         if first := case.inputs.get(node.inputs[0]):
             donor = edits.resized(donor, dict(zip(next(iter(donor.inputs.values())).shape, first.shape)))
         spec = edits.retyped(donor, case.dtype).inputs[donor.nodes[0].inputs[place]]
+    if spec is None:
+        return None
     name = edits.fresh_name(case, "x")
-    return spec and edits.with_operand(replace(case, inputs={**case.inputs, name: spec}), index, place, name)
+    return edits.with_operand(replace(case, inputs={**case.inputs, name: spec}), index, place, name)
 
 
 def change_outputs(case: Case, dice: Dice, seeds: Seeds) -> Case | None:

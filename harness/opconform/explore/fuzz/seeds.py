@@ -14,7 +14,7 @@ from opconform.explore.shrink.oracle import elements, examine
 
 MOST_INPUT = 20_000  # elements in all of a case's inputs
 MOST_TENSOR = 200_000  # elements in any tensor that is computed from them
-_GUESSED_SHAPES = ([4, 4], [4], [2, 4, 4], [2, 4, 4, 4], [])
+_GUESSED_SHAPES: tuple[list[int], ...] = ([4, 4], [4], [2, 4, 4], [2, 4, 4, 4], [])
 _GUESSED_ATTRIBUTES = (1, 0, [1], [1, 1])
 
 # The rows and dtypes of one case as written. Picking a family first keeps a large matrix from crowding

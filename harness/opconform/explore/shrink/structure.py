@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from string import ascii_lowercase
+from typing import Any
 
 from opconform import dtypes
 from opconform.casefile.model import Backward, Case, Input, Values
@@ -22,7 +23,7 @@ _PLAINEST_DTYPES = ("float32", "float64", "float16", "int64", "int32")
 
 def fewer_demands(seen: Examined) -> Iterator[Case]:
     case = seen.case
-    keys = {"expect": {}, "equivalent": (), "train": None, "tolerances": ()}
+    keys: dict[str, Any] = {"expect": {}, "equivalent": (), "train": None, "tolerances": ()}
     keys |= {"aliases": {}, "may_modify": (), "lowered": {}, "options": {}}
     for key, unset in keys.items():
         if getattr(case, key):
