@@ -24,7 +24,9 @@ from opconform_onnx.runtime import OnnxRuntimeBackend
 from opconform_torch import TorchBackend
 
 Judge = Callable[[Array, Expected], bool]
-RIGHT, FAULTY, HARMLESS = "right", "faulty", "harmless"
+RIGHT = "right"
+# Faulty tensors, by how far off they are beside the least accurate right implementation of the same tensor.
+NO_FURTHER, FURTHER, TWICE = GRADES = ("no further off", "further off", "over twice as far off")
 OURS = "derived bounds"
 _TORCH_RTOL = {"float16": 1e-3, "bfloat16": 1.6e-2, "float32": 1.3e-6}  # each with atol 1e-5
 
@@ -44,7 +46,12 @@ JUDGES: dict[str, Judge] = {
 def from_frameworks(backends: dict[str, Backend], program: Program) -> Iterator[tuple[str, Tensors]]:
     for name, backend in backends.items():
         for sample in execute(backend, Job((program,))).samples:
-            yield name, dict(sample.values)
+            yield name, {key: value for key, value in sample.values.items() if not is_wrong(name, key, value)}
+
+
+def is_wrong(framework: str, tensor: str, value: Array) -> bool:
+    """torch adds up LayerNormalization's parameter gradients in 16 bits, which is one of the planted faults."""
+    return framework == "torch" and tensor in ("grad(scale)", "grad(bias)") and value.itemsize == 2
 
 
 def faulty_results(
@@ -67,8 +74,7 @@ def errors(array: Array, expected: Expected) -> Array:
 def graded(answer: Answer, rights: list[tuple[str, Tensors]]) -> Iterator[tuple[str, str, Array, Expected]]:
     """Every tensor with its grade, which no judge has a say in, and its source.
 
-    A fault that makes no element worse has done nothing, and is left out. One whose result is no further
-    off than a right implementation's, in largest and in mean error, is harmless here.
+    A fault that makes no element worse has done nothing, and is left out.
     """
     program, expected = answer.program, dict(answer.tensors)
     plain = evaluate(program, program.inputs)
@@ -82,7 +88,8 @@ def graded(answer: Answer, rights: list[tuple[str, Tensors]]) -> Iterator[tuple[
         for name, wanted in expected.items():
             off = errors(results[name], wanted)
             if np.any(off > errors(plain[name], wanted)):
-                grade = FAULTY if np.any((off.max(), off.mean()) > worst[name]) else HARMLESS
+                distance = np.array([off.max(), off.mean()])
+                grade = GRADES[sum(np.any(distance > times * worst[name]) for times in (1, 2))]
                 yield grade, source, results[name], wanted
 
 
@@ -123,22 +130,27 @@ def main(seeds: tuple[int, ...], longest: int, only: str, verbose: bool) -> None
                 totals[grade] += 1
                 passed = [name for name, accepts in JUDGES.items() if accepts(got, expected)]
                 accepted.update((name, grade) for name in passed)
-                if grade == (FAULTY if OURS in passed else RIGHT):
+                if (grade == RIGHT) != (OURS in passed):
                     mistake = "accepted" if OURS in passed else "rejected"
                     ours[mistake, where[1]] += 1
                     if verbose:
-                        print(mistake, *where, f"{compare(got, expected).used:.2g}", sep="\t")
-    print(", ".join(f"{count:,} {grade} tensors" for grade, count in totals.items()))
+                        print(mistake, *where, f"{compare(got, expected).used:.2g}", grade, sep="\t")
+    columns = {
+        "All faulty": GRADES,
+        "Further off than any right one": GRADES[1:],
+        "Over twice as far": GRADES[2:],
+    }
+    sizes = {title: sum(totals[grade] for grade in grades) for title, grades in columns.items()}
     print(
-        "| Rule | Right rejected | Faulty accepted | Faulty or harmless accepted |\n| --- | --- | --- | --- |"
+        f"| Rule | Right ({totals[RIGHT]:,}): rejected |",
+        *(f"{t} ({n:,}): accepted |" for t, n in sizes.items()),
     )
+    print("| --- " * 5 + "|")
     for name in JUDGES:
-        rates = (
-            1 - accepted[name, RIGHT] / totals[RIGHT],
-            accepted[name, FAULTY] / totals[FAULTY],
-            (accepted[name, FAULTY] + accepted[name, HARMLESS]) / (totals[FAULTY] + totals[HARMLESS]),
+        rates = [sum(accepted[name, grade] for grade in grades) / sizes[t] for t, grades in columns.items()]
+        print(
+            f"| {name} |", *(f"{rate:.2%} |" for rate in (1 - accepted[name, RIGHT] / totals[RIGHT], *rates))
         )
-        print(f"| {name} |", *(f"{rate:.2%} |" for rate in rates))
     for (mistake, source), count in ours.most_common():
         print(f"{OURS} {mistake} {count}: {source}")
 
