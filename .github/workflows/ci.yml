@@ -1,0 +1,74 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  tests:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: {python-version: "3.11"}
+      - run: python dev.py test tests
+
+  static:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: {python-version: "3.11"}
+      - run: pip install tox
+      - run: tox -e lint,types
+
+  backend:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        backend:
+          - numpy
+          - torch
+          - onnxruntime
+          - jax
+          - paddle
+          - mindspore
+          - openvino
+          - onnxruntime-training
+          - onnx-backend
+          - onnx-reference
+          - torch-compile
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: {python-version: "3.11"}
+      - run: pip install tox
+      - run: tox -e ${{ matrix.backend }}
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: results-${{ matrix.backend }}
+          path: reports/${{ matrix.backend }}/results.json
+
+  report:
+    needs: backend
+    if: always()
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: {python-version: "3.11"}
+      - run: pip install -c constraints.txt .
+      - uses: actions/download-artifact@v4
+        with: {pattern: results-*, path: results}
+      - run: opconform report results/*/results.json --out reports
+      - if: always()
+        run: cat reports/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with: {name: report, path: reports}
