@@ -7,6 +7,7 @@ import onnx
 from opconform import Backend, Compiled, Outcome, Program, Unsupported, to_onnx
 from opconform.dtypes import Array
 from opconform_onnx.rewrites import REWRITES
+from opconform_onnx.script import model_source
 
 Runner = Callable[[dict[str, Array]], Sequence[Array]]
 
@@ -14,6 +15,7 @@ Runner = Callable[[dict[str, Array]], Sequence[Array]]
 class ModelBackend(Backend):
     takes_strides = False
     max_opset = 29
+    run_source: str  # defines `VERSION` and `run(inputs)`, given what `model_source` does
 
     def load(self, model: onnx.ModelProto) -> Runner:
         """A function from the model's inputs, in their order, to its outputs."""
@@ -24,6 +26,10 @@ class ModelBackend(Backend):
             raise Unsupported("it gives no control over where outputs are stored")
         model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES)
         return Loaded(model.proto, self.load(model.proto), model.via)
+
+    def script(self, program: Program, literal: Callable[[Array], str]) -> str:
+        model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES).proto
+        return model_source(model, literal) + self.run_source
 
 
 class Loaded(Compiled):

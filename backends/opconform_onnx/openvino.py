@@ -10,6 +10,23 @@ import openvino
 
 from opconform_onnx.base import ModelBackend, Runner
 
+# Left to itself, it computes float32 in bfloat16 on processors that have that.
+_CONFIG = {"INFERENCE_PRECISION_HINT": "f32"}
+_SOURCE = """
+import os
+
+os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
+import openvino
+
+VERSION = f"openvino {{openvino.__version__}}"
+
+
+def run(inputs):
+    core = openvino.Core()
+    compiled = core.compile_model(core.read_model(model.SerializeToString()), {device!a}, {config!a})
+    return dict(zip(gives, compiled({{name: inputs[name] for name in takes}}).values()))
+"""
+
 
 class OpenVinoBackend(ModelBackend):
     version = openvino.__version__.partition("-")[0]
@@ -19,8 +36,9 @@ class OpenVinoBackend(ModelBackend):
         self.core, self.device = openvino.Core(), device.upper()
         if self.device not in self.core.available_devices:
             raise ValueError(f"{self.device} is not among {', '.join(self.core.available_devices)}")
+        self.run_source = _SOURCE.format(device=self.device, config=_CONFIG)
 
     def load(self, model: onnx.ModelProto) -> Runner:
         read = self.core.read_model(model.SerializeToString())
-        compiled = self.core.compile_model(read, self.device, {"INFERENCE_PRECISION_HINT": "f32"})
+        compiled = self.core.compile_model(read, self.device, _CONFIG)
         return lambda inputs: list(compiled(inputs).values())

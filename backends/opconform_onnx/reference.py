@@ -8,10 +8,22 @@ from onnx.reference import ReferenceEvaluator
 from opconform import Unsupported
 from opconform_onnx.base import ModelBackend, Runner
 
+_SOURCE = """
+from onnx.reference import ReferenceEvaluator
+
+VERSION = f"onnx {onnx.__version__}"
+
+
+def run(inputs):
+    results = ReferenceEvaluator(model).run(None, {name: inputs[name] for name in takes})
+    return dict(zip(gives, map(np.asarray, results)))
+"""
+
 
 class ReferenceBackend(ModelBackend):
     version = onnx.__version__
     known_failures = Path(__file__).parent / "known" / "onnx-reference"
+    run_source = _SOURCE
 
     def load(self, model: onnx.ModelProto) -> Runner:
         evaluator = ReferenceEvaluator(model)

@@ -4,7 +4,7 @@ import ctypes
 import os
 import tempfile
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,7 @@ from opconform import (
 )
 from opconform.dtypes import Array
 from opconform_onnx.rewrites import REWRITES
+from opconform_onnx.script import onnxruntime_source
 
 _LEVELS = {
     "none": onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL,
@@ -109,6 +110,10 @@ class OnnxRuntimeBackend(Backend):
         if optimised:
             options.optimized_model_filepath = str(optimised)
         return onnxruntime.InferenceSession(model, options, [self.provider], enable_fallback=False)
+
+    def script(self, program: Program, literal: Callable[[Array], str]) -> str:
+        model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES).proto
+        return onnxruntime_source(model, literal, self.level.name, self.provider)
 
     def explain(self, error: Exception) -> Exception:
         if _NOT_ON_DEVICE in str(error):

@@ -10,6 +10,17 @@ import onnx
 from opconform import Unsupported
 from opconform_onnx.base import ModelBackend, Runner
 
+_SOURCE = """
+import pkgutil
+
+VERSION = {module!a} + " " + {version!a}
+
+
+def run(inputs):
+    prepared = pkgutil.resolve_name({module!a}).prepare(model, {device!a})
+    return dict(zip(gives, prepared.run([inputs[name] for name in takes])))
+"""
+
 
 class StandardBackend(ModelBackend):
     """`module` has `prepare`; `package.module:Class` does too. `unsupported` is a regular expression for the
@@ -29,6 +40,7 @@ class StandardBackend(ModelBackend):
             raise ValueError(f"{module} does not support the device {self.device}")
         self.no_kernel = re.compile(unsupported or "NOT_IMPLEMENTED")
         self.version = getattr(sys.modules[re.split("[.:]", module)[0]], "__version__", "")
+        self.run_source = _SOURCE.format(module=module, version=self.version, device=self.device)
 
     def load(self, model: onnx.ModelProto) -> Runner:
         if hasattr(self.runtime, "is_compatible") and not self.runtime.is_compatible(model, self.device):

@@ -10,6 +10,7 @@ import torch
 from opconform import Compiled, EagerBackend, HarnessError, Program, Unsupported, dtypes
 from opconform.dtypes import Array
 from opconform_torch.kernels import IN_PLACE, KERNELS
+from opconform_torch.script import source
 
 # How torch words "there is no kernel for this", as against "this input is wrong".
 _NO_KERNEL = ("not implemented for", "is not implemented", "Could not run 'aten::")
@@ -71,6 +72,9 @@ class TorchBackend(EagerBackend):
             raise Unsupported("autograd does not reach the outputs")
         sources, seeds = zip(*pairs)
         return outputs, torch.autograd.grad(sources, leaves, seeds, materialize_grads=True)
+
+    def script(self, program: Program, literal: Callable[[Array], str]) -> str:
+        return source(self, program, literal, str(self.target))
 
     def explain(self, error: Exception) -> Exception:
         if isinstance(error, NotImplementedError) or any(text in str(error) for text in _NO_KERNEL):

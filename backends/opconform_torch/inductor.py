@@ -7,12 +7,13 @@ from typing import Any
 import torch
 from torch.fx.experimental.proxy_tensor import make_fx
 
-from opconform import Compiled, Program, Unsupported
+from opconform import Backend, Compiled, Program, Unsupported
 from opconform_torch import TorchBackend
 
 
 class InductorBackend(TorchBackend):
     known_failures = Path(__file__).parent / "known-inductor"
+    script = Backend.script  # eager calls would not show Inductor's faults
     max_workers = 1  # the C++ compiler already fills the cores
 
     def compile(self, program: Program) -> Compiled:

@@ -1,6 +1,6 @@
 """What an adapter implements: compile a graph once, run it many times."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
@@ -63,6 +63,14 @@ class Backend:
 
     def compile(self, program: Program) -> Compiled:
         raise NotImplementedError
+
+    def script(self, program: Program, literal: Callable[[Array], str]) -> str:
+        """For `opconform repro`: Python source that uses the framework alone, with NumPy as `np`.
+
+        It defines the text `VERSION`, and `run(inputs)` from a dictionary of arrays to another. `literal`
+        writes an array as an expression.
+        """
+        raise Unsupported("its adapter writes no scripts")
 
     def explain(self, error: Exception) -> Exception:
         """What an exception from `compile` or `run` means.

@@ -17,6 +17,8 @@ COMMANDS = {
     "shrink": "Make a failing check as small as it can be.",
     "export": "Write checks as ONNX files, for a runtime that lives elsewhere.",
     "judge": "Judge the outputs that such a runtime sends back.",
+    "repro": "Write a standalone script for a check.",
+    "import": "Write cases for the operators of an ONNX model.",
     "list": "List the operators.",
     "backends": "Show the installed backends, and how to install the rest.",
 }

@@ -1,10 +1,10 @@
 """What every operator in the catalogue must have."""
 
 import pytest
-from support.catalogue import MEANINGS, cases_of, label
 
 from opconform import ops
 from opconform.ops.core.signature import keywords
+from support.catalogue import MEANINGS, cases_of, label
 
 # These only concern floats narrower than 16 bits.
 WITHOUT_EFFECT = {"saturate", "round_mode"}

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.catalogue import MEANINGS, cases_of, label
 
 from opconform import dtypes, evaluate, gradient_graph, gradient_name, ops, upstream_name
 from opconform.graph import BACKWARD
 from opconform.verdict.trial import Trial
+from support.catalogue import MEANINGS, cases_of, label
 
 DIFFERENTIABLE = [operator for operator in MEANINGS if operator.differentiable]
 STEP = 1e-6

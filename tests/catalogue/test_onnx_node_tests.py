@@ -9,10 +9,11 @@ import onnx
 import pytest
 import yaml
 from onnx.backend.test.loader import load_model_tests
-from support.catalogue import MEANINGS
 
-from opconform import Node, Program, dtypes, ops
+from opconform import Program, dtypes, ops
+from opconform.explore.importer.model_file import as_node, opset_of
 from opconform.reference.bounded import Reference
+from support.catalogue import MEANINGS
 
 # Test name -> the words of the specification that decide against the test, or put it out of scope.
 EXCEPTIONS = {
@@ -24,15 +25,6 @@ EXCEPTIONS = {
 
 def as_array(value):
     return onnx.numpy_helper.to_array(value) if isinstance(value, onnx.TensorProto) else np.asarray(value)
-
-
-def attribute_value(attribute):
-    value = onnx.helper.get_attribute_value(attribute)
-    if isinstance(value, onnx.TensorProto):
-        return as_array(value)
-    if isinstance(value, list):
-        return [item.decode() if isinstance(item, bytes) else item for item in value]
-    return value.decode() if isinstance(value, bytes) else value
 
 
 def in_scope(test):
@@ -57,17 +49,7 @@ def node_tests():
 
 def disagreement(test):
     graph = test.model.graph
-    opset = next(entry.version for entry in test.model.opset_import if not entry.domain)
-    nodes = tuple(
-        Node(
-            n.op_type,
-            tuple(n.input),
-            tuple(n.output),
-            {a.name: attribute_value(a) for a in n.attribute},
-            opset,
-        )
-        for n in graph.node
-    )
+    nodes = tuple(as_node(node, opset_of(test.model)) for node in graph.node)
     constants = {tensor.name: as_array(tensor) for tensor in graph.initializer}
     for inputs, outputs in test.data_sets:
         given = {value.name: as_array(array) for value, array in zip(graph.input, inputs)}

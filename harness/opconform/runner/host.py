@@ -62,7 +62,7 @@ class Host:
         source = "" if live else entry or _source(name)
         try:
             self._maker = live or load(source)
-            backend = self._instance({})
+            backend = self.instance({})
         except CannotStart:
             raise
         except Exception as error:
@@ -92,12 +92,12 @@ class Host:
         try:
             for source in sources:
                 load(source)
-            backend = self._instance(job.options)
+            backend = self.instance(job.options)
         except Exception as error:
             return Observation(stopped="error", message=f"cannot set up the backend for this case: {error}")
         return execute(backend, job, entering)
 
-    def _instance(self, extra: Mapping[str, str]) -> Backend:
+    def instance(self, extra: Mapping[str, str]) -> Backend:
         key = tuple(sorted(extra.items()))
         if key not in self._instances:
             self._instances[key] = _build(self._maker, {**self._options, **extra})

@@ -1,0 +1,1 @@
+"""Cases from an ONNX model: one for each distinct use of an operator."""
