@@ -50,7 +50,7 @@ def from_frameworks(backends: dict[str, Backend], program: Program) -> Iterator[
 
 
 def is_wrong(framework: str, tensor: str, value: Array) -> bool:
-    """torch adds up LayerNormalization's parameter gradients in 16 bits, which is one of the planted faults."""
+    """torch adds up LayerNormalization's parameter gradients in 16 bits: one of the planted faults."""
     return framework == "torch" and tensor in ("grad(scale)", "grad(bias)") and value.itemsize == 2
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.judging import cases
 
 import opconform
+from support.judging import cases
 
 
 def test_every_public_name_resolves_and_is_documented():

@@ -1,6 +1,7 @@
 """What only a runtime with an optimiser and I/O binding can show."""
 
 import pytest
+
 from support.judging import result
 
 pytest.importorskip("onnxruntime")

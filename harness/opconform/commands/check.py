@@ -20,7 +20,7 @@ def command(suite: options.Suite, ops: tuple[Path, ...], seed: int, known: tuple
     The reference is computed, so shapes that do not fit and a wrong `expect` are found too.
     """
     from opconform.casefile.model import BadFile, Problem
-    from opconform.runner.gates import counted
+    from opconform.report.text import counted
     from opconform.verdict.known_file import read_known
     from opconform.verdict.trial import Trial
 

@@ -13,8 +13,8 @@ from opconform.commands.progress import progress
 from opconform.corpus import files
 from opconform.corpus.export import export_check
 from opconform.report.files import write_atomically
+from opconform.report.text import counted
 from opconform.runner.discovery import import_file
-from opconform.runner.gates import counted
 from opconform.verdict.trial import Target, Trial
 
 

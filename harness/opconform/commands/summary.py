@@ -7,7 +7,8 @@ from itertools import chain, zip_longest
 import click
 
 from opconform.report.baseline import Comparison
-from opconform.runner.gates import counted, is_unexplained_weak
+from opconform.report.text import counted
+from opconform.runner.gates import is_unexplained_weak
 from opconform.verdict.result import FAILURES, PASS, STATUSES, UNSUPPORTED, Result
 from opconform.verdict.run import Run
 

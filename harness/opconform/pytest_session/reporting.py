@@ -9,8 +9,8 @@ import pytest
 
 from opconform.pytest_session.options import Options
 from opconform.pytest_session.running import CANNOT_START, RECORD, UNLISTED
+from opconform.report.text import counted
 from opconform.runner import engine
-from opconform.runner.gates import counted
 from opconform.verdict.result import Result
 
 

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from opconform.report.baseline import Comparison
+from opconform.report.text import counted
 from opconform.runner.selection import covers
 from opconform.verdict.result import ERROR, FAILURES, PASS, UNSUPPORTED, Result
 from opconform.verdict.run import Run
@@ -75,10 +76,6 @@ class Gates:
 
 def is_unexplained_weak(result: Result) -> bool:
     return result.status == PASS and result.weak and not result.weak_explained
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 def _unexpected(results: Sequence[Result]) -> list[Objection]:
