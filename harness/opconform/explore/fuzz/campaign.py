@@ -67,6 +67,7 @@ class Campaign:
         try:
             # Finding the guilty nodes is cheap, unless each attempt costs a worker.
             if failure.result.status not in (CRASH, TIMEOUT) and len(failure.case.nodes) > 1:
+                shrinker.trace_back()
                 shrinker.isolate()
             if not self._is_worth_shrinking(shrinker.best) or not self._repeats(shrinker.best):
                 return

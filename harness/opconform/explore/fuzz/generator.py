@@ -162,12 +162,12 @@ class Generator:
 
 
 def _has_uncertain_shape(seen: Examined) -> bool:
-    """Rounding decides how many computed floats are distinct, or zero; and a shape has no bound."""
+    """How many computed floats or NaNs are distinct is not determined, and a shape has no bound."""
     case = seen.case
-    if not any(dtypes.is_float(dtypes.name_of(value)) for value in seen.values.values()):
-        return False
-    operands = (name for node in case.nodes if node.op in _SHAPED_BY_VALUES for name in node.inputs)
-    return any(name and name not in case.inputs for name in operands)
+    operands = [name for node in case.nodes if node.op in _SHAPED_BY_VALUES for name in node.inputs if name]
+    if any(name not in case.inputs for name in operands):
+        return any(dtypes.is_float(dtypes.name_of(value)) for value in seen.values.values())
+    return any(np.isnan(seen.values[name]).any() for name in operands)
 
 
 def _popularity(dtype: str) -> int:

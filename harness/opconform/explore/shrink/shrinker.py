@@ -1,7 +1,7 @@
 """The search for a smaller case.
 
 Invariant: `best` has been loaded from its own YAML and has failed on the backend in the same way as the
-original. Effort is counted in attempts and never by the clock, so that the outcome can be repeated.
+original, `trace_back` apart. Effort is counted in attempts and never by the clock, so that the outcome can be repeated.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -40,6 +40,10 @@ class Shrinker:
             self._attempt(edits.pruned(replace(self.best.case, backward=None, train=None)))
         self._exhaust(_GRAPH)
 
+    def trace_back(self) -> None:
+        """To the first part of the graph that fails in any way: a wrong shape there may be an error later."""
+        any(self._attempt(part, any_failure=True) for part in structure.first_parts(self.best.examined))
+
     def shrink(self) -> None:
         self.isolate()
         self._exhaust([*_SETTINGS, values.ordinary_values, *_SHAPES])
@@ -62,7 +66,7 @@ class Shrinker:
                 while self._left > 0 and any(map(self._attempt, simpler(self.best.examined))):
                     pass
 
-    def _attempt(self, draft: Case | None) -> bool:
+    def _attempt(self, draft: Case | None, any_failure: bool = False) -> bool:
         """Whether it is the new best."""
         if draft is None or not draft.nodes or self._left <= 0:
             return False
@@ -81,7 +85,7 @@ class Shrinker:
         (result,) = self._bench.run([(seen.case, direction)])
         self._left -= COSTS.get(result.status, 0)
         failure = Failure(seen, result)
-        if result.status in FAILURES and best.symptom.admits(failure.symptom):
+        if result.status in FAILURES and (any_failure or best.symptom.admits(failure.symptom)):
             self.best = failure
         return self.best is failure
 

@@ -32,15 +32,24 @@ def fewer_demands(seen: Examined) -> Iterator[Case]:
         yield pruned(replace(case, nodes=case.equivalent, equivalent=()))
 
 
-def fewer_nodes(seen: Examined) -> Iterator[Case]:
-    case = seen.case
-    if len(case.nodes) == 1:
-        return
-    if case.backward:  # which gradients there are depends on the nodes
-        case = replace(case, backward=replace(case.backward, wrt=(), sources=()))
+def first_parts(seen: Examined) -> Iterator[Case]:
+    """The graph as far as each of its values."""
+    case = _with_every_gradient(seen.case)
     for name in edits.produced(case):
         if len((part := pruned(replace(case, outputs=(name,)))).nodes) < len(case.nodes):
             yield part
+
+
+def _with_every_gradient(case: Case) -> Case:
+    """Which gradients there are depends on the nodes."""
+    return replace(case, backward=case.backward and replace(case.backward, wrt=(), sources=()))
+
+
+def fewer_nodes(seen: Examined) -> Iterator[Case]:
+    case = _with_every_gradient(seen.case)
+    if len(case.nodes) == 1:
+        return
+    yield from first_parts(seen)
     for index, node in reversed(list(enumerate(case.nodes))):
         others = replace(case, nodes=case.nodes[:index] + case.nodes[index + 1 :])
         results = [name for name in node.outputs if name in seen.values]

@@ -186,6 +186,8 @@ class Operator:
         """The dtypes of the first `count` outputs. Raises InvalidInput if the inputs' do not fit."""
         signature = self.signature()
         padded = self.padded(input_dtypes)
+        if len(padded) < len(signature.inputs):
+            raise InvalidInput(f"input {signature.inputs[-1].name} needs at least one tensor")
         groups: dict[str, str] = {}
         for index, dtype in enumerate(padded):
             port = signature.input_at(index)

@@ -194,6 +194,7 @@ def batch_normalization_by_outputs(
     outputs: int,
 ) -> tuple[Tensor, ...]:
     """Asking for more than Y meant training. What the saved statistics hold was never specified."""
+    require(outputs in (1, 5), "it has one output, or all five")
     training = outputs > 1
     results = op.BatchNormalization(
         x,
