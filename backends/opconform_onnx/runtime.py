@@ -52,6 +52,7 @@ _NO_KERNEL = (
     "DeformConvValidateAndParse Input X must be 4D",
     "Dilation not supported for AutoPadType",
     "Unsupported pooling size",
+    "fmod || supports_float_floor_mod was false",
     "Only 4-D or 5-D tensor is supported",
     "Only support GridSample Cubic mode in 4-D cases",
     "' mode only supports",

@@ -107,7 +107,7 @@ def change_optional_input(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
     if not places or node.op not in seeds.single:
         return None
     place = dice.choice(places)
-    if ports[place].variadic and dice.chance(0.6):
+    if ports[place].variadic and (len(node.inputs) == len(ports) or dice.chance(0.6)):
         return edits.with_operand(case, index, len(node.inputs), dice.choice(node.inputs))
     if any(node.inputs[place : place + 1]):
         return edits.with_operand(case, index, place, "")
