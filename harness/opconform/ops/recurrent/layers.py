@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from opconform.ops.accuracy import EXACT, Error, widened
 from opconform.ops.core import Tensor, composite
 from opconform.ops.recurrent.unrolling import Direction, State, direction_count, pieces, plus, unrolled
 
@@ -28,6 +31,16 @@ def _layer(name: str, *default_activations: str, **choices: tuple[int, ...]) -> 
     )
 
 
+def _fed_back(state: Tensor, gate: Tensor) -> Tensor:
+    """A gate past 1 multiplies the state by a function of itself, so their errors are not independent."""
+
+    def in_step() -> Error:
+        noise = state.error.noise
+        return EXACT if noise is None else Error(slack=noise * (np.abs(gate.array) > 1))
+
+    return widened(state, in_step)
+
+
 @_layer("RNN", "Tanh")
 def rnn(*inputs: Tensor | None, **attrs: Any) -> list[Tensor]:
     def cell(own: Direction) -> Callable[..., State]:
@@ -51,7 +64,7 @@ def gru(*inputs: Tensor | None, linear_before_reset: int, **attrs: Any) -> list[
             x_update, x_reset, x_new = pieces(x, 3)
             update, reset = f(x_update + recurrence(h, 0)), f(x_reset + recurrence(h, 1))
             new = g(x_new + (reset * recurrence(h, 2) if linear_before_reset else recurrence(reset * h, 2)))
-            return ((1 - update) * new + update * h,)
+            return (_fed_back((1 - update) * new + update * h, update),)
 
         return step
 
@@ -71,7 +84,8 @@ def lstm(*inputs: Tensor | None, input_forget: int, **attrs: Any) -> list[Tensor
                 return f(z[index] + peepholes[index] * seen if peepholes else z[index])
 
             enter = gate(0, c)
-            c = (1 - enter if input_forget else gate(2, c)) * c + enter * g(z[3])
+            keep = 1 - enter if input_forget else gate(2, c)
+            c = _fed_back(keep * c + enter * g(z[3]), keep)
             return gate(1, c) * squash(c), c
 
         return step
