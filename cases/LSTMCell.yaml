@@ -28,7 +28,7 @@ cases:
 
   - name: small_gradients
     note: Values scale with 1/hidden, so a usual absolute tolerance would let zeros pass for most gradients.
-    matrix: {n: [128], output: [h_next, c_next]}
+    matrix: {n: [128, 512], output: [h_next, c_next]}
     inputs:
       x: {shape: [32, $n], normal: &small [1/$n, 0.25/$n]}
       h: {shape: [32, $n], normal: *small}

@@ -101,7 +101,9 @@ class Solution:
                 name: derived(name, values[name], is_gradient=bool(differentiated(name)), full_precision=full)
                 for name in judged
             }
-        return Answer(replace(program, types=_types(values)), tensors, reference.met_undefined)
+        # A step inside a composite may be undefined where its result is never used.
+        undefined = reference.met_undefined and any(values[n].error.open is not None for n in program.results)
+        return Answer(replace(program, types=_types(values)), tensors, undefined)
 
     def _find_objection(self, direction: str) -> str:
         if self.case.raises is not None:

@@ -11,10 +11,11 @@ from opconform.backend_name import BackendName
 from opconform.casefile.model import BadFile
 from opconform.dtypes import Array
 from opconform.explore.audit.logic_faults import Fault, Planted
-from opconform.explore.audit.result_faults import OF_ALL_TENSORS, OF_ONE_TENSOR
+from opconform.explore.audit.result_faults import OF_ALL_TENSORS, OF_ONE_TENSOR, truncation
 from opconform.graph import FORWARD, gradient_name
 from opconform.ops import lookup
 from opconform.ops.core import InvalidInput
+from opconform.reference.bounded import Reference
 from opconform.verdict.compare import compare
 from opconform.verdict.solution import Answer
 from opconform.verdict.trial import Target, Trial
@@ -48,6 +49,11 @@ class Subject:
                 }
         return {name: port for name, port in found.items() if name in self.answer.tensors}
 
+    @cached_property
+    def _unrounded(self) -> dict[str, Array]:
+        """What is expected of a correctly rounded result has been rounded already; this has not."""
+        return {name: tensor.array for name, tensor in Reference().run(self.program).items()}
+
     def result_faults(self) -> Iterator[Fault]:
         for port in self.ports.values():
             yield from (Fault(kind, port) for kind in OF_ONE_TENSOR)
@@ -58,7 +64,9 @@ class Subject:
         spoil = OF_ONE_TENSOR.get(fault.kind) or OF_ALL_TENSORS.get(fault.kind)
         if spoil:
             names = (name for name, port in self.ports.items() if fault.site in ("", port))
-            results = {name: spoil(self.right[name], self.answer.tensors[name].value) for name in names}
+            needs_more_digits = spoil is truncation and self.trial.case.dtype in dtypes.HALVES
+            values = self._unrounded if needs_more_digits else self.right
+            results = {name: spoil(self.right[name], values[name]) for name in names}
         else:
             try:
                 results = Planted(self.op, self.direction, fault).results(self.program)

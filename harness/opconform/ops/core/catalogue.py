@@ -6,6 +6,7 @@ import pkgutil
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from opconform.graph import DEFAULT_OPSET
 from opconform.ops.core.operator import Function, Operator
 
 F = TypeVar("F", bound=Function)
@@ -76,10 +77,10 @@ def meanings(name: str) -> list[Operator]:
 
 @functools.cache
 def lookup(name: str, opset: int | None = None) -> Operator:
-    """The operator as it is at `opset`; by default, with its current meaning."""
+    """The operator as it is at `opset`; by default, with the meaning that cases have by default."""
     known = meanings(name)
     if opset is None:
-        return known[-1]
+        return next(operator for operator in known if operator.until >= DEFAULT_OPSET)
     for operator in known:
         if opset in operator.opsets:
             return operator

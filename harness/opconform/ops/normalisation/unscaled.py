@@ -46,13 +46,22 @@ def mean_variance_normalization(x: Tensor, *, axes: list[int], epsilon: float) -
     return centred / (op.Sqrt(variance) + epsilon)
 
 
-@composite("MeanVarianceNormalization", since=9, until=28)
+_FIXED_EPSILON = float(np.float32(1e-9))
+
+
+@composite(
+    "MeanVarianceNormalization",
+    since=9,
+    until=28,
+    wide=True,
+    gradient=lambda g, y, x, *, axes: _mean_variance_gradient(g, y, x, axes=axes, epsilon=_FIXED_EPSILON),
+)
 def mean_variance_normalization_with_fixed_epsilon(x: Tensor, *, axes: list[int]) -> Tensor:
     """The specification's formula has no epsilon, and its function body has the later default."""
-    y = op.MeanVarianceNormalization(x, axes=axes)
+    y = mean_variance_normalization(x, axes=axes, epsilon=_FIXED_EPSILON)
 
     def without_epsilon() -> Error:
-        other = op.MeanVarianceNormalization(x, axes=axes, epsilon=0.0)
+        other = mean_variance_normalization(x, axes=axes, epsilon=0.0)
         return Error(slack=np.abs(other.array - y.array))  # 0/0 on a constant row leaves it open
 
     return widened(y, without_epsilon)
