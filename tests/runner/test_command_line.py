@@ -193,6 +193,13 @@ def test_a_baseline_forgives_only_what_it_holds():
     assert run("--baseline", "before/results.json", "-k", "n=1").exit_code == 0
 
 
+def test_a_baselines_other_backends_are_lost_unless_ignored():
+    run("--out", "before", "-b", "numpy")
+    assert run("--baseline", "before").exit_code == 1
+    assert run("--baseline", "before", "--ignore-missing").exit_code == 0
+    assert run("--baseline", "before", "--ignore-missing", on2="wrong").exit_code == 1
+
+
 def test_the_summary_stays_short_and_shows_rare_failures():
     Path("cases/Rare.yaml").write_text("op: Abs\nbackward: false\ninputs: [{shape: [2], values: [-1, -2]}]")
     output = run("--set", f"n={','.join(map(str, range(1, 300)))}", always="wrong").output

@@ -110,6 +110,28 @@ def test_the_rerun_command_reruns_that_check():
     assert written()["results"] == [failure]
 
 
+@pytest.mark.parametrize(
+    ("file", "paths"), [("Neg.yaml", ["cases/Neg.yaml"]), ("deep/Neg.yaml", ["cases", "more.yaml"])]
+)
+def test_the_rerun_command_names_one_file_if_that_keeps_the_id(file, paths):
+    Path("cases/deep").mkdir()
+    Path("cases/Neg.yaml").rename(Path("cases", file))
+    Path("more.yaml").write_text(CASES)
+    opconform("run", "cases", "more.yaml", "-b", neg(on1="wrong"), "--in-process")
+    failure = written()["results"][0]
+    words = shlex.split(failure["rerun"])
+    assert words[2 : words.index("-b")] == paths
+    assert opconform(*words[1:], "--in-process").exit_code == 1
+    assert written()["results"] == [failure]
+
+
+def test_the_rerun_command_of_a_built_in_case_needs_no_path():
+    opconform("run", "builtin", "cases", "-b", neg(always="wrong"), "--op", "Neg", "--in-process")
+    failure = next(result for result in written()["results"] if result["rerun"])
+    assert failure["rerun"].startswith("opconform run -b ")
+    assert opconform(*shlex.split(failure["rerun"])[1:], "--in-process").exit_code == 1
+
+
 def test_graphs_are_saved_under_safe_names():
     opconform("run", "cases", "-b", "neg.py:label=../..", "--in-process", "--save-graphs")
     saved = list(Path().rglob("*escape.txt"))

@@ -61,7 +61,7 @@ def test_statuses_become_outcomes():
         "CRASH Neg/Neg[n=1]",
         "FIXED Neg/Neg[n=6]",
         "neg: 1 check with known failures that do not list its version",
-        "rerun: opconform run cases -b",
+        "rerun: opconform run cases/Neg.yaml -b",
         "SKIPPED [1] cases/Neg.yaml:",
     ):
         assert text in ran.stdout

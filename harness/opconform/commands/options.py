@@ -80,6 +80,9 @@ baseline_option = click.option(
     metavar="RESULTS",
     help="An earlier results.json; only what has got worse since fails the run.",
 )
+ignore_missing_option = click.option(
+    "--ignore-missing", is_flag=True, help="Compare with the baseline only the checks that both have."
+)
 known_options = (
     click.option(
         "--known",

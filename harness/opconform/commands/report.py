@@ -1,13 +1,13 @@
 """`opconform report`."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from opconform.commands import options
 from opconform.commands.finish import finish
+from opconform.report.baseline import shared_with
 from opconform.report.merge import merge
 from opconform.report.results_file import read_run
 
@@ -16,9 +16,7 @@ from opconform.report.results_file import read_run
 @click.argument("results", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @options.out_option
 @options.baseline_option
-@click.option(
-    "--ignore-missing", is_flag=True, help="Compare with the baseline only the checks that both have."
-)
+@options.ignore_missing_option
 def command(results: tuple[Path, ...], out: Path, baseline: Path | None, ignore_missing: bool) -> None:
     """Merge runs into one report. Each of RESULTS is a results.json, or the folder that holds one.
 
@@ -27,8 +25,7 @@ def command(results: tuple[Path, ...], out: Path, baseline: Path | None, ignore_
     run = merge([read_run(path) for path in results])
     earlier = read_run(baseline) if baseline else None
     if earlier and ignore_missing:
-        present = {result.id for result in run.results}
-        earlier = replace(earlier, results=[result for result in earlier.results if result.id in present])
+        earlier = shared_with(run, earlier)
     status = finish(run, out, baseline=earlier, refusals=[] if run.results else ["the results hold no check"])
     if run.shard:
         click.echo(f"warning: these results hold shard {run.shard.replace(' ', ', ')} and no other", err=True)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 @options.engine_options
 @options.out_option
 @options.baseline_option
+@options.ignore_missing_option
 @click.option(
     "--require", multiple=True, metavar="OP[:DIRECTION]", help="Fail if no such check ran on a backend."
 )
@@ -50,6 +51,7 @@ def command(
     settings: Settings,
     out: Path,
     baseline: Path | None,
+    ignore_missing: bool,
     require: tuple[str, ...],
     strict: bool,
     bisect: bool,
@@ -69,6 +71,7 @@ def command(
     with interrupts.interruptible(), Engine(backends, settings) as engine:
         # Only now, while the workers import their frameworks.
         from opconform.commands.finish import finish
+        from opconform.report.baseline import shared_with
         from opconform.report.results_file import read_run
         from opconform.runner import spelling
         from opconform.runner.gates import Gates
@@ -88,6 +91,8 @@ def command(
         run = replace(
             run, backends={label: run.backends[label] for label in run.backends if label in selected}
         )
+    if earlier and ignore_missing:
+        earlier = shared_with(run, earlier)
     refusals = [*engine.problems, *([stop] if isinstance(stop, CannotStart) else [])]
     gates = Gates(strict=strict, required=required, bisect=bisect)
     status = finish(run, out, baseline=earlier, gates=gates, refusals=refusals)

@@ -1,7 +1,7 @@
 """What changed between an earlier run and this one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from opconform.verdict.result import FAILURES, PASS, UNSUPPORTED, Result
@@ -50,6 +50,12 @@ class Comparison:
             "Lost coverage": self.lost_coverage,
             "Fixes": self.fixes,
         }
+
+
+def shared_with(run: Run, baseline: Run) -> Run:
+    """`baseline` without the checks that `run` lacks."""
+    present = {result.id for result in run.results}
+    return replace(baseline, results=[result for result in baseline.results if result.id in present])
 
 
 def compare(run: Run, baseline: Run) -> Comparison:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from opconform.casefile.files import builtin_suite
+from opconform.casefile.model import Case
 from opconform.execution import Job, Observation
 from opconform.file_names import file_name, unique_file_name
 from opconform.runner import wire
@@ -32,10 +34,7 @@ class Lane:
         if settings.use_known and info.known_failures and info.known_failures.exists():
             known = [*known, *read_known([info.known_failures])]
         self._known = KnownFailures(known, info.label, info.name, info.version)
-        self._command = ""
-        if isinstance(given, str) and settings.case_arguments is not None:
-            words = [*settings.case_arguments, "-b", given, *settings.arguments()]
-            self._command = f"opconform run {shlex.join(words)}"
+        self._given = given
 
     def submit(self, ticket: Any, job: Job, sources: Sequence[str]) -> int:
         """The observation will appear in `answers`. Returns how many bytes are held until then."""
@@ -46,15 +45,32 @@ class Lane:
         self._runner.backlog.append(Request(ticket, data))
         return len(data)
 
-    def complete(self, result: Result, observation: Observation, sources: Sequence[str]) -> Result:
+    def complete(self, result: Result, case: Case, observation: Observation, sources: Sequence[str]) -> Result:
         """Add what the verdict cannot know: whether the outcome is expected, and how to see it again."""
         if observation.graphs and self._settings.graphs:
             _save(observation.graphs, self._settings.graphs, result.id)
         result = self._known.mark(result)
-        if self._command and (result.status in FAILURES or result.fixed):
-            borrowed = [word for source in sources if source.endswith(".py") for word in ("--ops", source)]
-            result = replace(result, rerun=f"{self._command} {shlex.join([*borrowed, '--id', result.id])}")
+        if result.status in FAILURES or result.fixed:
+            result = replace(result, rerun=self._rerun(result.id, case, sources))
         return result
+
+    def _rerun(self, check: str, case: Case, sources: Sequence[str]) -> str:
+        """Empty if no command would do."""
+        given = self._settings.case_arguments
+        if given is None or not isinstance(self._given, str):
+            return ""
+        borrowed = [word for source in sources if source.endswith(".py") for word in ("--ops", source)]
+        words = [*_loading(case, given), "-b", self._given, *self._settings.arguments(), *borrowed]
+        return f"opconform run {shlex.join([*words, '--id', check])}"
+
+
+def _loading(case: Case, given: Sequence[str]) -> Sequence[str]:
+    """The shortest arguments that load `case` under the same id. `--set` may need the other files."""
+    if "--set" in given:
+        return given
+    if case.path == builtin_suite() / case.file:
+        return []
+    return [str(case.path)] if case.file == case.path.name else given
 
 
 def _save(graphs: Mapping[str, bytes], root: Path, check: str) -> None:

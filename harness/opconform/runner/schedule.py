@@ -106,7 +106,7 @@ class Schedule:
             result = ticket.trial.judge(lane.target, ticket.direction, observation)
         except Exception as error:
             result = ticket.trial.judge(lane.target, ticket.direction, self._our_fault(error))
-        return ticket.index, lane.complete(result, observation, ticket.sources)
+        return ticket.index, lane.complete(result, ticket.trial.case, observation, ticket.sources)
 
     def _our_fault(self, error: Exception) -> Observation:
         if isinstance(error, BadFile):
