@@ -1,17 +1,31 @@
 """OpenVINO, through its ONNX front end. Backward runs the gradient graph."""
 
 import os
+import re
 from pathlib import Path
 
 os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"  # read on import
 
+import numpy as np
 import onnx
 import openvino
 
+from opconform import HarnessError, Unsupported, dtypes
+from opconform.dtypes import Array
 from opconform_onnx.base import ModelBackend, Runner
 
 # Left to itself, it computes float32 in bfloat16 on processors that have that.
 _CONFIG = {"INFERENCE_PRECISION_HINT": "f32"}
+_BFLOAT16 = dtypes.NUMPY["bfloat16"]
+_INT32 = np.iinfo(np.int32)
+# Its own statements that it lacks something. A conversion that merely fails is not among them.
+_LIMITS = re.compile(
+    r"No conversion rule found for operations: .*"
+    r"|CPU plug-in doesn't support \w+ operation with dynamic rank"
+    r"|DequantizeLinear doesn't support case when .*"
+    r"|Unknown activation function.*"
+)
+_PLACE = re.compile(r"Exception from \S+:\d+:\s*|Check '.*' failed at \S+:\d+:\s*")
 _SOURCE = """
 import os
 
@@ -19,12 +33,22 @@ os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
 import openvino
 
 VERSION = f"openvino {{openvino.__version__}}"
+BFLOAT16 = helper.tensor_dtype_to_np_dtype(TensorProto.BFLOAT16)  # OpenVINO shows NumPy these as float16
+
+
+def fed(x):
+    return openvino.Tensor(x.view(np.float16), list(x.shape), openvino.Type.bf16) if x.dtype == BFLOAT16 else x
+
+
+def read(port, y):
+    return y.view(BFLOAT16) if port.element_type == openvino.Type.bf16 else y
 
 
 def run(inputs):
     core = openvino.Core()
     compiled = core.compile_model(core.read_model(model.SerializeToString()), {device!a}, {config!a})
-    return dict(zip(gives, compiled({{name: inputs[name] for name in takes}}).values()))
+    results = compiled([fed(inputs[name]) for name in takes])
+    return {{name: read(port, results[port]) for name, port in zip(gives, compiled.outputs)}}
 """
 
 
@@ -39,6 +63,39 @@ class OpenVinoBackend(ModelBackend):
         self.run_source = _SOURCE.format(device=self.device, config=_CONFIG)
 
     def load(self, model: onnx.ModelProto) -> Runner:
+        ends = (*model.graph.input, *model.graph.output)
+        if any(value.type.tensor_type.elem_type == onnx.TensorProto.DOUBLE for value in ends):
+            raise Unsupported("OpenVINO has no float64 arithmetic: it converts to float32")
         read = self.core.read_model(model.SerializeToString())
         compiled = self.core.compile_model(read, self.device, _CONFIG)
-        return lambda inputs: list(compiled(inputs).values())
+
+        def run(inputs: dict[str, Array]) -> list[Array]:
+            # By position, since an input that is passed straight through loses its name.
+            results = compiled([_fed(array) for array in inputs.values()])
+            return [_read(port.element_type, results[port]) for port in compiled.outputs]
+
+        return run
+
+    def explain(self, error: Exception) -> Exception:
+        if not isinstance(error, RuntimeError):
+            return HarnessError(f"{type(error).__name__}: {error}")
+        if limit := _LIMITS.search(str(error)):
+            return Unsupported(limit.group())
+        return RuntimeError(_PLACE.sub("", str(error)))  # the cause follows a trail of source lines
+
+
+def _fed(array: Array) -> Array | openvino.Tensor:
+    """OpenVINO shows NumPy the bits of bfloat16 as float16, and would convert any other array to that."""
+    if array.dtype == _BFLOAT16:
+        return openvino.Tensor(array.view(np.float16), list(array.shape), openvino.Type.bf16)
+    if (
+        array.dtype.kind in "iu"
+        and array.size
+        and not _INT32.min <= int(array.min()) <= int(array.max()) <= _INT32.max
+    ):
+        raise Unsupported("OpenVINO has no integers wider than int32: it converts them to that")
+    return array
+
+
+def _read(kind: openvino.Type, array: Array) -> Array:
+    return array.view(_BFLOAT16) if kind == openvino.Type.bf16 else array

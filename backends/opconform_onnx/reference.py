@@ -30,4 +30,5 @@ class ReferenceBackend(ModelBackend):
         return lambda inputs: list(evaluator.run(None, inputs))
 
     def explain(self, error: Exception) -> Exception:
-        return Unsupported(str(error)[:200]) if isinstance(error, NotImplementedError) else error
+        lacks = isinstance(error, NotImplementedError) or "Unknown activation function" in str(error)
+        return Unsupported(str(error)[:200]) if lacks else error
