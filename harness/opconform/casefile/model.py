@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -109,7 +110,7 @@ class Case:
     def directions(self) -> tuple[str, ...]:
         return (FORWARD, BACKWARD) if self.backward else (FORWARD,)
 
-    @property
+    @cached_property
     def id(self) -> str:
         """Such as `Softmax/long_rows[n=4096] float16`."""
         row = ",".join(f"{name}={_compact(value)}" for name, value in self.params.items())

@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import sys
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -79,7 +78,7 @@ def command(
         engine.learn_operators()
         required = options.each_parsed("--require", spelling.requirement, require)
         earlier = read_run(baseline) if baseline else None
-        checks, selection = _select(suite, list(engine.backends))
+        checks, selection = _select(suite, engine)
         selected = {check.backend for check in checks}
         out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made should not cost a whole run
         results, stop = _collect(engine, checks)
@@ -102,8 +101,9 @@ def command(
     sys.exit(interrupts.exit_status(stop) if isinstance(stop, KeyboardInterrupt) else status)
 
 
-def _select(suite: options.Suite, backends: Sequence[str]) -> tuple[deque[Check], Selection]:
+def _select(suite: options.Suite, engine: Engine) -> tuple[deque[Check], Selection]:
     cases, selection = suite.load()
+    backends = list(engine.backends)  # waits for the workers, so not before the cases are read
     checks = selection.checks(cases, backends)
     if not selection.shard and not selection.sample:
         found = {name for check in checks for name in (check.id, check.case.id)} if selection.ids else set()

@@ -1,6 +1,8 @@
 """The reference: evaluation in float64, each value carrying the error that a right kernel may have."""
 
+import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,8 @@ from opconform.ops.core import Tensor
 from opconform.ops.core.signature import call_with
 from opconform.reference.evaluator import Evaluator, compute
 from opconform.reference.tape import Step, Use
+
+Forward = Callable[[Sequence[Array | None]], list[Array]]
 
 
 class Reference(Evaluator):
@@ -45,9 +49,7 @@ class Reference(Evaluator):
         return result
 
     def primitive(self, use: Use) -> Sequence[Tensor]:
-        def forward(arrays: Sequence[Array | None]) -> list[Array]:
-            return compute(use, arrays)
-
+        forward = partial(compute, use)
         return self._bounded(use, forward(use.arrays), forward)
 
     def composed(self, use: Use, results: Sequence[Tensor]) -> Sequence[Tensor]:
@@ -65,9 +67,7 @@ class Reference(Evaluator):
 
         return self._bounded(use, [result.array for result in results], forward)
 
-    def _bounded(
-        self, use: Use, results: Sequence[Array], forward: Callable[[Sequence[Array | None]], list[Array]]
-    ) -> list[Tensor]:
+    def _bounded(self, use: Use, results: Sequence[Array], forward: Forward) -> list[Tensor]:
         operands = [x and self._as_read(x) for x in use.inputs]
         rules = use.operator.error
         undefined = self._undefined(use)
@@ -75,11 +75,8 @@ class Reference(Evaluator):
         for index, (result, dtype) in enumerate(zip(results, use.dtypes)):
             value = dtypes.convert(result, "float64" if dtypes.is_float(dtype) else dtype)
 
-            def this_output(*arrays: Array | None, index: int = index) -> Array:
-                return forward(arrays)[index]
-
             rule = rules[index] if isinstance(rules, tuple) else rules
-            error = rule(Call(operands, value, dtype, use.settings, self.precision, this_output))
+            error = rule(Call(operands, value, dtype, use.settings, self.precision, _nth(forward, index)))
             if undefined:
                 error = error.plus(undefined)._replace(rounded_once=error.rounded_once)
             output = Tensor(self, value, dtype, _tidied(error, value))
@@ -113,6 +110,10 @@ class Reference(Evaluator):
         return Tensor(self, x.array, x.dtype, x.error.plus(Error(slack=lost))) if lost.any() else x
 
 
+def _nth(forward: Forward, index: int) -> Callable[..., Array]:
+    return lambda *arrays: forward(arrays)[index]
+
+
 def _tidied(error: Error, value: Array) -> Error:
     """Restore the invariant: parts are finite, have the value's shape, and are None rather than all zero.
 
@@ -124,15 +125,16 @@ def _tidied(error: Error, value: Array) -> Error:
     parts = []
     for part in (error.noise, error.slack):
         if part is not None:
-            if np.shape(part) != value.shape:
+            part = np.asarray(part)
+            if part.shape != value.shape:
                 part = np.broadcast_to(part, value.shape)
-            largest = np.max(part, initial=0)
-            if not np.isfinite(largest):
+            largest = part.max(initial=0)
+            if not math.isfinite(largest):
                 wild = ~np.isfinite(part)
                 lost = wild & np.isfinite(value)
                 opened = lost if opened is None else opened | lost
                 part = np.where(wild, 0, part)
-            part = np.asarray(part) if largest != 0 else None
+            part = part if largest != 0 else None
         parts.append(part)
     opened = np.broadcast_to(opened, value.shape) != 0 if opened is not None and np.any(opened) else None
-    return error._replace(noise=parts[0], slack=parts[1], open=opened)
+    return Error(parts[0], parts[1], opened, *error[3:])

@@ -72,12 +72,9 @@ class Evaluator:
         """Called before the forward or the gradient of each of the graph's own nodes."""
 
     def primitive(self, use: Use) -> Sequence[Tensor]:
-        def working(x: Tensor | None) -> Array | None:
-            if x is None or x.dtype not in dtypes.HALVES or isinstance(use.operator.error, Moved):
-                return None if x is None else x.array
-            return x.array.astype(np.float32)
-
-        results = compute(use, [working(x) for x in use.inputs])
+        widened = () if isinstance(use.operator.error, Moved) else dtypes.HALVES
+        arrays = [x and (x.array.astype(np.float32) if x.dtype in widened else x.array) for x in use.inputs]
+        results = compute(use, arrays)
         return [
             Tensor(self, dtypes.convert(array, dtype), dtype) for array, dtype in zip(results, use.dtypes)
         ]
@@ -100,13 +97,13 @@ class Evaluator:
         self, operator: Operator, inputs: Sequence[Any], attrs: Mapping[str, Any], count: int
     ) -> tuple[Tensor, ...]:
         """What `op.Name(...)` does: like `apply`, but plain numbers and arrays become constants."""
-        signature = operator.signature()
-        groups = {signature.input_at(i).group: x.dtype for i, x in enumerate(inputs) if isinstance(x, Tensor)}
 
         def operand(index: int, value: Any) -> Tensor | None:
             if value is None or isinstance(value, Tensor):
                 return value
-            port = signature.input_at(index)
+            port_at = operator.signature().input_at
+            groups = {port_at(i).group: x.dtype for i, x in enumerate(inputs) if isinstance(x, Tensor)}
+            port = port_at(index)
             return self.constant(
                 value, groups.get(port.group) or port.fixed_dtype or next(iter(groups.values()))
             )
@@ -185,7 +182,7 @@ def widen(tensors: Operands) -> list[Any]:
 
 
 def _several(results: Any, use: Use) -> Sequence[Any]:
-    results = results if isinstance(results, tuple | list) else (results,)
+    results = results if isinstance(results, (tuple, list)) else (results,)
     if len(results) < len(use.dtypes):
         raise InvalidInput(f"it has {len(results)} outputs with these attributes, not {len(use.dtypes)}")
     return results[: len(use.dtypes)]

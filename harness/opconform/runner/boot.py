@@ -3,6 +3,7 @@
 It makes the main process's own harness and adapters importable, and nothing else that lies beside them.
 """
 
+import gc
 import json
 import sys
 from collections.abc import Mapping
@@ -18,6 +19,7 @@ class Borrowed:
 
 
 if __name__ == "__main__":
+    gc.disable()  # until the backend is up: importing a framework makes many objects, and little garbage
     plan = json.loads(sys.argv.pop())
     sys.path[:] = plan["path"] or sys.path
     sys.meta_path.insert(0, Borrowed(plan["packages"]))

@@ -37,6 +37,7 @@ def serve(connection: int, clock: int, lifeline: int) -> None:
         return
     timer = _Timer(wire.Clock(clock), {COMPILING: settings.compile_limit, RUNNING: settings.timeout})
     gc.freeze()  # a framework's objects are many, and are never garbage
+    gc.enable()
     channel.sendall(wire.frame(host.info))
     for job, sources in messages:
         _forget_output()

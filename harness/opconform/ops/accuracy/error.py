@@ -82,7 +82,7 @@ class Call:
 
     def replacing(self, changes: Mapping[int, Array]) -> Array:
         """The result with other arrays for some of the operands."""
-        return self.forward(*(changes.get(index, array) for index, array in enumerate(self.arrays)))
+        return self.forward(*[changes.get(index, x and x.array) for index, x in enumerate(self.operands)])
 
     def inexact(self) -> list[tuple[int, Tensor]]:
         return [(i, x) for i, x in enumerate(self.operands) if x is not None and not x.error.exact]

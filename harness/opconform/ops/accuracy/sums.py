@@ -35,12 +35,16 @@ def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: An
     declared = call.precision.accumulator or call.precision.intermediates
     u = coarser(dtypes.working(call.dtype), declared)
     noise = (u / 2 * np.sqrt(terms)) * (norm + peak)
-    slack = (u / 2 * terms) * peak * alignment if np.any(terms > SHORT) else None
+    slack = (u / 2 * terms) * peak * alignment if _is_long(terms) else None
     # Partial sums may overflow in one order and not in another.
     risky = norm > dtypes.FORMATS[declared or dtypes.working(call.dtype)].largest / np.sqrt(
         np.maximum(terms, 1)
     )
     return Error(noise, slack, risky if risky.any() else None)
+
+
+def _is_long(terms: Any) -> bool:
+    return bool((terms > SHORT).any() if isinstance(terms, np.ndarray) else terms > SHORT)
 
 
 def _then_stored(accumulated: Error, call: Call) -> Error:
@@ -76,7 +80,7 @@ def summed(*data: int, terms: Measure | None = None, peak: Measure | None = None
         count = terms(call) if terms else total(lambda x: 1.0)
         value = np.abs(_finite(call.result))
         mass = total(lambda x: np.abs(_finite(x.array)))
-        highest = np.maximum(value, _finite(peak(call))) if peak and np.any(count > SHORT) else value
+        highest = np.maximum(value, _finite(peak(call))) if peak and _is_long(count) else value
         own = accumulation(call, count, norm_of(lambda x: _finite(x.array)), highest, _ratio(highest, mass))
         error = _then_stored(own, call)
         if np.any(count <= 1):
@@ -111,7 +115,7 @@ def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
         norm = _product_norm(product, a, b)
         peak = value
         alignment: Any = 1.0
-        if np.any(count > SHORT) and not (_one_signed(a) and _one_signed(b)):
+        if _is_long(count) and not (_one_signed(a) and _one_signed(b)):
             if halfway:
                 peak = np.maximum(value, np.abs(_finite(halfway(call))))
             alignment = _ratio(peak, np.sqrt(count) * norm)
@@ -156,18 +160,18 @@ def _product_norm(product: Callable[..., Array], a: Array, b: Array) -> Array:
     squares = product(
         np.square(a if scale_a == 1 else a / scale_a), np.square(b if scale_b == 1 else b / scale_b)
     )
-    return np.sqrt(squares) * scale_a * scale_b
+    return np.sqrt(squares) if scale_a == scale_b == 1 else np.sqrt(squares) * scale_a * scale_b
 
 
 def _scale(*arrays: Any) -> float:
     """What to divide by so that squares and their products stay within float64."""
-    largest = max(max(float(np.max(array, initial=0)), -float(np.min(array, initial=0))) for array in arrays)
+    largest = max(max(float(x.max(initial=0)), -float(x.min(initial=0))) for x in map(np.asarray, arrays))
     return 1.0 if largest == 0 or 1e-60 < largest < 1e60 else largest
 
 
 def _finite(array: Array) -> Array:
     finite = np.isfinite(array)
-    return array if finite.all() else np.where(finite, array, 0)
+    return array if np.count_nonzero(finite) == finite.size else np.where(finite, array, 0)
 
 
 def _part(part: Array | None) -> Any:

@@ -65,6 +65,7 @@ class Operator:
     domain: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     _signatures: dict[int, Signature] = field(default_factory=dict, repr=False)
+    _outputs_by_inputs: dict[object, tuple[str, ...]] = field(default_factory=dict, repr=False)
 
     @property
     def is_onnx(self) -> bool:
@@ -125,7 +126,7 @@ class Operator:
 
     @cached_property
     def differentiable(self) -> bool:
-        return any(map(self.differentiates_input, range(len(self.signature().inputs))))
+        return any(self._reached_inputs)
 
     @cached_property
     def has_several_outputs(self) -> bool:
@@ -134,7 +135,14 @@ class Operator:
 
     def differentiates_input(self, index: int) -> bool:
         """Whether a gradient reaches this input, provided that it is a float."""
-        port = self.signature().input_at(index)
+        reached = self._reached_inputs
+        return reached[index if index < len(reached) else -1]
+
+    @cached_property
+    def _reached_inputs(self) -> list[bool]:
+        return [self._reaches(index, port) for index, port in enumerate(self.signature().inputs)]
+
+    def _reaches(self, index: int, port: Port) -> bool:
         if port.name in self.no_gradient or "float32" not in port.dtypes:
             return False
         return self.gradient_rule(index) is not None if self.gradient else self.is_composite
@@ -184,8 +192,16 @@ class Operator:
         self, input_dtypes: Sequence[str | None], attrs: Mapping[str, Any], count: int
     ) -> tuple[str, ...]:
         """The dtypes of the first `count` outputs. Raises InvalidInput if the inputs' do not fit."""
+        key = (count, *input_dtypes)
+        if key not in self._outputs_by_inputs:
+            self._outputs_by_inputs[key] = self._dtypes_by_signature(self.padded(input_dtypes), count)
+        if self.result_dtypes:
+            settings = {**self.defaults, **attrs}
+            return tuple(call_with(self.result_dtypes, self.padded(input_dtypes), settings))[:count]
+        return self._outputs_by_inputs[key]
+
+    def _dtypes_by_signature(self, padded: Sequence[str | None], count: int) -> tuple[str, ...]:
         signature = self.signature()
-        padded = self.padded(input_dtypes)
         if len(padded) < len(signature.inputs):
             raise InvalidInput(f"input {signature.inputs[-1].name} needs at least one tensor")
         groups: dict[str, str] = {}
@@ -199,7 +215,5 @@ class Operator:
                 raise InvalidInput(
                     f"input {port.name} must be {groups[port.group]} like the others, not {dtype}"
                 )
-        if self.result_dtypes:
-            return tuple(call_with(self.result_dtypes, padded, {**self.defaults, **attrs}))[:count]
         ports = map(signature.output_at, range(count))
         return tuple(groups.get(port.group) or port.fixed_dtype or "float32" for port in ports)

@@ -19,7 +19,7 @@ class Port:
     optional: bool = False
     variadic: bool = False
 
-    @property
+    @functools.cached_property
     def fixed_dtype(self) -> str | None:
         """The dtype that it has by default whatever the case's is: int64 indices, bool conditions."""
         if len(self.dtypes) == 1:
@@ -43,10 +43,10 @@ class Signature:
     since: int = 1
 
     def input_at(self, index: int) -> Port:
-        return self.inputs[min(index, len(self.inputs) - 1)]
+        return self.inputs[index if index < len(self.inputs) else -1]
 
     def output_at(self, index: int) -> Port:
-        return self.outputs[min(index, len(self.outputs) - 1)]
+        return self.outputs[index if index < len(self.outputs) else -1]
 
     def same_form_as(self, other: "Signature") -> bool:
         """Whether the two differ in nothing but the dtypes that they take."""
@@ -160,5 +160,7 @@ def call_with(function: Callable[..., Any], arguments: Sequence[Any], offered: M
     """Call `function`, passing just those of the `offered` keywords that it declares."""
     declared = keywords(function)
     if declared is not None:
+        if not declared:
+            return function(*arguments)
         offered = {name: offered[name] for name in declared if name in offered}
     return function(*arguments, **offered)

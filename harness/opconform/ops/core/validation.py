@@ -29,7 +29,7 @@ def require(condition: object, otherwise: str) -> None:
 
 def limit_size(shape: Iterable[int]) -> None:
     """Call before allocating anything that can be much larger than the inputs."""
-    sizes = [int(size) for size in shape]
+    sizes = list(map(int, shape))
     if math.prod(sizes) > _LIMIT.get():
         raise TooLarge(f"a tensor of shape {sizes} is past the limit of {_LIMIT.get():,} elements")
 

@@ -29,6 +29,8 @@ def _first_half(call: Call) -> Array:
 
 def _as_matrices(g: Tensor, a: Tensor, b: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """With the axes that a vector operand drops put back."""
+    if a.ndim > 1 and b.ndim > 1:
+        return g, a, b
     a = a.reshape((1, *a.shape)) if a.ndim == 1 else a
     b = b.reshape((*b.shape, 1)) if b.ndim == 1 else b
     return g.reshape((*broadcast_shape(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1])), a, b
