@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from opconform import Kernels
 from opconform.casefile.load import load
 from opconform.runner.engine import Engine
 from opconform.runner.selection import Selection
@@ -27,6 +28,15 @@ def test_a_live_backend_runs_in_this_process():
     with Engine([NumpyBackend()]) as engine:
         results = list(engine.run(Selection().checks(load([Path("cases")]), list(engine.backends))))
     assert [result.status for result in results] == ["pass"] * 4
+
+
+def test_an_operator_without_a_kernel_costs_no_reference(monkeypatch):
+    monkeypatch.delattr("opconform.verdict.trial.Trial.solution")
+    with Engine([Kernels("empty")]) as engine:
+        results = list(engine.run(Selection().checks(load([Path("cases")]), ["empty"])))
+    assert [(result.status, result.reason) for result in results] == [
+        ("unsupported", "no kernel for Neg")
+    ] * 4
 
 
 def test_workers_persist_between_runs():

@@ -86,6 +86,11 @@ class Kernels(Backend):
         return error
 
 
+def operators_of(backend: Backend) -> frozenset[str] | None:
+    """All that it has a kernel for; None for a backend that must be asked graph by graph."""
+    return frozenset(op for op, _ in backend._kernels) if type(backend) is Kernels else None
+
+
 def _arrays_of(framework: str, device: str) -> EagerBackend:
     """The framework's own adapter already knows how to make its tensors and differentiate."""
     if framework == "numpy":

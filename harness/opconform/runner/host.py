@@ -12,6 +12,7 @@ from opconform.backend import Backend
 from opconform.backend_name import BackendName
 from opconform.casefile.suggest import did_you_mean
 from opconform.execution import COMPILING, Job, Observation, execute
+from opconform.kernels.registry import operators_of
 from opconform.ops.accuracy.precision import Declared, Precision
 from opconform.ops.core.catalogue import added_names
 from opconform.runner import discovery
@@ -32,6 +33,7 @@ class BackendInfo:
     known_failures: Path | None
     operators: frozenset[str]  # those that loading it added to the catalogue
     source: str  # what to `load` for them
+    limited_to: frozenset[str] | None  # the only operators that it can run, if it knows
 
     def as_json(self) -> dict[str, Any]:
         declared = {"*": self.precision} if isinstance(self.precision, Precision) else self.precision
@@ -82,6 +84,7 @@ class Host:
             known_failures=Path(backend.known_failures).absolute() if backend.known_failures else None,
             operators=added_names() - before,
             source=source,
+            limited_to=operators_of(backend),
         )
 
     def execute(

@@ -36,6 +36,11 @@ class Lane:
         self._known = KnownFailures(known, info.label, info.name, info.version)
         self._given = given
 
+    def lacks(self, case: Case) -> str | None:
+        """An operator of `case` that the backend is known not to have."""
+        has = self.info.limited_to
+        return None if has is None else next((node.op for node in case.nodes if node.op not in has), None)
+
     def submit(self, ticket: Any, job: Job, sources: Sequence[str]) -> int:
         """The observation will appear in `answers`. Returns how many bytes are held until then."""
         if isinstance(self._runner, Host):
@@ -45,7 +50,9 @@ class Lane:
         self._runner.backlog.append(Request(ticket, data))
         return len(data)
 
-    def complete(self, result: Result, case: Case, observation: Observation, sources: Sequence[str]) -> Result:
+    def complete(
+        self, result: Result, case: Case, observation: Observation, sources: Sequence[str]
+    ) -> Result:
         """Add what the verdict cannot know: whether the outcome is expected, and how to see it again."""
         if observation.graphs and self._settings.graphs:
             _save(observation.graphs, self._settings.graphs, result.id)

@@ -13,7 +13,7 @@ from opconform.runner.lane import Lane
 from opconform.runner.pool import exchange
 from opconform.runner.selection import Check
 from opconform.runner.settings import Settings
-from opconform.verdict.result import ERROR, Result
+from opconform.verdict.result import ERROR, UNSUPPORTED, Result
 from opconform.verdict.trial import Trial
 
 # The most that may be prepared and not yet judged. A check's reference takes several times its job's bytes.
@@ -28,6 +28,7 @@ class Ticket:
     direction: str
     sources: tuple[str, ...]
     size: int = 0
+    put: bool = True  # false if it was answered without the backend
 
 
 class Schedule:
@@ -89,6 +90,12 @@ class Schedule:
         )
         ticket = Ticket(index, self._trial, check.direction, sources)
         self._open += 1
+        if lacking := lane.lacks(case):  # so that a few kernels do not pay for the whole suite's references
+            ticket.put = False
+            lane.answers.append(
+                (ticket, Observation(stopped=UNSUPPORTED, message=f"no kernel for {lacking}"))
+            )
+            return lane
         try:
             job = self._trial.job(
                 lane.target, check.direction, repeat=settings.repeat, keep_graphs=bool(settings.graphs)
@@ -102,8 +109,9 @@ class Schedule:
     def _judge(self, lane: Lane, ticket: Ticket, observation: Observation) -> tuple[int, Result]:
         self._open -= 1
         self._bytes -= ticket.size
+        judge = ticket.trial.judge if ticket.put else ticket.trial.not_run
         try:
-            result = ticket.trial.judge(lane.target, ticket.direction, observation)
+            result = judge(lane.target, ticket.direction, observation)
         except Exception as error:
             result = ticket.trial.judge(lane.target, ticket.direction, self._our_fault(error))
         return ticket.index, lane.complete(result, ticket.trial.case, observation, ticket.sources)

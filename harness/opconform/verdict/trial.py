@@ -104,6 +104,12 @@ class Trial:
         status = self._status(target, direction, seen, found)
         return found.result(self.about(target.label, direction), status, seen)
 
+    def not_run(self, target: Target, direction: str, why: Observation) -> Result:
+        """Draws no input and computes no reference."""
+        found = Findings()
+        found.lines.append(why.message)
+        return found.result(self.about(target.label, direction), why.stopped, why)
+
     def _status(self, target: Target, direction: str, seen: Observation, found: Findings) -> str:
         if seen.stopped == ERROR:
             found.lines.append(seen.message)
