@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opconform import Kernel, Tensor, op
+from opconform import Kernel, Tensor, Unsupported, op
 
 
 def _once(x: Tensor) -> Tensor:
@@ -11,6 +11,8 @@ def _once(x: Tensor) -> Tensor:
 
 
 def _layer_inputs(x: Tensor, h: Tensor, w: Tensor, r: Tensor, *biases: Tensor) -> list[Tensor | None]:
+    if 0 in h.shape[1:]:
+        raise Unsupported("ONNX's recurrent operators need a hidden size of 1 or more")
     return [_once(x), _once(w), _once(r), _once(op.Concat(*biases, axis=0)), None, _once(h)]
 
 

@@ -35,6 +35,7 @@ def rotary_embedding(
     width = rotary_embedding_dim or size
     require(size % 2 == 0, f"the head size must be even, not {size}")
     require(width % 2 == 0 and 0 < width <= size, f"{width} of a head's {size} elements cannot be paired")
+    require(cos_cache.shape == sin_cache.shape, "cos_cache and sin_cache must have one shape")
     cos = _per_token("cos_cache", cos_cache, position_ids, (batch, length, width // 2))
     sin = _per_token("sin_cache", sin_cache, position_ids, (batch, length, width // 2))
     if width < size:
