@@ -62,7 +62,7 @@ class JaxBackend(EagerBackend):
         return outputs, pull_back(list(upstream))
 
     def explain(self, error: Exception) -> Exception:
-        if not raised_in(error, "jax") and not isinstance(error, jax.errors.JaxRuntimeError):
+        if not (raised_in(error, "jax", "jaxlib") or isinstance(error, jax.errors.JaxRuntimeError)):
             return HarnessError(f"{type(error).__name__}: {error}")
         if isinstance(error, NotImplementedError) or any(text in str(error) for text in _NO_KERNEL):
             return Unsupported(str(error).partition("\n")[0])

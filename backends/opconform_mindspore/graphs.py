@@ -6,6 +6,7 @@ import itertools
 import os
 import re
 import tempfile
+import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -24,12 +25,7 @@ def traced(graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
 
     rehearsed = False
 
-    def function(*tensors: Any) -> tuple[Any, ...]:
-        return tuple(graph(*tensors))
-
-    # Its cache goes by name and address, and addresses are reused.
-    function.__name__ = f"graph_{next(_serial_numbers)}"
-    compiled = mindspore.jit(function, capture_mode="trace")
+    compiled = _compiled(graph)
 
     def call(*tensors: Any) -> list[Any]:
         nonlocal rehearsed
@@ -39,11 +35,34 @@ def traced(graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
             rehearsed = True
         try:
             return list(compiled(*tensors))
-        finally:  # after a failed compilation, later graphs would otherwise run eagerly, unnoticed
-            jit_context.set_jit_context(None)
-            jit_trace._using_trace = jit_trace._trace_jit_context.compiled = False
+        except Exception:
+            if not _recovers():  # end the worker, or this one fault would fail every later check
+                traceback.print_exc(limit=0)
+                os._exit(1)
+            raise
 
     return call
+
+
+def _compiled(graph: Callable[..., list[Any]]) -> Callable[..., Any]:
+    def function(*tensors: Any) -> tuple[Any, ...]:
+        return tuple(graph(*tensors))
+
+    # Its cache goes by name and address, and addresses are reused.
+    function.__name__ = f"graph_{next(_serial_numbers)}"
+    return mindspore.jit(function, capture_mode="trace")
+
+
+def _recovers() -> bool:
+    """Whether the compiler still works after an error. Left alone, it would run later graphs eagerly."""
+    jit_context.set_jit_context(None)
+    jit_trace._using_trace = jit_trace._trace_jit_context.compiled = False
+    ones = mindspore.Tensor([1.0] * (2 + next(_serial_numbers)))  # a shape that AKG has yet to build for
+    try:
+        _compiled(lambda x: [mindspore.ops.exp(x) * x])(ones)
+    except Exception:
+        return False
+    return True
 
 
 class InScratchFolder(Compiled):

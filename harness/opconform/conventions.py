@@ -97,6 +97,13 @@ def flattened(x: Any, axis: int) -> tuple[int, int]:
     return math.prod(x.shape[:axis]), math.prod(x.shape[axis:])
 
 
+def squeezed_axes(axes: Any) -> tuple[int, ...] | None:
+    """For a framework that reads an empty list as every axis of size 1, where ONNX reads it as none."""
+    if axes is not None and not axes.tolist():
+        raise Unsupported("it reads an empty list of axes as all")
+    return None if axes is None else tuple(axes.tolist())
+
+
 def new_axes(x: Any, axes: Any) -> list[int]:
     """Unsqueeze's axes, in an order in which they can be inserted one by one."""
     return sorted(axis + x.ndim + len(axes) if axis < 0 else axis for axis in axes.tolist())

@@ -188,7 +188,7 @@ def gather_tables(package: str, table: str) -> dict[str, Kernel]:
     return {name: kernel for module in modules for name, kernel in getattr(module, table, {}).items()}
 
 
-def raised_in(error: BaseException, package: str) -> bool:
-    """Whether the Python code that raised `error` is `package`'s, and so not the adapter's."""
+def raised_in(error: BaseException, *packages: str) -> bool:
+    """Whether the Python code that raised `error` is one of `packages`, and so not the adapter's."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    return bool(frames) and frames[-1].f_globals.get("__name__", "").partition(".")[0] == package
+    return bool(frames) and frames[-1].f_globals.get("__name__", "").partition(".")[0] in packages

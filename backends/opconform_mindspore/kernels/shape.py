@@ -3,7 +3,7 @@ import functools
 from mindspore import Tensor, ops
 
 from opconform import Kernel
-from opconform.conventions import expanded, flattened, new_axes, reshaped, split_sizes
+from opconform.conventions import expanded, flattened, new_axes, reshaped, split_sizes, squeezed_axes
 
 
 def unsqueeze(x: Tensor, axes: Tensor) -> Tensor:
@@ -19,7 +19,7 @@ KERNELS: dict[str, Kernel] = {
     "Split": lambda x, sizes, *, axis, num_outputs, outputs: ops.split(
         x, split_sizes(x, sizes, axis, outputs), axis
     ),
-    "Squeeze": lambda x, axes: ops.squeeze(x, None if axes is None else tuple(axes.tolist())),
+    "Squeeze": lambda x, axes: ops.squeeze(x, squeezed_axes(axes)),
     "Tile": lambda x, repeats: ops.tile(x, tuple(repeats.tolist())),
     "Transpose": lambda x, *, perm: ops.transpose(x, tuple(perm)),
     "Unsqueeze": unsqueeze,

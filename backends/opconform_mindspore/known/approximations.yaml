@@ -8,6 +8,7 @@ known:
     checks:
       - {op: [Exp, Elu, Softplus, LogSoftmax, Log+Exp, Exp+Exp+Add, Not+Neg+Exp+Where]}
       - {op: [Transpose+LogSoftmax+Transpose, Softmax+Log]}
+      - {op: [Swish, SwiGLU, ReduceLogSumExp], case: [ordinary, attributes, any_strides, along_axes], direction: forward}
       - {op: [Erf, Div+Erf+Add+Mul+Mul], direction: backward}
       - {op: Gelu, case: large, direction: backward}
 
@@ -52,6 +53,7 @@ known:
       - {op: [Celu, Softplus, Mish, LogSoftmax]}
       - {op: [Gelu, GeGLU], params: {approximate: tanh}}
       - {op: Gelu, case: tanh*}
+      - {op: GeGLU, case: attributes}
 
   - reason: mish in float16 is NaN once exp(x) overflows, and its gradient loses digits.
     example: "Mish of float16 50 gives NaN; the right value is 50."

@@ -1,12 +1,4 @@
 known:
-  - reason: The gradient of atan squares the input in its own dtype, and is 0 once that overflows.
-    example: "The gradient of Atan at float16 300 is 0; the right value is 1.1e-5."
-    versions: ["2.10.0"]
-    op: Atan
-    case: large
-    dtype: float16
-    direction: backward
-
   - reason: Division ignores the sign of a zero divisor. The gradient of log is such a division.
     example: "float32 1 / -0 gives inf; the right value is -inf."
     versions: ["2.10.0"]
@@ -42,8 +34,8 @@ known:
   - reason: The gradient of pow at 0 to the power 0 multiplies 0 by infinity.
     example: "The base's gradient at 0 to the power 0 is NaN; the right value is 0."
     versions: ["2.10.0"]
-    op: Pow
-    case: zero_base
+    op: [Pow, GlobalLpPool]
+    case: [zero_base, zeros]
     direction: backward
 
   - reason: Softplus turns NaN into infinity.

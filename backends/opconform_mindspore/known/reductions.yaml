@@ -13,7 +13,7 @@ known:
     case: lengths
     params: {n: 0}
 
-  - reason: Reducing an empty axis leaves the output unwritten.
+  - reason: Summing or reducing over an empty axis leaves the output unwritten.
     example: "ReduceSum along an axis of size 0 gives whatever was in memory, such as -2.3e11; the right value is 0."
     versions: ["2.10.0"]
     depends_on_processor: true
@@ -21,6 +21,10 @@ known:
       - {op: [ReduceMax, ReduceMin, ReduceSum, ReduceProd, ReduceMean], case: [nothing_to_reduce, no_integers_to_reduce]}
       - {op: [ReduceL1, ReduceL2, ReduceSumSquare, ReduceLogSum, ReduceLogSumExp], case: nothing_to_reduce}
       - {op: DequantizeLinear, case: degenerate, direction: backward}
+      - {op: [MatMul, Gemm, Einsum], case: empty}
+      - {op: [BatchNormalization, FusedLinearParamGradAdd], case: empty_batch}
+      - {op: Clip, case: shapes, params: {shape: [[0, 3]]}, direction: backward}
+      - {op: Tile, case: degenerate, direction: backward}
 
   - reason: ReduceMean takes integers through float32, and ReduceSum through float64.
     example: "ReduceMean of int32 [16777217] gives 16777216."
@@ -29,6 +33,24 @@ known:
       - {op: ReduceMean, case: [past_2_to_the_24, past_2_to_the_53]}
       - {op: ReduceSum, case: [past_2_to_the_53, integer_limits, reducesum_int64], dtype: [int64, uint64]}
       - {op: [ReduceSumSquare, ReduceL1], case: past_2_to_the_53}
+      - {op: Einsum, case: integers_past_2_to_the_53, params: {equation: "ij,kl->ik"}}
+
+  - reason: The gradient of ReduceProd keeps its running products in float16.
+    example: "Along 4,099 float16 factors near 1, one gradient is 0.4333; the right value is 0.4639."
+    versions: ["2.10.0"]
+    depends_on_processor: true
+    op: ReduceProd
+    case: [along_axes, several_axes, no_axes, long, partial_products_past_float16]
+    dtype: float16
+    direction: backward
+
+  - reason: Gradients through a long ReduceSum are just outside their bound. The cause is not established; a sequential sum would do it.
+    example: "A float64 gradient of ReduceLogSumExp over 4,099 elements is 0.0039218573101148; the right value is 0.0039218573101173."
+    versions: ["2.10.0"]
+    depends_on_processor: true
+    op: [ReduceLogSumExp, GlobalLpPool]
+    case: [long, long_rows]
+    direction: backward
 
   - reason: Softmax and LogSoftmax give zero weight, not NaN, to a row that holds a NaN or is wholly masked.
     example: "Softmax of [0, NaN, 1] gives [0, NaN, 0]; every element should be NaN."

@@ -10,12 +10,6 @@ def reshape(x: Tensor, shape: Tensor, *, allowzero: int) -> Tensor:
     return paddle.reshape(x, conventions.reshaped(x, shape, allowzero))
 
 
-def squeeze(x: Tensor, axes: Tensor | None) -> Tensor:
-    if axes is not None and not axes.size:
-        raise Unsupported("it reads an empty list of axes as all")
-    return paddle.squeeze(x, None if axes is None else axes.tolist())
-
-
 def split(
     x: Tensor, sizes: Tensor | None, *, axis: int, num_outputs: int | None, outputs: int
 ) -> list[Tensor]:
@@ -39,7 +33,7 @@ KERNELS: dict[str, Kernel] = {
     "Reshape": reshape,
     "Slice": lambda x, starts, ends, axes, steps: x[conventions.slices(x, starts, ends, axes, steps)],
     "Split": split,
-    "Squeeze": squeeze,
+    "Squeeze": lambda x, axes: paddle.squeeze(x, conventions.squeezed_axes(axes)),
     "Tile": lambda x, repeats: paddle.tile(x, repeats.tolist()),
     "Transpose": lambda x, *, perm: paddle.transpose(x, perm),
     "Trilu": lambda x, k, *, upper: (paddle.triu if upper else paddle.tril)(x, 0 if k is None else k.item()),

@@ -18,9 +18,9 @@ known:
   - reason: clip rejects a lower bound above the upper one, where ONNX gives the upper one.
     example: "Clip with min 0.5 and max -0.5 raises InvalidArgument; the right value is -0.5."
     versions: ["3.3.1"]
-    op: Clip
-    case: min_above_max
-    dtype: [float32, float64]
+    checks:
+      - {op: Clip, case: min_above_max}
+      - {op: Conv+Clip, case: conv_clip, params: {low: 2, high: 1}}
 
   - reason: Integer division lets the processor trap on the lowest integer by -1, which kills the process.
     example: "int32 -2147483648 / -1 dies with SIGFPE; any value or an exception would do."
@@ -87,7 +87,7 @@ known:
   - reason: The gradient of swish cancels to 0 for large inputs.
     example: "The gradient at float32 1e8 is 0; the right value is 1."
     versions: ["3.3.1"]
-    op: Swish
+    op: [Swish, SwiGLU]
     case: large
     dtype: [float32, float64]
     direction: backward
@@ -98,3 +98,11 @@ known:
     op: ThresholdedRelu
     case: non_finite
     dtype: [float32, float64]
+
+  - reason: A cast to float16 turns numbers from about 1e-27 to 1e-24 into 2^64 times their value.
+    example: "Cast of float32 1e-24 to float16 gives 1.84e-5; the right value is 0."
+    versions: ["3.3.1"]
+    depends_on_processor: true
+    checks:
+      - {op: GeGLU, case: tails, dtype: float16, direction: backward}
+      - {op: Cast, case: far_below_float16}
