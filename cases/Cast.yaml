@@ -20,6 +20,13 @@ cases:
       input: {values: [2049, 2051, -2049, 257, 259, -259, 65519, 65520, 2.98023223876953125e-8]}
     backward: false
 
+  - name: far_below_float16
+    note: A conversion that shifts by the difference of the exponents wraps round at 32 or 64.
+    dtypes: [float32, float64]
+    attrs: {to: float16}
+    inputs: {input: {values: [1, 1e-9, 1e-12, 1e-15, 1e-18, 1e-21, 1e-24, -1e-25, 1e-27, 1e-30, 1e-34]}}
+    backward: false
+
   - name: fractions_are_cut_off
     matrix: {to: [int8, int32, int64]}
     attrs: {to: $to}
