@@ -7,7 +7,7 @@ known:
     direction: backward
 
   - reason: The gradient of reciprocal squares the result in its own dtype, which overflows before the upstream gradient scales it down.
-    example: "float16 0.002 with an upstream gradient of 0.125 gives -inf; the right value is about -31230."
+    example: "float16 0.002 with an upstream gradient of 0.125 gives -inf; the right value is about -31220."
     versions: ["2.13.0"]
     op: Reciprocal
     case: square_of_the_reciprocal_overflows

@@ -1,7 +1,7 @@
 """The search for a smaller case.
 
 Invariant: `best` has been loaded from its own YAML and has failed on the backend in the same way as the
-original, `trace_back` apart. Effort is counted in attempts and never by the clock, so that the outcome can be repeated.
+original, `trace_back` apart. Effort is counted in attempts, not seconds, so the outcome can be repeated.
 """
 
 from collections.abc import Callable, Iterable, Sequence
