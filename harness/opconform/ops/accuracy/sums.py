@@ -128,10 +128,21 @@ def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
             first, second = (x.error for x in call.operands[:2] if x is not None)
             error = error.plus(_through_product(first, a, b, second, value, product))
             error = error.plus(_through_product(second, b, a, first, value, lambda y, x: product(x, y)))
-            error = error.plus(open_if_inexact(call, [0, 1]))
+            error = error.plus(open_if_inexact(call, [0, 1])).plus(_infinite_terms(call, product))
         return error
 
     return rule
+
+
+def _infinite_terms(call: Call, product: Callable[..., Array]) -> Error:
+    """Infinity times a factor that is within its bound of zero may be NaN, or have either sign."""
+    if np.isfinite(call.result).all():
+        return EXACT
+    a, b = (x for x in call.operands[:2] if x is not None)
+    small_a, small_b = ((np.abs(x.array) < x.error.reach) * 1.0 for x in (a, b))
+    return Error(
+        open=product(small_a, np.isinf(b.array) * 1.0) + product(np.isinf(a.array) * 1.0, small_b) > 0
+    )
 
 
 def _through_product(
