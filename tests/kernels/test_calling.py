@@ -21,7 +21,7 @@ def refuse(x):
 @pytest.mark.parametrize(
     ("keys", "backend", "reason"),
     [
-        ("", kernels("Tanh", np.tanh), "no forward kernel for Softmax"),
+        ("", kernels("Tanh", np.tanh), "no kernel for Softmax"),
         (
             ", attrs: {axis: 0}",
             kernels("Softmax", lambda x: softmax(x, -1)),

@@ -179,7 +179,7 @@ INVALID = "{op: Add, inputs: {A: [3], B: [4]}, raises: %s}"
         ("{mine: broad.ast}", lambda a, b: a + b, "pass", ""),
         ("{mine: sizes differ}", lambda a, b: a + b, "fail", "the message does not match 'sizes differ'"),
         ("{other: sizes differ}", lambda a, b: a + b, "pass", ""),
-        ("true", None, "unsupported", "no forward kernel for Add"),
+        ("true", None, "unsupported", "no kernel for Add"),
     ],
 )
 def test_invalid_input_must_be_rejected_by_the_kernel(raises, kernel, status, says):
