@@ -85,6 +85,12 @@ def test_on_another_version_neither_outcome_fails(options):
     assert "do not list version '2.10+cpu'" in outcome.output
 
 
+@pytest.mark.parametrize(("given", "exit_code"), [({}, 0), ({"mode": "fast"}, 0), ({"mode": "exact"}, 1)])
+def test_an_option_left_at_its_default_takes_part(given, exit_code):
+    Path("neg.py").write_text(BACKEND.replace("(self, **options)", "(self, mode='fast', **options)"))
+    assert run("versions: '*', backend: 'neg:mode=fast'", on2="wrong", **given).exit_code == exit_code
+
+
 def test_an_adapters_folder_bears_on_it_alone():
     Path("own/deeper").mkdir(parents=True)
     Path("own/deeper/neg.yml").write_text("known: [{op: Neg, reason: all wrong, versions: '*'}]")

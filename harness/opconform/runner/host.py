@@ -24,7 +24,7 @@ class BackendInfo:
     """What a backend says of itself once it has started."""
 
     label: str  # as results name it
-    name: BackendName  # as cases and known failures name it
+    name: BackendName  # as cases and known failures name it, with its options' defaults
     version: str
     device: str
     directions: tuple[str, ...]
@@ -69,7 +69,7 @@ class Host:
             raise
         except Exception as error:
             raise CannotStart(f"{type(error).__name__}: {error}") from error
-        own = BackendName(backend.name or name.base, self._options)
+        own = BackendName(backend.name or name.base, {**_defaults(self._maker), **self._options})
         called = own.base if discovery.is_file(name) else name.base
         self.info = BackendInfo(
             label=discovery.label_of(BackendName(called, name.options)),
@@ -128,8 +128,16 @@ def _source(name: BackendName) -> str:
     return entries[name.base].value
 
 
+def _parameters(maker: Any) -> Mapping[str, inspect.Parameter]:
+    return {} if isinstance(maker, Backend) else inspect.signature(maker).parameters
+
+
+def _defaults(maker: Any) -> dict[str, str]:
+    return {name: each.default for name, each in _parameters(maker).items() if isinstance(each.default, str)}
+
+
 def _build(maker: Any, options: Mapping[str, str]) -> Backend:
-    parameters = {} if isinstance(maker, Backend) else inspect.signature(maker).parameters
+    parameters = _parameters(maker)
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
         for option in options:
             if option not in parameters:
