@@ -66,6 +66,7 @@ _OTHER_SHAPE = (
     "shape verification failed",
     "but the computed output shape",
     "Got invalid dimensions for output",
+    "Invalid rank for output",
 )
 _BEFORE_BFLOAT16 = 21  # the next opset gave many operators a new version for that type alone
 
@@ -112,6 +113,10 @@ class OnnxRuntimeBackend(Backend):
             options.optimized_model_filepath = str(optimised)
         return onnxruntime.InferenceSession(model, options, [self.provider], enable_fallback=False)
 
+    def element_type(self, dtype: str) -> Any:
+        """As the I/O binding names it."""
+        return dtypes.ONNX_CODES[dtype]
+
     def script(self, program: Program, literal: Callable[[Array], str]) -> str:
         model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES).proto
         return onnxruntime_source(model, literal, self.level.name, self.provider)
@@ -128,7 +133,7 @@ class Session(Compiled):
     """Binds by raw pointer, which carries bfloat16 and lets the runtime write into our buffers."""
 
     def __init__(self, backend: OnnxRuntimeBackend, model: OnnxModel) -> None:
-        self.program, self.via = model.program, model.via
+        self.backend, self.program, self.via = backend, model.program, model.via
         self.input_names = [value.name for value in model.proto.graph.input]
         before = model.proto.SerializeToString()
         halves = any(kind.dtype == "float16" for kind in self.program.types.values())
@@ -154,10 +159,13 @@ class Session(Compiled):
         # Its result has another shape than our buffer: let it allocate, so that the verdict can show that.
         return Outcome(self._run(inputs, {}))
 
+    def allocate(self, name: str) -> Array:
+        return unwritten(*self.program.types[name])
+
     def _buffers(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
         if not self.program.valid:
             return {}
-        buffers = {name: unwritten(*self.program.types[name]) for name in self.program.outputs}
+        buffers = {name: self.allocate(name) for name in self.program.outputs}
         for output, source in self.program.aliases.items():
             # The runtime does not check a binding, and would write past a smaller input.
             if self.program.types[output] != self.program.types[source]:
@@ -168,18 +176,17 @@ class Session(Compiled):
     def _run(self, inputs: Mapping[str, Array], buffers: Mapping[str, Array]) -> dict[str, Array]:
         binding = self.session.io_binding()
         for name in self.input_names:
-            binding.bind_input(name, "cpu", 0, *_raw(inputs[name]))
+            binding.bind_input(name, "cpu", 0, *self._raw(inputs[name]))
         for name in self.program.outputs:
             if name in buffers:
-                binding.bind_output(name, "cpu", 0, *_raw(buffers[name]))
+                binding.bind_output(name, "cpu", 0, *self._raw(buffers[name]))
             else:
                 binding.bind_output(name)
         self.session.run_with_iobinding(binding)
         return dict(buffers or zip(self.program.outputs, map(_copied, binding.get_outputs())))
 
-
-def _raw(array: Array) -> tuple[Any, ...]:
-    return dtypes.ONNX_CODES[dtypes.name_of(array)], array.shape, array.ctypes.data
+    def _raw(self, array: Array) -> tuple[Any, ...]:
+        return self.backend.element_type(dtypes.name_of(array)), array.shape, array.ctypes.data
 
 
 def _copied(value: onnxruntime.OrtValue) -> Array:

@@ -69,6 +69,7 @@ def _value(proto: onnx.ValueInfoProto) -> str:
     return f"helper.make_tensor_value_info({proto.name!a}, TensorProto.{dtype}, {shape})"
 
 
+NO_TELEMETRY = 'import os\n\nos.environ["ORT_DISABLE_TELEMETRY"] = "1"\n\n'
 _ONNXRUNTIME = """
 import onnxruntime
 
@@ -96,6 +97,5 @@ def onnxruntime_source(
     model: onnx.ModelProto, literal: Callable[[Array], str], level: str, provider: str
 ) -> str:
     built = model_source(model, literal)
-    quiet = 'import os\n\nos.environ["ORT_DISABLE_TELEMETRY"] = "1"\n\n'
     run = _BFLOAT16_RUN if "TensorProto.BFLOAT16" in built else _PLAIN_RUN
-    return quiet + built + _ONNXRUNTIME.format(level=level, provider=provider) + run
+    return NO_TELEMETRY + built + _ONNXRUNTIME.format(level=level, provider=provider) + run
