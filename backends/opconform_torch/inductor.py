@@ -5,42 +5,58 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch._inductor.utils import run_and_get_code
 from torch.fx.experimental.proxy_tensor import make_fx
 
-from opconform import Backend, Compiled, Program, Unsupported
+from opconform import Backend, Compiled, HarnessError, Program, Unsupported
 from opconform_torch import TorchBackend
+
+Graph = Callable[..., list[Any]]
 
 
 class InductorBackend(TorchBackend):
+    """No check passes unless Inductor generated code for it."""
+
     known_failures = Path(__file__).parent / "known-inductor"
     script = Backend.script  # eager calls would not show Inductor's faults
     max_workers = 1  # the C++ compiler already fills the cores
 
     def compile(self, program: Program) -> Compiled:
-        torch.compiler.reset()  # past a few recompilations of one function, torch would run it eagerly
+        self._traced: Graph | None = None
         compiled = super().compile(program)
-        compiled.run(
-            {name: array.copy() for name, array in program.inputs.items()}
-        )  # it compiles on first use
+        # torch compiles on first use, for the strides that it meets. That belongs under the compile limit.
+        inputs = {name: x.copy() if x.flags.c_contiguous else x for name, x in program.inputs.items()}
+        try:
+            _, modules = run_and_get_code(compiled.run, inputs)
+        except Exception as error:
+            if self._traced is None and not program.valid and self.explain(error) is error:
+                raise Unsupported("torch rejects it while it is traced, before Inductor sees it") from error
+            raise
+        if not modules:
+            raise Unsupported("Inductor generated no code for it, so it would run eagerly")
+        compiled.graphs = {f"inductor{index}.py": code.encode() for index, code in enumerate(modules)}
+        if not any("async_compile.cpp" in code or "async_compile.triton" in code for code in modules):
+            compiled.remarks = ("Inductor wrote no kernel: its code only makes views or calls torch's own",)
         return compiled
 
-    def staged(self, graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
-        by_strides: dict[object, Callable[..., list[Any]]] = {}
+    def staged(self, graph: Graph) -> Graph:
+        optimised: list[Graph] = []
 
         def run(*tensors: torch.Tensor) -> list[Any]:
-            key = tuple(tensor.stride() for tensor in tensors)
-            if key not in by_strides:
+            if not optimised:
                 # Tracing first leaves Dynamo nothing but torch's calls, so none can fall back unseen.
                 trace = make_fx(
                     lambda *copies: graph(*copies), pre_dispatch=True, _error_on_data_dependent_ops=False
                 )
-                traced = trace(*(tensor.detach().clone() for tensor in tensors))
-                by_strides[key] = torch.compile(traced, fullgraph=True, dynamic=False)
-            return by_strides[key](*tensors)
+                self._traced = trace(*(tensor.detach().clone() for tensor in tensors))
+                optimised.append(torch.compile(self._traced, fullgraph=True, dynamic=False))
+            return optimised[0](*tensors)
 
         return run
 
     def explain(self, error: Exception) -> Exception:
         if isinstance(error, torch._dynamo.exc.Unsupported):
             return Unsupported(f"torch.compile cannot capture it: {str(error).splitlines()[0][:200]}")
+        if isinstance(getattr(error, "inner_exception", None), torch._inductor.exc.InvalidCxxCompiler):
+            return HarnessError("Inductor needs a C++ compiler, and finds none")
         return super().explain(error)

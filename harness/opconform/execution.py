@@ -74,7 +74,11 @@ def execute(backend: Backend, job: Job, entering: Callable[[str], None] = lambda
             entering(COMPILING)
             # Its own constants, so that what it does to them shows, and reaches no other check.
             constants = {name: laid_out(c, job.layouts.get(name)) for name, c in program.constants.items()}
-            compiled = backend.compile(replace(program, constants=constants) if constants else program)
+            # A compiler may specialise on strides, so it is shown those that it will be given.
+            strided = {x: laid_out(a, job.layouts[x]) for x, a in program.inputs.items() if x in job.layouts}
+            if constants or strided:
+                program = replace(program, constants=constants, inputs={**program.inputs, **strided})
+            compiled = backend.compile(program)
             if index == 0:
                 graphs = dict(compiled.graphs) if job.keep_graphs else {}
                 seen = Observation(via=compiled.via, node_counts=compiled.node_counts, graphs=graphs)
