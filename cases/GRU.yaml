@@ -32,7 +32,7 @@ cases:
     inputs: {X: [2, 2, 4], W: [2, 15, 4], R: [2, 15, 5], B: [2, 30], initial_h: [2, 2, 5]}
 
   - name: sequence_lens
-    matrix: [{direction: forward, d: 1}, {direction: reverse, d: 1}, {direction: bidirectional, d: 2}]
+    matrix: [{direction: null, d: 1}, {direction: reverse, d: 1}, {direction: bidirectional, d: 2}]
     attrs: {hidden_size: 5, linear_before_reset: 1, direction: $direction}
     inputs:
       X: [4, 3, 2]

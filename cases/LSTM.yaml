@@ -48,7 +48,7 @@ cases:
       initial_c: [2, 2, 5]
 
   - name: sequence_lens
-    matrix: [{direction: forward, d: 1}, {direction: reverse, d: 1}, {direction: bidirectional, d: 2}]
+    matrix: [{direction: null, d: 1}, {direction: reverse, d: 1}, {direction: bidirectional, d: 2}]
     attrs: {hidden_size: 5, direction: $direction}
     inputs:
       X: [4, 3, 2]

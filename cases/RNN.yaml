@@ -30,7 +30,7 @@ cases:
     inputs: {X: [2, 2, 4], W: [2, 5, 4], R: [2, 5, 5], B: [2, 10], initial_h: [2, 2, 5]}
 
   - name: sequence_lens
-    matrix: [{direction: forward, d: 1}, {direction: reverse, d: 1}, {direction: bidirectional, d: 2}]
+    matrix: [{direction: null, d: 1}, {direction: reverse, d: 1}, {direction: bidirectional, d: 2}]
     attrs: {hidden_size: 5, direction: $direction}
     inputs:
       X: [4, 3, 2]

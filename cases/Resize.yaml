@@ -28,7 +28,7 @@ cases:
   - name: transformations
     matrix:
       mode: [nearest, linear, cubic]
-      transformation: [half_pixel, pytorch_half_pixel, align_corners, asymmetric]
+      transformation: [half_pixel, align_corners, asymmetric]
     attrs: {mode: $mode, coordinate_transformation_mode: $transformation}
     inputs: {X: [1, 2, 7, 9], sizes: {values: [1, 2, 17, 4]}}
 
@@ -41,9 +41,20 @@ cases:
     inputs: {X: [1, 2, 7, 9], scales: {values: [1, 1, 1.6, 0.6]}}
 
   - name: to_one_pixel
-    matrix: {transformation: [half_pixel, pytorch_half_pixel, align_corners], mode: [linear, cubic]}
+    matrix: {transformation: [half_pixel, align_corners], mode: [linear, cubic]}
     attrs: {mode: $mode, coordinate_transformation_mode: $transformation}
     inputs: {X: [1, 2, 6, 5], sizes: {values: [1, 2, 1, 3]}}
+
+  # Not a matrix value above, where its name would make `-k torch` select it on every backend.
+  - name: half_pixel_unless_one
+    matrix:
+      - {mode: nearest, rows: 17}
+      - {mode: linear, rows: 17}
+      - {mode: cubic, rows: 17}
+      - {mode: linear, rows: 1}
+      - {mode: cubic, rows: 1}
+    attrs: {mode: $mode, coordinate_transformation_mode: pytorch_half_pixel}
+    inputs: {X: [1, 2, 7, 9], sizes: {values: [1, 2, $rows, 4]}}
 
   - name: cubic_attributes
     dtypes: floats
