@@ -108,6 +108,7 @@ def test_a_backward_kernel_can_take_out():
 @pytest.mark.parametrize(
     ("register", "says"),
     [
+        (lambda backend: backend.backward(np.tanh), "name the operator"),
         (lambda backend: backend.forward("Sofmax"), "did you mean Softmax"),
         (lambda backend: backend.forward("Softmax", dtypes=["flaot32"]), "did you mean float32"),
         (lambda backend: backend.forward("Softmax")(lambda x, dim: x), "asks for `dim`"),
@@ -117,6 +118,13 @@ def test_a_backward_kernel_can_take_out():
 def test_mistakes_are_refused_on_registering(register, says):
     with pytest.raises((ValueError, TypeError), match=says):
         register(Kernels("mine"))
+
+
+@pytest.mark.parametrize(("dtype", "status"), [(np.float32, "pass"), (np.dtype("float16"), "unsupported")])
+def test_dtypes_may_be_the_frameworks_own(dtype, status):
+    backend = Kernels("mine")
+    backend.forward("Neg", dtypes=[dtype])(lambda x: -x)
+    assert result("{op: Neg, inputs: [[3]]}", backend).status == status
 
 
 @pytest.mark.parametrize(("detach", "status"), [(False, "pass"), (True, "fail")])

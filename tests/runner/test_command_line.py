@@ -183,6 +183,13 @@ def test_strict_wants_weak_passes_explained():
     assert run("--strict").exit_code == 0
 
 
+@pytest.mark.parametrize(("path", "hint"), [("neg.py", "-b neg.py"), ("softmax", "--op Softmax")])
+def test_a_path_that_was_meant_as_an_option_says_so(path, hint):
+    outcome = run(path)
+    assert outcome.exit_code == 2
+    assert hint in outcome.output
+
+
 def test_a_baseline_forgives_only_what_it_holds():
     run("--out", "before", on2="wrong")
     assert run("--baseline", "before/results.json", on2="wrong").exit_code == 0

@@ -93,6 +93,24 @@ def test_another_environment_borrows_opconform_and_nothing_else(project, monkeyp
     )
 
 
+@pytest.mark.parametrize(
+    ("file", "line"),
+    [
+        ("checks/mine.py", "import project.sizes"),
+        ("project/mine.py", "from . import sizes"),
+        ("project/mine.py", "import sizes"),
+    ],
+)
+def test_a_backends_file_can_import_its_project(file, line):
+    for folder in ("checks", "project"):
+        Path(folder).mkdir()
+    for module in ("__init__", "sizes"):
+        Path(f"project/{module}.py").touch()
+    Path(file).write_text(f"{line}\nfrom opconform_numpy import NumpyBackend as backend")
+    outcome = opconform("run", "cases", "-b", file, "-j1")
+    assert outcome.exit_code == 0, outcome.output
+
+
 def test_a_backends_file_stays_out_of_the_main_process():
     opconform("run", "cases", "-b", neg())
     assert not any(

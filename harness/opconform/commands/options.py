@@ -146,9 +146,16 @@ class Suite:
 
     def load(self) -> tuple[list[Case], Selection]:
         """Call once the user's operators are defined. `Selection.checks` narrows the cases further."""
+        from opconform import ops
         from opconform.casefile.load import load
+        from opconform.casefile.suggest import spelled
         from opconform.runner import spelling
 
+        for text in self.paths:
+            if text.endswith(".py"):
+                raise click.UsageError(f"{text} is no case file; for a backend, say -b {text}")
+            if not Path(text).exists() and (name := spelled(text, ops.names())):
+                raise click.UsageError(f"there is no file {text}; for an operator, say --op {name}")
         parsed("-k", keyword_test, self.keywords)
         selection = Selection(
             ops=each_parsed("--op", spelling.operator, self.op),

@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from importlib import metadata
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from opconform import dtypes as known_dtypes
 from opconform import ops
@@ -45,7 +45,7 @@ class Kernels(Backend):
     def forward(
         self,
         op: str,
-        dtypes: Sequence[str] | None = None,
+        dtypes: Sequence[Any] | None = None,
         *,
         autograd: bool = False,
         precision: Precision | None = None,
@@ -57,11 +57,11 @@ class Kernels(Backend):
             self._declared[_operator_name(op)] = precision
         return self._registrar(op, FORWARD, dtypes, autograd)
 
-    def backward(self, op: str, dtypes: Sequence[str] | None = None) -> Callable[[F], F]:
+    def backward(self, op: str, dtypes: Sequence[Any] | None = None) -> Callable[[F], F]:
         return self._registrar(op, BACKWARD, dtypes, autograd=False)
 
     def _registrar(
-        self, op: str, direction: str, dtypes: Sequence[str] | None, autograd: bool
+        self, op: str, direction: str, dtypes: Sequence[Any] | None, autograd: bool
     ) -> Callable[[F], F]:
         name = _operator_name(op)
         takes = known_dtypes.ALL if dtypes is None else _dtype_names(dtypes)
@@ -104,16 +104,20 @@ def _arrays_of(framework: str, device: str) -> EagerBackend:
 
 
 def _operator_name(spelling: str) -> str:
+    if not isinstance(spelling, str):
+        raise TypeError('name the operator, as in @backend.forward("Softmax")')
     for name in ops.names():
         if name.lower() == spelling.lower():
             return name
     raise ValueError(f"unknown operator {spelling}{did_you_mean(spelling, ops.names())}")
 
 
-def _dtype_names(spellings: Sequence[str]) -> tuple[str, ...]:
+def _dtype_names(given: Sequence[Any]) -> tuple[str, ...]:
+    """Each is a name, or a framework's dtype such as `np.float16` or `torch.float16`."""
     names = []
-    for spelling in [spellings] if isinstance(spellings, str) else spellings:
-        if not (name := known_dtypes.canonical(str(spelling))):
-            raise ValueError(f"unknown dtype {spelling}{did_you_mean(str(spelling), known_dtypes.ALL)}")
+    for dtype in [given] if isinstance(given, str) else given:
+        spelling = getattr(dtype, "__name__", str(dtype)).rpartition(".")[2]
+        if not (name := known_dtypes.canonical(spelling)):
+            raise ValueError(f"unknown dtype {spelling}{did_you_mean(spelling, known_dtypes.ALL)}")
         names.append(name)
     return tuple(names)

@@ -73,10 +73,28 @@ def label_of(name: BackendName) -> str:
 
 
 def import_file(given: Path) -> ModuleType:
-    """Run a user's file once, as the module that the files beside it would get by importing it."""
+    """Run a user's file once, as the module that the rest of their project would get by importing it.
+
+    It can import the files beside it, its own package, and what lies in the current folder.
+    """
     path = given.expanduser().resolve()
     if not path.is_file():
         raise CannotStart(f"there is no file {given}")
+    if path.suffix != ".py":
+        raise CannotStart(f"{given} is not a Python file")
+    root = next(folder for folder in path.parents if not (folder / "__init__.py").is_file())
+    if str(root) not in sys.path:
+        sys.path.insert(0, str(root))
+    sys.path += [str(folder) for folder in (path.parent, Path.cwd()) if str(folder) not in sys.path]
+    dotted = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+    try:
+        return _import_alone(path) if root == path.parent else importlib.import_module(dotted)
+    except (Exception, SystemExit) as error:
+        raise CannotStart(_located(error, path, given)) from error
+
+
+def _import_alone(path: Path) -> ModuleType:
+    """Under its path, if another module has its name."""
     for name in (path.stem, str(path)):
         module = sys.modules.get(name)
         if module is None:
@@ -84,16 +102,13 @@ def import_file(given: Path) -> ModuleType:
         if Path(getattr(module, "__file__", None) or "").resolve() == path:
             return module
     spec = importlib.util.spec_from_file_location(name, path)
-    if spec is None or spec.loader is None:
-        raise CannotStart(f"{given} is not a Python file")
-    if str(path.parent) not in sys.path:
-        sys.path.insert(0, str(path.parent))
+    assert spec and spec.loader
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
-    except (Exception, SystemExit) as error:
+    except BaseException:
         del sys.modules[name]
-        raise CannotStart(_located(error, path, given)) from error
+        raise
     return module
 
 

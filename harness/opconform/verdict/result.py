@@ -63,10 +63,7 @@ class Result:
     def message(self) -> str:
         """The one text for the terminal, pytest and the reports."""
         if self.fixed:
-            heading, lines = (
-                "FIXED",
-                [f"listed as a known failure, but now {self.status}: {self.known_reason}"],
-            )
+            heading, lines = "FIXED", [f"it passes, so remove it from the known failure: {self.known_reason}"]
         else:
             heading, lines = self.status.upper(), self.reason.splitlines()
         if self.rerun:
