@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from opconform import Compiled, EagerBackend, HarnessError, Program, Unsupported, dtypes
+from opconform.conventions import memory_range
 from opconform.dtypes import Array
 from opconform_torch.kernels import IN_PLACE, KERNELS
 from opconform_torch.script import source
@@ -59,8 +60,7 @@ class TorchBackend(EagerBackend):
         return tensor.numpy(force=True)
 
     def address(self, tensor: torch.Tensor) -> tuple[int, int]:
-        span = 1 + sum((size - 1) * stride for size, stride in zip(tensor.shape, tensor.stride()))
-        return tensor.data_ptr(), tensor.data_ptr() + span * tensor.element_size()
+        return memory_range(tensor.data_ptr(), tensor.shape, tensor.stride(), tensor.element_size())
 
     def differentiate(
         self, forward: Callable[..., list[Any]], primals: Sequence[Any], upstream: Sequence[Any]

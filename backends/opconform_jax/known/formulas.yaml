@@ -8,12 +8,13 @@ known:
       - {op: Asinh, case: asinh_grad_large}
       - {op: Div, case: extreme_divisor}
 
-  - reason: The gradients of the tanh form of Gelu and of Mish are wrong for very large inputs.
+  - reason: The gradients of Gelu and Mish are wrong for very large inputs.
     example: "The gradient of the tanh form of Gelu at float32 1e30 is NaN; the right value is 1."
     versions: ["0.10.2"]
     direction: backward
     checks:
       - {op: Gelu, case: tanh_large}
+      - {op: Gelu, case: large, dtype: float32}
       - {op: Mish, case: large}
 
   - reason: The gradient of pow at 0 to the power 0 multiplies 0 by infinity.

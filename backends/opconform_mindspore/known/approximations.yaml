@@ -10,7 +10,6 @@ known:
       - {op: [Transpose+LogSoftmax+Transpose, Softmax+Log]}
       - {op: [Swish, SwiGLU, ReduceLogSumExp], case: [ordinary, attributes, any_strides, along_axes], direction: forward}
       - {op: [Erf, Div+Erf+Add+Mul+Mul], direction: backward}
-      - {op: Gelu, case: large, direction: backward}
 
   - reason: The float32 kernel of tanh is a rational function that is 1e-4 off near ±5, and leaves [-1, 1].
     example: "Tanh of float32 5 gives 1.0000098; the right value is 0.9999092."
@@ -43,17 +42,6 @@ known:
     depends_on_processor: true
     op: [Gelu, Add+Gelu, GeGLU]
     dtype: float16
-
-  - reason: For float64 these kernels compute in float32, or with constants of about that precision.
-    example: "Celu of float64 0.1 gives 0.10000000149, and Softplus of 0 gives 0.6931470037; the right values are 0.1 and 0.6931471806."
-    versions: ["2.10.0"]
-    depends_on_processor: true
-    dtype: float64
-    checks:
-      - {op: [Celu, Softplus, Mish, LogSoftmax]}
-      - {op: [Gelu, GeGLU], params: {approximate: tanh}}
-      - {op: Gelu, case: tanh*}
-      - {op: GeGLU, case: attributes}
 
   - reason: mish in float16 is NaN once exp(x) overflows, and its gradient loses digits.
     example: "Mish of float16 50 gives NaN; the right value is 50."

@@ -23,11 +23,11 @@ known:
       - {op: Div, case: large_integers}
       - {op: Pow, case: integers_past_2_to_the_53}
 
-  - reason: The gradient of the tanh form of Gelu is NaN once a power of x overflows.
-    example: "The gradient at float32 1e30 is NaN; the right value is 1."
+  - reason: The gradient of Gelu is NaN for inputs so large that a step overflows.
+    example: "That of the tanh form at float32 1e30 is NaN; the right value is 1."
     versions: ["2.10.0"]
     op: Gelu
-    case: tanh_large
+    case: [tanh_large, large]
     dtype: float32
     direction: backward
 
@@ -44,3 +44,17 @@ known:
     depends_on_processor: true
     op: Softplus
     case: non_finite
+
+  - reason: For float64 these kernels compute in float32, or with constants of about that precision.
+    example: "Celu of float64 0.1 gives 0.10000000149, and Softplus of 0 gives 0.6931470037; the right values are 0.1 and 0.6931471806."
+    versions: ["2.10.0"]
+    dtype: float64
+    checks:
+      - op: [Celu, Mish, Softplus]
+        case: [ordinary, attributes, tails, past_exp_overflow, non_finite, zeros, small, subnormal, large]
+      - op: LogSoftmax
+        case: [each_axis, long, nearly_uniform, needs_a_shift, rows_far_apart, wide_spread, masked, wholly_masked,
+               limits, flattened]
+      - {op: [Gelu, GeGLU], params: {approximate: tanh}}
+      - {op: Gelu, case: [tanh, tanh_large, tanh_non_finite]}
+      - {op: GeGLU, case: attributes}

@@ -4,6 +4,7 @@ import torch
 from torch.nn import functional
 
 from opconform import Kernel, Unsupported
+from opconform.conventions import channel_slopes
 
 
 def shrink(x: torch.Tensor, *, lambd: float, bias: float) -> torch.Tensor:
@@ -21,13 +22,6 @@ def hard_sigmoid(x: torch.Tensor, *, alpha: float, beta: float) -> torch.Tensor:
     if not math.isclose(alpha, 1 / 6, rel_tol=min(torch.finfo(x.dtype).eps, 1e-7)) or beta != 0.5:
         raise Unsupported("torch's hardsigmoid has alpha 1/6 and beta 1/2")
     return functional.hardsigmoid(x)
-
-
-def prelu(x: torch.Tensor, slope: torch.Tensor) -> torch.Tensor:
-    along = [axis for axis, size in enumerate(slope.shape, x.ndim - slope.ndim) if size != 1]
-    if slope.ndim > x.ndim or along not in ([], [1]):
-        raise Unsupported("torch's prelu has one slope, or one for each channel")
-    return functional.prelu(x, slope.flatten())
 
 
 def swish(x: torch.Tensor, *, alpha: float) -> torch.Tensor:
@@ -52,7 +46,7 @@ KERNELS: dict[str, Kernel] = {
     "HardSwish": functional.hardswish,
     "LeakyRelu": lambda x, *, alpha: functional.leaky_relu(x, alpha),
     "Mish": functional.mish,
-    "PRelu": prelu,
+    "PRelu": lambda x, slope: functional.prelu(x, channel_slopes(x, slope)),
     "Relu": torch.relu,
     "Selu": lambda x, *, alpha, gamma: torch.ops.aten.elu(x, alpha, gamma),
     "Shrink": shrink,

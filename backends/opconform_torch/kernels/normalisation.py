@@ -3,14 +3,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from opconform import Kernel, Unsupported
-
-
-def normalised_shape(x: Tensor, axis: int, *parameters: Tensor | None) -> list[int]:
-    x.size(axis)  # torch's own check of the axis, which a slice would skip
-    shape = x.shape[axis:]
-    if any(p is not None and p.shape != shape for p in parameters):
-        raise Unsupported("torch does not broadcast a normalisation's scale or bias")
-    return list(shape)
+from opconform.conventions import normalised_shape
 
 
 def layer_norm(

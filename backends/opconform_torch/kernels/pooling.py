@@ -5,11 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from opconform import Kernel, Unsupported
-from opconform_torch.kernels.convolution import Ints, both_ends, for_rank
-
-
-def _by_rank(name: str) -> dict[int, Kernel]:
-    return {rank: getattr(functional, f"{name}{rank}d") for rank in (1, 2, 3)}
+from opconform.conventions import Ints, both_ends, for_rank
 
 
 def _padding(pads: Ints, kernel_shape: Ints) -> list[int]:
@@ -41,7 +37,7 @@ def max_pool(
     ceil_mode: int,
     outputs: int,
 ) -> Tensor | tuple[Tensor, Tensor]:
-    pool = for_rank(_by_rank("max_pool"), x)
+    pool = for_rank(functional, "max_pool{}d", x)
     result = pool(
         x, kernel_shape, strides, _padding(pads, kernel_shape), dilations, bool(ceil_mode), outputs > 1
     )
@@ -60,7 +56,7 @@ def average_pool(
     count_include_pad: int,
 ) -> Tensor:
     _require_dense(dilations)
-    pool = for_rank(_by_rank("avg_pool"), x)
+    pool = for_rank(functional, "avg_pool{}d", x)
     return pool(
         x, kernel_shape, strides, _padding(pads, kernel_shape), bool(ceil_mode), bool(count_include_pad)
     )
@@ -81,13 +77,13 @@ def lp_pool(
     if any(pads) or p % 2:
         raise Unsupported("lp_pool takes no padding, and for odd p is no norm: it keeps the elements' signs")
     window = (kernel_shape[0], strides[0]) if x.ndim == 3 else (kernel_shape, strides)
-    return for_rank(_by_rank("lp_pool"), x)(x, p, *window, bool(ceil_mode))
+    return for_rank(functional, "lp_pool{}d", x)(x, p, *window, bool(ceil_mode))
 
 
 def max_unpool(
     x: Tensor, indices: Tensor, shape: Tensor | None, *, kernel_shape: Ints, strides: Ints, pads: Ints
 ) -> Tensor:
-    unpool, padding = for_rank(_by_rank("max_unpool"), x), both_ends(pads)
+    unpool, padding = for_rank(functional, "max_unpool{}d", x), both_ends(pads)
     implied = [(n - 1) * s + k - 2 * p for n, s, k, p in zip(x.shape[2:], strides, kernel_shape, padding)]
     image = implied if shape is None else shape.tolist()[2:]
     return unpool(x, indices - _plane_starts(x, image), kernel_shape, strides, padding, image)
@@ -95,9 +91,9 @@ def max_unpool(
 
 KERNELS: dict[str, Kernel] = {
     "AveragePool": average_pool,
-    "GlobalAveragePool": lambda x: for_rank(_by_rank("adaptive_avg_pool"), x)(x, 1),
+    "GlobalAveragePool": lambda x: for_rank(functional, "adaptive_avg_pool{}d", x)(x, 1),
     "GlobalLpPool": lambda x, *, p: torch.linalg.vector_norm(x, p, list(range(2, x.ndim)), keepdim=True),
-    "GlobalMaxPool": lambda x: for_rank(_by_rank("adaptive_max_pool"), x)(x, 1),
+    "GlobalMaxPool": lambda x: for_rank(functional, "adaptive_max_pool{}d", x)(x, 1),
     "LpPool": lp_pool,
     "MaxPool": max_pool,
     "MaxUnpool": max_unpool,

@@ -4,20 +4,11 @@ import torch
 from torch import Tensor
 
 from opconform import Kernel, Unsupported
+from opconform.conventions import Ints, reduction
 
 
-def reduction(reduce: Callable[[Tensor, list[int], bool], Tensor]) -> Kernel:
-    def kernel(x: Tensor, axes: Tensor | None, *, keepdims: int, noop_with_empty_axes: int) -> Tensor:
-        dims = [] if axes is None else axes.tolist()
-        if not dims and noop_with_empty_axes:  # torch reads no axes as all, so give it one of size 1
-            return reduce(x.unsqueeze(0), [0], False)
-        return reduce(x, dims or list(range(x.ndim)), bool(keepdims))
-
-    return kernel
-
-
-def floats_only(name: str, reduce: Callable[[Tensor, list[int], bool], Tensor]) -> Kernel:
-    def checked(x: Tensor, dims: list[int], keep: bool) -> Tensor:
+def floats_only(name: str, reduce: Callable[[Tensor, Ints, bool], Tensor]) -> Kernel:
+    def checked(x: Tensor, dims: Ints, keep: bool) -> Tensor:
         if not x.is_floating_point():
             raise Unsupported(f"torch.{name} takes only floats")
         return reduce(x, dims, keep)
@@ -31,7 +22,7 @@ def norm(order: int) -> Kernel:
     )
 
 
-def prod(x: Tensor, dims: list[int], keep: bool) -> Tensor:
+def prod(x: Tensor, dims: Ints, keep: bool) -> Tensor:
     if len(dims) == 1:
         return x.prod(dims[0], keep, dtype=x.dtype)
     if len(dims) < x.ndim:

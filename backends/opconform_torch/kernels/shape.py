@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from opconform import Kernel, Unsupported, dtypes
+from opconform.conventions import expanded, new_axes, reshaped
 from opconform_torch.kernels.elementwise import torch_dtype
 
 _PAD_MODES = {"reflect": "reflect", "edge": "replicate", "wrap": "circular"}
@@ -17,21 +18,8 @@ def number(tensor: Tensor) -> Any:
     return tensor.item()
 
 
-def expand(x: Tensor, shape: Tensor) -> Tensor:
-    """ONNX lets a 1 in the target keep the input's size, which torch writes as -1."""
-    sizes = [1] * (x.ndim - len(shape)) + shape.tolist()
-    new = len(sizes) - x.ndim
-    return x.expand([-1 if size == 1 and axis >= new else size for axis, size in enumerate(sizes)])
-
-
-def reshape(x: Tensor, shape: Tensor, *, allowzero: int) -> Tensor:
-    return x.reshape(
-        [size if size or allowzero else x.size(axis) for axis, size in enumerate(shape.tolist())]
-    )
-
-
 def unsqueeze(x: Tensor, axes: Tensor) -> Tensor:
-    for axis in sorted(axis + x.ndim + len(axes) if axis < 0 else axis for axis in axes.tolist()):
+    for axis in new_axes(x, axes):
         x = x.unsqueeze(axis)
     return x
 
@@ -111,14 +99,14 @@ KERNELS: dict[str, Kernel] = {
     "Constant": constant,
     "ConstantOfShape": constant_of_shape,
     "DepthToSpace": channel_first_blocks(torch.pixel_shuffle),
-    "Expand": expand,
+    "Expand": lambda x, shape: x.expand(expanded(x, shape)),
     "EyeLike": eye_like,
     "Flatten": lambda x, *, axis: x.reshape(x.shape[:axis].numel(), x.shape[axis:].numel()),
     "Identity": lambda x: x.view_as(x),
     "OneHot": one_hot,
     "Pad": pad,
     "Range": range_,
-    "Reshape": reshape,
+    "Reshape": lambda x, shape, *, allowzero: x.reshape(reshaped(x, shape, allowzero)),
     "Shape": lambda x, *, start, end: torch.tensor(x.shape[start:end], dtype=torch.int64),
     "Size": lambda x: torch.tensor(x.numel()),
     "Slice": slice_,
