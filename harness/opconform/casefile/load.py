@@ -17,12 +17,14 @@ from opconform.casefile.suggest import did_you_mean, spelled
 from opconform.casefile.template import Template, read_templates
 from opconform.casefile.yaml_reader import parse, read_text
 from opconform.casefile.yaml_writer import dump
+from opconform.garbage import uncollected
 
 __all__ = ["builtin_suite", "case_files", "load", "load_mapping", "load_text"]
 
 _SET = Path("--set")
 
 
+@uncollected()
 def load(
     paths: Sequence[Path], *, ops: Collection[str] = (), overrides: Mapping[str, Sequence[str]] = {}
 ) -> list[Case]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
 
+from opconform.garbage import uncollected
 from opconform.pytest_session.options import Options
 from opconform.pytest_session.running import CheckItem, Running
 from opconform.pytest_session.scope import Suite, absolute, claim_arguments
@@ -25,7 +27,8 @@ class Collection:
         # Under xdist only the workers collect, and the controller hands them its arguments as they are.
         if not session.config.pluginmanager.has_plugin("dsession"):
             self.suites = claim_arguments(session.config, self.options.suites)
-        return (yield)
+        with uncollected() if self.suites else contextlib.nullcontext():
+            return (yield)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(
