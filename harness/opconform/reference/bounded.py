@@ -63,7 +63,9 @@ class Reference(Evaluator):
         def forward(arrays: Sequence[Array | None]) -> list[Array]:
             plain = Evaluator()
             inputs = [None if array is None else plain.given("", np.asarray(array)) for array in arrays]
-            return [y.array for y in plain.apply(use.operator, inputs, use.attrs, len(results), use.opset)]
+            outputs = plain.apply(use.operator, inputs, use.attrs, len(results), use.opset)
+            plain.forget()
+            return [y.array for y in outputs]
 
         return self._bounded(use, [result.array for result in results], forward)
 

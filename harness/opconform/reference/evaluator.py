@@ -25,7 +25,9 @@ class Evaluator:
     def run(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
         """Every value in the program by name, and the gradients that it asks for."""
         values = self.forward(program, inputs)
-        return {**values, **self.backward(program, values)}
+        gradients = self.backward(program, values)
+        self.forget()
+        return {**values, **gradients}
 
     def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
         given = {**(program.inputs if inputs is None else inputs), **program.constants}
@@ -56,6 +58,10 @@ class Evaluator:
             gradients = [zeros_like(x) if g is None else g for x, g in zip(targets, found)]
         self.tape = tape
         return dict(zip(map(gradient_name, program.wrt), gradients))
+
+    def forget(self) -> None:
+        """The tape and its tensors refer to each other, so without this their memory is freed late."""
+        self.tape = []
 
     # What the subclasses change.
 

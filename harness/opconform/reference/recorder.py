@@ -96,6 +96,7 @@ class _Recorder(Evaluator):
                 if value.name in renamed or value.name in self.constants or value.name in self.source.inputs:
                     value = op.Identity(value)
                 renamed[value.name] = name
+        self.forget()
 
         def rename(names: Sequence[str]) -> tuple[str, ...]:
             return tuple(renamed.get(name, name) for name in names)

@@ -1,5 +1,6 @@
 """The reference's answers for one case, computed once and only as far as they are asked for."""
 
+import weakref
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -56,7 +57,9 @@ class Solution:
 
     def solve(self, program: Program, direction: str) -> Answer:
         reference = Reference(self.declared)
-        return self._answer(program, direction, reference, self._evaluate(reference, program))
+        answer = self._answer(program, direction, reference, self._evaluate(reference, program))
+        reference.forget()
+        return answer
 
     def objection(self, direction: str) -> str:
         """How the case contradicts the reference, in which event no backend can be judged by it."""
@@ -67,6 +70,7 @@ class Solution:
     @cached_property
     def _forward(self) -> tuple[Program, Reference, dict[str, Tensor]]:
         program, reference = programs.forward_program(self.case, self.inputs), Reference(self.declared)
+        weakref.finalize(self, reference.forget)
         return program, reference, self._evaluate(reference, program)
 
     def _first(self, direction: str) -> Answer:
