@@ -47,14 +47,15 @@ def main() -> None:
     given = parser.parse_args()
     shape = [given.size, given.size]
     arrays = np.random.default_rng(0).normal(size=(3, *shape))
-    print("| Figure | Target | Elapsed | Processor time |\n| --- | --- | --- | --- |")
+    print("| Figure | Target | Measured | Met | By processor time |\n| --- | --- | --- | --- | --- |")
     for dtype in given.dtype or ("float32", "float16"):
         (case,) = load_mapping({"op": "MatMul", "dtypes": [dtype], "inputs": [shape, shape]}, "MatMul.yaml")
         rounds = [(cost(lambda: products(*arrays)), cost(prepared(case))) for _ in range(given.rounds)]
         plain, bounded = np.min(rounds, axis=0)
         elapsed, processor = bounded / plain
         name = f"Reference and bounds for a {given.size}³ {dtype} MatMul / the float64 products"
-        print(f"| {name} | {TARGET} | {elapsed:.2f} | {processor:.2f} |")
+        met = "yes" if elapsed <= TARGET else "no"
+        print(f"| {name} | {TARGET} | {elapsed:.2f} | {met} | {processor:.2f} |")
 
 
 if __name__ == "__main__":

@@ -10,9 +10,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import chdir
 from importlib.metadata import version
+from operator import sub, truediv
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,8 +33,22 @@ class Cost(NamedTuple):
 
 class Figure(NamedTuple):
     name: str
+    target: float | None
     value: float
-    target: float | None = None
+    by_processor_time: float | None = None
+
+    def row(self) -> str:
+        met = "" if self.target is None else "yes" if self.value <= self.target else "no"
+        target = "" if self.target is None else f"{self.target:g}"
+        beside = "" if self.by_processor_time is None else f"{self.by_processor_time:.2f}"
+        return f"| {self.name} | {target} | {self.value:.2f} | {met} | {beside} |"
+
+
+def timed(
+    name: str, against: Callable[[float, float], float], ours: Cost, other: Cost, target: float | None = None
+) -> Figure:
+    elapsed = against(ours.seconds, other.seconds)
+    return Figure(name, target, elapsed, against(ours.processor_seconds, other.processor_seconds))
 
 
 def measure(commands: dict[str, list[str]], rounds: int) -> dict[str, Cost]:
@@ -75,11 +90,12 @@ def throughput(rounds: int) -> Iterator[Figure]:
         "opconform run": [*RUN, cases, "-b", "torch", "-b", "onnxruntime"],
         "pytest plugin": [*PYTEST, cases, *settings],
     }
-    bare, serial, parallel, run, plugin = (cost.seconds for cost in measure(commands, rounds).values())
-    yield Figure("hand-written / bare calls", serial / bare)
-    yield Figure("hand-written with xdist / bare calls", parallel / bare)
-    yield Figure("opconform run / hand-written at its fastest", run / min(serial, parallel), 0.5)
-    yield Figure("pytest plugin / hand-written at its fastest", plugin / min(serial, parallel), 1)
+    bare, serial, parallel, run, plugin = measure(commands, rounds).values()
+    yield timed("The pytest file / the bare calls", truediv, serial, bare)
+    yield timed("The pytest file under xdist / the bare calls", truediv, parallel, bare)
+    fastest = min(serial, parallel)
+    yield timed("`opconform run` / the pytest file at its fastest", truediv, run, fastest, 0.5)
+    yield timed("The pytest plugin / the pytest file at its fastest", truediv, plugin, fastest, 1)
 
 
 def scaling(rounds: int) -> Iterator[Figure]:
@@ -93,10 +109,10 @@ def scaling(rounds: int) -> Iterator[Figure]:
         "5,000,000 elements": [*RUN, "-b", "numpy", "rows.yaml", "--set", "rows=5000"],
     }
     few, many, few_records, many_records, small, large = measure(commands, rounds).values()
-    yield Figure("time for ten times the cases", many.seconds / few.seconds, 11)
-    yield Figure("time for ten times the elements", large.seconds / small.seconds, 11)
+    yield timed("Time for ten times the cases", truediv, many, few, 11)
+    yield timed("Time for ten times the elements", truediv, large, small, 11)
     growth = (many.peak_bytes - few.peak_bytes) / (many_records.peak_bytes - few_records.peak_bytes)
-    yield Figure("growth in memory / that for the records alone", growth, 1)
+    yield Figure("Growth in peak memory / that for the records alone", 1, growth)
 
 
 def latency(rounds: int) -> Iterator[Figure]:
@@ -106,9 +122,15 @@ def latency(rounds: int) -> Iterator[Figure]:
             f"Neg of the built-in suite on {backend}": [*RUN, "--op", "Neg", "-b", backend],
         }
         imported, ran = measure(commands, rounds).values()
-        yield Figure(
-            f"seconds for one operator beyond importing {backend}", ran.seconds - imported.seconds, 1
-        )
+        yield timed(f"Seconds for one operator, beyond importing {backend}", sub, ran, imported, 1)
+
+
+def warm_up() -> None:
+    """Python and pytest compile each module on its first use, which an installed package does only once."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    cases = matmul_cases("one.yaml", 1, 1, 1)
+    _cost([*RUN, cases])
+    _cost([*PYTEST, cases, "-o", f"opconform_cases={cases}"])
 
 
 def main() -> None:
@@ -123,10 +145,10 @@ def main() -> None:
     packages = ("numpy", "ml_dtypes", "torch", "onnxruntime", "pytest")
     print(f"{cores()} cores;", ", ".join(f"{package} {version(package)}" for package in packages))
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        warm_up()
         figures = [figure for name in given.parts or parts for figure in parts[name](given.rounds)]
-    for name, value, target in figures:
-        verdict = "" if target is None else f"  target {target:g}: {'met' if value <= target else 'MISSED'}"
-        print(f"{name:56}{value:6.2f}{verdict}")
+    print("| Figure | Target | Measured | Met | By processor time |\n| --- | --- | --- | --- | --- |")
+    print(*(figure.row() for figure in figures), sep="\n")
 
 
 if __name__ == "__main__":
