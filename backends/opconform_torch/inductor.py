@@ -22,7 +22,7 @@ class InductorBackend(TorchBackend):
     max_workers = 1  # the C++ compiler already fills the cores
 
     def compile(self, program: Program) -> Compiled:
-        self._traced: Graph | None = None
+        self._traced: Any = None
         compiled = super().compile(program)
         # torch compiles on first use, for the strides that it meets. That belongs under the compile limit.
         inputs = {name: x.copy() if x.flags.c_contiguous else x for name, x in program.inputs.items()}
@@ -49,6 +49,9 @@ class InductorBackend(TorchBackend):
                     lambda *copies: graph(*copies), pre_dispatch=True, _error_on_data_dependent_ops=False
                 )
                 self._traced = trace(*(tensor.detach().clone() for tensor in tensors))
+                # Questions such as `result_type` are answered already, and Dynamo refuses their calls.
+                self._traced.graph.eliminate_dead_code()
+                self._traced.recompile()
                 optimised.append(torch.compile(self._traced, fullgraph=True, dynamic=False))
             return optimised[0](*tensors)
 

@@ -114,3 +114,16 @@ known:
     backend: ["onnxruntime-training:optimize=basic", "onnxruntime-training:optimize=all"]
     case: two_round_trips
     params: {second: [0.071, 0.013]}
+
+  - reason: The optimiser drops a dequantise and quantise pair with equal parameters, though a Transpose between them changes their axis.
+    example: "With zero points [5, 0] and a Transpose by [1, 2, 0] between the two, the 30 of [[[10, 20], [30, 40]]] stays 30; the right value is 35."
+    versions: ["1.19.2"]
+    backend: ["onnxruntime-training:optimize=basic", "onnxruntime-training:optimize=all"]
+    case: transpose_between_quantised_axes
+
+  - reason: The optimiser fuses a written-out layer normalisation without looking at the order of its Sub.
+    example: "With mean - x, a scale of 1 and a bias of 0, x = [1, -1] gives [1, -1]; the right value is [-1, 1]."
+    versions: ["1.19.2"]
+    backend: ["onnxruntime-training:optimize=basic", "onnxruntime-training:optimize=all"]
+    case: layer_norm_of_a_difference
+    params: {left: mean}
