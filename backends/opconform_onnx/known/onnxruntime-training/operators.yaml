@@ -124,6 +124,6 @@ known:
   - reason: The optimiser fuses a written-out layer normalisation without looking at the order of its Sub.
     example: "With mean - x, a scale of 1 and a bias of 0, x = [1, -1] gives [1, -1]; the right value is [-1, 1]."
     versions: ["1.19.2"]
-    backend: ["onnxruntime-training:optimize=basic", "onnxruntime-training:optimize=all"]
+    backend: "onnxruntime-training:optimize=all"
     case: layer_norm_of_a_difference
     params: {left: mean}
