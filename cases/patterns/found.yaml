@@ -39,6 +39,15 @@ cases:
       - {op: QuantizeLinear, in: [turned, scale, zero], out: whole}
       - {op: Transpose, in: whole, out: y}
 
+  - name: pool_of_one_quantised_channel
+    note: With one channel, a scale for each is a vector of one.
+    dtypes: [int8]
+    inputs: {x: {values: [[[[2, 6]]]]}, scale: {values: [1]}, zero: {values: [1]}}
+    graph:
+      - {op: DequantizeLinear, in: [x, scale, zero], out: real}
+      - {op: AveragePool, in: real, out: mean, attrs: {kernel_shape: [1, 2]}}
+      - {op: QuantizeLinear, in: [mean, scale, zero], out: y}
+
   - name: expand_one_to
     matrix: {size: [0, 1, 2]}
     inputs: {x: [1], shape: {values: [$size], const: true}}

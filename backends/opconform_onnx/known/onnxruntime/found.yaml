@@ -22,6 +22,12 @@ known:
     op: DequantizeLinear+Transpose+QuantizeLinear+Transpose
     case: transpose_between_quantised_axes
 
+  - reason: The optimiser fuses a quantised AveragePool whose scale is a vector of one, which the fused operator then refuses.
+    example: "Dequantising, pooling and quantising [2, 6] with a scale of [1.0] cannot be loaded; the right value is [4]."
+    versions: ["1.32.0"]
+    op: DequantizeLinear+AveragePool+QuantizeLinear
+    case: pool_of_one_quantised_channel
+
   - reason: The optimiser drops an Expand of an axis of 1 to 0, as if it changed nothing.
     example: "-Expand(|x|, [0]) with x of shape [1] has shape [1]; the right shape is [0]."
     versions: ["1.32.0"]
