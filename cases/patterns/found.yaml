@@ -124,7 +124,7 @@ cases:
     attrs: {num_groups: 1}
     inputs: {X: [1, 1, 0], scale: [1], bias: [1]}
     backward: true
-    weak: The moments of no elements are undefined, so an error passes too.
+    weak: Sums of no terms are zero.
 
   - name: square_of_the_reciprocal_overflows
     note: The gradient -g/x² fits float16, and 1/x² does not.

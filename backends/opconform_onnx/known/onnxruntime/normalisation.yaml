@@ -57,4 +57,4 @@ known:
     versions: ["1.32.0"]
     status: fail
     op: GroupNormalization
-    case: empty_batch
+    case: [empty_batch, groups_of_no_elements]
