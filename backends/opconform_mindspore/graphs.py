@@ -35,8 +35,9 @@ def traced(graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
             rehearsed = True
         try:
             return list(compiled(*tensors))
-        except Exception:
-            if not _recovers():  # end the worker, or this one fault would fail every later check
+        except Exception as error:
+            # End the worker, or this one fault would fail every later check. AKG's server never restarts.
+            if "kernel_build_client" in str(error) or not _recovers():
                 traceback.print_exc(limit=0)
                 os._exit(1)
             raise
@@ -57,9 +58,8 @@ def _recovers() -> bool:
     """Whether the compiler still works after an error. Left alone, it would run later graphs eagerly."""
     jit_context.set_jit_context(None)
     jit_trace._using_trace = jit_trace._trace_jit_context.compiled = False
-    ones = mindspore.Tensor([1.0] * (2 + next(_serial_numbers)))  # a shape that AKG has yet to build for
     try:
-        _compiled(lambda x: [mindspore.ops.exp(x) * x])(ones)
+        _compiled(lambda x: [mindspore.ops.neg(x)])(mindspore.Tensor([1.0]))
     except Exception:
         return False
     return True

@@ -20,6 +20,10 @@ from opconform.reference.recorder import decompose
 Kernel = Callable[..., Any]
 Values = dict[str, Any]
 
+# Their parts take out the largest element and put it back. Autodiff through both steps leaves a rounding
+# residue on that element, which would be our decomposition's error and not the framework's.
+_RESCALED = ("GlobalLpPool", "ReduceLogSumExp")
+
 
 class EagerBackend(Backend):
     """A kernel takes the operator's inputs by position, None where absent, then the attributes that it
@@ -113,6 +117,9 @@ def _is_default(value: Any, default: Any) -> bool:
 class _Walk(Compiled):
     def __init__(self, backend: EagerBackend, program: Program) -> None:
         self.backend = backend
+        for node in program.nodes:
+            if program.wrt and node.op in _RESCALED and node.op not in backend.kernels:
+                raise Unsupported(f"it has no {node.op} of its own to differentiate")
         self.program = decompose(program, self._has)
         self.via = NATIVE if self.program is program else DECOMPOSED
         self.steps = [(node, *self._kernel(node)) for node in self.program.nodes]

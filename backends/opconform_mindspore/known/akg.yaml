@@ -18,3 +18,13 @@ known:
     case: MatMul
     params: {k: [17, 4096]}
     direction: backward
+
+  - reason: AKG's build server dies on some of Softmax's gradient graphs.
+    example: "The gradient of Softmax along axis 1 of float16 shape [3, 5, 17] raises 'Response is empty'."
+    versions: ["2.10.0"]
+    backend: mindspore:akg=true
+    status: crash
+    depends_on_processor: true
+    op: Softmax
+    case: [each_axis, stated_tolerance]
+    direction: backward

@@ -1,4 +1,12 @@
 known:
+  - reason: The gradient of reciprocal squares the result in its own dtype before scaling it, and overflows.
+    example: "A float16 gradient of Reciprocal is -inf where the right value is -31220."
+    versions: ["2.10.0"]
+    op: Reciprocal
+    case: square_of_the_reciprocal_overflows
+    dtype: float16
+    direction: backward
+
   - reason: Division ignores the sign of a zero divisor. The gradient of log is such a division.
     example: "float32 1 / -0 gives inf; the right value is -inf."
     versions: ["2.10.0"]
@@ -34,8 +42,8 @@ known:
   - reason: The gradient of pow at 0 to the power 0 multiplies 0 by infinity.
     example: "The base's gradient at 0 to the power 0 is NaN; the right value is 0."
     versions: ["2.10.0"]
-    op: [Pow, GlobalLpPool]
-    case: [zero_base, zeros]
+    op: Pow
+    case: zero_base
     direction: backward
 
   - reason: Softplus turns NaN into infinity.

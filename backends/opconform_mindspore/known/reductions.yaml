@@ -44,14 +44,6 @@ known:
     dtype: float16
     direction: backward
 
-  - reason: Gradients through a long ReduceSum are just outside their bound. The cause is not established; a sequential sum would do it.
-    example: "A float64 gradient of ReduceLogSumExp over 4,099 elements is 0.0039218573101148; the right value is 0.0039218573101173."
-    versions: ["2.10.0"]
-    depends_on_processor: true
-    op: [ReduceLogSumExp, GlobalLpPool]
-    case: [long, long_rows]
-    direction: backward
-
   - reason: Softmax and LogSoftmax give zero weight, not NaN, to a row that holds a NaN or is wholly masked.
     example: "Softmax of [0, NaN, 1] gives [0, NaN, 0]; every element should be NaN."
     versions: ["2.10.0"]

@@ -8,6 +8,7 @@ known:
       - {op: LogSoftmax, case: wide_spread, direction: forward}
       - {op: LogSoftmax, case: masked, params: {mask: -inf}, direction: forward}
       - {op: LogSoftmax, case: limits, dtype: float64}
+      - {op: SoftmaxCrossEntropyLoss, case: confidently_wrong}
       - {op: Add+Softmax, case: softmax_after_a_mask}
 
   - reason: The same clipping in softmax gives Attention's masked keys a weight, and so a gradient, of about 1e-28.
@@ -41,5 +42,5 @@ known:
     example: "int64 [[16777217]] times [[1]] gives 16777216; the right value is 16777217."
     versions: ["3.3.1"]
     op: [MatMul, Einsum, Gemm]
-    case: [integers_past_2_to_the_24, integers_past_2_to_the_53]
+    case: [integers_past_2_to_the_24, integers_past_2_to_the_53, gemm_int64]
     dtype: [int32, int64]

@@ -80,9 +80,9 @@ known:
     example: "Sqrt of 9 float32 infinities gives NaN in the first 8; the right value is inf."
     versions: ["3.3.1"]
     depends_on_processor: true
-    op: Sqrt
-    case: [non_finite, subnormal]
-    dtype: float32
+    op: [Sqrt, ReduceL2]
+    case: [non_finite, subnormal, infinities]
+    dtype: [float16, float32]
 
   - reason: The gradient of swish cancels to 0 for large inputs.
     example: "The gradient at float32 1e8 is 0; the right value is 1."

@@ -44,3 +44,11 @@ known:
     versions: ["3.3.1"]
     op: TopK
     case: ties
+
+  - reason: argmax, from which Hardmax is made, does not put the lowest finite number above -inf.
+    example: "Hardmax of float32 [-inf, -3.4028235e38, -inf] gives [1, 0, 0]; the right value is [0, 1, 0]."
+    versions: ["3.3.1"]
+    op: Hardmax
+    case: infinities
+    dtype: [float32, float64]
+    direction: forward
