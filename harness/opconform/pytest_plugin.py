@@ -36,6 +36,9 @@ def pytest_configure(config: pytest.Config) -> None:
         from opconform.pytest_session import register
 
         register(config)
+    elif config.getini("opconform_backends") or config.option.opconform_backend or config.option.opconform_op:
+        # Else the run would pass with no check in it.
+        raise pytest.UsageError("opconform has no cases: set opconform_cases, for instance to builtin")
 
 
 def _above(bound: int, kind: Callable[[str], float]) -> Callable[[str], float]:

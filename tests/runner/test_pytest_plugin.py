@@ -40,6 +40,18 @@ def outcomes(ran):
     }
 
 
+def test_backends_without_cases_are_refused():
+    configure(neg(), cases="")
+    ran = run()
+    assert ran.returncode == pytest.ExitCode.USAGE_ERROR
+    assert "set opconform_cases" in ran.stderr
+
+
+def test_entries_may_have_commas_between_them():
+    configure("numpy,", neg())
+    assert len(collected("-m", "opconform")) == 8
+
+
 def test_it_costs_nothing_until_there_are_cases():
     Path("conftest.py").write_text("def pytest_addoption(parser): parser.addoption('--backend')")
     Path("test_own.py").write_text("import sys\ndef test_own(): assert 'numpy' not in sys.modules")

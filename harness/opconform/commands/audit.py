@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from json import dumps
-from pathlib import Path
 
 import click
 
@@ -13,7 +12,6 @@ from opconform.cli import Refusal
 from opconform.commands import options
 from opconform.commands.progress import progress
 from opconform.explore.audit.campaign import Outcome, audit, groups
-from opconform.runner.discovery import import_file
 
 
 @click.command("audit")
@@ -28,14 +26,10 @@ from opconform.runner.discovery import import_file
 )
 @click.option("--all", "show_all", is_flag=True, help="List the faults that are caught too.")
 @click.option("--json", is_flag=True, help="Print every fault as JSON.")
-def command(
-    suite: options.Suite, ops: tuple[Path, ...], seed: int, min_caught: float, show_all: bool, json: bool
-) -> None:
+def command(suite: options.Suite, seed: int, min_caught: float, show_all: bool, json: bool) -> None:
     """Plant faults in a right implementation, and show which of them the cases in each PATH (default: the
     built-in suite) would catch. No backend is run.
     """
-    for path in ops:
-        import_file(path)
     cases, selection = suite.load()
     found = groups((check.case, check.direction) for check in selection.checks(cases, ["audit"]))
     wanted = {

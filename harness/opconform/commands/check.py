@@ -6,7 +6,6 @@ import click
 
 from opconform.commands import options
 from opconform.commands.progress import progress
-from opconform.runner.discovery import import_file
 
 
 @click.command("check")
@@ -14,7 +13,7 @@ from opconform.runner.discovery import import_file
 @options.ops_option
 @options.seed_option
 @options.known_options[0]
-def command(suite: options.Suite, ops: tuple[Path, ...], seed: int, known: tuple[Path, ...]) -> None:
+def command(suite: options.Suite, seed: int, known: tuple[Path, ...]) -> None:
     """Validate the case files in each PATH (default: the built-in suite), and run no backend.
 
     The reference is computed, so shapes that do not fit and a wrong `expect` are found too.
@@ -24,8 +23,6 @@ def command(suite: options.Suite, ops: tuple[Path, ...], seed: int, known: tuple
     from opconform.verdict.known_file import read_known
     from opconform.verdict.trial import Trial
 
-    for path in ops:
-        import_file(path)
     read_known(known)
     loaded, selection = suite.load()
     cases = dict.fromkeys(check.case for check in selection.checks(loaded, ["reference"]))

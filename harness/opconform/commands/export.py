@@ -14,7 +14,6 @@ from opconform.corpus import files
 from opconform.corpus.export import export_check
 from opconform.report.files import write_atomically
 from opconform.report.text import counted
-from opconform.runner.discovery import import_file
 from opconform.verdict.trial import Target, Trial
 
 
@@ -24,10 +23,8 @@ from opconform.verdict.trial import Target, Trial
 @options.seed_option
 @click.option("--out", type=options.FOLDER, default="corpus", show_default=True, help="Where to write.")
 @click.option("--npz", is_flag=True, help="Also write each check's tensors as data.npz.")
-def command(suite: options.Suite, ops: tuple[Path, ...], seed: int, out: Path, npz: bool) -> None:
+def command(suite: options.Suite, seed: int, out: Path, npz: bool) -> None:
     """Write the checks of each PATH (default: the built-in suite) as ONNX models with their data."""
-    for path in ops:
-        import_file(path)
     cases, selection = suite.load()
     target = Target("exported", BackendName("exported"))
     checks = selection.checks(cases, [target.label])

@@ -1,23 +1,19 @@
 """`opconform list`."""
 
 import json
-from pathlib import Path
 
 import click
 
 from opconform.commands import options
-from opconform.runner.discovery import import_file
 
 
 @click.command("list")
 @click.option("--json", "as_json", is_flag=True, help="As a JSON list.")
 @options.ops_option
-def command(as_json: bool, ops: tuple[Path, ...]) -> None:
+def command(as_json: bool) -> None:
     """List the operators, with their families, directions and dtypes."""
     from opconform.ops import lookup, names
 
-    for path in ops:
-        import_file(path)
     operators = [lookup(name) for name in names()]
     if as_json:
         rows = [

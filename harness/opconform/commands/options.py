@@ -71,7 +71,13 @@ backend_option = click.option(
     callback=lambda context, parameter, given: list(given) or discovery.default_backends(),
     help=f"A backend or a .py file; repeatable. Default: {', '.join(discovery.DEFAULTS)}, if installed.",
 )
-ops_option = click.option("--ops", multiple=True, type=FILE, help="A Python file that defines operators.")
+_ops_option = functools.partial(
+    click.option, "--ops", multiple=True, type=FILE, help="A Python file that defines operators."
+)
+# For commands without an engine: the files are imported there and then.
+ops_option = _ops_option(
+    expose_value=False, callback=lambda context, parameter, paths: list(map(discovery.import_file, paths))
+)
 seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, help="Draws other inputs.")
 out_option = click.option("--out", type=FOLDER, default="reports", show_default=True, help="Where to write.")
 baseline_option = click.option(
@@ -120,7 +126,7 @@ engine_options = group(
         "--repeat", type=COUNT, default=1, help="Run each compiled graph this often, judging every run."
     ),
     click.option("--in-process", is_flag=True, help="No workers, for a debugger. A crash ends the run."),
-    ops_option,
+    _ops_option(),
     *known_options,
 )
 

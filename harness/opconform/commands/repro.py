@@ -13,7 +13,6 @@ from opconform.explore.repro import script
 from opconform.graph import DIRECTIONS
 from opconform.ops.core import InvalidInput
 from opconform.report.files import write_atomically
-from opconform.runner.discovery import import_file
 from opconform.runner.host import in_this_process
 from opconform.runner.settings import DEFAULT_TIMEOUT
 from opconform.verdict.trial import Target, Trial
@@ -32,7 +31,6 @@ def command(
     paths: tuple[str, ...],
     backend: str | None,
     sets: tuple[str, ...],
-    ops: tuple[Path, ...],
     seed: int,
     out: Path | None,
 ) -> None:
@@ -44,10 +42,9 @@ def command(
     if len(words) != 3 or words[2] not in DIRECTIONS:
         raise Refusal(f"{check!r} is not a check's id, such as 'Shrink/soft float64 onnxruntime forward'")
     case_id, label, direction = words
-    for path in ops:
-        import_file(path)
     host = in_this_process(backend or label)
-    case = next((case for case in options.Suite(paths, sets).load()[0] if case.id == case_id), None)
+    cases, _ = options.Suite(paths, sets, ids=[check]).load()
+    case = next((case for case in cases if case.id == case_id), None)
     if case is None or direction not in case.directions:
         raise Refusal(f"no check has the id {check!r} in {', '.join(paths) or 'the built-in suite'}")
     target, trial = Target(label, host.info.name, host.info.precision), Trial(case, seed)

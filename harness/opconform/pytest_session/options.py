@@ -22,9 +22,7 @@ class Options:
         self.in_xdist_worker = hasattr(config, "workerinput")
         self.strict: bool = self._given("strict")
         self.out = config.invocation_params.dir / self._given("out") if self._given("out") else None
-        self.suites = [
-            text if text == BUILTIN else self._from_ini(text) for text in config.getini("opconform_cases")
-        ]
+        self.suites = [text if text == BUILTIN else self._from_ini(text) for text in self._listed("cases")]
         numbers = {
             name: self._given(name) for name in ("seed", "repeat", "jobs", "timeout", "compile_timeout")
         }
@@ -34,14 +32,14 @@ class Options:
             **{name: value for name, value in numbers.items() if value is not None},
             in_process=self._given("in_process"),
             use_known=not self._given("no_known"),
-            known=tuple(Path(self._from_ini(text)) for text in config.getini("opconform_known")),
-            ops=tuple(Path(self._from_ini(text)) for text in config.getini("opconform_ops")),
+            known=tuple(Path(self._from_ini(text)) for text in self._listed("known")),
+            ops=tuple(Path(self._from_ini(text)) for text in self._listed("ops")),
             case_arguments=() if self.suites == [BUILTIN] else tuple(self.suites),
         )
 
     def backends(self, label_of: Callable[[str], str]) -> dict[str, str]:
         """Label -> the backend's text. `label_of` may start a backend, so it is used sparingly."""
-        listed = [self._located(text) for text in self.config.getini("opconform_backends")]
+        listed = [self._located(text) for text in self._listed("backends")]
         listed = listed or discovery.default_backends()
         chosen = [self._chosen(text, listed, label_of) for text in self._given("backend")] or listed
         backends: dict[str, str] = {}
@@ -83,6 +81,10 @@ class Options:
 
     def _given(self, name: str) -> Any:
         return self.config.getoption(f"opconform_{name}")
+
+    def _listed(self, name: str) -> list[str]:
+        """`a, b` means the same as `a b`."""
+        return [entry for text in self.config.getini(f"opconform_{name}") if (entry := text.rstrip(","))]
 
     def _from_ini(self, text: str) -> str:
         """Relative to where pytest was started, as a rerun command needs it."""
