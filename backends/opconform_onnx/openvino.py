@@ -17,7 +17,6 @@ from opconform_onnx.base import ModelBackend, Runner
 # Left to itself, it computes float32 in bfloat16 on processors that have that.
 _CONFIG = {"INFERENCE_PRECISION_HINT": "f32"}
 _BFLOAT16 = dtypes.NUMPY["bfloat16"]
-_INT32 = np.iinfo(np.int32)
 # Its own statements that it lacks something. A conversion that merely fails is not among them.
 _LIMITS = re.compile(
     r"No conversion rule found for operations: .*"
@@ -37,7 +36,9 @@ BFLOAT16 = helper.tensor_dtype_to_np_dtype(TensorProto.BFLOAT16)  # OpenVINO sho
 
 
 def fed(x):
-    return openvino.Tensor(x.view(np.float16), list(x.shape), openvino.Type.bf16) if x.dtype == BFLOAT16 else x
+    if x.dtype != BFLOAT16:
+        return x
+    return openvino.Tensor(x.view(np.float16), list(x.shape), openvino.Type.bf16)
 
 
 def read(port, y):
@@ -88,11 +89,7 @@ def _fed(array: Array) -> Array | openvino.Tensor:
     """OpenVINO shows NumPy the bits of bfloat16 as float16, and would convert any other array to that."""
     if array.dtype == _BFLOAT16:
         return openvino.Tensor(array.view(np.float16), list(array.shape), openvino.Type.bf16)
-    if (
-        array.dtype.kind in "iu"
-        and array.size
-        and not _INT32.min <= int(array.min()) <= int(array.max()) <= _INT32.max
-    ):
+    if array.dtype.kind in "iu" and np.any(array.astype(np.int32) != array):
         raise Unsupported("OpenVINO has no integers wider than int32: it converts them to that")
     return array
 

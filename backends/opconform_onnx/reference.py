@@ -1,11 +1,13 @@
 """onnx.reference, the evaluator that ships with ONNX: a backend to test like any other."""
 
 from pathlib import Path
+from typing import cast
 
 import onnx
 from onnx.reference import ReferenceEvaluator
 
 from opconform import Unsupported
+from opconform.dtypes import Array
 from opconform_onnx.base import ModelBackend, Runner
 
 _SOURCE = """
@@ -27,7 +29,7 @@ class ReferenceBackend(ModelBackend):
 
     def load(self, model: onnx.ModelProto) -> Runner:
         evaluator = ReferenceEvaluator(model)
-        return lambda inputs: list(evaluator.run(None, inputs))
+        return lambda inputs: cast(list[Array], evaluator.run(None, inputs))
 
     def explain(self, error: Exception) -> Exception:
         lacks = isinstance(error, NotImplementedError) or "Unknown activation function" in str(error)
