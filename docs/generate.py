@@ -34,7 +34,8 @@ COVERAGE = """# Coverage
 How many dtypes of each operator ran on each backend, as forward / backward. Whether they passed is another
 matter: see [Findings](findings.md). `d` marks an operator that ran only decomposed into others, and `g` a
 backward pass by opconform's gradient graph. Backends other than numpy, torch and onnxruntime ran the part of
-the suite that their tox environment does, so their counts are lower limits. `docs/generate.py` writes this page.
+the suite that their tox environment does, so their counts are lower limits.
+`docs/generate.py` writes this page.
 """
 
 
@@ -43,9 +44,8 @@ def known_folders() -> dict[str, Path]:
     folders |= {path.name: path for path in folders.pop("onnx").iterdir()}
     folders["torch-compile"] = BACKENDS / "opconform_torch" / "known-inductor"
     first = ("onnxruntime", "torch")
-    return {
-        name: folders[name] for name in (*first, *sorted(folders.keys() - first)) if folders[name].exists()
-    }
+    order = (*first, *sorted(folders.keys() - first))
+    return {name: folders[name] for name in order if folders[name].exists()}
 
 
 def cell(text: str) -> str:
