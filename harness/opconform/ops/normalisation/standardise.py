@@ -117,7 +117,9 @@ class Standardiser:
             weight = np.abs(g.array.sum(axes, keepdims=True)) + np.sqrt(
                 np.square(g.array).sum(axes, keepdims=True)
             )
-            shifted = mean.error.reach * inverse.array * weight
+            # That form rounds both its terms even where the mean is exact, as it is of one element.
+            offset = np.maximum(mean.error.reach, SIGMAS * rounding(mean.array, mean.dtype))
+            shifted = offset * inverse.array * weight
             stretched = inverse.error.reach / inverse.array * np.abs(total.array)
             return total.error.plus(Error((shifted + stretched) / SIGMAS))
 
