@@ -46,10 +46,10 @@ def to_onnx(
             _require_schema_dtypes(node, opset, flat)
             if lookup(node.op, node.opset).first_opset_for([flat.types.get(x) for x in node.inputs]) > opset:
                 raise Unsupported(f"ONNX's {node.op} does not take these shapes at opset {opset}")
-    native = all(_exists(node, opset) or node.op in rewrites for node in program.nodes)
-    return OnnxModel(
-        _model(flat, opset), flat, GRADIENT_GRAPH if program.wrt else NATIVE if native else DECOMPOSED
-    )
+    if program.wrt:
+        return OnnxModel(_model(flat, opset), flat, GRADIENT_GRAPH)
+    native = flat is program or all(_exists(node, opset) or node.op in rewrites for node in program.nodes)
+    return OnnxModel(_model(flat, opset), flat, NATIVE if native else DECOMPOSED)
 
 
 def _exists(node: Node, opset: int) -> bool:
@@ -57,7 +57,7 @@ def _exists(node: Node, opset: int) -> bool:
     operator = lookup(node.op, node.opset)
     if not operator.is_onnx or opset not in operator.opsets:
         return False
-    if opset < operator.first_opset_with(node.attrs) <= node.opset:
+    if opset < node.opset and opset < operator.first_opset_with(node.attrs) <= node.opset:
         return False
     signature = operator.signature(opset)
     fits = len(node.inputs) <= len(signature.inputs) or signature.inputs[-1].variadic
