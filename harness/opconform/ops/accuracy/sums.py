@@ -22,6 +22,9 @@ Measure = Callable[[Call], Any]
 
 # Up to this many terms, no order of summation can take a partial sum far enough to matter.
 SHORT = 32
+# From this many sums on, their norms are worth finding in float32, which holds each to 0.05% at the worst
+# for up to this many terms.
+MANY_SUMS, FLOAT32_TERMS = 2**16, 2**14
 
 
 def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: Any) -> Error:
@@ -112,7 +115,8 @@ def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
             return call.replacing({0: left, 1: right})
 
         value = np.abs(_finite(call.result))
-        norm = _product_norm(product, a, b)
+        quick = value.size >= MANY_SUMS and np.max(count) <= FLOAT32_TERMS
+        norm = (_quick_product_norm if quick else _product_norm)(product, a, b)
         peak = value
         alignment: Any = 1.0
         if _is_long(count) and not (_one_signed(a) and _one_signed(b)):
@@ -172,6 +176,16 @@ def _product_norm(product: Callable[..., Array], a: Array, b: Array) -> Array:
         np.square(a if scale_a == 1 else a / scale_a), np.square(b if scale_b == 1 else b / scale_b)
     )
     return np.sqrt(squares) if scale_a == scale_b == 1 else np.sqrt(squares) * scale_a * scale_b
+
+
+def _quick_product_norm(product: Callable[..., Array], a: Array, b: Array) -> Array:
+    """In float32, unless a square could overflow, or those that underflow could matter."""
+    left, right = (np.square(array, dtype=np.float32) for array in (a, b))
+    if max(left.max(initial=0), right.max(initial=0)) < 1e12:
+        squares = product(left, right)
+        if squares.min() > 1e-12:
+            return np.sqrt(squares, dtype=np.float64)
+    return _product_norm(product, a, b)
 
 
 def _scale(*arrays: Any) -> float:
