@@ -115,7 +115,7 @@ def literal(array: Array) -> str:
 def _number(element: np.generic, dtype: str) -> str:
     if not dtypes.is_float(dtype):
         return str(element)
-    value = float(element)  # type: ignore[arg-type]
+    value = float(element)
     if not math.isfinite(value):
         return str(value).replace("inf", "np.inf").replace("nan", "np.nan")
     return str(np.float32(value)) if dtype == "bfloat16" else str(element)

@@ -79,7 +79,10 @@ class Evaluator:
 
     def primitive(self, use: Use) -> Sequence[Tensor]:
         widened = () if isinstance(use.operator.error, Moved) else dtypes.HALVES
-        arrays = [x and (x.array.astype(np.float32) if x.dtype in widened else x.array) for x in use.inputs]
+        arrays = [
+            None if x is None else x.array.astype(np.float32) if x.dtype in widened else x.array
+            for x in use.inputs
+        ]
         results = compute(use, arrays)
         return [
             Tensor(self, dtypes.convert(array, dtype), dtype) for array, dtype in zip(results, use.dtypes)

@@ -49,7 +49,7 @@ def _tag(result: Result) -> str:
 
 def _outcome(result: Result, tag: str) -> str:
     if result.fixed:
-        kind, headline = "fixed", f"a known failure is now {result.status}"
+        kind, headline = "fixed", "a known failure now passes"
     elif result.known:
         kind, headline = "known", f"known failure: {result.known_reason}"
     else:

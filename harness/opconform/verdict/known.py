@@ -27,7 +27,9 @@ class Selector:
     id: tuple[str, ...] = ()
 
     def names_backend(self, label: str, name: BackendName) -> bool:
-        return not self.backend or any(each == label or name.matches(each) for each in self.backend)
+        return not self.backend or any(
+            each.lower() == label.lower() or name.matches(each) for each in self.backend
+        )
 
     def names(self, result: Result) -> bool:
         """The backend apart."""

@@ -37,7 +37,7 @@ class Subject:
     @cached_property
     def ports(self) -> dict[str, str]:
         """Judged tensor -> what the operator calls it, for those that the operator itself returns."""
-        found = {}
+        found: dict[str, str] = {}
         for node in (node for node in self.program.nodes if node.op == self.op):
             signature = lookup(node.op, node.opset).signature()
             if self.direction == FORWARD:
