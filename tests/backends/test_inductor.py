@@ -7,7 +7,10 @@ import pytest
 from support.eager_frameworks import needs
 from support.running import opconform, written
 
-pytestmark = needs("torch")
+pytestmark = [
+    needs("torch"),
+    pytest.mark.skipif(not os.environ.get("OPCONFORM_TEST_INDUCTOR"), reason="set OPCONFORM_TEST_INDUCTOR=1"),
+]
 
 CASE = """
 inputs: {x: {shape: [3, 17], layout: transposed}}
@@ -24,7 +27,6 @@ def run(tmp_path, monkeypatch):
     return lambda *more: opconform("run", "fused.yaml", "-b", "torch-compile", "--direction=backward", *more)
 
 
-@pytest.mark.skipif(not os.environ.get("OPCONFORM_TEST_INDUCTOR"), reason="set OPCONFORM_TEST_INDUCTOR=1")
 def test_inductor_generates_both_passes_while_compiling(run, tmp_path):
     done = run("--save-graphs", "--timeout", 1, "--compile-timeout", 600)
     assert done.exit_code == 0, done.output
