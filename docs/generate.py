@@ -26,7 +26,8 @@ All are departures from what the ONNX specification decides; a few are deliberat
 never promised ONNX's meaning. What it leaves open is [listed apart](open.md). The causes are model-labelled,
 and have not been confirmed by the frameworks' makers.
 
-`opconform run -b BACKEND --op OPERATOR --no-known` shows one, and [`opconform repro`](models.md) turns it into
+`opconform run -b BACKEND --op OPERATOR --no-known` shows one, and [`opconform repro`](models.md) turns \
+it into
 a script. `docs/generate.py` writes this page from the known failures under `backends/`.
 """
 COVERAGE = """# Coverage
