@@ -35,11 +35,9 @@ def traced(graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
             rehearsed = True
         try:
             return list(compiled(*tensors))
-        except Exception as error:
-            # End the worker, or this one fault would fail every later check. AKG's server never restarts.
-            if "kernel_build_client" in str(error) or not _recovers():
-                traceback.print_exc(limit=0)
-                os._exit(1)
+        except Exception:
+            if not _recovers():
+                _end_worker()
             raise
 
     return call
@@ -65,6 +63,12 @@ def _recovers() -> bool:
     return True
 
 
+def _end_worker() -> None:
+    """Turn the error being handled into a crash, or this one fault would fail every later check."""
+    traceback.print_exc(limit=0)
+    os._exit(1)
+
+
 class InScratchFolder(Compiled):
     """Runs where the logs and kernels that MindSpore writes are out of the user's way."""
 
@@ -80,6 +84,10 @@ class InScratchFolder(Compiled):
                 mindspore.set_context(save_graphs=1, save_graphs_path=dumps)
                 try:
                     outcome = self._inner.run(inputs)
+                except RuntimeError as error:
+                    if "kernel_build_client" in str(error):  # AKG's server died, and is never restarted
+                        _end_worker()
+                    raise
                 finally:
                     mindspore.set_context(save_graphs=0)
                 self.remarks = (_evidence(Path(dumps)),)
