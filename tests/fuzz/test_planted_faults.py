@@ -39,7 +39,7 @@ def test_one_pair_of_attributes():
         @backend.forward("Gemm", dtypes=["float32"])
         def kernel(a, b, c, *, alpha, beta, transA, transB):
             if a.ndim != 2 or b.ndim != 2:
-                raise ValueError("not matrices")
+                raise opconform.Unsupported("matrices only")
             a, b = a.T if transA else a, b.T if transB else b
             y = (abs(alpha) if transA else alpha) * (a.astype(float) @ b.astype(float))
             return (y if c is None else y + beta * np.broadcast_to(c, y.shape)).astype(a.dtype)
