@@ -58,7 +58,8 @@ def groups(checks: Iterable[tuple[Case, str]]) -> dict[Group, list[Case]]:
     found: dict[Group, list[Case]] = defaultdict(list)
     for case, direction in checks:
         for op in dict.fromkeys(node.op for node in case.nodes if case.raises is None):
-            if len(case.nodes) == 1 or case.dtype in lookup(op).dtypes:
+            applies = direction == FORWARD or lookup(op).differentiable
+            if applies and (len(case.nodes) == 1 or case.dtype in lookup(op).dtypes):
                 found[Group(op, case.dtype, direction)].append(case)
 
     def cost(case: Case) -> tuple[int, int]:
