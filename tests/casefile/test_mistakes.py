@@ -40,7 +40,7 @@ MISTAKES = {
     "Add at opset 3 is not implemented": "opset: 3\ninputs: [[2], [2]]\nop: Add",
     "has no attribute axes; did you mean axis?": "op: Softmax\ninputs: [[2]]\nattrs: {axes: 1}",
     "axes is an input of ReduceSum": "op: ReduceSum\ninputs: [[2]]\nattrs: {axes: [0]}",
-    "no attribute num_outputs yet at opset 13": "op: Split\nopset: 13\nattrs: {num_outputs: 2}",
+    "no attribute allowzero yet at opset 13": "op: Reshape\nopset: 13\nattrs: {allowzero: 1}",
     "needs the attribute to": "inputs: [[2]]\nop: Cast",
     "attrs.axis: expected a whole number, not 1.5": "op: Softmax\ninputs: [[2]]\nattrs: {axis: 1.5}",
     "must be one of tanh": "op: RNNCell\nattrs: {activation: sine}",

@@ -159,3 +159,10 @@ def test_an_autograd_function_is_taken_as_it_is():
 
     found = results("{op: LeakyRelu, attrs: {alpha: 0.3}, inputs: [[40]]}", backend)
     assert [each.status for each in found] == ["pass", "pass"]
+
+
+def test_shapes_that_only_a_later_opset_allows_are_unsupported():
+    backend = kernels("Gemm", lambda a, b: a @ b)
+    found = result("{op: Gemm, opset: 29, inputs: [[2, 3, 4], [4, 5]]}", backend)
+    assert (found.status, found.reason) == ("unsupported", "Gemm allows this only from opset 29")
+    assert result("{op: Gemm, opset: 29, inputs: [[3, 4], [4, 5]]}", backend).status == "pass"

@@ -58,6 +58,7 @@ class Chain(Compiled):
         if found is None:
             raise Unsupported(f"no {direction} kernel for {node.op}{f' in {dtype}' if registered else ''}")
         require_fit(found.kernel, node, leading=int(direction == BACKWARD))
+        _require_default_opset(node, self.program)
         if declares(found.kernel, "out") and not self.program.valid:
             raise Unsupported("invalid input has no output shape to make `out` in")
         return found
@@ -173,6 +174,16 @@ def _per_output(node: Node, items: Sequence[Any]) -> Any:
     if not operator.has_several_outputs:
         return items[0]
     return (*items, *[None] * (len(operator.signature().outputs) - len(items)))
+
+
+def _require_default_opset(node: Node, program: Program) -> None:
+    """A kernel is written for the default opset, and cannot declare the shapes or choices of later ones."""
+    operator = lookup(node.op)
+    first = operator.first_opset_with(node.attrs)
+    if program.valid:
+        first = max(first, operator.first_opset_for([program.types.get(name) for name in node.inputs]))
+    if first > operator.default_opset:
+        raise Unsupported(f"{node.op} allows this only from opset {first}")
 
 
 def _dtype_of(node: Node, program: Program) -> str | None:
