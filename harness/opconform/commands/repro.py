@@ -13,6 +13,7 @@ from opconform.explore.repro import script
 from opconform.graph import DIRECTIONS
 from opconform.ops.core import InvalidInput
 from opconform.report.files import write_atomically
+from opconform.runner.discovery import parse_name
 from opconform.runner.host import in_this_process
 from opconform.runner.settings import DEFAULT_TIMEOUT
 from opconform.verdict.trial import Target, Trial
@@ -42,6 +43,8 @@ def command(
     if len(words) != 3 or words[2] not in DIRECTIONS:
         raise Refusal(f"{check!r} is not a check's id, such as 'Shrink/soft float64 onnxruntime forward'")
     case_id, label, direction = words
+    if "python" in parse_name(backend or label).options:
+        raise Refusal("repro takes no python=; run it in the environment that has the framework")
     host = in_this_process(backend or label)
     cases, _ = options.Suite(paths, sets, ids=[check]).load()
     case = next((case for case in cases if case.id == case_id), None)
