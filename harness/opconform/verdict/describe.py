@@ -108,7 +108,8 @@ def _kind(got: Array, value: Array) -> str:
         if math.isfinite(middle) and np.abs(factors - middle).max() < 0.02 * min(
             abs(middle), abs(middle - 1)
         ):
-            return f"{middle:.5g} times the expected value"
+            digits = max(5, 2 - math.floor(math.log10(abs(middle - 1))))  # enough to differ from 1
+            return f"{middle:.{digits}g} times the expected value"
     return ""
 
 

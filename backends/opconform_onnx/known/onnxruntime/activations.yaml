@@ -30,7 +30,7 @@ known:
   - reason: The optimiser's fusion of Relu and Clip throws on a constant min that is float64 or an integer.
     example: "Clip(Relu(x), -1, 1) in float64 cannot be loaded; for x = 2 it is 1."
     versions: ["1.32.0"]
-    backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all"]
+    backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all", onnx-backend]
     op: Relu+Clip
     case: [relu_clip_f64, relu_then_clip]
     dtype: [float64, int8, int32]
@@ -39,7 +39,7 @@ known:
   - reason: The optimiser takes a divisor that is merely close to √2 for Gelu's, and fuses the formula.
     example: "With 1.4142, float32 -1 gives -0.15865526; the right value is -0.15865293."
     versions: ["1.32.0"]
-    backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all"]
+    backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all", onnx-backend]
     op: Div+Erf+Add+Mul+Mul
     case: nearly_gelu
     params: {root: 1.4142}

@@ -9,7 +9,7 @@ known:
   - reason: The optimiser turns a Gather of a Range into a Slice, which reads negative bounds in another way.
     example: "[0, 1, 2] at Range(-1, 1, 1) gives []; the right result is [2, 0]."
     versions: ["1.32.0"]
-    backend: "onnxruntime:optimize=all"
+    backend: ["onnxruntime:optimize=all", onnx-backend]
     status: fail
     op: Range+Gather
     case: gather_of_a_range

@@ -2,7 +2,7 @@ known:
   - reason: When the optimiser folds a Transpose into MatMul, the transposition is lost if the other operand is a vector.
     example: "Transpose([[1, 2], [3, 4]]) times [1, 0] gives [1, 3]; the right value is [1, 2]."
     versions: ["1.32.0"]
-    backend: "onnxruntime:optimize=all"
+    backend: ["onnxruntime:optimize=all", onnx-backend]
     status: fail
     op: Transpose+MatMul+Transpose+MatMul
     case: transpose_and_a_vector

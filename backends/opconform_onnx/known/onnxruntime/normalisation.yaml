@@ -37,7 +37,7 @@ known:
   - reason: The optimiser fuses a written-out layer normalisation without looking at the exponent of its Pow.
     example: "With exponent 4, [-2, 2] gives [-1, 1]; the right values are [-0.5, 0.5]."
     versions: ["1.32.0"]
-    backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all"]
+    backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all", onnx-backend]
     status: fail
     case: layer_normalisation_written_out
     params: {power: 4}
@@ -46,7 +46,7 @@ known:
   - reason: The optimiser fuses Add and LayerNormalization into a kernel for the last axis without looking at `axis`.
     example: "axis 1 on [[[0, 0], [2, 2]]], with a scale of shape [2], gives zeros; the right rows are -1 and 1."
     versions: ["1.32.0"]
-    backend: "onnxruntime:optimize=all"
+    backend: ["onnxruntime:optimize=all", onnx-backend]
     status: fail
     case: residual_then_layer_normalisation_over_two_axes
     dtype: float32

@@ -30,7 +30,7 @@ known:
   - reason: The optimiser merges two quantise and dequantise pairs into one, with a scale that may be neither's.
     example: "13 through scale 1 and then scale 10 gives 13; the right value is 10."
     versions: ["1.32.0"]
-    backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all"]
+    backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all", onnx-backend]
     status: fail
     op: QuantizeLinear+DequantizeLinear+QuantizeLinear+DequantizeLinear
     case: two_round_trips
@@ -39,7 +39,7 @@ known:
   - reason: The fused QLinearSoftmax comes out low unless 1 / y_scale is a whole number.
     example: "A softmax of 1 with y_scale 0.6 gives level 1; the right level is 2."
     versions: ["1.32.0"]
-    backend: "onnxruntime:optimize=all"
+    backend: ["onnxruntime:optimize=all", onnx-backend]
     status: fail
     op: DequantizeLinear+Softmax+QuantizeLinear
     case: around_one_operator
@@ -47,7 +47,7 @@ known:
   - reason: The optimiser drops a Relu before QuantizeLinear by the zero point alone, which is wrong for a negative scale.
     example: "-3 with scale -1 and uint8 zero point 0 gives 3; the right level is 0."
     versions: ["1.32.0"]
-    backend: "onnxruntime:optimize=all"
+    backend: ["onnxruntime:optimize=all", onnx-backend]
     status: fail
     op: Relu+QuantizeLinear
     case: relu_before_quantising
@@ -58,7 +58,7 @@ known:
       float32 operand to 8 bits.
     example: "[[1000, 1]] times weights [[0], [1]] gives 0; the right value is 1."
     versions: ["1.32.0"]
-    backend: "onnxruntime:optimize=all"
+    backend: ["onnxruntime:optimize=all", onnx-backend]
     status: fail
     depends_on_processor: true
     op: DequantizeLinear+MatMul

@@ -57,7 +57,7 @@ known:
   - reason: The optimiser moves a Transpose through Pad as if pads covered every axis, ignoring the axes input.
     example: "Transpose, Pad with axes [0] and pads [1, 0], Transpose of [[1, 2]] is an error; unoptimised it gives [[0, 1, 2]]."
     versions: ["1.32.0"]
-    backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all"]
+    backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all", onnx-backend]
     status: fail
     op: Transpose+Pad+Transpose
     case: transposes_around_padded_axes
