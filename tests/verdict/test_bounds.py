@@ -234,3 +234,11 @@ def test_small_gradients_are_weak_under_a_usual_tolerance_and_not_under_the_deri
             assert of.judge({**right, name: np.zeros_like(gradient)}).status == "fail"
         loose = Check(replace(case, tolerances=(Tolerance("isclose", rtol=5e-2, atol=5e-3),)), "backward")
         assert loose.judge(right).weak
+
+
+def test_a_negative_base_to_a_power_that_may_be_whole_is_open_and_to_no_other():
+    text = """
+        inputs: {a: {values: [-4, -0.5]}, b: {values: [-1]}}
+        graph: [{op: Erf, in: [a], out: t}, {op: Pow, in: [b, t], out: y}]
+    """
+    assert [status(check(text), y=np.float32([-1, y])) for y in (np.nan, -1)] == ["pass", "fail"]

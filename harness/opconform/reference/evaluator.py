@@ -12,7 +12,7 @@ from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.movement import Moved
 from opconform.ops.core import InvalidInput, Tensor, broadcast_shape, detached, sum_to_shape, zeros_like
 from opconform.ops.core.signature import call_with
-from opconform.ops.core.validation import limit_size
+from opconform.ops.core.validation import TooLarge, limit_size
 from opconform.reference.tape import Body, Operands, Step, Use, backpropagate
 
 
@@ -39,6 +39,8 @@ class Evaluator:
                     results = self.node(node, operands)
                 except (ValueError, IndexError) as error:  # ours, or NumPy's for shapes that do not fit
                     raise InvalidInput(f"{node.op}: {error}") from error
+                except OverflowError as error:
+                    raise TooLarge(f"{node.op}: a size or coordinate is past float64's range") from error
                 values.update((name, result) for name, result in zip(node.outputs, results) if name)
         return values
 

@@ -13,7 +13,15 @@ _FLOAT_ERROR = library_plus(lambda call: call.result * np.log(np.abs(call.result
 
 
 def _power_error(call: Call) -> Error:
-    return _FLOAT_ERROR(call) if dtypes.is_float(call.dtype) else stepwise(call)
+    if not dtypes.is_float(call.dtype):
+        return stepwise(call)
+    base, exponent = (x for x in call.operands if x is not None)
+    error, reach = _FLOAT_ERROR(call), exponent.error.reach
+    if exponent.error.exact:
+        return error
+    # A negative base gives a number only to a whole power, which may lie between the ends of the bound.
+    may_be_whole = (reach > 0) & (np.abs(exponent.array - np.round(exponent.array)) <= reach)
+    return error.plus(Error(open=(base.array < 0) & may_be_whole))
 
 
 def _no_integer_power(x: Array, exponent: Array) -> Array | bool:
