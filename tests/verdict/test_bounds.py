@@ -242,3 +242,16 @@ def test_a_negative_base_to_a_power_that_may_be_whole_is_open_and_to_no_other():
         graph: [{op: Erf, in: [a], out: t}, {op: Pow, in: [b, t], out: y}]
     """
     assert [status(check(text), y=np.float32([-1, y])) for y in (np.nan, -1)] == ["pass", "fail"]
+
+
+@pytest.mark.parametrize("op", ["MatMul", "ReduceSum"])
+def test_one_huge_row_does_not_shrink_the_bound_of_another(op):
+    second = "{values: [1, 1, 1]}" if op == "MatMul" else "{values: [1], const: true}"
+
+    def bound(huge):
+        rows = f"{{values: [[{huge}, 0, 0], [1, -1, 1e-9]]}}"
+        return next(
+            iter(check(f"{{op: {op}, dtypes: [float64], inputs: [{rows}, {second}]}}").bounds.values())
+        )
+
+    assert bound("1e290")[1] >= bound(1)[1]

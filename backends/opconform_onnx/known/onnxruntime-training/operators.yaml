@@ -127,3 +127,10 @@ known:
     backend: "onnxruntime-training:optimize=all"
     case: layer_norm_of_a_difference
     params: {left: mean}
+
+  - reason: The optimiser's fused quantised Softmax comes out a level low, and wraps around in int8.
+    example: "Dequantise, Softmax and quantise to int8 with the scale 0.0071 gives -123; the right value is 127."
+    versions: ["1.19.2"]
+    backend: "onnxruntime-training:optimize=all"
+    op: DequantizeLinear+Softmax+QuantizeLinear
+    case: around_one_operator

@@ -78,7 +78,10 @@ def summed(*data: int, terms: Measure | None = None, peak: Measure | None = None
 
         def norm_of(part: Callable[[Any], Any]) -> Array:
             scale = _scale(*map(part, sources.values()))
-            return np.sqrt(total(lambda x: np.square(part(x) / scale))) * scale
+            squares = total(lambda x: np.square(part(x) / scale))
+            return (
+                np.sqrt(squares) if scale == 1 else _unscaled(squares, scale, total(lambda x: abs(part(x))))
+            )
 
         count = terms(call) if terms else total(lambda x: 1.0)
         value = np.abs(_finite(call.result))
@@ -175,7 +178,14 @@ def _product_norm(product: Callable[..., Array], a: Array, b: Array) -> Array:
     squares = product(
         np.square(a if scale_a == 1 else a / scale_a), np.square(b if scale_b == 1 else b / scale_b)
     )
-    return np.sqrt(squares) if scale_a == scale_b == 1 else np.sqrt(squares) * scale_a * scale_b
+    if scale_a == scale_b == 1:
+        return np.sqrt(squares)
+    return _unscaled(squares, scale_a, product(np.abs(a), np.abs(b)), scale_b)
+
+
+def _unscaled(squares: Array, scale: float, mass: Array, second_scale: float = 1.0) -> Array:
+    """Beside one huge element, the other sums' scaled squares underflow; their 1-norm then stands in."""
+    return np.where(squares < 1e-290, mass, np.sqrt(squares) * scale * second_scale)
 
 
 def _quick_product_norm(product: Callable[..., Array], a: Array, b: Array) -> Array:
