@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import onnx
 
-from opconform import Backend, Compiled, Outcome, Program, Unsupported, to_onnx
+from opconform import Backend, Compiled, OnnxModel, Outcome, Program, Unsupported, to_onnx
 from opconform.dtypes import Array
 from opconform_onnx.rewrites import REWRITES
 from opconform_onnx.script import model_source
@@ -25,7 +25,7 @@ class ModelBackend(Backend):
         if program.aliases:
             raise Unsupported("it gives no control over where outputs are stored")
         model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES)
-        return Loaded(model.proto, self.load(model.proto), model.via)
+        return Loaded(model, self.load(model.proto))
 
     def script(self, program: Program, literal: Callable[[Array], str]) -> str:
         model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES).proto
@@ -33,10 +33,12 @@ class ModelBackend(Backend):
 
 
 class Loaded(Compiled):
-    def __init__(self, model: onnx.ModelProto, runner: Runner, via: str) -> None:
-        self.inputs = [value.name for value in model.graph.input]
-        self.outputs = [value.name for value in model.graph.output]
-        self.runner, self.via, self.graphs = runner, via, {"before.onnx": model.SerializeToString()}
+    def __init__(self, model: OnnxModel, runner: Runner) -> None:
+        self.inputs = [value.name for value in model.proto.graph.input]
+        self.outputs = [value.name for value in model.proto.graph.output]
+        self.runner, self.via = runner, model.via
+        if model.program.inspected:
+            self.graphs = {"before.onnx": model.proto.SerializeToString()}
 
     def run(self, inputs: Mapping[str, Array]) -> Outcome:
         return Outcome(dict(zip(self.outputs, self.runner({name: inputs[name] for name in self.inputs}))))
