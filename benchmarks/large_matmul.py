@@ -11,8 +11,9 @@ import numpy as np
 
 from opconform.casefile.load import load_mapping
 from opconform.casefile.model import Case
+from opconform.check.answers import Answers
+from opconform.check.programs import Drawn
 from opconform.dtypes import Array
-from opconform.verdict.trial import Trial
 
 TARGET = 4
 
@@ -24,11 +25,11 @@ def products(a: Array, b: Array, upstream: Array) -> None:
 
 def prepared(case: Case) -> Callable[[], None]:
     """With its inputs drawn. Drawing the upstream gradient is left in the time."""
-    solution = Trial(case).solution()
+    solution = Answers(Drawn(case))
 
     def solve() -> None:
         for direction in case.directions:
-            solution.answers(direction)
+            solution.to(direction)
 
     return solve
 

@@ -18,9 +18,9 @@ from typing import Any
 
 from screenshot import chromium
 
+from opconform.model.result import Result
+from opconform.model.run import Run
 from opconform.report.files import write_reports
-from opconform.verdict.result import Result
-from opconform.verdict.run import Run
 
 BACKENDS = ("numpy", "torch", "onnxruntime", "mine")
 DTYPES = ("float16", "bfloat16", "float32", "float64")

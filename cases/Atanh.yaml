@@ -13,7 +13,6 @@ cases:
 
   - name: outside_the_domain
     inputs: {input: {shape: [67], special: [1+eps, -1-eps, 2, max, min]}}
-    backward: false
 
   - name: non_finite
     inputs: {input: {shape: [67], special: [nan, inf, -inf]}}

@@ -237,3 +237,15 @@ cases:
       - {k: [1, 3, 5, 4], v: [1, 3, 5, 4]}
       - {k: [1, 4, 5, 6], v: [1, 4, 5, 4]}
     inputs: {q: [1, 4, 2, 4], k: $k, v: $v}
+
+  - name: integer_mask
+    note: The schema lists integer masks, and ONNX's reference adds them; the text has only bool and float.
+    weak: By one reading of ONNX this input is invalid, so an error passes too.
+    dtypes: [float32]
+    inputs: {<<: *small, attn_mask: {shape: [5, 6], dtype: int32, randint: [-2, 2]}}
+
+  - name: head_counts_with_four_axes
+    weak: By one reading of ONNX this input is invalid, so an error passes too.
+    dtypes: [float32]
+    attrs: {q_num_heads: 2, kv_num_heads: 2}
+    inputs: *small

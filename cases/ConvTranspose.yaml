@@ -62,6 +62,7 @@ cases:
     inputs: {X: [1, 4, 4, 5], W: [4, 3, 3, 3]}
 
   - name: output_padding_within_dilation
+    weak: By one reading of ONNX this input is invalid, so an error passes too.
     attrs: {dilations: [3, 2], output_padding: [2, 1], pads: [1, 1, 1, 1]}
     inputs: {X: [1, 2, 4, 5], W: [2, 3, 2, 3]}
 

@@ -9,7 +9,6 @@ cases:
 
   - name: negative
     inputs: {input: {shape: [67], special: [-1, -tiny, min]}}
-    backward: false
 
   - name: non_finite
     inputs: {input: {shape: [67], special: [nan, inf, -inf]}}

@@ -8,6 +8,9 @@ cases:
     inputs: {input: {shape: [67], special: [-1, -1+eps/2, -1-eps, -2, min]}}
     backward: false
 
+  - name: outside_the_domain
+    inputs: {input: {shape: [67], special: [-2, -100]}}
+
   - name: non_finite
     inputs: {input: {shape: [67], special: [nan, inf, -inf]}}
     backward: false

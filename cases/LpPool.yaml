@@ -44,6 +44,7 @@ cases:
     inputs: {X: [1, 2, 9, 6]}
 
   - name: auto_pad_with_ceil_mode
+    weak: With VALID, ONNX gives the result two sizes, so a backward pass may refuse our upstream gradient.
     note: The specification's sizes for auto_pad do not change with ceil_mode.
     matrix: {auto_pad: [SAME_UPPER, VALID]}
     attrs: {kernel_shape: [3, 3], strides: [2, 2], auto_pad: $auto_pad, ceil_mode: 1}

@@ -48,6 +48,7 @@ cases:
     inputs: {X: [1, 2, 9, 6]}
 
   - name: auto_pad_with_ceil_mode
+    weak: With VALID, ONNX gives the result two sizes, so a backward pass may refuse our upstream gradient.
     note: The specification's sizes for auto_pad do not change with ceil_mode.
     matrix: {auto_pad: [SAME_UPPER, VALID]}
     attrs: {kernel_shape: [3, 3], strides: [2, 2], auto_pad: $auto_pad, ceil_mode: 1}
@@ -170,3 +171,10 @@ cases:
     inputs: {X: {shape: [1, 1, 5], values: [1.0, 2.0, 3.0, 4.0, 5.0]}}
     backward: false
     expect: {Y: {shape: [1, 1, 5], values: [2.0, 3.0, 4.0, 5.0, 4.0]}}
+
+  - name: last_window_before_opset_22
+    note: Only from opset 22 does ONNX drop a last window that would start in the padding.
+    weak: ONNX gives the result two sizes, so a backward pass may refuse our upstream gradient.
+    opset: 19
+    attrs: {kernel_shape: [2], strides: [2], pads: [1, 1], ceil_mode: 1}
+    inputs: {X: [2, 3, 5]}

@@ -61,6 +61,7 @@ cases:
       values: {values: [-inf, 0]}
 
   - name: degenerate
+    weak: By one reading of ONNX a scalar index is invalid, so an error passes too.
     matrix: {shape: [[], [0], [2, 0]]}
     inputs:
       indices: {shape: $shape, dtype: int64, values: [0]}

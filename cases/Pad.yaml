@@ -55,6 +55,7 @@ cases:
     inputs: {data: [4, 3, 2], pads: {values: [2, 0, 0, 3, 0, 0]}}
 
   - name: wider_than_the_data
+    weak: By one reading of ONNX so wide a reflection is invalid, so an error passes too.
     dtypes: [float32]
     matrix: {mode: [reflect, edge, wrap], pads: [[0, 7, 0, 1], [0, 1, 0, 7], [5, 0, 4, 0]]}
     attrs: {mode: $mode}

@@ -95,3 +95,7 @@ cases:
     dtypes: [float32]
     inputs: {X: [2, 3], Y: [2]}
     raises: true
+
+  - name: outside_the_domain
+    note: A negative base has no fractional power, and so no gradient either.
+    inputs: {X: {values: [-2, 2, -0.5, 3]}, Y: {values: [0.5, 0.5, -1.5, 2.5]}}

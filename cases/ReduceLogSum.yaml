@@ -98,3 +98,6 @@ cases:
     matrix: {axis: [2, -3]}
     inputs: {data: [2, 3], axes: {values: [$axis]}}
     raises: true
+
+  - name: negative_sum
+    inputs: {data: {shape: [4, 2], values: [1, 2, -3, 1, 0.5, 0.25, -1, -2]}, axes: {values: [1]}}

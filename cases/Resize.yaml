@@ -189,3 +189,9 @@ cases:
     raises: true
     attrs: {mode: linear}
     inputs: {X: [1, 2, 4, 4], scales: {values: [1, 1, 2, 2]}, sizes: {values: [1, 2, 8, 8]}}
+
+  - name: size_on_a_whole_number
+    note: 10 times float32's 0.7 is just below 7. Both 6 and 7 elements pass.
+    weak: ONNX gives the result two sizes, so a backward pass may refuse our upstream gradient.
+    attrs: {mode: linear, coordinate_transformation_mode: asymmetric}
+    inputs: {X: [1, 2, 10], scales: {values: [1, 1, 0.7], dtype: float32}}

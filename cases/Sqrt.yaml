@@ -6,7 +6,6 @@ cases:
 
   - name: negative
     inputs: {X: {shape: [67], special: [-1, -tiny, min]}}
-    backward: false
 
   - name: non_finite
     inputs: {X: {shape: [67], special: [nan, inf, -inf]}}

@@ -1,6 +1,7 @@
 """ONNX Runtime, through real sessions. It has no autodiff, so backward runs the gradient graph."""
 
 import ctypes
+import functools
 import os
 import tempfile
 from collections import Counter
@@ -58,9 +59,7 @@ _NO_KERNEL = (
     "' mode only supports",
 )
 _NOT_ON_DEVICE = "assigned to the default CPU EP"
-_PROBE = onnx.parser.parse_model(
-    '<ir_version: 10, opset_import: ["": 21]> probe (float[1] x) => (float[1] y) { y = Neg(x) }'
-).SerializeToString()
+_WITHOUT_TF32 = {"CUDAExecutionProvider": {"use_tf32": "0"}}
 # A bound output differs from what the kernel made, or from what shape inference foretold.
 _OTHER_SHAPE = (
     "shape verification failed",
@@ -71,11 +70,32 @@ _OTHER_SHAPE = (
 _BEFORE_BFLOAT16 = 21  # the next opset gave many operators a new version for that type alone
 
 
+def _probe(opset: int) -> bytes:
+    text = (
+        f'<ir_version: 10, opset_import: ["": {opset}]> probe (float[1] x) => (float[1] y) {{ y = Neg(x) }}'
+    )
+    return onnx.parser.parse_model(text).SerializeToString()
+
+
+@functools.cache
+def _loads(opset: int) -> bool:
+    """Each release refuses the opsets that came after it, and has no call that tells which those are."""
+    try:
+        onnxruntime.InferenceSession(_probe(opset), providers=["CPUExecutionProvider"])
+    except _REJECTIONS:
+        return False
+    return True
+
+
+def with_options(provider: str) -> tuple[str, dict[str, str]]:
+    return provider, _WITHOUT_TF32.get(provider, {})
+
+
 class OnnxRuntimeBackend(Backend):
     version = onnxruntime.__version__
     known_failures = Path(__file__).parent / "known" / "onnxruntime"
     takes_strides = False
-    max_opset = 28
+    max_opset = onnx.defs.onnx_opset_version()
 
     def __init__(self, optimize: str = "all", provider: str = "CPUExecutionProvider") -> None:
         if optimize.lower() not in _LEVELS:
@@ -85,10 +105,16 @@ class OnnxRuntimeBackend(Backend):
         self.level, self.provider = _LEVELS[optimize.lower()], provider
         self.device = provider.removesuffix("ExecutionProvider").lower()
         onnxruntime.set_default_logger_severity(4)  # errors reach us as exceptions
+        self.max_opset = next(filter(_loads, range(self.max_opset, 0, -1)))
         self.on_cpu = provider == "CPUExecutionProvider"
         if not self.on_cpu:
             self.max_workers = 1
-            if provider not in onnxruntime.InferenceSession(_PROBE, providers=[provider]).get_providers():
+            if (
+                provider
+                not in onnxruntime.InferenceSession(
+                    _probe(self.max_opset), providers=[provider]
+                ).get_providers()
+            ):
                 raise ValueError(f"{provider} is built in, but finds no device")
 
     def compile(self, program: Program) -> Compiled:
@@ -111,7 +137,9 @@ class OnnxRuntimeBackend(Backend):
             options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
         if optimised:
             options.optimized_model_filepath = str(optimised)
-        return onnxruntime.InferenceSession(model, options, [self.provider], enable_fallback=False)
+        return onnxruntime.InferenceSession(
+            model, options, [with_options(self.provider)], enable_fallback=False
+        )
 
     def element_type(self, dtype: str) -> Any:
         """As the I/O binding names it."""
@@ -119,7 +147,7 @@ class OnnxRuntimeBackend(Backend):
 
     def script(self, program: Program, literal: Callable[[Array], str]) -> str:
         model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES).proto
-        return onnxruntime_source(model, literal, self.level.name, self.provider)
+        return onnxruntime_source(model, literal, self.level.name, with_options(self.provider))
 
     def explain(self, error: Exception) -> Exception:
         if _NOT_ON_DEVICE in str(error):

@@ -94,7 +94,7 @@ _BFLOAT16_RUN = """    import ctypes  # session.run carries no bfloat16
 
 
 def onnxruntime_source(
-    model: onnx.ModelProto, literal: Callable[[Array], str], level: str, provider: str
+    model: onnx.ModelProto, literal: Callable[[Array], str], level: str, provider: tuple[str, dict[str, str]]
 ) -> str:
     built = model_source(model, literal)
     run = _BFLOAT16_RUN if "TensorProto.BFLOAT16" in built else _PLAIN_RUN

@@ -30,6 +30,7 @@ class TorchBackend(EagerBackend):
         if self.tf32 and self.target.type != "cuda":
             raise ValueError("tf32=true needs device=cuda")
         if self.target.type != "cpu":
+            self._set_tf32()  # here too, since `Kernels` uses this adapter's tensors and never its `compile`
             try:
                 torch.ones(1, device=self.target).cpu()
             except (AssertionError, RuntimeError) as error:
@@ -40,8 +41,11 @@ class TorchBackend(EagerBackend):
     def compile(self, program: Program) -> Compiled:
         if self.target.type != "cpu":  # global settings, which a case's own options may have changed
             torch.set_default_device(self.target)
-            torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = self.tf32
+            self._set_tf32()
         return super().compile(program)
+
+    def _set_tf32(self) -> None:
+        torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = self.tf32
 
     def tensor(self, array: Array) -> torch.Tensor:
         if array.dtype == dtypes.NUMPY["bfloat16"]:

@@ -82,6 +82,10 @@ class _Calls(TorchFunctionMode):
     def __torch_function__(
         self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Mapping[str, Any] | None = None
     ) -> Any:
+        if (kwargs or {}).get("device") == "meta" or any(
+            getattr(x, "is_meta", False) for x in (*args, *(kwargs or {}).values())
+        ):
+            return func(*args, **(kwargs or {}))  # making a module, whose own parameters are never used
         name = resolve_name(func) or f"{func.__module__}.{func.__name__}"
         words = [
             *map(self.text, args),

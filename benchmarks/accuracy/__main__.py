@@ -12,14 +12,15 @@ from algorithms import Tensors, right_results
 from workloads import LENGTHS, cases
 
 from opconform import Backend, Program, dtypes, evaluate
+from opconform.adapter.execution import Job, execute
+from opconform.answer.answer import Answer
+from opconform.answer.expected import Expected
+from opconform.check.answers import Answers
+from opconform.check.programs import Drawn
 from opconform.dtypes import Array
-from opconform.execution import Job, execute
-from opconform.explore.audit import result_faults
-from opconform.explore.audit.logic_faults import Planted
+from opconform.tools.audit import result_faults
+from opconform.tools.audit.logic_faults import Planted
 from opconform.verdict.compare import compare
-from opconform.verdict.expected import Expected
-from opconform.verdict.solution import Answer
-from opconform.verdict.trial import Trial
 from opconform_onnx.runtime import OnnxRuntimeBackend
 from opconform_torch import TorchBackend
 
@@ -98,11 +99,13 @@ def tensors(
 ) -> Iterator[tuple[str, tuple[str, ...], Array, Expected]]:
     backends: dict[str, Backend] = {"torch": TorchBackend(), "onnxruntime": OnnxRuntimeBackend()}
     for workload, distribution, n, case in cases(lengths, only):
-        trial = Trial(case, seed)
+        trial = Answers(Drawn(case, seed))
         if distribution == "sorted":
             name = "a" if workload == "MatMul" else "x"
-            trial.inputs[name] = dtypes.convert(np.sort(dtypes.widest(trial.inputs[name])), case.dtype)
-        answers = [trial.solution().answers(direction)[0] for direction in case.directions]
+            trial.drawn.inputs[name] = dtypes.convert(
+                np.sort(dtypes.widest(trial.drawn.inputs[name])), case.dtype
+            )
+        answers = [trial.to(direction) for direction in case.directions]
         by_numpy = list(right_results(workload, case.dtype, answers[-1].program.inputs))
         for answer in answers:
             rights = [*from_frameworks(backends, answer.program), *by_numpy]

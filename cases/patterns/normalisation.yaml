@@ -163,3 +163,26 @@ cases:
         out: [y, new_mean, new_variance, saved_mean, saved_variance]
         attrs: {momentum: 0.75}
     outputs: [y, new_mean, new_variance]
+
+  - name: rms_norm_with_a_wider_scale
+    note: Optimisers fuse this, and must mind a scale that makes the result larger than the input.
+    opset: 17
+    dtypes: [float32]
+    matrix:
+      - {x: [1, 1], scale: [2]}
+      - {x: [3, 1], scale: [4]}
+      - {x: [3, 4], scale: [2, 3, 4]}
+      - {x: [3, 4], scale: [4]}
+    inputs:
+      x: $x
+      two: {values: 2, const: true}
+      epsilon: {values: 1e-5, const: true}
+      scale: {shape: $scale, const: true}
+    graph:
+      - {op: Pow, in: [x, two], out: squares}
+      - {op: ReduceMean, in: [squares], out: mean, attrs: {axes: [-1]}}
+      - {op: Add, in: [mean, epsilon], out: padded}
+      - {op: Sqrt, in: [padded], out: rms}
+      - {op: Div, in: [x, rms], out: unit}
+      - {op: Mul, in: [unit, scale], out: y}
+    backward: false

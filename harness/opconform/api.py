@@ -4,23 +4,23 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from opconform import conventions, dtypes
-from opconform.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
+from opconform.adapter.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
+from opconform.adapter.eager import EagerBackend, Kernel, gather_tables, raised_in
+from opconform.adapter.kernels import Kernels, Saved
+from opconform.adapter.onnx_model import OnnxModel, to_onnx
 from opconform.casefile.model import BadFile, Case
-from opconform.eager import EagerBackend, Kernel, gather_tables, raised_in
-from opconform.graph import Node, Program, gradient_name, upstream_name
-from opconform.kernels import Kernels, Saved
-from opconform.layouts import unwritten
-from opconform.onnx_model import OnnxModel, to_onnx
+from opconform.model.graph import Node, Program, gradient_name, upstream_name
+from opconform.model.layouts import unwritten
+from opconform.model.result import Result
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import Precision
 from opconform.ops.core import Tensor, op
 from opconform.ops.core.custom import composite, primitive
 from opconform.reference.evaluator import evaluate
 from opconform.reference.recorder import decompose, gradient_graph
-from opconform.verdict.result import Result
 
 if TYPE_CHECKING:
-    from opconform.library import Check, load_cases, run
+    from opconform.frontends.functions import Check, load_cases, run
 
 __all__ = [
     "Backend",
@@ -65,4 +65,4 @@ def __getattr__(name: str) -> Any:
     """The library brings the loader and the runner with it, which no worker needs."""
     if name not in __all__:
         raise AttributeError(f"module 'opconform' has no attribute {name!r}")
-    return getattr(importlib.import_module("opconform.library"), name)
+    return getattr(importlib.import_module("opconform.frontends.functions"), name)

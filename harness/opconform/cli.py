@@ -1,4 +1,4 @@
-"""The `opconform` command. Each subcommand is `command` in the module of its name in `opconform.commands`."""
+"""The `opconform` command. Each subcommand is `command` in its namesake under `frontends/commands`."""
 
 import importlib
 from typing import Any
@@ -38,7 +38,11 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return importlib.import_module(f"opconform.commands.{name}").command if name in COMMANDS else None
+        return (
+            importlib.import_module(f"opconform.frontends.commands.{name}").command
+            if name in COMMANDS
+            else None
+        )
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from opconform.backend import Unsupported
+from opconform.adapter.backend import Unsupported
 
 Function = Callable[..., Any]
 Ints = Sequence[int]
@@ -26,9 +26,18 @@ def namesakes(module: Any, operators: str) -> dict[str, Function]:
     return {name: plain(getattr(module, name.lower())) for name in operators.split()}
 
 
+def composed(kernel: Function, when: Function = lambda *inputs: True) -> Function:
+    """Marks a kernel that computes its result from several of the framework's calls: it is `decomposed`.
+
+    `when` is given the names of the node's inputs, and the attributes that it declares as keyword-only.
+    """
+    kernel.composed_when = when  # type: ignore[attr-defined]
+    return kernel
+
+
 def folded(combine: Function) -> Function:
     """A kernel for any number of inputs, from a function of two."""
-    return lambda *terms: functools.reduce(combine, terms)
+    return composed(lambda *terms: functools.reduce(combine, terms), lambda *terms: len(terms) != 2)
 
 
 def chosen(offered: Mapping[Any, Choice], key: Any, what: str) -> Choice:
@@ -64,6 +73,11 @@ def reduction(reduce: Callable[[Any, tuple[int, ...], bool], Any]) -> Function:
         return reduce(x, named or tuple(range(x.ndim)), bool(keepdims))
 
     return kernel
+
+
+def with_relu6(cell: Function) -> Function:
+    """Marks a kernel for RNNCell that makes relu6 by clipping a relu cell's result."""
+    return composed(cell, lambda *inputs, activation: activation == "relu6")
 
 
 def shrink(hard: Function, soft: Function) -> Function:

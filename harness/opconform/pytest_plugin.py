@@ -33,7 +33,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "opconform: a conformance check of an operator on a backend")
     if config.getini("opconform_cases"):
-        from opconform.pytest_session import register
+        from opconform.frontends.pytest_session import register
 
         register(config)
     elif config.getini("opconform_backends") or config.option.opconform_backend or config.option.opconform_op:

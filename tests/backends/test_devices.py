@@ -1,9 +1,11 @@
 """A device that is absent stops the run; nothing moves to the CPU unasked."""
 
+import platform
 import shutil
 
 import pytest
 
+from opconform import Kernels
 from support.eager_frameworks import needs
 from support.running import opconform
 
@@ -36,3 +38,20 @@ def test_a_backend_that_cannot_have_its_device_is_refused(backend, message, tmp_
     done = opconform("run", "Neg.yaml", "-b", backend, "-j", 1)
     assert done.exit_code == 2
     assert message in " ".join(done.output.split())
+
+
+@needs("torch")
+@no_gpu
+def test_tf32_is_turned_off_for_kernels_on_a_gpu(monkeypatch):
+    import torch
+
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", True)
+    with pytest.raises(ValueError, match="there is no device"):
+        Kernels("mine", arrays="torch", device="cuda")
+    assert not torch.backends.cudnn.allow_tf32
+
+
+def test_windows_is_refused_in_words(monkeypatch):
+    monkeypatch.setattr(platform, "system", lambda: "Windows")
+    done = opconform("run", "-b", "numpy")
+    assert (done.exit_code, "WSL" in done.output) == (2, True)

@@ -8,7 +8,7 @@ import pytest
 from opconform import dtypes
 from opconform.casefile.draw import draw_inputs, draw_upstream
 from opconform.casefile.model import BadFile
-from opconform.graph import TensorType
+from opconform.model.graph import TensorType
 from support.case_text import case_of, cases_of, problems_of
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from opconform.casefile.draw import draw_inputs
 from opconform.casefile.load import load_mapping
 from opconform.casefile.model import BadFile
-from opconform.casefile.variables import plain
-from opconform.casefile.yaml_reader import parse
+from opconform.casefile.templates.variables import plain
+from opconform.casefile.text.yaml_reader import parse
 from support.case_text import problems_of
 
 ADD = "op: Add\ninputs: {a: [2], b: [2]}\n"

@@ -11,11 +11,13 @@ import numpy as np
 import pytest
 
 from opconform import dtypes
-from opconform.casefile import demands, gradients, inputs, limits, nodes, template
+from opconform.casefile import limits
+from opconform.casefile.keys import demands, gradients, inputs, nodes
 from opconform.casefile.load import builtin_suite, case_files, load
-from opconform.casefile.matrix import DTYPE_GROUPS
-from opconform.casefile.yaml_reader import parse, read_text
-from opconform.layouts import LAYOUTS
+from opconform.casefile.templates import template
+from opconform.casefile.templates.matrix import DTYPE_GROUPS
+from opconform.casefile.text.yaml_reader import parse, read_text
+from opconform.model.layouts import LAYOUTS
 from opconform.ops.core.validation import MAX_ELEMENTS
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -6,9 +6,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from opconform.casefile import yaml_reader
 from opconform.casefile.model import BadFile
-from opconform.casefile.yaml_writer import dump
+from opconform.casefile.text import yaml_reader
+from opconform.casefile.text.yaml_writer import dump
 
 
 @pytest.fixture(params=["libyaml if present", "pure Python"])

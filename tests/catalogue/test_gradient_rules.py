@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from opconform import dtypes, evaluate, gradient_graph, gradient_name, ops, upstream_name
-from opconform.graph import BACKWARD
-from opconform.verdict.trial import Trial
+from opconform.check.answers import Answers
+from opconform.check.programs import Drawn
+from opconform.model.graph import BACKWARD
 from support.catalogue import MEANINGS, cases_of, label
 
 DIFFERENTIABLE = [operator for operator in MEANINGS if operator.differentiable]
@@ -19,9 +20,9 @@ def programs_of(operator):
         # A case's dtype is that of the data, which for DequantizeLinear is never the differentiable input's.
         floats = [case.dtype] if "float64" in operator.dtypes else [x.dtype for x in case.inputs.values()]
         if "float64" in floats and case.backward:
-            trial = Trial(case)
-            if sum(array.size for array in trial.inputs.values()) < 20_000:
-                yield case, trial.solution().answers(BACKWARD)[0]
+            trial = Answers(Drawn(case))
+            if sum(array.size for array in trial.drawn.inputs.values()) < 20_000:
+                yield case, trial.to(BACKWARD)
 
 
 def slopes(answer, name):
@@ -82,7 +83,7 @@ def test_gradient_graph_holds_no_values_of_the_inputs_it_was_built_on(operator):
     for case, answer in programs_of(operator):
         if case.name not in seen:
             seen.add(case.name)
-            other = Trial(case, seed=1).solution().answers(BACKWARD)[0].program
+            other = Answers(Drawn(case, seed=1)).to(BACKWARD).program
             if other.types == answer.program.types:
                 graph = gradient_graph(answer.program, lambda node: False)
                 by_graph, direct = evaluate(graph, other.inputs), evaluate(answer.program, other.inputs)

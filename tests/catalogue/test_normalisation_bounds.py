@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 
 from opconform.casefile.load import load_text
-from opconform.graph import BACKWARD, FORWARD
+from opconform.check.answers import Answers
+from opconform.check.programs import Drawn
+from opconform.model.graph import BACKWARD, FORWARD
 from opconform.verdict.compare import compare
-from opconform.verdict.trial import Trial
 
 
 def trial_of(text):
     (case,) = load_text(text, Path("inline.yaml"), "inline.yaml")
-    return Trial(case)
+    return Answers(Drawn(case))
 
 
 def in_order_mean(x):
@@ -43,10 +44,10 @@ def layer_problem(moments, length, values):
     trial = trial_of(
         f"op: LayerNormalization\ninputs: {{X: {{shape: [4, {length}], {values}}}, Scale: [{length}]}}"
     )
-    x = trial.inputs["X"]
+    x = trial.drawn.inputs["X"]
     mean, variance = moments(x)
-    y = (x - mean[:, None]) / np.sqrt(variance + np.float32(1e-5))[:, None] * trial.inputs["Scale"]
-    return compare(y, trial.solution().answers(FORWARD)[0].tensors["Y"]).problem
+    y = (x - mean[:, None]) / np.sqrt(variance + np.float32(1e-5))[:, None] * trial.drawn.inputs["Scale"]
+    return compare(y, trial.to(FORWARD).tensors["Y"]).problem
 
 
 @pytest.mark.parametrize("moments", [two_pass, welford])
@@ -78,7 +79,7 @@ def test_a_variance_that_cancels_fails(length):
     ],
 )
 def test_float16_accuracy_fails_in_float32_on_long_rows(op, inputs, direction):
-    (answer,) = trial_of(f"{{op: {op}, inputs: {inputs}}}").solution().answers(direction)
+    answer = trial_of(f"{{op: {op}, inputs: {inputs}}}").to(direction)
     for name, expected in answer.tensors.items():
         fraction, exponent = np.frexp(expected.value)
         eleven_bits = np.ldexp(np.round(fraction * 2**11), exponent - 11)

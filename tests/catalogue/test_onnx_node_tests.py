@@ -11,8 +11,8 @@ import yaml
 from onnx.backend.test.loader import load_model_tests
 
 from opconform import Program, dtypes, ops
-from opconform.explore.importer.model_file import as_node, opset_of
 from opconform.reference.bounded import Reference
+from opconform.tools.importer.model_file import as_node, opset_of
 from support.catalogue import MEANINGS
 
 # Test name -> the words of the specification that decide against the test, or put it out of scope.
@@ -48,13 +48,21 @@ def node_tests():
 
 
 def disagreement(test):
+    """By the usual reading of the specification, unless another agrees."""
+    usual = Reference()
+    how = disagreement_with(usual, test)
+    others = (Reference(taken=frozenset([alternative])) for alternative in usual.reading.met)
+    return "" if any(not disagreement_with(other, test) for other in others) else how
+
+
+def disagreement_with(reference, test):
     graph = test.model.graph
     nodes = tuple(as_node(node, opset_of(test.model)) for node in graph.node)
     constants = {tensor.name: as_array(tensor) for tensor in graph.initializer}
     for inputs, outputs in test.data_sets:
         given = {value.name: as_array(array) for value, array in zip(graph.input, inputs)}
         try:
-            values = Reference().forward(Program(nodes, given, constants, ()))
+            values = reference.forward(Program(nodes, given, constants, ()))
         except (ValueError, ops.UnknownOperator) as error:
             return str(error)
         for value, theirs in zip(graph.output, map(as_array, outputs)):

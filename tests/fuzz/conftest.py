@@ -16,4 +16,4 @@ def with_the_suite_read_once(monkeypatch):
     def cached(paths):
         return builtin_cases() if paths == [Path("builtin")] else load(paths)
 
-    monkeypatch.setattr("opconform.commands.fuzz.load", cached)
+    monkeypatch.setattr("opconform.frontends.commands.fuzz.load", cached)

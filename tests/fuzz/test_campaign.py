@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from opconform.explore.shrink import shrinker
+from opconform.tools.shrink import shrinker
 from support.fuzzing import findings, planted
 from support.running import eventually, neg, opconform, opconform_process, populate
 

@@ -3,9 +3,10 @@
 import functools
 
 from opconform import ops
-from opconform.explore.fuzz.generator import Generator
-from opconform.explore.fuzz.seeds import Seeds
-from opconform.verdict.trial import Trial
+from opconform.check.answers import Answers
+from opconform.check.programs import Drawn
+from opconform.tools.fuzz.generator import Generator
+from opconform.tools.fuzz.seeds import Seeds
 from support.fuzzing import builtin_cases
 
 OPERATORS = ("Add", "Conv", "Div", "Reshape", "ReduceSum")
@@ -49,10 +50,10 @@ def test_it_reaches_every_kind_of_case():
     invalid = [case for case in cases if case.raises is not None]
     assert 0 < len(invalid) < 80
     for case in invalid:
-        Trial(case).validate()
+        Answers(Drawn(case)).validate()
 
 
 def test_no_case_is_invalid_if_none_may_be():
     for case in stream(60, invalid=0):
         assert case.raises is None
-        Trial(case).validate()
+        Answers(Drawn(case)).validate()

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from opconform.casefile.load import load_text
-from opconform.casefile.yaml_writer import dump
-from opconform.explore.shrink.document import document, readable
+from opconform.casefile.text.yaml_writer import dump
+from opconform.tools.shrink.document import document, readable
 from support.fuzzing import builtin_cases, findings, planted
 from support.running import opconform
 

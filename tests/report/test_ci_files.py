@@ -11,6 +11,7 @@ from opconform.report.baseline import compare
 from opconform.report.junit import junit_text
 from opconform.report.markdown import markdown_text
 from opconform.report.overview import overview, percent
+from opconform.report.results_file import read_run, results_text
 from support.results import result, run_of
 
 
@@ -24,7 +25,16 @@ def test_junit_is_red_exactly_where_the_run_is():
     (suite,) = parsed_junit(run_of(*(result(status, status) for status in statuses), known, fixed))
     tags = ["".join(child.tag for child in case) for case in suite]
     assert tags == ["", "failure", "error", "error", "error", "skipped", "skipped", "failure"]
-    assert suite.attrib == {"name": "mine", "tests": "8", "failures": "2", "errors": "3", "skipped": "2"}
+    counts = {"tests": "8", "failures": "2", "errors": "3", "skipped": "2"}
+    assert suite.attrib == {"name": "mine", "time": "0.000", **counts}
+
+
+def test_junit_has_times_even_after_results_json(tmp_path):
+    (tmp_path / "results.json").write_text(
+        results_text(run_of(result("a", seconds=0.25), result("b", seconds=1.5)))
+    )
+    (suite,) = parsed_junit(read_run(tmp_path))
+    assert [each.get("time") for each in (suite, *suite)] == ["1.750", "0.250", "1.500"]
 
 
 def test_junit_of_an_interrupted_run_is_not_green():

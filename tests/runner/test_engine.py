@@ -31,7 +31,7 @@ def test_a_live_backend_runs_in_this_process():
 
 
 def test_an_operator_without_a_kernel_costs_no_reference(monkeypatch):
-    monkeypatch.delattr("opconform.verdict.trial.Trial.solution")
+    monkeypatch.delattr("opconform.check.answers.Answers.with_objection")
     with Engine([Kernels("empty")]) as engine:
         results = list(engine.run(Selection().checks(load([Path("cases")]), ["empty"])))
     assert [(result.status, result.reason) for result in results] == [

@@ -1,7 +1,7 @@
 """Results and runs to report on."""
 
-from opconform.verdict.result import Result
-from opconform.verdict.run import Run
+from opconform.model.result import Result
+from opconform.model.run import Run
 
 WRONG_TENSOR = {
     "name": "grad(input)",

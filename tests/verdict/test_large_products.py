@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from opconform.casefile.load import load_mapping
+from opconform.check.answers import Answers
+from opconform.check.programs import Drawn
 from opconform.ops.accuracy import sums
-from opconform.verdict.trial import Trial
 
 
 def answer_for(op, dtype, **inputs):
     (case,) = load_mapping({"op": op, "dtypes": [dtype], "inputs": inputs}, "case.yaml")
-    (expected,) = Trial(case).solution().answers("forward")[0].tensors.values()
+    (expected,) = Answers(Drawn(case)).to("forward").tensors.values()
     return expected
 
 

@@ -4,7 +4,7 @@ import jax.numpy as jnp
 from jax import Array, lax, nn
 
 from opconform import Kernel
-from opconform.conventions import Ints, pad_pairs, plain
+from opconform.conventions import Ints, composed, pad_pairs, plain
 
 
 def conv(
@@ -16,7 +16,7 @@ def conv(
 
 
 KERNELS: dict[str, Kernel] = {
-    "Conv": conv,
+    "Conv": composed(conv, lambda x, w, bias="": bias),
     "Det": plain(jnp.linalg.det),
     "Einsum": lambda *operands, equation: jnp.einsum(equation, *operands),
     "LogSoftmax": lambda x, *, axis: nn.log_softmax(x, axis),

@@ -4,7 +4,7 @@ import jax.numpy as jnp
 from jax import Array, lax, nn
 
 from opconform import Kernel, Unsupported, dtypes
-from opconform.conventions import chosen, folded, namesakes, plain
+from opconform.conventions import chosen, composed, folded, namesakes, plain
 
 _SELU = (1.6732632423543772, 1.0507009873554805)
 
@@ -87,7 +87,7 @@ KERNELS: dict[str, Kernel] = {
     "Or": plain(jnp.logical_or),
     "Pow": power,
     "Selu": selu,
-    "Shrink": shrink,
+    "Shrink": composed(shrink),
     "Softsign": plain(nn.soft_sign),
     "Sub": plain(jnp.subtract),
     "Sum": folded(jnp.add),

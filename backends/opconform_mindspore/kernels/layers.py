@@ -3,7 +3,7 @@ from mindspore.nn.layer import rnn_cells
 from mindspore.ops.auto_generate import BiasAddGrad
 
 from opconform import Kernel, Unsupported
-from opconform.conventions import from_front, plain
+from opconform.conventions import from_front, plain, with_relu6
 
 
 def require_channels(x: Tensor, axis: int) -> None:
@@ -34,6 +34,6 @@ KERNELS: dict[str, Kernel] = {
     "LSTMCell": lambda x, h, c, *parameters: rnn_cells._lstm_cell(x, (h, c), *parameters),
     "LogSoftmax": lambda x, *, axis: ops.log_softmax(x, axis),
     "MatMul": plain(ops.matmul),
-    "RNNCell": rnn_cell,
+    "RNNCell": with_relu6(rnn_cell),
     "Softmax": lambda x, *, axis: ops.softmax(x, axis),
 }

@@ -6,7 +6,7 @@ from paddle import Tensor, nn
 from paddle.nn import functional
 
 from opconform import Kernel, Unsupported
-from opconform.conventions import Ints, for_rank, normalised_shape, pad_pairs, plain
+from opconform.conventions import Ints, for_rank, normalised_shape, pad_pairs, plain, with_relu6
 
 
 def conv(
@@ -65,6 +65,6 @@ KERNELS: dict[str, Kernel] = {
     "LayerNormalization": layer_norm,
     "LogSoftmax": lambda x, *, axis: functional.log_softmax(x, axis),
     "MatMul": plain(paddle.matmul),
-    "RNNCell": rnn_cell,
+    "RNNCell": with_relu6(rnn_cell),
     "Softmax": lambda x, *, axis: functional.softmax(x, axis),
 }

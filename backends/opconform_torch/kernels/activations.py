@@ -4,7 +4,7 @@ import torch
 from torch.nn import functional
 
 from opconform import Kernel, Unsupported
-from opconform.conventions import channel_slopes
+from opconform.conventions import channel_slopes, composed
 
 
 def shrink(x: torch.Tensor, *, lambd: float, bias: float) -> torch.Tensor:
@@ -49,7 +49,7 @@ KERNELS: dict[str, Kernel] = {
     "PRelu": lambda x, slope: functional.prelu(x, channel_slopes(x, slope)),
     "Relu": torch.relu,
     "Selu": lambda x, *, alpha, gamma: torch.ops.aten.elu(x, alpha, gamma),
-    "Shrink": shrink,
+    "Shrink": composed(shrink, lambda x, *, lambd, bias: bias not in (0, lambd)),
     "Sigmoid": torch.sigmoid,
     # ONNX has no threshold past which the result is x. From 40 on that is true in every dtype.
     "Softplus": lambda x: functional.softplus(x, threshold=40),

@@ -1,8 +1,7 @@
-import functools
-
 import torch
 
 from opconform import Kernel, Unsupported, dtypes
+from opconform.conventions import folded
 
 
 def torch_dtype(onnx_code: int) -> torch.dtype:
@@ -42,8 +41,8 @@ KERNELS: dict[str, Kernel] = {
     "Floor": torch.floor,
     "Log": torch.log,
     "Log1p": torch.log1p,
-    "Max": lambda *terms: functools.reduce(torch.maximum, terms),
-    "Min": lambda *terms: functools.reduce(torch.minimum, terms),
+    "Max": folded(torch.maximum),
+    "Min": folded(torch.minimum),
     "Mod": mod,
     "Mul": torch.mul,
     "Neg": torch.neg,
@@ -55,7 +54,7 @@ KERNELS: dict[str, Kernel] = {
     "Sinh": torch.sinh,
     "Sqrt": torch.sqrt,
     "Sub": torch.sub,
-    "Sum": lambda *terms: functools.reduce(torch.add, terms),
+    "Sum": folded(torch.add),
     "Tan": torch.tan,
 }
 

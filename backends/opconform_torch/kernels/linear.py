@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 
 from opconform import Kernel, Unsupported
+from opconform.conventions import composed
 
 
 def gemm(
@@ -45,7 +46,7 @@ def fused_linear_param_grad_add(
 KERNELS: dict[str, Kernel] = {
     "Det": torch.linalg.det,
     "Einsum": lambda *operands, equation: torch.einsum(equation, *operands),
-    "FusedLinearParamGradAdd": fused_linear_param_grad_add,
+    "FusedLinearParamGradAdd": composed(fused_linear_param_grad_add),
     "Gemm": gemm,
     "MatMul": torch.matmul,
 }

@@ -3,7 +3,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from opconform import Kernel, Unsupported
-from opconform.conventions import normalised_shape
+from opconform.conventions import composed, normalised_shape
 
 
 def layer_norm(
@@ -55,7 +55,7 @@ def local_response_norm(x: Tensor, *, size: int, alpha: float, beta: float, bias
 
 
 KERNELS: dict[str, Kernel] = {
-    "BatchNormalization": batch_norm,
+    "BatchNormalization": composed(batch_norm, lambda *inputs, training_mode: training_mode),
     "GroupNormalization": lambda x, scale, bias, *, num_groups, epsilon: functional.group_norm(
         x, num_groups, scale, bias, epsilon
     ),

@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from opconform import Kernel, Unsupported, dtypes
-from opconform.conventions import expanded, new_axes, reshaped
+from opconform.conventions import composed, expanded, new_axes, reshaped
 from opconform_torch.kernels.elementwise import torch_dtype
 
 _PAD_MODES = {"reflect": "reflect", "edge": "replicate", "wrap": "circular"}
@@ -103,7 +103,7 @@ KERNELS: dict[str, Kernel] = {
     "EyeLike": eye_like,
     "Flatten": lambda x, *, axis: x.reshape(x.shape[:axis].numel(), x.shape[axis:].numel()),
     "Identity": lambda x: x.view_as(x),
-    "OneHot": one_hot,
+    "OneHot": composed(one_hot),
     "Pad": pad,
     "Range": range_,
     "Reshape": lambda x, shape, *, allowzero: x.reshape(reshaped(x, shape, allowzero)),

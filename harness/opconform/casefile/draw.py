@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.casefile.literals import filled, integer_range
+from opconform.casefile.keys.literals import filled, integer_range
+from opconform.casefile.keys.values import default_values, stored_array
 from opconform.casefile.model import Case, Values
-from opconform.casefile.values import default_values, stored_array
 from opconform.dtypes import Array
-from opconform.graph import TensorType, upstream_name
+from opconform.model.graph import TensorType, upstream_name
 
 
 def draw_inputs(case: Case, seed: int) -> dict[str, Array]:

@@ -5,16 +5,16 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from opconform import dtypes, ops
-from opconform.casefile.build import build, first_graph_operators
-from opconform.casefile.inference import sensible
-from opconform.casefile.item import Item, Mistake, Mistakes
-from opconform.casefile.matrix import read_dtypes
+from opconform.casefile.keys.build import build, first_graph_operators
+from opconform.casefile.keys.inference import sensible
+from opconform.casefile.keys.nodes import operator_name
+from opconform.casefile.keys.wiring import Wiring
 from opconform.casefile.model import Case
-from opconform.casefile.nodes import operator_name
-from opconform.casefile.template import Template
-from opconform.casefile.variables import plain
-from opconform.casefile.wiring import Wiring
-from opconform.casefile.yaml_writer import flow
+from opconform.casefile.templates.matrix import read_dtypes
+from opconform.casefile.templates.template import Template
+from opconform.casefile.templates.variables import plain
+from opconform.casefile.text.item import Item, Mistake, Mistakes
+from opconform.casefile.text.yaml_writer import flow
 
 MOST_FAILURES = 50  # after which a matrix's other rows would only repeat them
 MOST_PER_LINE = 5

@@ -9,17 +9,17 @@ from typing import Any
 
 from opconform.casefile.expand import expand
 from opconform.casefile.files import builtin_suite, case_files, named_files
-from opconform.casefile.item import Mistake, Mistakes
+from opconform.casefile.garbage import uncollected
 from opconform.casefile.limits import MAX_CASES, MAX_EXPANDED, MAX_MISTAKES
-from opconform.casefile.matrix import Overrides
 from opconform.casefile.model import BadFile, Case, Problem
-from opconform.casefile.suggest import did_you_mean, spelled
-from opconform.casefile.template import Template, read_templates
-from opconform.casefile.yaml_reader import parse, read_text
-from opconform.casefile.yaml_writer import dump
-from opconform.garbage import uncollected
+from opconform.casefile.templates.matrix import Overrides
+from opconform.casefile.templates.template import Template, read_templates
+from opconform.casefile.text.item import Mistake, Mistakes
+from opconform.casefile.text.yaml_reader import parse, read_text
+from opconform.casefile.text.yaml_writer import dump
+from opconform.model.suggest import did_you_mean, spelled
 
-__all__ = ["builtin_suite", "case_files", "load", "load_mapping", "load_text"]
+__all__ = ["builtin_suite", "case_files", "load", "load_mapping", "load_parsed", "load_text"]
 
 _SET = Path("--set")
 
@@ -66,17 +66,25 @@ def load_text(text: str, path: Path, file: str) -> list[Case]:
     return _cases(_templates(text, path, file, {}, problems), (), problems)
 
 
+def load_parsed(document: Any, path: Path, file: str) -> list[Case]:
+    """The cases of a mapping that was read as part of the file at `path`, whose lines the problems name."""
+    problems: list[Problem] = []
+    return _cases(_templates(dump(document), path, file, {}, problems, document), (), problems)
+
+
 def load_mapping(document: Mapping[str, Any], file: str) -> list[Case]:
     """As if `document` had been written to `file`. Each case's `source` is YAML that loads as the same."""
     return load_text(dump(document), Path(file), file)
 
 
 def _templates(
-    text: str, path: Path, file: str, overrides: Overrides, problems: list[Problem]
+    text: str, path: Path, file: str, overrides: Overrides, problems: list[Problem], parsed: Any = None
 ) -> list[Template]:
     templates, mistakes = [], Mistakes()
     try:
-        templates = read_templates(parse(text, path, problems), text, path, file, overrides, mistakes)
+        templates = read_templates(
+            parsed or parse(text, path, problems), text, path, file, overrides, mistakes
+        )
     except BadFile as bad:
         problems += bad.problems
     except Mistake as mistake:

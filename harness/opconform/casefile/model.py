@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from opconform.dtypes import Array
-from opconform.graph import BACKWARD, FORWARD, Node
+from opconform.model.graph import BACKWARD, FORWARD, Node
+from opconform.model.tolerance import Tolerance
 
 
 class Problem(NamedTuple):
@@ -48,17 +49,6 @@ class Input:
     values: Values
     const: bool = False
     layout: str | None = None  # transposed, strided or channels_last
-
-
-@dataclass(frozen=True)
-class Tolerance:
-    kind: str  # derived, exact, ulp or isclose
-    ulp: float = 0.0
-    rtol: float = 0.0
-    atol: float = 0.0
-    # Each narrows where it applies; empty means everywhere. Rules for other dtypes are dropped on loading.
-    backends: tuple[str, ...] = ()
-    tensors: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

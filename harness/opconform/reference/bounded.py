@@ -1,7 +1,7 @@
 """The reference: evaluation in float64, each value carrying the error that a right kernel may have."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,13 +9,16 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy.error import GIVEN, Call, Error
+from opconform.model.graph import Program
+from opconform.ops.accuracy.error import GIVEN, Call, Error, rounding
 from opconform.ops.accuracy.pointwise import inexact_constant
 from opconform.ops.accuracy.precision import FULL, Declared, precision_for
 from opconform.ops.core import Tensor
+from opconform.ops.core.disputes import Reading, read_as
 from opconform.ops.core.signature import call_with
-from opconform.reference.evaluator import Evaluator, compute
-from opconform.reference.tape import Step, Use
+from opconform.reference.evaluator import Evaluator, compute, unrounded
+from opconform.reference.folding import foldable_constants
+from opconform.reference.tape import Operands, Step, Use
 
 Forward = Callable[[Sequence[Array | None]], list[Array]]
 
@@ -25,17 +28,33 @@ class Reference(Evaluator):
     infinity for it; whatever is computed from it is open, as a kernel may or may not have stored it.
     """
 
-    def __init__(self, declared: Declared = FULL) -> None:
+    def __init__(self, declared: Declared = FULL, taken: frozenset[str] = frozenset()) -> None:
         super().__init__()
         self.declared = declared
         self.precision = FULL
         self.met_undefined = False
+        self.reading = Reading(taken)
+        self._foldable: set[str] = set()
+
+    def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
+        self._foldable = foldable_constants(program)
+        with read_as(self.reading, program.nodes[0].opset):
+            return super().forward(program, inputs)
+
+    def backward(self, program: Program, values: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        with read_as(self.reading, program.nodes[0].opset):
+            return super().backward(program, values)
 
     def entering(self, op: str) -> None:
         self.precision = precision_for(self.declared, op)
 
     def given(self, name: str, array: Array) -> Tensor:
-        return Tensor(self, dtypes.widest(array), dtypes.name_of(array), GIVEN)
+        value, dtype = dtypes.widest(array), dtypes.name_of(array)
+        if name in self._foldable and dtypes.is_float(dtype):
+            return Tensor(
+                self, value, dtype, _tidied(Error(rounding(value, dtype), rounded_once=True), value)
+            )
+        return Tensor(self, value, dtype, GIVEN)
 
     def constant(self, value: Any, dtype: str) -> Tensor:
         if not dtypes.is_float(dtype):
@@ -69,14 +88,20 @@ class Reference(Evaluator):
 
         return self._bounded(use, [result.array for result in results], forward)
 
+    def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
+        """Outside a function's domain there is no slope, and formulas that agree inside it differ there."""
+        if step.use and step.use.operator.restricted and (g := grads[0]):
+            error = g.error.plus(Error(open=np.isnan(step.outputs[0].array)))
+            grads = [Tensor(self, g.array, g.dtype, _tidied(error, g.array))]
+        return super().input_gradients(step, grads, wanted)
+
     def _bounded(self, use: Use, results: Sequence[Array], forward: Forward) -> list[Tensor]:
         operands = [x and self._as_read(x) for x in use.inputs]
         rules = use.operator.error
         undefined = self._undefined(use)
         outputs = []
         for index, (result, dtype) in enumerate(zip(results, use.dtypes)):
-            value = dtypes.convert(result, "float64" if dtypes.is_float(dtype) else dtype)
-
+            value = unrounded(result, dtype)
             rule = rules[index] if isinstance(rules, tuple) else rules
             error = rule(Call(operands, value, dtype, use.settings, self.precision, _nth(forward, index)))
             if undefined:

@@ -7,7 +7,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.graph import Node, Program, gradient_name, upstream_name
+from opconform.model.graph import Node, Program, gradient_name, upstream_name
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.movement import Moved
 from opconform.ops.core import InvalidInput, Tensor, broadcast_shape, detached, sum_to_shape, zeros_like
@@ -170,6 +170,24 @@ class Evaluator:
 
     def unbroadcast(self, gradient: Tensor, shape: tuple[int, ...]) -> Tensor:
         return sum_to_shape(gradient, shape)
+
+
+class Float64(Evaluator):
+    """Floats are float64, and are never rounded to their own dtype."""
+
+    def given(self, name: str, array: Array) -> Tensor:
+        return Tensor(self, dtypes.widest(array), dtypes.name_of(array))
+
+    def constant(self, value: Any, dtype: str) -> Tensor:
+        return Tensor(self, unrounded(value, dtype), dtype)
+
+    def primitive(self, use: Use) -> Sequence[Tensor]:
+        results = compute(use, use.arrays)
+        return [Tensor(self, unrounded(array, dtype), dtype) for array, dtype in zip(results, use.dtypes)]
+
+
+def unrounded(values: Any, dtype: str) -> Array:
+    return dtypes.convert(values, "float64" if dtypes.is_float(dtype) else dtype)
 
 
 def evaluate(program: Program, inputs: Mapping[str, Array]) -> dict[str, Array]:

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 from opconform.dtypes import Array
-from opconform.graph import Node, Program, TensorType, needed_for
+from opconform.model.graph import Node, Program, TensorType, needed_for
 from opconform.ops import lookup
 from opconform.ops.core import Tensor, op
 from opconform.reference.evaluator import Evaluator

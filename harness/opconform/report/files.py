@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
+from opconform.model.run import Run
 from opconform.report.baseline import compare
 from opconform.report.junit import junit_text
 from opconform.report.markdown import markdown_text
 from opconform.report.overview import overview
 from opconform.report.page import page_text
 from opconform.report.results_file import results_text
-from opconform.verdict.run import Run
 
 
 def write_reports(run: Run, out: Path, baseline: Run | None = None) -> None:

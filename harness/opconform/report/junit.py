@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from opconform.model.result import FAIL, PASS, Result
+from opconform.model.run import Run
 from opconform.report.text import escaped
-from opconform.verdict.result import FAIL, PASS, Result
-from opconform.verdict.run import Run
 
 _INTERRUPTED = (
-    '<testsuite name="opconform" tests="1" failures="0" errors="1" skipped="0">\n'
-    '<testcase classname="opconform" name="the run is complete">'
+    '<testsuite name="opconform" tests="1" failures="0" errors="1" skipped="0" time="0">\n'
+    '<testcase classname="opconform" name="the run is complete" time="0">'
     '<error message="interrupted: some checks did not run"/></testcase>\n</testsuite>'
 )
 
@@ -19,7 +19,7 @@ def junit_text(run: Run) -> str:
     suites = defaultdict(list)
     for result in run.results:
         suites[result.backend].append(result)
-    lines = ['<?xml version="1.0" encoding="utf-8"?>', '<testsuites name="opconform">']
+    lines = ['<?xml version="1.0" encoding="utf-8"?>', f'<testsuites name="opconform" {_time(run.results)}>']
     for label, results in suites.items():
         lines += _suite(label, results)
     if not run.complete:
@@ -32,13 +32,17 @@ def _suite(label: str, results: Sequence[Result]) -> Iterator[str]:
     count = Counter(tags)
     yield (
         f'<testsuite name="{escaped(label)}" tests="{len(results)}" failures="{count["failure"]}" '
-        f'errors="{count["error"]}" skipped="{count["skipped"]}">'
+        f'errors="{count["error"]}" skipped="{count["skipped"]}" {_time(results)}>'
     )
     classes = {op: escaped(f"{label}.{op}") for op in {result.op for result in results}}
     for result, tag in zip(results, tags):
-        start = f'<testcase classname="{classes[result.op]}" name="{escaped(result.id)}"'
+        start = f'<testcase classname="{classes[result.op]}" name="{escaped(result.id)}" {_time([result])}'
         yield f"{start}>{_outcome(result, tag)}</testcase>" if tag else f"{start}/>"
     yield "</testsuite>"
+
+
+def _time(results: Sequence[Result]) -> str:
+    return f'time="{sum(result.seconds for result in results):.3f}"'
 
 
 def _tag(result: Result) -> str:

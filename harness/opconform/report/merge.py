@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from opconform.verdict.result import FAILURES, PASS, Result
-from opconform.verdict.run import Run
+from opconform.model.result import FAILURES, PASS, Result
+from opconform.model.run import Run
 
 
 def merge(runs: Sequence[Run]) -> Run:

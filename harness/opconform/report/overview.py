@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from opconform.model.result import CRASH, ERROR, FAIL, FAILURES, PASS, TIMEOUT, UNSUPPORTED, Result
+from opconform.model.run import Run
 from opconform.report.baseline import Comparison
 from opconform.report.text import counted
-from opconform.verdict.result import CRASH, ERROR, FAIL, FAILURES, PASS, TIMEOUT, UNSUPPORTED, Result
-from opconform.verdict.run import Run
 
 WEAK, KNOWN, FIXED = "weak", "known", "fixed"
 OUTCOMES = {
@@ -107,6 +107,10 @@ class Overview:
                 f"The known failures of {label} do not list its version, "
                 f"so no outcome of {counted(count, 'check')} fails the run."
             )
+        for label, count in Counter(
+            result.backend for result in self.run.results if result.known_loosely
+        ).items():
+            yield f"{label}: {counted(count, 'known failure')} under entries with no symptom."
         if self.comparison and self.comparison.not_selected:
             yield (
                 "This run is a selection or a shard, which leaves "

@@ -4,13 +4,14 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, Field, fields
+from itertools import chain, repeat
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from opconform.casefile.model import BadFile, Problem
-from opconform.verdict.result import STATUSES, Result
-from opconform.verdict.run import Run
+from opconform.model.result import STATUSES, Result
+from opconform.model.run import Run
 
 FORMAT = 1
 
@@ -29,15 +30,23 @@ def _json_types(record: type, **special: type | tuple[type, ...]) -> dict[str, A
     return {field.name: like.get(type(field.default), str) for field in fields(record)} | special
 
 
-_LISTS_OF_TEXT = ("remarks", "selection", "warnings")
-_RESULT_TYPES = _json_types(Result, params=dict, used=(float, int, str))
+_LISTS_OF_TEXT = ("remarks", "selection", "warnings", "other_symptoms")
+_NUMBERS = ("used", "relative_error", "ruined_share")
+_RESULT_TYPES = _json_types(
+    Result, params=dict, seconds=(float, int), **dict.fromkeys(_NUMBERS, (float, int, str))
+)
 _RUN_TYPES = _json_types(Run, results=list, backends=dict, versions=dict)
 
 
 def results_text(run: Run) -> str:
     """Strict JSON with one result a line, so that `grep` and `diff` work on it."""
     about = {field.name: getattr(run, field.name) for field in fields(Run) if field.name != "results"}
-    members = [column for field in fields(Result) if (column := _members(field, run.results))]
+    # Times stand apart, so that the lines of two runs that agree are the same.
+    if any(seconds := [round(result.seconds, 4) for result in run.results]):
+        about["seconds"] = seconds
+    members = [
+        column for field in fields(Result) if field.compare and (column := _members(field, run.results))
+    ]
     lines = ",\n".join(f"{{{line[2:]}}}" for line in map("".join, zip(*members)))
     return f'{strict_json({"format": FORMAT, **about})[:-1]}, "results": [\n{lines}\n]}}\n'
 
@@ -104,21 +113,24 @@ def _run(document: Any) -> Run:
     about = _known_fields(document, _RUN_TYPES, ("results", "backends"), "the run")
     for label, backend in about["backends"].items():
         _known_fields(backend, {"precision": dict}, (), f"backend {label}")
-    about["results"] = tuple(_result(entry, f"result {n}") for n, entry in enumerate(about["results"], 1))
+    timed = zip(
+        about["results"],
+        chain(_known_fields(document, {"seconds": list}, (), "the run").get("seconds", ()), repeat(0)),
+    )
+    about["results"] = tuple(_result(*entry, f"result {n}") for n, entry in enumerate(timed, 1))
     return Run(**about)
 
 
-def _result(entry: Any, what: str) -> Result:
-    values = _known_fields(entry, _RESULT_TYPES, _REQUIRED, what)
+def _result(entry: Any, seconds: Any, what: str) -> Result:
+    values = {**_known_fields(entry, _RESULT_TYPES, _REQUIRED, what), "seconds": seconds}
     if values["status"] not in STATUSES:
         raise ValueError(f'{what} has the status "{values["status"]}", not one of {", ".join(STATUSES)}')
     try:
-        if "used" in values:
-            values["used"] = float(values["used"])
+        values |= {name: float(values[name]) for name in (*_NUMBERS, "seconds") if name in values}
         for tensor in values.get("tensors", ()):
             math.ceil(sum(map(sum, tensor["map"])))
     except (ValueError, TypeError, KeyError, OverflowError):
-        raise ValueError(f'{what} has a "used" or a tensor\'s "map" that is not made of numbers') from None
+        raise ValueError(f'{what} has a figure or a tensor\'s "map" that is not made of numbers') from None
     return Result(**values)
 
 

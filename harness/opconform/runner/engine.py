@@ -13,21 +13,27 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import opconform
+from opconform.model.result import Result
+from opconform.model.run import Run
 from opconform.runner import discovery
 from opconform.runner.discovery import CannotStart
 from opconform.runner.pool import Pool, close, exchange
 from opconform.runner.selection import Check
 from opconform.runner.settings import Settings
-from opconform.verdict.result import Result
-from opconform.verdict.run import Run
 
 if TYPE_CHECKING:
-    from opconform.backend import Backend
+    from opconform.adapter.backend import Backend
     from opconform.casefile.model import Problem
+    from opconform.known.entries import Entry
+    from opconform.known.marking import KnownFailures
     from opconform.runner.host import BackendInfo
     from opconform.runner.lane import Lane
     from opconform.runner.schedule import Schedule
-    from opconform.verdict.known import Entry
+
+NEEDS_POSIX = (
+    "opconform runs backends only on Linux and macOS. On Windows, run it under WSL; or use "
+    "`opconform export` and `opconform judge`, which start no backend."
+)
 
 
 class Engine:
@@ -38,6 +44,8 @@ class Engine:
     """
 
     def __init__(self, backends: Iterable[str | Backend] = (), settings: Settings | None = None) -> None:
+        if platform.system() == "Windows":
+            raise CannotStart(NEEDS_POSIX)
         self.settings = settings or Settings()
         self.began = now()
         self.problems: list[Problem] = []  # faults in cases that showed only when they were run
@@ -116,19 +124,24 @@ class Engine:
         lanes = {self.info(backend).label: self._lanes[backend] for backend in self._pools}
         return self._schedule.results(checks, lanes)
 
+    def known(self, label: str) -> KnownFailures:
+        return next(lane.known for lane in self._lanes.values() if lane.info.label == label)
+
     def record(self, results: Sequence[Result], complete: bool = True) -> Run:
         described = {label: info.as_json() for label, info in self.backends.items()}
         return record(results, described, began=self.began, seed=self.settings.seed, complete=complete)
 
     @cached_property
     def _schedule(self) -> Schedule:
+        from opconform.known.reading import check_witnesses
         from opconform.runner.schedule import Schedule
 
+        check_witnesses(self._users_known)
         return Schedule(self.settings, self.problems)
 
     @cached_property
     def _users_known(self) -> Sequence[Entry]:
-        from opconform.verdict.known_file import read_known
+        from opconform.known.reading import read_known
 
         return read_known(self.settings.known) if self.settings.use_known else []
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
+from opconform.model.result import ERROR, FAILURES, PASS, UNSUPPORTED, Result
+from opconform.model.run import Run
 from opconform.report.baseline import Comparison
 from opconform.report.text import counted
 from opconform.runner.selection import covers
-from opconform.verdict.result import ERROR, FAILURES, PASS, UNSUPPORTED, Result
-from opconform.verdict.run import Run
 
 CANNOT_TEST = 125  # what `git bisect run` takes as "skip this commit"
 

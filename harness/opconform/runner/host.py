@@ -3,16 +3,20 @@
 import inspect
 import os
 import pkgutil
+import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from opconform.backend import Backend
-from opconform.backend_name import BackendName
-from opconform.casefile.suggest import did_you_mean
-from opconform.execution import COMPILING, Job, Observation, execute
-from opconform.kernels.registry import operators_of
+from opconform.adapter.backend import Backend
+from opconform.adapter.execution import COMPILING, Job, execute
+from opconform.adapter.kernels.registry import operators_of
+from opconform.check.target import Target
+from opconform.model.backend_name import BackendName
+from opconform.model.observation import Observation
+from opconform.model.result import ERROR
+from opconform.model.suggest import did_you_mean
 from opconform.ops.accuracy.precision import Declared, Precision
 from opconform.ops.core.catalogue import added_names
 from opconform.runner import discovery
@@ -34,6 +38,10 @@ class BackendInfo:
     operators: frozenset[str]  # those that loading it added to the catalogue
     source: str  # what to `load` for them
     limited_to: frozenset[str] | None  # the only operators that it can run, if it knows
+
+    @property
+    def target(self) -> Target:
+        return Target(self.label, self.name, self.precision, self.version, self.device)
 
     def as_json(self) -> dict[str, Any]:
         declared = {"*": self.precision} if isinstance(self.precision, Precision) else self.precision
@@ -97,8 +105,9 @@ class Host:
                 load(source)
             backend = self.instance(job.options)
         except Exception as error:
-            return Observation(stopped="error", message=f"cannot set up the backend for this case: {error}")
-        return execute(backend, job, entering)
+            return Observation(stopped=ERROR, message=f"cannot set up the backend for this case: {error}")
+        began = time.monotonic()
+        return replace(execute(backend, job, entering), seconds=time.monotonic() - began)
 
     def instance(self, extra: Mapping[str, str]) -> Backend:
         key = tuple(sorted(extra.items()))

@@ -7,18 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from opconform.adapter.execution import Job
 from opconform.casefile.files import builtin_suite
 from opconform.casefile.model import Case
-from opconform.execution import Job, Observation
-from opconform.file_names import file_name, unique_file_name
+from opconform.known.entries import Entry
+from opconform.known.marking import KnownFailures
+from opconform.known.reading import read_adapters
+from opconform.model.observation import Observation
+from opconform.model.result import FAILURES, Result
+from opconform.report.file_names import file_name, unique_file_name
 from opconform.runner import wire
 from opconform.runner.host import Host
 from opconform.runner.pool import Pool, Request
 from opconform.runner.settings import Settings
-from opconform.verdict.known import Entry, KnownFailures
-from opconform.verdict.known_file import read_known
-from opconform.verdict.result import FAILURES, Result
-from opconform.verdict.trial import Target
 
 
 class Lane:
@@ -27,13 +28,12 @@ class Lane:
     ) -> None:
         assert runner.info
         self.info = info = runner.info
-        self.target = Target(info.label, info.name, info.precision)
+        self.target = info.target
         self.pool = runner if isinstance(runner, Pool) else None
         self.answers: deque[tuple[Any, Observation]] = self.pool.answers if self.pool else deque()
         self._runner, self._settings = runner, settings
-        if settings.use_known and info.known_failures and info.known_failures.exists():
-            known = [*known, *read_known([info.known_failures])]
-        self._known = KnownFailures(known, info.label, info.name, info.version)
+        own = read_adapters(info.known_failures) if settings.use_known else []
+        self.known = KnownFailures([*known, *own], self.target)
         self._given = given
 
     def lacks(self, case: Case) -> str | None:
@@ -56,7 +56,7 @@ class Lane:
         """Add what the verdict cannot know: whether the outcome is expected, and how to see it again."""
         if observation.graphs and self._settings.graphs:
             _save(observation.graphs, self._settings.graphs, result.id)
-        result = self._known.mark(result)
+        result = self.known.mark(result)
         if result.status in FAILURES or result.fixed:
             result = replace(result, rerun=self._rerun(result.id, case, sources))
         return result

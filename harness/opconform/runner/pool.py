@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from opconform.model.result import CRASH, ERROR, TIMEOUT
 from opconform.runner import discovery, wire
 from opconform.runner.discovery import CannotStart
 from opconform.runner.process import GRACE, Process
 from opconform.runner.settings import Settings
 
 if TYPE_CHECKING:
-    from opconform.execution import Observation
+    from opconform.model.observation import Observation
     from opconform.runner.host import BackendInfo
 
 TICK = 0.1  # seconds between looks at the workers' clocks
@@ -119,14 +120,13 @@ class Pool:
 
     def _answered(self, worker: Worker, message: Any) -> None:
         if isinstance(message, Exception):
-            self._stopped(worker, "error", f"the worker's answer cannot be read: {message!r}")
+            self._stopped(worker, ERROR, f"the worker's answer cannot be read: {message!r}")
             return
-        observation, seconds = message
-        self._job_seconds += (max(seconds, 1e-6) - self._job_seconds) / 4
-        self.answers.append((worker.requests.popleft().ticket, observation))
+        self._job_seconds += (max(message.seconds, 1e-6) - self._job_seconds) / 4
+        self.answers.append((worker.requests.popleft().ticket, message))
 
     def _stopped(self, worker: Worker, status: str, message: str) -> None:
-        from opconform.execution import Observation
+        from opconform.model.observation import Observation
 
         self.answers.append((worker.requests.popleft().ticket, Observation(stopped=status, message=message)))
 
@@ -142,7 +142,7 @@ class Pool:
         if not worker.ready:
             self._failed_to_start(message)
         elif worker.requests:
-            self._stopped(worker, "timeout" if hung else "crash", message)
+            self._stopped(worker, TIMEOUT if hung else CRASH, message)
             self.backlog.extendleft(reversed(worker.requests))
 
     def _failed_to_start(self, reason: str) -> None:

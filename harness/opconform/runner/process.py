@@ -17,7 +17,7 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
-from opconform.backend_name import BackendName
+from opconform.model.backend_name import BackendName
 from opconform.runner import discovery, wire
 from opconform.runner.settings import Settings
 

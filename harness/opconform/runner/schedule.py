@@ -7,14 +7,19 @@ from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from opconform.casefile.model import BadFile, Problem
-from opconform.execution import Observation
-from opconform.graph import Program
+from opconform.check.answers import Answers
+from opconform.check.jobs import job_for
+from opconform.check.programs import Drawn
+from opconform.check.results import about, result_of
+from opconform.known.entries import Entry
+from opconform.known.marking import WITNESS_SEED, witness_directions
+from opconform.model.graph import Program
+from opconform.model.observation import Observation
+from opconform.model.result import CRASH, ERROR, TIMEOUT, UNSUPPORTED, Result
 from opconform.runner.lane import Lane
 from opconform.runner.pool import exchange
 from opconform.runner.selection import Check
 from opconform.runner.settings import Settings
-from opconform.verdict.result import ERROR, UNSUPPORTED, Result
-from opconform.verdict.trial import Trial
 
 # The most that may be prepared and not yet judged. A check's reference takes several times its job's bytes.
 WINDOW_CHECKS, WINDOW_BYTES = 1024, 32 << 20
@@ -23,25 +28,28 @@ SLICE = 0.02  # seconds of preparing between two looks at the workers
 
 @dataclass(slots=True)
 class Ticket:
-    index: int
-    trial: Trial
+    place: int | Entry  # its position among the checks, or the entry whose witness it is
+    answers: Answers
     direction: str
     sources: tuple[str, ...]
+    witnesses: list[Entry]  # that must be heard before its result is complete
     size: int = 0
-    put: bool = True  # false if it was answered without the backend
 
 
 class Schedule:
     def __init__(self, settings: Settings, problems: list[Problem]) -> None:
         self._settings, self._problems = settings, problems
         self._lanes: Mapping[str, Lane] = {}
-        self._trial: Trial | None = None  # the last, since the next check is often of the same case
+        self._answers: Answers | None = None  # the last, since the next check is often of the same case
         self._open = self._bytes = 0
+        self._hearings: dict[tuple[Lane, Entry], list[Result]] = {}  # the results so far of each witness
+        self._held: list[tuple[Lane, Ticket, Observation, Result]] = []
 
     def results(
         self, checks: Iterable[Check], lanes: Mapping[str, Lane]
     ) -> Generator[tuple[int, Result], None, None]:
         self._lanes, self._open, self._bytes = lanes, 0, 0
+        self._hearings, self._held = {}, []
         pools = [lane.pool for lane in lanes.values() if lane.pool]
         waiting = enumerate(checks)
         more = True
@@ -53,7 +61,8 @@ class Schedule:
                     exchange(pools, wait=not (answered or (more and self._has_room)))
                 for lane in lanes.values():
                     while lane.answers:
-                        yield self._judge(lane, *lane.answers.popleft())
+                        self._judge(lane, *lane.answers.popleft())
+                        yield from self._completed()
         finally:
             for lane in lanes.values():
                 lane.answers.clear()
@@ -72,15 +81,31 @@ class Schedule:
         while self._has_room and time.monotonic() < until:
             if (entry := next(waiting, None)) is None:
                 return False
-            lane = self._prepare(*entry)
+            index, check = entry
+            lane = self._lanes[check.backend]
+            self._prepare(lane, index, check, self._call_witnesses(lane, check))
             if not lane.pool:  # in this process a crash or a debugger must find nothing else under way
                 break
         return True
 
-    def _prepare(self, index: int, check: Check) -> Lane:
-        case, lane, settings = check.case, self._lanes[check.backend], self._settings
-        if self._trial is None or self._trial.case is not case:
-            self._trial = Trial(case, settings.seed)
+    def _call_witnesses(self, lane: Lane, check: Check) -> list[Entry]:
+        """Of the known failures that name this check. One that kills its process needs a worker."""
+        unheard = lane.known.unheard(Result(**about(check.case, check.backend, check.direction), status=""))
+        entries = [entry for entry in unheard if lane.pool or {CRASH, TIMEOUT}.isdisjoint(entry.statuses)]
+        for entry in entries:
+            if entry.witness and (lane, entry) not in self._hearings:
+                self._hearings[lane, entry] = []
+                for direction in witness_directions(entry):
+                    self._prepare(
+                        lane, entry, Check(entry.witness(), check.backend, direction, WITNESS_SEED), []
+                    )
+        return entries
+
+    def _prepare(self, lane: Lane, place: int | Entry, check: Check, witnesses: list[Entry]) -> None:
+        case, settings = check.case, self._settings
+        seed = settings.seed if check.seed is None else check.seed
+        if self._answers is None or (self._answers.case, self._answers.drawn.seed) != (case, seed):
+            self._answers = Answers(Drawn(case, seed))
         sources = tuple(
             other.info.source
             for other in self._lanes.values()
@@ -88,33 +113,48 @@ class Schedule:
             and other is not lane
             and any(node.op in other.info.operators for node in case.nodes + case.equivalent)
         )
-        ticket = Ticket(index, self._trial, check.direction, sources)
+        ticket = Ticket(place, self._answers, check.direction, sources, witnesses)
         self._open += 1
-        if lacking := lane.lacks(case):  # so that a few kernels do not pay for the whole suite's references
-            ticket.put = False
+        if lacking := lane.lacks(case):  # so that a few kernels do not pay for the whole suite's inputs
             lane.answers.append(
                 (ticket, Observation(stopped=UNSUPPORTED, message=f"no kernel for {lacking}"))
             )
-            return lane
+            return
         try:
-            job = self._trial.job(
-                lane.target, check.direction, repeat=settings.repeat, keep_graphs=bool(settings.graphs)
+            job = job_for(
+                self._answers.drawn,
+                lane.target,
+                check.direction,
+                repeat=settings.repeat,
+                keep_graphs=bool(settings.graphs),
             )
             ticket.size = lane.submit(ticket, job, sources) + _output_bytes(job.programs[0])
             self._bytes += ticket.size
         except Exception as error:
             lane.answers.append((ticket, self._our_fault(error)))
-        return lane
 
-    def _judge(self, lane: Lane, ticket: Ticket, observation: Observation) -> tuple[int, Result]:
+    def _judge(self, lane: Lane, ticket: Ticket, observation: Observation) -> None:
         self._open -= 1
         self._bytes -= ticket.size
-        judge = ticket.trial.judge if ticket.put else ticket.trial.not_run
         try:
-            result = judge(lane.target, ticket.direction, observation)
+            result = result_of(ticket.answers, lane.target, ticket.direction, observation)
         except Exception as error:
-            result = ticket.trial.judge(lane.target, ticket.direction, self._our_fault(error))
-        return ticket.index, lane.complete(result, ticket.trial.case, observation, ticket.sources)
+            result = result_of(ticket.answers, lane.target, ticket.direction, self._our_fault(error))
+        if isinstance(entry := ticket.place, int):
+            self._held.append((lane, ticket, observation, result))
+            return
+        self._hearings[lane, entry].append(result)
+        if len(self._hearings[lane, entry]) == len(witness_directions(entry)):
+            lane.known.hear(entry, self._hearings.pop((lane, entry)))
+
+    def _completed(self) -> Iterator[tuple[int, Result]]:
+        """The results that wait for no witness."""
+        held, self._held = self._held, []
+        for lane, ticket, observation, result in held:
+            if any((lane, entry) in self._hearings for entry in ticket.witnesses):
+                self._held.append((lane, ticket, observation, result))
+            elif isinstance(ticket.place, int):
+                yield ticket.place, lane.complete(result, ticket.answers.case, observation, ticket.sources)
 
     def _our_fault(self, error: Exception) -> Observation:
         if isinstance(error, BadFile):

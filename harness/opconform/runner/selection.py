@@ -18,6 +18,7 @@ class Check(NamedTuple):
     case: Case
     backend: str  # its label
     direction: str
+    seed: int | None = None  # if not the run's
 
     @property
     def id(self) -> str:

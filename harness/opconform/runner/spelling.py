@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from opconform import dtypes, ops
-from opconform.casefile.suggest import did_you_mean, spelled
-from opconform.graph import DIRECTIONS
+from opconform.model.graph import DIRECTIONS
+from opconform.model.suggest import did_you_mean, spelled
 from opconform.runner.gates import Requirement
 
 

@@ -13,7 +13,9 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from opconform.execution import COMPILING, RUNNING, Observation
+from opconform.adapter.execution import COMPILING, RUNNING
+from opconform.model.observation import Observation
+from opconform.model.result import TIMEOUT
 from opconform.runner import discovery, wire
 from opconform.runner.host import Host
 
@@ -41,11 +43,10 @@ def serve(connection: int, clock: int, lifeline: int) -> None:
     channel.sendall(wire.frame(host.info))
     for job, sources in messages:
         _forget_output()
-        began = time.monotonic()
         observation = host.execute(job, sources, timer.enter)
         if late := timer.stop():
-            observation = Observation(stopped="timeout", message=late)
-        channel.sendall(wire.frame((observation, time.monotonic() - began)))
+            observation = Observation(stopped=TIMEOUT, message=late, seconds=observation.seconds)
+        channel.sendall(wire.frame(observation))
     # A framework can take longer to tear down than all the checks took; only its exit hooks matter.
     atexit._run_exitfuncs()
     os._exit(0)

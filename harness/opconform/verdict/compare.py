@@ -5,13 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from opconform import dtypes
+from opconform.answer.expected import Expected
 from opconform.dtypes import Array
-from opconform.ops.accuracy.error import SIGMAS
-from opconform.verdict.expected import Expected
+from opconform.model.result import DTYPE, SHAPE
+from opconform.ops.accuracy.error import SIGMAS, underflow
 
 # Rounding to nearest matches truncation on half of all values, so this many in a row do so by chance
 # about once in 10^9 tensors.
 _TRUNCATIONS = 30
+# A constant that is rounded down makes all results fall short alike. At its most deceptive they then match
+# truncation on nine values in ten, so a tensor whose bound allows for such a constant needs many more.
+_TRUNCATIONS_BESIDE_BIAS, _BIAS_ULPS = 200, 0.1
 
 
 @dataclass(frozen=True)
@@ -19,13 +23,16 @@ class Comparison:
     problem: str = ""  # empty if the tensor is right
     used: float = 0.0  # the largest error / bound
     ratios: Array | None = None  # error / bound per element, if the values are at fault
+    malformed: str = ""  # the symptom, if its dtype or shape is
 
 
 def compare(got: Array, expected: Expected) -> Comparison:
     if got.dtype != dtypes.NUMPY[expected.dtype]:
-        return Comparison(f"dtype is {dtypes.name_of(got)}, expected {expected.dtype}")
+        return Comparison(f"dtype is {dtypes.name_of(got)}, expected {expected.dtype}", malformed=DTYPE)
     if got.shape != expected.value.shape:
-        return Comparison(f"shape is {list(got.shape)}, expected {list(expected.value.shape)}")
+        return Comparison(
+            f"shape is {list(got.shape)}, expected {list(expected.value.shape)}", malformed=SHAPE
+        )
     if got.size == 0:
         return Comparison()
     with np.errstate(all="ignore"):
@@ -88,8 +95,14 @@ def _truncated(got: Array, expected: Expected) -> str:
     shortfall = shortfall[telling]
     if shortfall.size < _TRUNCATIONS:
         return ""
-    if np.mean((shortfall > 0) & (shortfall < 1)) < 0.98 or np.mean(shortfall > 0.5) < 0.2:
+    matches = np.mean((shortfall > 0) & (shortfall < 1))
+    if matches < 0.98 or np.mean(shortfall > 0.5) < 0.2:
         return ""
+    may_be_bias = matches < 0.99 or shortfall.size < _TRUNCATIONS_BESIDE_BIAS
+    if may_be_bias and expected.typical is not None and expected.bound is not None:
+        slack = (SIGMAS * expected.typical - expected.bound) / (SIGMAS - 1) - underflow(expected.dtype)
+        if np.median((slack / dtypes.ulp(got, expected.dtype))[telling]) > _BIAS_ULPS:
+            return ""
     # A product with 1/6 or 1/5, rightly rounded to float16 first, falls short by just thirds or fifths.
     fractions = np.unique(np.round(shortfall % 1, 2))
     if np.unique(got[telling]).size < _TRUNCATIONS or fractions.size < 7:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.answer.expected import Expected
 from opconform.dtypes import Array
-from opconform.verdict.expected import Expected
-from opconform.verdict.result import HISTOGRAM_EDGES
+from opconform.model.result import HISTOGRAM_EDGES
 
 _WORST_SHOWN = 8
 _MAP_CELLS = 32

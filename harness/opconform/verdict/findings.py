@@ -1,68 +1,74 @@
 """What judging one check has turned up, and the result that it makes."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from opconform.answer.expected import Expected
 from opconform.dtypes import Array
-from opconform.execution import REJECTED, Observation
+from opconform.model.observation import Observation
+from opconform.model.result import FAILURES, IMPRECISE, PASS, SHAPE, SYMPTOMS, Result
 from opconform.verdict import describe
 from opconform.verdict.compare import compare
-from opconform.verdict.expected import Expected
-from opconform.verdict.result import FAILURES, PASS, Result
+from opconform.verdict.symptom import harm
 
 
 @dataclass
 class Findings:
     lines: list[str] = field(default_factory=list)
+    symptoms: set[str] = field(default_factory=set)
     tensors: list[dict[str, Any]] = field(default_factory=list)
     used: float | None = None
+    error: float | None = None
+    share: float | None = None
     open_elements: int = 0
     weak: str = ""
+    remarks: tuple[str, ...] = ()
+
+    def add(self, symptom: str, *lines: str) -> None:
+        self.lines += lines
+        if lines and symptom:
+            self.symptoms.add(symptom)
 
     def judge_tensor(self, label: str, got: Array | None, expected: Expected) -> None:
         if got is None:
-            self.lines.append(f"{label}: missing")
+            self.add(SHAPE, f"{label}: missing")
             return
         comparison = compare(got, expected)
         self.used = max(self.used or 0.0, comparison.used)
         if comparison.problem:
-            self.lines.append(f"{label}: {comparison.problem}")
+            self.add(comparison.malformed, f"{label}: {comparison.problem}")
         if comparison.ratios is not None:
             self.lines += describe.lines(got, expected, comparison.ratios)
             self.tensors.append(describe.detail(label, got, expected, comparison.ratios))
-
-    def judge_invalid_input(self, seen: Observation, patterns: Iterable[str]) -> None:
-        if seen.stopped != REJECTED:
-            returned = seen.samples[0].values if seen.samples else {}
-            shapes = ", ".join(f"{name} of shape {list(value.shape)}" for name, value in returned.items())
-            self.lines.append(f"invalid input accepted: it returned {shapes or 'nothing'}")
-            return
-        for pattern in patterns:
-            if not re.search(pattern, seen.message):
-                self.lines.append(f"rejected, but the message does not match {pattern!r}: {seen.message}")
-
-    def judge_rejection(self, seen: Observation, undefined: bool) -> None:
-        """Of input that is valid."""
-        if undefined:
-            self.weak = "the result is undefined, so an error passes too"
-        else:
-            self.lines += [f"valid input rejected: {seen.message}", *seen.notes]
+            symptoms, error, share = harm(got, expected, comparison.ratios)
+            self.symptoms |= symptoms
+            self.error, self.share = max(self.error or 0.0, error), max(self.share or 0.0, share)
 
     def result(self, about: Mapping[str, Any], status: str, seen: Observation) -> Result:
         """`about` holds the fields that do not depend on the outcome, whichever of them it will need."""
         weak = self.weak if status == PASS else ""
         needless = {"source": ""} if status not in FAILURES else {}
+        gravest, *others = [symptom for symptom in SYMPTOMS if symptom in self.symptoms] or [""]
         return Result(
-            **{**about, **needless, "weak_explained": about["weak_explained"] if weak else ""},
+            **{**about, **needless, "weak_explained": about.get("weak_explained", "") if weak else ""},
             status=status,
             via=seen.via,
             reason="\n".join(self.lines),
             weak=bool(weak),
             weak_reason=weak,
-            used=None if self.used is None else float(f"{min(self.used, 1e300):.3g}"),
+            used=_short(self.used),
             open_elements=self.open_elements,
-            remarks=seen.remarks,
+            remarks=seen.remarks + self.remarks,
+            symptom=gravest,
+            # Whatever ruins some elements is bound to blur others.
+            other_symptoms=tuple(symptom for symptom in others if symptom != IMPRECISE),
+            relative_error=_short(self.error),
+            ruined_share=_short(self.share),
             tensors=tuple(self.tensors),
+            seconds=seen.seconds,
         )
+
+
+def _short(number: float | None) -> float | None:
+    return None if number is None else float(f"{min(number, 1e300):.3g}")

@@ -1,15 +1,25 @@
 """Whether a pass means anything: would a plainly wrong answer have passed too?"""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from opconform import dtypes
+from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.verdict.compare import compare
-from opconform.verdict.expected import Expected
+
+_FOUND = WeakKeyDictionary[Expected, str]()  # since several backends are judged by one tensor
 
 
 def weakness(expected: Expected) -> str:
     """The wrong answer that would pass for this tensor, or "" if none would."""
+    if expected not in _FOUND:
+        _FOUND[expected] = _weakness(expected)
+    return _FOUND[expected]
+
+
+def _weakness(expected: Expected) -> str:
     if expected.value.size == 0 or (expected.bound is None and expected.open is None):
         return ""
     if expected.open_count == expected.value.size:

@@ -14,7 +14,7 @@ from opconform.dtypes import Array
 from opconform.ops.accuracy import Error, kept_in, revised, unspecified
 from opconform.ops.attention.heads import join_heads, split_heads
 from opconform.ops.attention.masks import mask_bias, position_bias
-from opconform.ops.core import Tensor, composite, detached, op, require
+from opconform.ops.core import Tensor, composite, detached, may_be_invalid, op, require
 from opconform.ops.reductions.logarithms import VANISHING
 
 
@@ -97,7 +97,6 @@ def _probabilities(logits: Tensor, bias: Tensor | None, dtype: str, precision: s
     fill=_default_scale,
     undefined=_one_column_mask,
     late_shapes=_first_opset,
-    port_dtypes={"attn_mask": (*dtypes.FLOATS, "bool")},
     choices={
         "is_causal": (0, 1),
         "qk_matmul_output_mode": (0, 1, 2, 3),
@@ -125,11 +124,15 @@ def attention(
 ) -> list[Tensor]:
     rank, dtype, wide = q.ndim, q.dtype, dtypes.working(q.dtype)
     require(rank == k.ndim == v.ndim, "Q, K and V must have the same number of axes")
-    require(rank == 3 or q_num_heads is kv_num_heads is None, "numbers of heads are for inputs of three axes")
+    if rank == 4 and not (q_num_heads is kv_num_heads is None):
+        fit = q_num_heads in (None, q.shape[1]) and kv_num_heads in (None, k.shape[1])
+        require(fit, "the numbers of heads must be those that Q and K have")
+        may_be_invalid("a number of heads with inputs of four axes")
     require((past_key is None) == (past_value is None), "past_key and past_value go together")
     require(min(left_window_size, right_window_size) >= -1, "a window size must be -1 or more")
     require(softcap >= 0, f"softcap cannot be {softcap}")
-    require(not attn_mask or attn_mask.dtype in ("bool", dtype), f"attn_mask must be bool or {dtype}")
+    if attn_mask and attn_mask.dtype not in ("bool", dtype):
+        may_be_invalid("a mask that is neither bool nor of Q's type")
     q, k, v = (
         split_heads("Q", q, q_num_heads),
         split_heads("K", k, kv_num_heads),

@@ -21,7 +21,16 @@ from opconform.ops.convolution.windows import (
     require_per_axis,
     span,
 )
-from opconform.ops.core import Tensor, limit_size, op, primitive, require, zeros_like
+from opconform.ops.core import (
+    Tensor,
+    disputed,
+    limit_size,
+    may_be_invalid,
+    op,
+    primitive,
+    require,
+    zeros_like,
+)
 
 
 def conv_defaults(
@@ -164,7 +173,12 @@ def _transposed_defaults(x: Ints, w: Ints, b: Ints | None, **attrs: Any) -> dict
     if target is None or clash or len(extra) != len(x) - 2 or min(extra, default=0) < 0:
         return {**filled, "output_padding": extra}
     totals = [n + more - wanted for n, more, wanted in zip(_uncropped(x, **filled), extra, target)]
-    extra = [more + max(-total, 0) for more, total in zip(extra, totals)]
+    if not (
+        min(totals, default=0) < 0
+        and attrs["output_shape"] is None
+        and disputed("SAME never adds to the result")
+    ):
+        extra = [more + max(-total, 0) for more, total in zip(extra, totals)]
     return {**filled, "pads": halved(totals, attrs["auto_pad"]), "output_padding": extra}
 
 
@@ -182,6 +196,8 @@ def _transposed_windows(x: Ints, *, output_padding: Ints, output_shape: Ints | N
         all(more < max(s, d) for more, s, d in zip(output_padding, strides, dilations)),
         f"the result must end less than a stride or a dilation past its windows, not {list(output_padding)}",
     )
+    if any(more >= s for more, s in zip(output_padding, strides)):
+        may_be_invalid("an output_padding that is not below the stride")
     axes = zip(_uncropped(x, **attrs), output_padding, pads, pads[rank:])
     image = [n + more - before - after for n, more, before, after in axes]
     require(min(*image, *x[2:]) > 0, f"an image of {list(x[2:])} would give one of {image}")

@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import as_strided
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import kept_in
-from opconform.ops.core import Tensor, limit_size, op, require
+from opconform.ops.core import Tensor, disputed, limit_size, op, require
 from opconform.ops.indexing.gather import summed_into
 
 Ints = Sequence[int]
@@ -99,7 +99,10 @@ class Windows:
         ):
             room = before + n + after - span(k, d)
             last = -(-room // s) if ceil_mode else room // s
-            if ceil_mode and last * s >= before + n:  # it would start in the padding
+            starts_in_padding = ceil_mode and last * s >= before + n
+            if starts_in_padding and not disputed(
+                "the last window may start in the padding", before_opset=22
+            ):
                 last -= 1
             require(last >= 0, f"a window of {span(k, d)} does not fit in {before + n + after} elements")
             counts.append(last + 1)

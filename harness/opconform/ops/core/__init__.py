@@ -1,6 +1,7 @@
 """What operator definitions are written with."""
 
 from opconform.ops.core.catalogue import composite, op, primitive
+from opconform.ops.core.disputes import disputed, may_be_invalid
 from opconform.ops.core.tensor import Tensor, detached, flat, full_like, sum_to_shape, zeros_like
 from opconform.ops.core.validation import (
     InvalidInput,
@@ -21,9 +22,11 @@ __all__ = [
     "checked_axis",
     "composite",
     "detached",
+    "disputed",
     "flat",
     "full_like",
     "limit_size",
+    "may_be_invalid",
     "op",
     "primitive",
     "require",

@@ -6,7 +6,7 @@ import pkgutil
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from opconform.graph import DEFAULT_OPSET
+from opconform.model.graph import DEFAULT_OPSET
 from opconform.ops.core.operator import Function, Operator
 
 F = TypeVar("F", bound=Function)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from opconform.graph import DEFAULT_OPSET
+from opconform.model.graph import DEFAULT_OPSET
 from opconform.ops.core.signature import Port, Signature, call_with, function_signature, onnx_signature
 from opconform.ops.core.validation import InvalidInput, require
 
@@ -39,6 +39,8 @@ class Operator:
     wide: bool = False
     # A primitive's inputs must broadcast against each other, which is then checked for it.
     broadcasts: bool = False
+    # An elementwise primitive that gives NaN outside its domain, where any gradient is therefore right.
+    restricted: bool = False
     # `undefined(*arrays)`: a mask of the elements for which any value, or an error, is right.
     undefined: Function | None = None
 

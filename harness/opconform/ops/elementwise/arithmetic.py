@@ -59,6 +59,7 @@ def no_integer_quotient(a: Array, b: Array) -> Array | bool:
 
 @primitive(
     "Div",
+    restricted=True,
     error=quotient_error,
     broadcasts=True,
     undefined=no_integer_quotient,

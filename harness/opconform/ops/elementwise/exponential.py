@@ -17,14 +17,21 @@ def exp(x: Array) -> Array:
     return np.exp(x)
 
 
-@primitive("Log", error=library(), gradient=lambda g, y, x: g / x, domain={"input": POSITIVE})
+@primitive(
+    "Log", restricted=True, error=library(), gradient=lambda g, y, x: g / x, domain={"input": POSITIVE}
+)
 def log(x: Array) -> Array:
     return np.log(x)
 
 
 # 1 ULP: GPUs take it from the reciprocal root.
 @primitive(
-    "Sqrt", error=library(ulps=1), gradient=lambda g, y, x: g / (2 * y), wide=True, domain={"X": POSITIVE}
+    "Sqrt",
+    restricted=True,
+    error=library(ulps=1),
+    gradient=lambda g, y, x: g / (2 * y),
+    wide=True,
+    domain={"X": POSITIVE},
 )
 def sqrt(x: Array) -> Array:
     return np.sqrt(x)
@@ -37,6 +44,7 @@ def expm1(x: Array) -> Array:
 
 @primitive(
     "Log1p",
+    restricted=True,
     error=keeping_zeros(library()),
     gradient=lambda g, y, x: g / (1 + x),
     domain={"input": {"uniform": [-0.9, 8]}},

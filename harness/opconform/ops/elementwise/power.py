@@ -56,6 +56,7 @@ def _exponent_gradient(g: Tensor, y: Tensor, x: Tensor, exponent: Tensor) -> Ten
 
 @primitive(
     "Pow",
+    restricted=True,
     error=_power_error,
     broadcasts=True,
     undefined=_no_integer_power,

@@ -51,6 +51,7 @@ def _divisor_gradient(g: Tensor, y: Tensor, a: Tensor, b: Tensor, *, fmod: int) 
 
 @primitive(
     "Mod",
+    restricted=True,
     error=_remainder_error,
     broadcasts=True,
     undefined=no_integer_quotient,

@@ -51,12 +51,24 @@ def tan(x: Array) -> Array:
     return np.tan(x)
 
 
-@primitive("Asin", error=library(), gradient=lambda g, y, x: g / op.Sqrt(_one_minus_square(x)), domain=_UNIT)
+@primitive(
+    "Asin",
+    restricted=True,
+    error=library(),
+    gradient=lambda g, y, x: g / op.Sqrt(_one_minus_square(x)),
+    domain=_UNIT,
+)
 def asin(x: Array) -> Array:
     return np.arcsin(x)
 
 
-@primitive("Acos", error=library(), gradient=lambda g, y, x: -g / op.Sqrt(_one_minus_square(x)), domain=_UNIT)
+@primitive(
+    "Acos",
+    restricted=True,
+    error=library(),
+    gradient=lambda g, y, x: -g / op.Sqrt(_one_minus_square(x)),
+    domain=_UNIT,
+)
 def acos(x: Array) -> Array:
     return np.arccos(x)
 
@@ -97,6 +109,7 @@ def asinh(x: Array) -> Array:
 
 @primitive(
     "Acosh",
+    restricted=True,
     error=library(),
     gradient=lambda g, y, x: g / x / op.Sqrt(_one_minus_square(1 / x)),
     domain={"input": {"uniform": [1.1, 8]}},
@@ -105,6 +118,8 @@ def acosh(x: Array) -> Array:
     return np.arccosh(x)
 
 
-@primitive("Atanh", error=library(), gradient=lambda g, y, x: g / _one_minus_square(x), domain=_UNIT)
+@primitive(
+    "Atanh", restricted=True, error=library(), gradient=lambda g, y, x: g / _one_minus_square(x), domain=_UNIT
+)
 def atanh(x: Array) -> Array:
     return np.arctanh(x)

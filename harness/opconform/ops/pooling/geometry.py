@@ -8,13 +8,16 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.convolution.windows import AUTO_PAD, Ints, Windows, explicit
-from opconform.ops.core import Tensor, require
+from opconform.ops.core import Tensor, disputed, require
 
 
 def _defaults(x: Ints, *, ceil_mode: int, auto_pad: str, **attrs: Any) -> dict[str, Any]:
     """With auto_pad, the specification's sizes for the two settings of ceil_mode come to the same."""
     given = {name: attrs[name] for name in ("kernel_shape", "strides", "dilations", "pads")}
-    return {**explicit(x[2:], auto_pad=auto_pad, **given), "ceil_mode": ceil_mode * (auto_pad == "NOTSET")}
+    applies = auto_pad == "NOTSET" or (
+        ceil_mode and auto_pad == "VALID" and disputed("ceil_mode applies to VALID")
+    )
+    return {**explicit(x[2:], auto_pad=auto_pad, **given), "ceil_mode": ceil_mode if applies else 0}
 
 
 def wide(x: Tensor) -> Tensor:

@@ -8,16 +8,18 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Error, exactly, rounding, unspecified, widened
 from opconform.ops.convolution.windows import Windows, folded, unfolded
-from opconform.ops.core import Tensor, composite, detached, op, require
+from opconform.ops.core import Tensor, composite, detached, disputed, op, require
 from opconform.ops.pooling.geometry import as_one_pixel, as_one_window, as_row, inside, wide, windowed
 
 
 def _divisors(windows: Windows, count_include_pad: int) -> Array:
-    """Per window. What ceil_mode lets hang over the padding is not padding, and never counts."""
+    """Per window. What ceil_mode lets hang over the padding is not padding, and does not count."""
     if count_include_pad:
         ends = zip(windows.image, windows.pads, windows.pads[windows.rank :])
         padded = tuple(n + before + after for n, before, after in ends)
         windows = replace(windows, image=padded, pads=(0,) * len(windows.pads))
+        if max(windows.overhang) > 0 and disputed("what ceil_mode lets hang over the edge counts as padding"):
+            return np.asarray(windows.size)
     return np.maximum(inside(windows).sum(0), 1)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from opconform.ops.core import Tensor, op, require
+from opconform.ops.core import Tensor, disputed, op, require
 
 Activation = Callable[[Tensor], Tensor]
 
@@ -24,19 +24,26 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Tensor], tuple[float | None, ...]]] = 
 
 
 def activations_named(
-    names: Sequence[str], alphas: Sequence[float] | None, betas: Sequence[float] | None, clip: float | None
+    names: Sequence[str],
+    alphas: Sequence[float] | None,
+    betas: Sequence[float] | None,
+    clip: float | None,
+    per_direction: int,
 ) -> list[Activation]:
     """Each function that takes an alpha or a beta consumes the next one. `clip` bounds every input."""
     require(clip is None or clip > 0, f"clip must be positive, not {clip}")
     unused = [list(alphas or ()), list(betas or ())]
 
-    def activation(name: str) -> Activation:
+    def activation(place: int, name: str) -> Activation:
         require(name in _FUNCTIONS, f"activations must be among {', '.join(_FUNCTIONS)}, not {name}")
         function, defaults = _FUNCTIONS[name]
         values = [given.pop(0) if given else default for given, default in zip(unused, defaults)]
         require(None not in values, f"{name} needs an activation_alpha and an activation_beta")
-        return lambda x: function(x if clip is None else op.Clip(x, -clip, clip), *values)
+        reads_the_cell = place % per_direction == 2
+        if clip is None or (reads_the_cell and disputed("clip does not apply to the cell state")):
+            return lambda x: function(x, *values)
+        return lambda x: function(op.Clip(x, -clip, clip), *values)
 
-    functions = [activation(name) for name in names]
+    functions = [activation(place, name) for place, name in enumerate(names)]
     require(not any(unused), "activation_alpha or activation_beta has values that no activation consumes")
     return functions

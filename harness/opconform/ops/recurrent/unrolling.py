@@ -112,7 +112,9 @@ def unrolled(
     require(
         len(names) == count * functions, f"there must be {count * functions} activations, not {len(names)}"
     )
-    activations = activations_named(names, attrs["activation_alpha"], attrs["activation_beta"], attrs["clip"])
+    activations = activations_named(
+        names, attrs["activation_alpha"], attrs["activation_beta"], attrs["clip"], functions
+    )
 
     def swapped(value: Tensor) -> Tensor:
         return value.transpose(1, 0, 2) if attrs["layout"] else value

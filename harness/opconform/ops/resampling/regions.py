@@ -6,7 +6,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.ops.accuracy import unspecified
-from opconform.ops.core import Tensor, composite, limit_size, op, require
+from opconform.ops.core import Tensor, composite, disputed, limit_size, op, require
 from opconform.ops.resampling.filters import COORDINATE_ROUNDINGS
 from opconform.ops.resampling.sampling import interpolated
 
@@ -80,7 +80,10 @@ def roi_align(
     shape = np.broadcast_shapes(*(at.shape for at in points))
     limit_size((*shape, x.shape[1], 9))
     flat = [at.expand(shape).reshape((count, int(np.prod(shape[1:])))) for at in points]
-    values = interpolated(x, flat, "linear", "border", batch_indices).reshape((*shape, x.shape[1]))
+    largest = mode == "max" and disputed("a sample is the largest of its four weighted pixels")
+    values = interpolated(x, flat, "linear", "border", batch_indices, largest=largest).reshape(
+        (*shape, x.shape[1])
+    )
     values = op.Where(op.Unsqueeze(seen[0] & seen[1], [5]), values, 0)
     weights = op.Unsqueeze(shares[0] * shares[1], [5])
     if mode == "avg":

@@ -9,7 +9,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.core import checked_axes, require
+from opconform.ops.core import checked_axes, disputed, require
 from opconform.ops.resampling.filters import COORDINATE_ROUNDINGS
 
 HALF = Fraction(1, 2)
@@ -58,9 +58,17 @@ def resized_axes(
         require(policy == "stretch", "keep_aspect_ratio_policy needs sizes")
         factors = _numbers("scales", scales, count)
         require(min(factors) > 0, f"scales {list(scales)} must be positive")
-        widths = (n * (end - start) * f for n, start, end, f in zip(lengths, box, box[count:], factors))
+        whole = roi is None or disputed("roi does not enter the size")
+        widths = [
+            n * (1 if whole else end - start) * f
+            for n, start, end, f in zip(lengths, box, box[count:], factors)
+        ]
         # Scales are float32, and so is this product: 10 * 0.7 is 7.
         resized = [math.floor(np.float32(min(float(width), 2.0**62))) for width in widths]
+        if (exact := list(map(math.floor, widths))) != resized and disputed(
+            "length times scale is not rounded"
+        ):
+            resized = exact
     else:
         resized = [int(size) for size in _numbers("sizes", sizes, count)]
         require(

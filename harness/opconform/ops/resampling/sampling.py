@@ -113,16 +113,23 @@ def _weights(offsets: Tensor, mode: str) -> Tensor:
 
 
 def interpolated(
-    x: Tensor, points: Sequence[Tensor], mode: str, padding: str, images: Tensor | None = None
+    x: Tensor,
+    points: Sequence[Tensor],
+    mode: str,
+    padding: str,
+    images: Tensor | None = None,
+    *,
+    largest: bool = False,
 ) -> Tensor:
     """Like `nearest`, for floats. `images` tells which image each row of points lies in, if not its own.
+    `largest` takes the largest weighted pixel of a point's cell in place of their sum.
 
     One pixel more than has weight is read along each axis, so that a point in doubt between two cells, or
     on the kink between them, may belong to either.
     """
     points = [_open_unless_finite(at, points) for at in points]
     kept, rank = _kept_near(points, x.shape[2:], mode, padding), len(points)
-    pixels, weights = [], []
+    pixels, weights, in_cell = [], [], []
     for axis, at in enumerate(kept):
         shape = [1] * rank
         shape[axis] = 2 * RADIUS[mode] + 1
@@ -130,8 +137,11 @@ def interpolated(
         around = _certain(_nearest_pixel(at) + np.arange(-RADIUS[mode], RADIUS[mode] + 1).reshape(shape))
         pixels.append(around.to("int64"))
         weights.append(_weights(at - around, mode))
+        in_cell += [abs(_certain(at) - around) <= 1] if largest else []
     weight = reduce(op.Mul, weights)
     weight = unspecified(weight, lambda: _is_lost(points, kept).reshape(*weight.shape[:2], *[1] * rank))
-    return weighted_sum(
-        _read(x, pixels, padding, images), weight.reshape((*weight.shape, 1)), range(2, 2 + rank)
-    )
+    read, weight = _read(x, pixels, padding, images), weight.reshape((*weight.shape, 1))
+    if not largest:
+        return weighted_sum(read, weight, range(2, 2 + rank))
+    counts = _certain(reduce(op.And, in_cell)).reshape(weight.shape)
+    return op.ReduceMax(op.Where(counts, read * weight, -np.inf), list(range(2, 2 + rank)), keepdims=0)

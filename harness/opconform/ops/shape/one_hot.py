@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
-from opconform.ops.core import Tensor, checked_axis, limit_size, op, primitive, require
+from opconform.ops.core import Tensor, checked_axis, limit_size, may_be_invalid, op, primitive, require
 
 
 def _values_gradient(
@@ -32,6 +32,8 @@ def one_hot(indices: Array, depth: Array, values: Array, *, axis: int) -> Array:
     require(depth.shape in ((), (1,)), "depth must be a scalar or a vector of one")
     require(values.shape == (2,), "values must be [off_value, on_value]")
     require(1 <= depth.item() < np.inf, f"depth must be at least 1, not {depth.item()}")
+    if not indices.ndim:
+        may_be_invalid("a scalar index")
     count = int(depth.item())
     limit_size((max(indices.size, 1), count))
     chosen, classes = indices.astype(np.int64)[..., None], np.arange(count)

@@ -7,7 +7,17 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved, unspecified
-from opconform.ops.core import Tensor, checked_axes, composite, limit_size, op, primitive, require, vector
+from opconform.ops.core import (
+    Tensor,
+    checked_axes,
+    composite,
+    limit_size,
+    may_be_invalid,
+    op,
+    primitive,
+    require,
+    vector,
+)
 from opconform.ops.indexing.gather import summed_into
 
 Widths = list[tuple[int, int]]
@@ -95,6 +105,8 @@ def pad(data: Array, pads: Array, constant_value: Array | None, axes: Array | No
     require(constant_value is None or constant_value.shape in ((), (1,)), "constant_value must be a scalar")
     if mode != "constant":
         for axis, width in enumerate(widths):
+            if mode == "reflect" and max(width) >= max(data.shape[axis] + min(*width, 0), 1):
+                may_be_invalid("a reflection as wide as its axis")
             if any(width):
                 data = data.take(_sources(data.shape[axis], *width, mode), axis)
         return data

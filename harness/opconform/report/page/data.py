@@ -13,11 +13,11 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
+from opconform.model.result import HISTOGRAM_EDGES, Result
 from opconform.report.baseline import MISSING
 from opconform.report.overview import OUTCOMES, Overview, outcome
 from opconform.report.results_file import strict_json
 from opconform.report.text import printable
-from opconform.verdict.result import HISTOGRAM_EDGES, Result
 
 MOST_TENSORS = 4000  # with a map and a histogram; each takes up to about 900 bytes
 _HEADLINE_LENGTH = 140

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlencode
 
+from opconform.model.result import ERROR, PASS, TIMEOUT, UNSUPPORTED, Result
+from opconform.model.run import Run
 from opconform.report.baseline import MISSING, Change, Comparison
 from opconform.report.overview import FIXED, OUTCOMES, Overview, Score, outcome
 from opconform.report.text import escaped
-from opconform.verdict.result import ERROR, PASS, TIMEOUT, UNSUPPORTED, Result
-from opconform.verdict.run import Run
 
 _MOST_LINKED = 5
 _MOST_MESSAGES = 50

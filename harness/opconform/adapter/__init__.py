@@ -1,0 +1,1 @@
+"""What an adapter implements, what adapters share, and running a job on one."""

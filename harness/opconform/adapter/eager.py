@@ -1,0 +1,210 @@
+"""The base for frameworks that run one operator at a time, so that their adapters are just tables."""
+
+import importlib
+import pkgutil
+import traceback
+from collections.abc import Callable, Container, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter.backend import Backend, Compiled, Outcome, Unsupported
+from opconform.dtypes import Array
+from opconform.model.graph import Node, Program, TensorType, gradient_name, upstream_name
+from opconform.model.result import DECOMPOSED, NATIVE
+from opconform.ops import lookup
+from opconform.ops.core.signature import call_with, keywords, positions
+from opconform.reference.recorder import decompose
+
+Kernel = Callable[..., Any]
+Values = dict[str, Any]
+
+# Their parts take out the largest element and put it back. Autodiff through both steps leaves a rounding
+# residue on that element, which would be our decomposition's error and not the framework's.
+_RESCALED = ("GlobalLpPool", "ReduceLogSumExp")
+
+
+class EagerBackend(Backend):
+    """A kernel takes the operator's inputs by position, None where absent, then the attributes that it
+    declares as keyword-only parameters, defaults filled in. It may also declare `outputs`, the number
+    wanted. A node that sets an attribute which its kernel does not declare is unsupported.
+
+    A composite with no kernel is decomposed, and so is an operator's older meaning.
+    """
+
+    kernels: Mapping[str, Kernel]
+    # Used where a case asks for an output in an input's memory; passed `into`, output index -> input index.
+    in_place_kernels: Mapping[str, Kernel] = MappingProxyType({})
+    # If given, the only operators whose results can share an input's memory; for others that is unsupported.
+    aliasing: Container[str] | None = None
+
+    def tensor(self, array: Array) -> Any:
+        """The framework's tensor, on the array's own memory and with its strides if that can be."""
+        raise NotImplementedError
+
+    def array(self, tensor: Any) -> Array:
+        raise NotImplementedError
+
+    def address(self, tensor: Any) -> tuple[int, int] | None:
+        """The range of memory that holds a tensor. None says that `array` gives a view that shows it."""
+        return None
+
+    def differentiate(
+        self, forward: Callable[..., list[Any]], primals: Sequence[Any], upstream: Sequence[Any]
+    ) -> tuple[Sequence[Any], Sequence[Any]]:
+        """`forward(*primals)`, and the primals' gradients.
+
+        `upstream` belongs to the first of `forward`'s results; the rest get none.
+        """
+        raise NotImplementedError
+
+    def staged(self, graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
+        """The whole graph, a function from tensors to tensors, for a compiler to wrap. Called once."""
+        return graph
+
+    def zeros(self, kind: TensorType) -> Any:
+        return self.tensor(np.zeros(kind.shape, dtypes.NUMPY[kind.dtype]))
+
+    def compile(self, program: Program) -> Compiled:
+        return _Walk(self, program)
+
+
+def require_fit(kernel: Kernel, node: Node, leading: int = 0) -> None:
+    """Raise Unsupported unless `kernel` declares all that `node` sets, after `leading` other parameters."""
+    operator = lookup(node.op, node.opset)
+    if operator is not lookup(node.op):
+        raise Unsupported(f"{node.op} had another meaning at opset {node.opset}")
+    declared, limit = keywords(kernel), positions(kernel)
+    for name, value in node.attrs.items():
+        if declared is not None and name not in declared and not _is_default(value, operator.defaults[name]):
+            raise Unsupported(f"its {node.op} does not take {name}")
+    for index in range(len(node.inputs) if limit is None else max(limit - leading, 0), len(node.inputs)):
+        port = operator.signature().input_at(index)
+        if node.inputs[index] and (port.optional or port.variadic):
+            raise Unsupported(f"its {node.op} does not take the input {port.name}")
+
+
+def taken_by(kernel: Kernel, node: Node, operands: Sequence[Any], leading: int = 0) -> Sequence[Any]:
+    """As many of `operands` as the kernel has parameters for, or as the node has if it takes any number."""
+    limit = positions(kernel)
+    return operands[: leading + len(node.inputs) if limit is None else limit]
+
+
+def named_results(node: Node, returned: Any) -> Values:
+    results = returned if isinstance(returned, tuple | list) else (returned,)
+    for index, name in enumerate(node.outputs):
+        if name and (index >= len(results) or results[index] is None):
+            raise Unsupported(f"its {node.op} gives no {lookup(node.op).signature().output_at(index).name}")
+    return {name: result for name, result in zip(node.outputs, results) if name}
+
+
+def outcome_of(
+    backend: EagerBackend, program: Program, given: Values, values: Values, faults: tuple[str, ...] = ()
+) -> Outcome:
+    ranges = {name: backend.address(values[name]) for pair in program.aliases.items() for name in pair}
+    shared = None
+    if ranges and all(ranges.values()):
+        shared = [(y, x) for y, x in program.aliases.items() if _overlap(ranges[y], ranges[x])]
+    results = {name: backend.array(values[name]) for name in program.results if name in values}
+    return Outcome(results, {name: backend.array(tensor) for name, tensor in given.items()}, shared, faults)
+
+
+def _is_default(value: Any, default: Any) -> bool:
+    return default is not None and bool(value == default)
+
+
+def _composes(kernel: Kernel, node: Node) -> bool:
+    when = getattr(kernel, "composed_when", None)
+    return bool(when and call_with(when, node.inputs, {**lookup(node.op).defaults, **node.attrs}))
+
+
+class _Walk(Compiled):
+    def __init__(self, backend: EagerBackend, program: Program) -> None:
+        self.backend = backend
+        for node in program.nodes:
+            if program.wrt and node.op in _RESCALED and node.op not in backend.kernels:
+                raise Unsupported(f"it has no {node.op} of its own to differentiate")
+        self.program = decompose(program, self._has)
+        self.steps = [(node, *self._kernel(node)) for node in self.program.nodes]
+        is_own = self.program is program and not any(
+            _composes(kernel, node) for node, kernel, _ in self.steps
+        )
+        self.via = NATIVE if is_own else DECOMPOSED
+        self.constants = {name: backend.tensor(array) for name, array in self.program.constants.items()}
+        upstream = set(map(upstream_name, program.sources))
+        # An intermediate value's gradient is that of a zero added to it, which any autodiff can give.
+        self.added = [name for name in program.wrt if name not in program.inputs]
+        self.arguments = [name for name in program.inputs if name not in upstream] + self.added
+        self.returns = list(dict.fromkeys(program.sources + program.outputs))
+        self.graph = backend.staged(self._walk)
+
+    def _has(self, node: Node) -> bool:
+        return node.op in self.backend.kernels and lookup(node.op, node.opset) is lookup(node.op)
+
+    def _kernel(self, node: Node) -> tuple[Kernel, dict[int, int]]:
+        aliases = self.program.aliases
+        into = {
+            i: node.inputs.index(aliases[y])
+            for i, y in enumerate(node.outputs)
+            if aliases.get(y, 0) in node.inputs
+        }
+        kernel = (into and self.backend.in_place_kernels.get(node.op)) or self.backend.kernels.get(node.op)
+        if not kernel:
+            raise Unsupported(f"it has no {node.op}")
+        require_fit(kernel, node)
+        aliasing = self.backend.aliasing
+        if aliasing is not None and node.op not in aliasing and any(y in aliases for y in node.outputs):
+            raise Unsupported(f"its {node.op} gives no view and does not work in place")
+        return kernel, into
+
+    def _walk(self, *arguments: Any) -> list[Any]:
+        values = {**self.constants, **dict(zip(self.arguments, arguments))}
+        for node, kernel, into in self.steps:
+            operator = lookup(node.op, node.opset)
+            operands = operator.padded([values[name] if name else None for name in node.inputs])
+            settings = {**operator.settings(node.attrs, operands), "outputs": len(node.outputs), "into": into}
+            results = call_with(kernel, taken_by(kernel, node, operands), settings)
+            for name, result in named_results(node, results).items():
+                values[name] = result + values[name] if name in self.added else result
+        return [values[name] for name in self.returns]
+
+    def run(self, inputs: Mapping[str, Array]) -> Outcome:
+        backend, program = self.backend, self.program
+        given = {name: backend.tensor(array) for name, array in inputs.items()}
+        arguments = {**given, **{name: backend.zeros(program.types[name]) for name in self.added}}
+
+        def forward(*primals: Any) -> list[Any]:
+            varied = {**arguments, **dict(zip(program.wrt, primals))}
+            return self.graph(*(varied[name] for name in self.arguments))
+
+        outputs: Sequence[Any]
+        gradients: Sequence[Any] = ()
+        if program.wrt:
+            upstream = [given[upstream_name(name)] for name in program.sources]
+            outputs, gradients = backend.differentiate(forward, [arguments[x] for x in program.wrt], upstream)
+        else:
+            outputs = forward()
+        results = {
+            **dict(zip(self.returns, outputs)),
+            **dict(zip(map(gradient_name, program.wrt), gradients)),
+        }
+        return outcome_of(backend, program, given, {**self.constants, **given, **results})
+
+
+def _overlap(a: Any, b: Any) -> bool:
+    return bool(a[0] < b[1] and b[0] < a[1])
+
+
+def gather_tables(package: str, table: str) -> dict[str, Kernel]:
+    """The dictionaries called `table` in a package's modules, as one."""
+    found = pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}.")
+    modules = (importlib.import_module(module.name) for module in found)
+    return {name: kernel for module in modules for name, kernel in getattr(module, table, {}).items()}
+
+
+def raised_in(error: BaseException, *packages: str) -> bool:
+    """Whether the Python code that raised `error` is one of `packages`, and so not the adapter's."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return bool(frames) and frames[-1].f_globals.get("__name__", "").partition(".")[0] in packages

@@ -1,0 +1,40 @@
+"""Output buffers for kernels that take `out`, with guard bytes on both sides."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter.eager import EagerBackend
+from opconform.model.graph import TensorType
+from opconform.model.layouts import unwritten
+
+# Wider than any vector register or tile row, and a multiple of every alignment.
+_GUARD_BYTES = 4096
+_PATTERN = 0xA5
+
+
+class Buffers:
+    def __init__(self, arrays: EagerBackend) -> None:
+        self._arrays = arrays
+        self._guarded: list[tuple[str, Any]] = []
+
+    def new(self, name: str, kind: TensorType) -> Any:
+        margin, size = _GUARD_BYTES // dtypes.NUMPY[kind.dtype].itemsize, math.prod(kind.shape)
+        host = unwritten(kind.dtype, (size + 2 * margin,))
+        host.view(np.uint8)[:_GUARD_BYTES] = host.view(np.uint8)[-_GUARD_BYTES:] = _PATTERN
+        whole = self._arrays.tensor(host)
+        self._guarded.append((name, whole))
+        return whole[margin : margin + size].reshape(kind.shape)
+
+    def overruns(self) -> Iterator[str]:
+        for name, whole in self._guarded:
+            host = self._arrays.array(whole)
+            raw = host.view(np.uint8)
+            guards = {"before the start": raw[:_GUARD_BYTES][::-1], "past the end": raw[-_GUARD_BYTES:]}
+            for side, guard in guards.items():
+                if (touched := np.flatnonzero(guard != _PATTERN)).size:
+                    distance = touched[-1] // host.itemsize + 1
+                    yield f"{name}: written up to {distance} element(s) {side} of its buffer"

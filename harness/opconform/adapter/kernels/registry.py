@@ -1,0 +1,123 @@
+"""`Kernels`: where a user's functions are registered."""
+
+import traceback
+from collections.abc import Callable, Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any, TypeVar
+
+from opconform import dtypes as known_dtypes
+from opconform import ops
+from opconform.adapter.backend import Backend, Compiled, Unsupported
+from opconform.adapter.eager import EagerBackend, Kernel
+from opconform.adapter.kernels.binding import bound
+from opconform.adapter.kernels.chain import Chain, NumpyArrays, Registered
+from opconform.model.graph import BACKWARD, FORWARD, Program
+from opconform.model.suggest import did_you_mean
+from opconform.ops.accuracy.precision import FULL, Precision
+
+F = TypeVar("F", bound=Kernel)
+
+
+class Kernels(Backend):
+    """A backend made of decorated functions on NumPy arrays or, with `arrays="torch"`, on torch tensors.
+
+    `version` is what known failures refer to. `precision` is for every kernel that declares none itself.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        arrays: str = "numpy",
+        device: str = "cpu",
+        *,
+        version: str = "",
+        precision: Precision = FULL,
+        max_workers: int | None = None,
+    ) -> None:
+        self.name, self.version, self.device = name, version, device
+        self._arrays = _arrays_of(arrays, device)
+        self.max_workers = max_workers or self._arrays.max_workers
+        self._declared = {"*": precision}
+        self.precision = self._declared
+        self._kernels: dict[tuple[str, str], list[Registered]] = {}
+
+    def forward(
+        self,
+        op: str,
+        dtypes: Sequence[Any] | None = None,
+        *,
+        autograd: bool = False,
+        precision: Precision | None = None,
+    ) -> Callable[[F], F]:
+        """With `autograd`, the backward pass is the framework's own differentiation of the function."""
+        if autograd and isinstance(self._arrays, NumpyArrays):
+            raise ValueError('autograd=True needs Kernels(..., arrays="torch")')
+        if precision:
+            self._declared[_operator_name(op)] = precision
+        return self._registrar(op, FORWARD, dtypes, autograd)
+
+    def backward(self, op: str, dtypes: Sequence[Any] | None = None) -> Callable[[F], F]:
+        return self._registrar(op, BACKWARD, dtypes, autograd=False)
+
+    def _registrar(
+        self, op: str, direction: str, dtypes: Sequence[Any] | None, autograd: bool
+    ) -> Callable[[F], F]:
+        name = _operator_name(op)
+        takes = known_dtypes.ALL if dtypes is None else _dtype_names(dtypes)
+
+        def register(function: F) -> F:
+            kernel = Registered(bound(function, ops.lookup(name), direction), takes, autograd)
+            self._kernels.setdefault((name, direction), []).insert(0, kernel)  # the latest that fits is used
+            return function
+
+        return register
+
+    def compile(self, program: Program) -> Compiled:
+        return Chain(program, self._kernels, self._arrays)
+
+    def explain(self, error: Exception) -> Exception:
+        if isinstance(error, NotImplementedError):
+            return Unsupported(str(error))
+        harness = Path(__file__).parents[2]
+        frames = traceback.extract_tb(error.__traceback__)
+        if frame := next((f for f in frames if not Path(f.filename).is_relative_to(harness)), None):
+            error.add_note(f"at {Path(frame.filename).name}:{frame.lineno}: {frame.line}")
+        return error
+
+
+def operators_of(backend: Backend) -> frozenset[str] | None:
+    """All that it has a kernel for; None for a backend that must be asked graph by graph."""
+    return frozenset(op for op, _ in backend._kernels) if type(backend) is Kernels else None
+
+
+def _arrays_of(framework: str, device: str) -> EagerBackend:
+    """The framework's own adapter already knows how to make its tensors and differentiate."""
+    if framework == "numpy":
+        if device != "cpu":
+            raise ValueError(f'NumPy arrays cannot be on {device}; use arrays="torch"')
+        return NumpyArrays()
+    for entry in metadata.entry_points(group="opconform.backends", name=framework):
+        if issubclass(adapter := entry.load(), EagerBackend):
+            return adapter() if device == "cpu" else adapter(device=device)
+    raise ValueError(f'arrays must be "numpy" or "torch", not {framework!r}')
+
+
+def _operator_name(spelling: str) -> str:
+    if not isinstance(spelling, str):
+        raise TypeError('name the operator, as in @backend.forward("Softmax")')
+    for name in ops.names():
+        if name.lower() == spelling.lower():
+            return name
+    raise ValueError(f"unknown operator {spelling}{did_you_mean(spelling, ops.names())}")
+
+
+def _dtype_names(given: Sequence[Any]) -> tuple[str, ...]:
+    """Each is a name, or a framework's dtype such as `np.float16` or `torch.float16`."""
+    names = []
+    for dtype in [given] if isinstance(given, str) else given:
+        spelling = getattr(dtype, "__name__", str(dtype)).rpartition(".")[2]
+        if not (name := known_dtypes.canonical(spelling)):
+            raise ValueError(f"unknown dtype {spelling}{did_you_mean(spelling, known_dtypes.ALL)}")
+        names.append(name)
+    return tuple(names)

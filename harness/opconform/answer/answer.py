@@ -1,0 +1,42 @@
+"""All that a run is judged by."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from opconform.answer.expected import Expected, stated
+from opconform.dtypes import Array
+from opconform.model.graph import Program
+from opconform.model.tolerance import Tolerance
+
+
+@dataclass(frozen=True)
+class Demands:
+    """What a check asks for that does not follow from its program."""
+
+    tolerances: tuple[Tolerance, ...] = ()
+    may_modify: tuple[str, ...] = ()  # inputs
+    patterns: tuple[str, ...] = ()  # that the message of a rejection must match
+    node_counts: tuple[Mapping[str, int], ...] = ()  # that the optimised graph must have
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    program: Program
+    tensors: Mapping[str, Expected] = field(default_factory=dict)  # under derived bounds
+    invalid: str = ""  # the rule that the input breaks, so that only an error is right
+    undefined: bool = False  # the specification leaves part of it undefined, so an error is right too
+    # Other readings of the specification, by what each says. They are solved when first called.
+    readings: Mapping[str, Callable[[], "Answer"]] = field(default_factory=dict)
+    # The answer once some inputs have been replaced, as by a step of training.
+    on_inputs: Callable[[Mapping[str, Array]], "Answer"] | None = None
+
+    demands: Demands = Demands()
+    equivalent: "Answer | None" = None  # of a second program, which is run after the first
+
+    def expected(self, demands: Demands | None = None) -> Iterator[Expected]:
+        """The tensors under the tolerances that are demanded."""
+        return (stated(tensor, (demands or self.demands).tolerances) for tensor in self.tensors.values())
+
+    def may_be_refused(self) -> bool:
+        """Whether some reading of the specification calls the input invalid."""
+        return any(reading().invalid for reading in self.readings.values())

@@ -1,0 +1,92 @@
+"""What one tensor must be: the reference's value with the bound that applies to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.model.tolerance import Tolerance
+from opconform.ops.accuracy.error import SIGMAS, underflow
+from opconform.ops.core import Tensor
+
+# A float64 reference is no more accurate than the float64 kernel that it judges, so both errors count.
+_OWN_ERROR = {"float64": 2.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Expected:
+    """An element is right if it is within `bound` of `value`, or is `open`."""
+
+    name: str
+    dtype: str
+    value: Array  # floats as float64
+    bound: Array | None = None  # None where it must be equal
+    open: Array | None = None
+    typical: Array | None = None  # the size that errors do not exceed on average; derived bounds only
+    signed_zero: bool = False
+    rounds_to_nearest: bool = False  # whether results that are all truncated count as wrong
+    blur: Array | None = None  # the derived bound, whatever tolerance the case states
+
+    @cached_property
+    def rounded(self) -> Array:
+        """The value in the tensor's own dtype."""
+        return dtypes.convert(self.value, self.dtype)
+
+    def limits(self) -> Array:
+        """The bound of every element as float64, infinite where it is open."""
+        bound = np.where(np.isfinite(self.value), 0.0 if self.bound is None else self.bound, 0.0)
+        return bound if self.open is None else np.where(self.open, np.inf, bound)
+
+    @cached_property
+    def open_count(self) -> int:
+        return 0 if self.open is None else int(np.count_nonzero(self.open))
+
+
+def derived(name: str, tensor: Tensor, *, is_gradient: bool = False, full_precision: bool = True) -> Expected:
+    error, dtype = tensor.error, tensor.dtype
+    expected = Expected(name, dtype, tensor.array, open=error.open)
+    if not dtypes.is_float(dtype):
+        # Rounded, since a slack of one step that was summed from parts can fall just short of 1.
+        return expected if error.slack is None else replace(expected, bound=np.round(error.slack, 6))
+    # There are many right ways to write a gradient, so only a forward result is held to one rounding.
+    if (error.noise is None and error.slack is None) or (error.rounded_once and not is_gradient):
+        return replace(_equal(expected), signed_zero=error.signed_zero and not is_gradient)
+    if error.unrounded:
+        reach = np.nan_to_num(error.unrounded.reach + underflow("float32"), posinf=0)
+        bound = np.asarray(reach + dtypes.ulp(np.abs(tensor.array) + reach, dtype) / 2)
+        return replace(expected, bound=bound, rounds_to_nearest=True, blur=bound)
+    scale = _OWN_ERROR.get(dtype, 1.0)
+    noise = 0.0 if error.noise is None else error.noise if scale == 1 else scale * error.noise
+    # A value at the far side of a jump has roundings of its own, which the noise on this side leaves out.
+    far_side = 1 + SIGMAS * dtypes.FORMATS[dtype].roundoff
+    slack = underflow(dtype) if error.slack is None else scale * far_side * error.slack + underflow(dtype)
+    bound = np.asarray(SIGMAS * noise + slack)
+    nearest = full_precision and dtype in dtypes.HALVES
+    return Expected(
+        name, dtype, tensor.array, bound, error.open, np.asarray(noise + slack), False, nearest, bound
+    )
+
+
+def stated(expected: Expected, tolerances: Sequence[Tolerance]) -> Expected:
+    """`expected` under the last of the case's tolerances that applies to this tensor."""
+    rule = next((t for t in reversed(tolerances) if not t.tensors or expected.name in t.tensors), None)
+    if rule is None or rule.kind == "derived":
+        return expected
+    plain = Expected(expected.name, expected.dtype, expected.value, open=expected.open, blur=expected.blur)
+    if rule.kind == "exact":
+        return replace(_equal(plain), signed_zero=expected.signed_zero)
+    if not dtypes.is_float(plain.dtype):
+        return replace(plain, bound=rule.ulp + rule.atol + rule.rtol * np.abs(plain.value.astype(float)))
+    if rule.kind == "ulp":
+        plain = _equal(plain)
+        bound = rule.ulp * dtypes.ulp(plain.value, plain.dtype)
+    else:
+        bound = rule.atol + rule.rtol * np.abs(plain.value)
+    return replace(plain, bound=np.where(np.isfinite(plain.value), bound, 0))
+
+
+def _equal(expected: Expected) -> Expected:
+    return replace(expected, value=dtypes.widest(expected.rounded))

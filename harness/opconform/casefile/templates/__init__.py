@@ -1,0 +1,1 @@
+"""A case as it is written, with a matrix and variables."""

@@ -1,0 +1,1 @@
+"""YAML to plain data that remembers its lines, and back."""

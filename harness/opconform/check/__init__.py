@@ -1,0 +1,1 @@
+"""From a case to programs, jobs, answers and results."""

@@ -1,0 +1,24 @@
+"""What a backend is given for a check. It takes types and shapes, and no reference."""
+
+from dataclasses import replace
+
+from opconform.adapter.execution import Job, Training
+from opconform.check.programs import Drawn
+from opconform.check.target import Target
+from opconform.model.graph import BACKWARD, FORWARD
+
+
+def job_for(
+    drawn: Drawn, target: Target, direction: str, *, repeat: int = 1, keep_graphs: bool = False
+) -> Job:
+    case = drawn.case
+    first, *others = drawn.programs(direction)
+    if keep_graphs or (direction == FORWARD and target.pick(case.lowered)):
+        first = replace(first, inspected=True)
+    training = None
+    if case.train and direction == BACKWARD:
+        upstreams = tuple(map(drawn.upstream, range(1, case.train.steps)))
+        training = Training(case.train.lr, case.train.update, upstreams)
+    layouts = {name: spec.layout for name, spec in case.inputs.items() if spec.layout}
+    options = {key: value for given in target.pick(case.options) for key, value in given.items()}
+    return Job((first, *others), layouts, options, training, repeat, keep_graphs)

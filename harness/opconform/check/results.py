@@ -1,0 +1,39 @@
+"""The result of a check, named as its case names it."""
+
+from dataclasses import replace
+from typing import Any
+
+from opconform.casefile.model import Case
+from opconform.check.answers import Answers
+from opconform.check.target import Target
+from opconform.model.observation import Observation
+from opconform.model.result import ERROR, Result
+from opconform.ops import lookup
+from opconform.verdict.judge import judge, needs_answer, unjudged
+
+
+def result_of(answers: Answers, target: Target, direction: str, seen: Observation) -> Result:
+    """The reference is computed only if the backend gave something to judge."""
+    named = about(answers.case, target.label, direction)
+    if not needs_answer(seen):
+        return unjudged(seen, named)
+    answer, objected = answers.with_objection(direction, target)
+    return judge(answer, replace(seen, stopped=ERROR, message=objected) if objected else seen, named)
+
+
+def about(case: Case, backend: str, direction: str) -> dict[str, Any]:
+    """The fields of a check's result that the case alone decides."""
+    return {
+        "id": case.check_id(backend, direction),
+        "file": case.file,
+        "case": case.name,
+        "params": case.params,
+        "op": case.op,
+        "dtype": case.dtype,
+        "backend": backend,
+        "direction": direction,
+        "family": lookup(case.nodes[0].op).family if len(case.nodes) == 1 else "graphs",
+        "note": case.note,
+        "weak_explained": case.weak,
+        "source": case.source,
+    }

@@ -1,1 +1,0 @@
-"""Tools beyond the gating suite: audit, fuzz, shrink, repro, import."""

@@ -1,0 +1,34 @@
+"""The end of every command that judges: write the reports, print the summary, and give the exit status."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from opconform.frontends.commands.summary import limited, summary_lines
+from opconform.model.run import Run
+from opconform.report.baseline import compare
+from opconform.report.files import write_reports
+from opconform.runner.gates import Fault, Gates, Objection
+
+
+def finish(
+    run: Run,
+    out: Path,
+    *,
+    baseline: Run | None = None,
+    gates: Gates | None = None,
+    refusals: Sequence[object] = (),
+) -> int:
+    """`refusals` are bad cases and the like, met along the way: they are printed, and make the status 2."""
+    gates = gates or Gates()
+    write_reports(run, out, baseline)
+    comparison = compare(run, baseline) if baseline else None
+    objections = gates.objections(run, comparison)
+    objections += [Objection(Fault.UNUSABLE, str(refusal)) for refusal in dict.fromkeys(refusals)]
+    for line in summary_lines(run, comparison, gates.strict):
+        click.echo(line)
+    click.echo(f"report: {out / 'index.html'}")
+    for line in limited([objection.message for objection in objections]):
+        click.secho(line, fg="red", err=True)
+    return gates.exit_status(objections)

@@ -1,0 +1,139 @@
+"""`opconform run`."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from collections import deque
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from opconform.cli import Refusal
+from opconform.frontends.commands import options
+from opconform.frontends.commands.progress import progress
+from opconform.runner import interrupts
+from opconform.runner.discovery import CannotStart
+from opconform.runner.engine import Engine
+from opconform.runner.selection import Check, Selection
+from opconform.runner.settings import Settings
+
+if TYPE_CHECKING:
+    from opconform.model.result import Result
+
+
+@click.command("run")
+@options.backend_option
+@options.suite_options
+@options.engine_options
+@options.out_option
+@options.baseline_option
+@options.ignore_missing_option
+@click.option(
+    "--require", multiple=True, metavar="OP[:DIRECTION]", help="Fail if no such check ran on a backend."
+)
+@click.option("--strict", is_flag=True, help="Fail on a weak pass that its case does not explain.")
+@click.option("--bisect", is_flag=True, help="Exit 0, 1 or 125, for `git bisect run`.")
+@click.option(
+    "--update-known",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Add draft entries for the unexpected failures to this known-failures file.",
+)
+@click.option("--save-graphs", is_flag=True, help="Keep the backends' graphs, in OUT/graphs.")
+def command(
+    backends: list[str],
+    suite: options.Suite,
+    settings: Settings,
+    out: Path,
+    baseline: Path | None,
+    ignore_missing: bool,
+    require: tuple[str, ...],
+    strict: bool,
+    bisect: bool,
+    update_known: Path | None,
+    save_graphs: bool,
+) -> None:
+    """Run the cases in each PATH (default: the built-in suite) and write the reports.
+
+    Exits 0 if nothing unexpected happened; 1 on a failure, or a known failure that now passes; 2 on bad
+    input, a backend that cannot start, or one that ran no check.
+    """
+    settings = replace(
+        settings, case_arguments=suite.arguments, graphs=out / "graphs" if save_graphs else None
+    )
+    if update_known and update_known.exists() and update_known not in settings.known:
+        settings = replace(settings, known=(*settings.known, update_known))
+    with interrupts.interruptible(), Engine(backends, settings) as engine:
+        # Only now, while the workers import their frameworks.
+        from opconform.frontends.commands.finish import finish
+        from opconform.report.baseline import shared_with
+        from opconform.report.results_file import read_run
+        from opconform.runner import spelling
+        from opconform.runner.gates import Gates
+
+        engine.learn_operators()
+        required = options.each_parsed("--require", spelling.requirement, require)
+        earlier = read_run(baseline) if baseline else None
+        checks, selection = _select(suite, engine)
+        selected = {check.backend for check in checks}
+        out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made should not cost a whole run
+        kept = list(checks) if update_known else []
+        results, stop = _collect(engine, checks)
+        terms = " ".join([*selection.terms(), *(f"--set {text}" for text in suite.sets)])
+        run = engine.record(results, complete=stop is None)
+        run = replace(run, selection=(terms,) if terms else (), shard=str(selection.shard or ""))
+        # -k and --id may leave out a backend that nobody named.
+        if click.get_current_context().get_parameter_source("backends") is click.core.ParameterSource.DEFAULT:
+            run = replace(
+                run, backends={label: run.backends[label] for label in run.backends if label in selected}
+            )
+        if earlier and ignore_missing:
+            earlier = shared_with(run, earlier)
+        refusals = [*engine.problems, *([stop] if isinstance(stop, CannotStart) else [])]
+        gates = Gates(strict=strict, required=required, bisect=bisect)
+        status = finish(run, out, baseline=earlier, gates=gates, refusals=refusals)
+        if update_known and not stop:
+            from opconform.frontends.commands.update_known import update_known as update
+
+            narrowed = (
+                selection.ids or selection.keywords or selection.sample or selection.shard or suite.sets
+            )
+            update(update_known, engine, kept, results, whole_cases=not narrowed)
+    sys.exit(interrupts.exit_status(stop) if isinstance(stop, KeyboardInterrupt) else status)
+
+
+def _select(suite: options.Suite, engine: Engine) -> tuple[deque[Check], Selection]:
+    cases, selection = suite.load()
+    backends = list(engine.backends)  # waits for the workers, so not before the cases are read
+    checks = selection.checks(cases, backends)
+    if not selection.shard and not selection.sample:
+        found = {name for check in checks for name in (check.id, check.case.id)} if selection.ids else set()
+        for missing in (name for name in selection.ids if name not in found):
+            raise Refusal(f"no selected check has the id {missing!r}; the backends are {', '.join(backends)}")
+    if not checks:
+        shard = [f"--shard {selection.shard}"] if selection.shard else []
+        raise Refusal(f"no check matches {' '.join([*selection.terms(), *shard]) or 'the cases given'}")
+    return deque(checks), selection
+
+
+def _collect(engine: Engine, checks: deque[Check]) -> tuple[list[Result], BaseException | None]:
+    """The results so far, in the checks' order, and what cut them short.
+
+    It empties `checks`, so that each case is freed once it has been judged.
+    """
+    slots: list[Result | None] = [None] * len(checks)
+    stop = None
+    gc.freeze()  # else every collection would walk all the cases again
+    try:
+        with progress(len(checks), enabled=not engine.settings.in_process) as advance:
+            for index, result in engine.as_completed(checks.popleft() for _ in slots):
+                slots[index] = result
+                advance(result.unexpected)
+    except (KeyboardInterrupt, CannotStart) as error:
+        stop = error
+    finally:
+        gc.unfreeze()
+    return [result for result in slots if result], stop

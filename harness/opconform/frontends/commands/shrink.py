@@ -1,0 +1,97 @@
+"""`opconform shrink`."""
+
+import itertools
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from opconform.cli import Refusal
+from opconform.frontends.commands import options
+from opconform.model.graph import FORWARD
+from opconform.model.result import ACCEPTED, FAILURES
+from opconform.report.file_names import file_name
+from opconform.report.files import write_atomically
+from opconform.runner import interrupts
+from opconform.runner.engine import Engine
+from opconform.runner.settings import Settings
+from opconform.tools.shrink.failure import Bench, Failure
+from opconform.tools.shrink.oracle import as_examined, elements
+from opconform.tools.shrink.shrinker import ATTEMPTS, Shrinker, case_file
+
+
+def _only(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> str:
+    if len(given) > 1:
+        raise click.BadParameter("give one backend at a time")
+    return given[0]
+
+
+backend_option = click.option(
+    "-b",
+    "--backend",
+    required=True,
+    multiple=True,
+    callback=_only,
+    metavar="NAME[:OPTION=VALUE,…]",
+    help="A backend or a .py file.",
+)
+
+
+@click.command("shrink")
+@backend_option
+@options.suite_options
+@options.engine_options
+@click.option("--out", type=options.FOLDER, default="findings", show_default=True, help="Where to write.")
+@click.option(
+    "--attempts", type=options.COUNT, default=5 * ATTEMPTS, show_default=True, help="The most cases to try."
+)
+def command(backend: str, suite: options.Suite, settings: Settings, out: Path, attempts: int) -> None:
+    """Make a failing check as small as it can be, and write it to OUT as a case file.
+
+    Takes the arguments of `opconform run`, such as --id. Of the checks that they select it shrinks the first
+    that fails unexpectedly, or else the first known failure. Exits 0 once it is written, and 2 if none fails.
+    """
+    with interrupts.interruptible(), Engine([backend], settings) as engine:
+        engine.learn_operators()
+        cases, selection = suite.load()
+        bench = Bench(engine, engine.info(backend).label)
+        checks = selection.checks(cases, [bench.label])
+        if not checks:
+            raise Refusal(f"no check on {bench.label} matches {' '.join(selection.terms()) or 'the cases'}")
+        failing = [pair for pair in zip(checks, engine.run(checks)) if pair[1].status in FAILURES]
+        if not failing:
+            raise Refusal(f"nothing to shrink: no failure among the selected checks ({len(checks):,})")
+        check, result = min(failing, key=lambda pair: pair[1].known)
+        click.echo(f"shrinking {check.id}")
+        shrinker = Shrinker(bench, Failure(as_examined(check.case, settings.seed), result), attempts)
+        remark, status = "The run ended before this was fully shrunk.", 0
+        try:
+            shrinker.shrink()
+            remark = bench.optimiser_remark(shrinker.best)
+        except KeyboardInterrupt as interruption:
+            status = interrupts.exit_status(interruption)
+    small = shrinker.best.case
+    path = write_case(shrinker.best, remark, out)
+    click.echo(f"\n{path.read_text(encoding='utf-8')}")
+    click.echo(f"nodes: {len(check.case.nodes)} to {len(small.nodes)}")
+    click.echo(f"input elements: {elements(check.case):,} to {elements(small):,}")
+    click.echo(f"rerun: {rerun_command(path, backend, settings)}")
+    sys.exit(status)
+
+
+def write_case(failure: Failure, remark: str, folder: Path) -> Path:
+    """Says so too. A file that is there already is never replaced."""
+    text, result = case_file(failure, [remark]), failure.result
+    stem = f"{result.op} {'' if result.direction == FORWARD else 'gradient'} {failure.manner}"
+    stem = file_name(f"invalid {result.op} accepted" if result.symptom == ACCEPTED else stem)
+    paths = (folder / f"{stem}{f'_{number}' if number > 1 else ''}.yaml" for number in itertools.count(1))
+    path = next(path for path in paths if not path.exists() or path.read_bytes() == text.encode())
+    write_atomically(path, text)
+    lines = [line[:200] for line in result.reason.splitlines()[:2]]
+    click.echo("\n  ".join(filter(None, [f"{result.status.upper()} {path} {result.dtype}", *lines, remark])))
+    return path
+
+
+def rerun_command(path: Path, backend: str, settings: Settings) -> str:
+    return f"opconform run {shlex.join([str(path), '-b', backend, *settings.arguments()])}"

@@ -1,0 +1,108 @@
+"""A run in the terminal. Its length is bounded, however many checks fail; the reports hold the rest."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, zip_longest
+
+import click
+
+from opconform.model.result import FAILURES, PASS, STATUSES, UNSUPPORTED, Result
+from opconform.model.run import Run
+from opconform.report.baseline import Comparison
+from opconform.report.text import counted
+from opconform.runner.gates import is_unexplained_weak
+
+SHOWN_FAILURES, SHOWN_LINES, SHOWN_REASONS, MESSAGE_LINES, WIDTH = 10, 20, 3, 30, 300
+COLOURS = {PASS: "green", "known": "yellow", "fixed": "red", **dict.fromkeys(FAILURES, "red")}
+
+
+def summary_lines(run: Run, comparison: Comparison | None = None, strict: bool = False) -> Iterator[str]:
+    unexpected = [result for result in run.results if result.unexpected]
+    if comparison:
+        worse = {change.check.id for change in (*comparison.regressions, *comparison.new_failures)}
+        unexpected = [result for result in unexpected if result.id in worse]
+    yield from _failures(unexpected)
+    if strict:
+        weak = filter(is_unexplained_weak, run.results)
+        yield from limited([f"WEAK {result.id}: {result.weak_reason}" for result in weak])
+    if comparison:
+        yield from _changes(comparison)
+    for label, about in run.backends.items():
+        yield from _backend(label, about.get("version", ""), [r for r in run.results if r.backend == label])
+    yield from (f"warning: {warning}" for warning in run.warnings)
+    if not run.complete:
+        yield click.style("incomplete: the run was stopped before its last check", fg="red")
+
+
+def limited(lines: Sequence[str], most: int = SHOWN_LINES, indent: str = "") -> Iterator[str]:
+    yield from (indent + line for line in lines[:most])
+    if len(lines) > most:
+        yield f"{indent}… and {len(lines) - most:,} more"
+
+
+def _failures(results: Sequence[Result]) -> Iterator[str]:
+    """One of each kind before a second of any, so that a common fault does not hide a rare one."""
+    kinds: dict[tuple[str, ...], list[Result]] = {}
+    for result in results:
+        kinds.setdefault((result.op, result.backend, _outcome(result)), []).append(result)
+    in_turn = filter(
+        None, chain.from_iterable(zip_longest(*(kind[:SHOWN_FAILURES] for kind in kinds.values())))
+    )
+    shown = {result.id for result, _ in zip(in_turn, range(SHOWN_FAILURES))}
+    for result in (result for result in results if result.id in shown):
+        heading, *lines = result.message.splitlines()
+        rerun = [lines.pop()] if result.rerun else []
+        yield click.style(heading, fg="red", bold=True)
+        yield from [*limited([_clipped(line) for line in lines], MESSAGE_LINES), *rerun, ""]
+    if len(results) > len(shown):
+        yield f"{len(results) - len(shown):,} more are in the report. In all:"
+        counts = sorted(kinds.items(), key=lambda item: -len(item[1]))
+        yield from limited([f"{len(kind):>7,} {what} {op} on {on}" for (op, on, what), kind in counts])
+        yield ""
+
+
+def _changes(comparison: Comparison) -> Iterator[str]:
+    for title, changes in comparison.sections.items():
+        if changes:
+            yield click.style(f"{title}: {len(changes):,}", bold=True)
+            lines = [f"{change.check.id}: {change.before} -> {change.now}" for change in changes]
+            yield from limited(lines, SHOWN_FAILURES, "  ")
+    if not any(comparison.sections.values()):
+        yield "no change from the baseline"
+
+
+def _backend(label: str, version: str, results: Sequence[Result]) -> Iterator[str]:
+    counts = Counter(map(_outcome, results))
+    weak = sum(result.weak and not result.fixed for result in results)
+    parts = [
+        click.style(f"{counts[outcome]:,} {outcome}", fg=COLOURS.get(outcome))
+        + (f" ({weak:,} weak)" if weak and outcome == PASS else "")
+        for outcome in (*STATUSES, "known", "fixed")
+        if counts[outcome]
+    ]
+    yield f"{click.style(f'{label} {version}'.strip(), bold=True)}: {', '.join(parts) or 'no checks'}"
+    reasons = _commonest(results, lambda result: result.status == UNSUPPORTED)
+    if len(reasons) <= SHOWN_REASONS or counts[UNSUPPORTED] == len(results):
+        yield from (
+            f"  {count:,} unsupported: {_clipped(reason)}" for reason, count in reasons[:SHOWN_REASONS]
+        )
+    if loosely := sum(result.known_loosely for result in results):
+        yield f"  {counted(loosely, 'known failure')} under entries with no symptom, which accept anything"
+    if unlisted := [result for result in results if result.unlisted_version]:
+        passed = sum(result.status == PASS for result in unlisted)
+        yield (
+            f"  {counted(len(unlisted), 'check')} with known failures that do not list version {version!r}: "
+            f"{passed:,} passed; neither outcome fails the run"
+        )
+
+
+def _commonest(results: Iterable[Result], wanted: Callable[[Result], bool]) -> list[tuple[str, int]]:
+    return Counter(result.reason.partition("\n")[0] for result in results if wanted(result)).most_common()
+
+
+def _outcome(result: Result) -> str:
+    return "fixed" if result.fixed else "known" if result.known else result.status
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= WIDTH else f"{line[:WIDTH]}…"

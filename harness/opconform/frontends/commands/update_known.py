@@ -1,0 +1,41 @@
+"""`opconform run --update-known`: what has to be run before the failures can be drafted as entries."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from opconform.known.drafts import draft, drafted_groups, with_drafts
+from opconform.model.result import NUMERIC, Result
+from opconform.report.files import write_atomically
+from opconform.runner.engine import Engine
+from opconform.runner.selection import Check
+from opconform.tools.shrink.failure import Bench
+from opconform.tools.shrink.oracle import elements
+from opconform.tools.shrink.witness import witness_for
+
+OTHER_SEEDS = 3
+
+
+def update_known(
+    path: Path, engine: Engine, checks: Sequence[Check], results: Sequence[Result], whole_cases: bool
+) -> None:
+    """Without `whole_cases` some rows of a case's matrix may not have run."""
+    by_id = {check.id: check for check in checks}
+    # Which checks a wrong value shows in, and by how much, may depend on the values drawn.
+    numeric = {(r.backend, r.op) for r in results if r.unexpected and r.symptom in NUMERIC}
+    again = [check for check in checks if (check.backend, check.case.op) in numeric]
+    seeds = range(engine.settings.seed + 1, engine.settings.seed + 1 + OTHER_SEEDS)
+    elsewhere = drafted_groups(engine.run(check._replace(seed=seed) for seed in seeds for check in again))
+    entries = []
+    for key, failed in drafted_groups(results).items():
+        smallest = min(failed, key=lambda result: elements(by_id[result.id].case))
+        witness = witness_for(Bench(engine, smallest.backend), by_id[smallest.id].case, smallest)
+        ran = [result for result in results if (result.backend, result.op) == (smallest.backend, smallest.op)]
+        target = engine.backends[smallest.backend].target
+        entries.append(draft(target, failed, elsewhere.get(key, []), ran if whole_cases else [], witness))
+    if entries:
+        write_atomically(path, with_drafts(path, entries))
+    click.echo(
+        f"{path}: {len(entries)} drafted; give each a reason" if entries else f"{path}: nothing to add"
+    )

@@ -1,0 +1,81 @@
+"""The harness as functions, for programs such as autotuners that want its verdicts."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from opconform.adapter.backend import Backend
+from opconform.casefile.load import load
+from opconform.casefile.model import Case
+from opconform.check.answers import Answers
+from opconform.check.programs import Drawn
+from opconform.check.results import result_of
+from opconform.check.target import Target
+from opconform.dtypes import Array
+from opconform.model.backend_name import BackendName
+from opconform.model.graph import FORWARD
+from opconform.model.layouts import laid_out
+from opconform.model.observation import Observation, Sample
+from opconform.model.result import Result
+from opconform.ops.accuracy.precision import FULL, Declared
+from opconform.runner import spelling
+from opconform.runner.engine import Engine
+from opconform.runner.selection import Selection
+from opconform.runner.settings import Settings
+
+
+def load_cases(*paths: str | PathLike[str], ops: Iterable[str] = ()) -> list[Case]:
+    """The cases in files or folders, by default the built-in suite; with `ops`, those that use any."""
+    names = [spelling.operator(name) for name in ([ops] if isinstance(ops, str) else ops)]
+    return load([Path(path) for path in paths or ["builtin"]], ops=names)
+
+
+def run(cases: Iterable[Case], backend: str | Backend, *, seed: int = 0) -> list[Result]:
+    """Every check of `cases`: on a `Backend` in this process, or in workers on what `-b` would take."""
+    with Engine([backend], Settings(seed=seed)) as engine:
+        return list(engine.run(Selection().checks(cases, list(engine.backends))))
+
+
+class Check:
+    """One case in one direction, for a caller that runs the kernel itself.
+
+    It judges values. `aliases`, `lowered`, `train` and `equivalent` need a live backend, and so `run`.
+    """
+
+    def __init__(
+        self, case: Case, direction: str = FORWARD, *, seed: int = 0, precision: Declared = FULL
+    ) -> None:
+        if direction not in case.directions:
+            raise ValueError(f"{case.id} has no {direction} check")
+        if case.raises is not None:
+            raise ValueError(f"{case.id} has invalid input, and so no values to judge")
+        self.case, self.direction = case, direction
+        self._answers = Answers(Drawn(case.values_only(), seed))
+        self._target = Target("arrays", BackendName("arrays"), precision)
+        answer, _ = self._answers.with_objection(direction, self._target)
+        self._inputs = {**self._answers.drawn.inputs, **answer.program.inputs}
+        self._expected = list(answer.expected())
+
+    @property
+    def inputs(self) -> dict[str, Array]:
+        """Fresh copies, in the case's layouts. A backward check also has `upstream(y)` for each output y."""
+        layouts = {name: spec.layout for name, spec in self.case.inputs.items()}
+        return {name: laid_out(array, layouts.get(name)) for name, array in self._inputs.items()}
+
+    @property
+    def reference(self) -> dict[str, Array]:
+        """The outputs, or each `grad(x)`; floats as float64."""
+        return {expected.name: expected.value.copy() for expected in self._expected}
+
+    @property
+    def bounds(self) -> dict[str, Array]:
+        """How far each element may be from the reference; infinite where any value is right."""
+        return {expected.name: expected.limits() for expected in self._expected}
+
+    def judge(self, arrays: Mapping[str, ArrayLike]) -> Result:
+        """`arrays` has the names that `reference` has."""
+        sample = Sample(0, 0, 0, {name: np.asarray(array) for name, array in arrays.items()}, {})
+        return result_of(self._answers, self._target, self.direction, Observation((sample,)))

@@ -1,0 +1,148 @@
+"""Getting each item's result. Without xdist the engine runs the selected checks ahead of pytest."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Generator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from opconform.frontends.pytest_session.options import Options
+from opconform.model.result import UNSUPPORTED, Result
+from opconform.runner import discovery, interrupts
+from opconform.runner.discovery import CannotStart
+from opconform.runner.engine import Engine
+from opconform.runner.gates import is_unexplained_weak
+from opconform.runner.selection import Check
+
+# Attributes that carry plain data on a test report, to the process that prints and writes the reports.
+CANNOT_START, RECORD, UNLISTED = "opconform_cannot_start", "opconform_record", "opconform_unlisted"
+
+
+class Running:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.engine = Engine(settings=options.settings)
+        self._resources = contextlib.ExitStack()
+        self._backends: dict[str, str] = {}  # label -> text
+        self._broken: dict[str, CannotStart] = {}  # by text
+        self._ahead: dict[Check, None] = {}  # selected, and with no result yet
+        self._results: dict[Check, Result] = {}
+        self._stream: Generator[tuple[int, Result], None, None] | None = None
+        self._streamed: list[Check] = []
+
+    def open(self) -> list[str]:
+        """The backends' labels. Only those that must be asked for theirs, or for operators, are started."""
+        self._resources.enter_context(self.engine)
+        self._resources.enter_context(interrupts.interruptible())
+        self._backends = self.options.backends(self._label_of)
+        return list(self._backends)
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def _label_of(self, text: str) -> str:
+        if discovery.is_bundled(text):
+            return discovery.label_of(discovery.parse_name(text))
+        return self.engine.info(text).label
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        checks = [item.check for item in session.items if isinstance(item, CheckItem)]
+        for text in self.engine.started - {self._backends[check.backend] for check in checks}:
+            self.engine.drop(text)
+        if not self.options.in_xdist_worker:  # there the next item is the controller's choice
+            self._ahead = dict.fromkeys(checks)
+
+    def result(self, check: Check) -> Result:
+        """Raises CannotStart."""
+        while check not in self._results:
+            if error := self._broken.get(self._backends[check.backend]):
+                raise error.with_traceback(None)
+            try:
+                self._advance(check)
+            except CannotStart as error:
+                text = error.backend or self._backends[check.backend]
+                self._broken[text], self._stream = error, None
+                self.engine.drop(text)
+        return self._results.pop(check)
+
+    def _advance(self, check: Check) -> None:
+        if self._stream is None or check not in self._ahead:  # not foreseen: xdist's choice, or a second try
+            self._restart(check)
+        assert self._stream
+        stream, self._stream = (
+            self._stream,
+            None,
+        )  # an exception, such as a timeout plugin's, ends a generator
+        index, result = next(stream)
+        self._stream = stream
+        self._results[self._streamed[index]] = result
+        del self._ahead[self._streamed[index]]
+
+    def _restart(self, first: Check) -> None:
+        if self._stream:
+            self._stream.close()
+        self._ahead = {first: None} | self._ahead
+        self._streamed = [check for check in self._ahead if self._backends[check.backend] not in self._broken]
+        for label in dict.fromkeys(check.backend for check in self._streamed):
+            self.engine.start(self._backends[label])
+        self._stream = self.engine.as_completed(self._streamed)
+
+    def record(self, result: Result) -> dict[str, Any]:
+        return {
+            "result": asdict(result),
+            "backend": self.engine.info(self._backends[result.backend]).as_json(),
+        }
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, CheckItem) and call.when == "call":
+            item.annotate(report)
+        return report
+
+
+class CheckItem(pytest.Item):
+    def __init__(self, *, check: Check, running: Running, **given: Any) -> None:
+        super().__init__(**given)
+        self.check, self.running = check, running
+        self.outcome: Result | CannotStart | None = None
+
+    def runtest(self) -> None:
+        try:
+            self.outcome = result = self.running.result(self.check)
+        except CannotStart as error:
+            self.outcome = error
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        if result.known:
+            pytest.xfail(result.known_reason)  # returns under --runxfail
+        if result.unexpected or result.known:
+            pytest.fail(result.message, pytrace=False)
+        if self.running.options.strict and is_unexplained_weak(result):
+            pytest.fail(f"WEAK {result.id}: {result.weak_reason}", pytrace=False)
+        if result.status == UNSUPPORTED:
+            pytest.skip(f"unsupported: {result.reason}")
+
+    def annotate(self, report: pytest.TestReport) -> None:
+        outcome, self.outcome = self.outcome, None
+        if isinstance(outcome, CannotStart):
+            setattr(report, CANNOT_START, self.check.backend)
+        elif outcome and self.running.options.out:
+            setattr(report, RECORD, self.running.record(outcome))
+        if isinstance(outcome, Result) and outcome.unlisted_version:
+            setattr(report, UNLISTED, outcome.backend)
+        if isinstance(report.longrepr, tuple):  # a skip: place it at the case, not in this file
+            report.longrepr = (str(self.path), self.check.case.line, report.longrepr[2])
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, pytest.fail.Exception):
+            return excinfo.value.msg
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.check.case.line - 1, self.name

@@ -1,0 +1,1 @@
+"""Known failures: reading them, applying them to results, and drafting new ones."""

@@ -1,0 +1,1 @@
+"""The shared vocabulary: programs, what a backend did with them, and results."""

@@ -1,0 +1,93 @@
+"""The outcome of one check, as it is stored in results.json."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+PASS, FAIL, UNSUPPORTED, CRASH, TIMEOUT, ERROR = STATUSES = (
+    "pass",
+    "fail",
+    "unsupported",
+    "crash",
+    "timeout",
+    "error",
+)
+FAILURES = (FAIL, CRASH, TIMEOUT, ERROR)
+NATIVE, DECOMPOSED, GRADIENT_GRAPH = "native", "decomposed", "gradient-graph"
+
+REJECTED, ACCEPTED, SHAPE, DTYPE, MEMORY, LOWERING = (
+    "rejected",
+    "accepted",
+    "shape",
+    "dtype",
+    "memory",
+    "lowering",
+)
+NON_FINITE, WRONG, IMPRECISE = NUMERIC = ("non-finite", "wrong", "imprecise")
+SYMPTOMS = (CRASH, TIMEOUT, REJECTED, ACCEPTED, SHAPE, DTYPE, MEMORY, *NUMERIC, LOWERING)  # the gravest first
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    id: str
+    file: str
+    case: str
+    params: Mapping[str, Any]
+    op: str
+    dtype: str
+    backend: str
+    direction: str
+    status: str
+    via: str = NATIVE
+    reason: str = ""  # for a failure, the lines of its message between the heading and the rerun command
+    known: bool = False  # a failure that a known-failures entry expects
+    weak: bool = False
+
+    family: str = ""  # the operator's; "graphs" for several
+    note: str = ""  # the case's
+    weak_reason: str = ""  # which wrong answer would have passed
+    weak_explained: str = ""  # the case's `weak`
+    used: float | None = None  # the largest error / bound of any element; None if nothing was compared
+    open_elements: int = 0  # left open by the specification, and so not judged
+    remarks: tuple[str, ...] = ()  # the backend's, such as "computed in float32"
+
+    known_reason: str = ""  # of the entry that names this check, whatever the outcome
+    fixed: bool = False  # that entry is strict and the failure is gone, which fails the run
+    unlisted_version: bool = False  # that entry does not list this framework version, so nothing fails
+
+    # For failures only.
+    rerun: str = ""
+    source: str = ""  # the case's YAML
+    # One per tensor with wrong elements, as plain JSON (numbers that may be NaN or infinite are text):
+    # {"name", "shape", "dtype", "wrong": count, "size": count,
+    #  "worst": [{"index": [..], "got": text, "expected": text, "bound": text}],
+    #  "map": rows of cells, at most 32 x 32, each the share 0..1 of wrong elements in that part of the
+    #         tensor, seen as (all leading axes) x (last axis),
+    #  "histogram": counts of error / bound in the bins that end at HISTOGRAM_EDGES}
+    tensors: tuple[Mapping[str, Any], ...] = field(default=())
+    symptom: str = ""  # the gravest; none for an `error`, which is not the backend's
+    other_symptoms: tuple[str, ...] = ()
+    relative_error: float | None = None  # the largest, among finite elements that are at fault
+    ruined_share: float | None = None  # the largest share of a tensor that is `wrong` or `non-finite`
+    known_loosely: bool = False  # its entry states no symptom, and so would accept any failure
+
+    seconds: float = field(default=0.0, compare=False, repr=False)  # that the backend took
+
+    @property
+    def unexpected(self) -> bool:
+        """Whether this result fails a run."""
+        return self.fixed or (self.status in FAILURES and not self.known)
+
+    @property
+    def message(self) -> str:
+        """The one text for the terminal, pytest and the reports."""
+        if self.fixed:
+            heading, lines = "FIXED", [f"it passes, so remove its known failure: {self.known_reason}"]
+        else:
+            heading, lines = self.status.upper(), self.reason.splitlines()
+        if self.rerun:
+            lines.append(f"rerun: {self.rerun}")
+        return "\n  ".join([f"{heading} {self.id}", *lines])
+
+
+HISTOGRAM_EDGES = (0.0, 0.01, 0.1, 0.5, 1.0, 2.0, 10.0, 100.0, 1e4, float("inf"))

@@ -1,0 +1,24 @@
+"""A whole run: what results.json holds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from opconform.model.result import Result
+
+
+@dataclass(frozen=True)
+class Run:
+    results: Sequence[Result]
+    # Label -> {"version", "device", "precision": {operator or "*": what it declared, as text}}.
+    backends: Mapping[str, Mapping[str, Any]]
+    time: str = ""  # when it began, in ISO 8601
+    seed: int = 0
+    platform: str = ""
+    versions: Mapping[str, str] = field(default_factory=dict)  # of opconform, Python, numpy and onnx
+    complete: bool = True  # false if it was interrupted
+    # What narrowed it on purpose, such as "--op Softmax" (one entry for each run merged into it), and its
+    # "I/N". A baseline's checks that are missing for these reasons are not lost coverage.
+    selection: tuple[str, ...] = ()
+    shard: str = ""  # after merging some but not all: those held, with spaces between
+    warnings: tuple[str, ...] = ()  # from merging, such as two versions under one label

@@ -1,0 +1,1 @@
+"""Tools beside a run. Each stands alone, except that the fuzzer uses the shrinker."""

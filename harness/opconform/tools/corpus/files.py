@@ -1,0 +1,71 @@
+"""The files of a corpus. What judging needs is stored with it, so judging needs no case file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import numpy_helper
+
+from opconform import dtypes
+from opconform.answer.expected import Expected
+from opconform.dtypes import Array
+
+FORMAT = 1
+MANIFEST, DATA_SET, VERDICT = "manifest.json", "test_data_set_0", "verdict.npz"
+
+
+def other_verdict(number: int) -> str:
+    """The file for another reading of the specification, counted from 1."""
+    return f"verdict-{number}.npz"
+
+
+def write_tensors(folder: Path, role: str, tensors: Mapping[str, Array]) -> None:
+    for index, (name, array) in enumerate(tensors.items()):
+        onnx.save_tensor(numpy_helper.from_array(array, name), folder / f"{role}_{index}.pb")
+
+
+def write_npz(path: Path, roles: Mapping[str, Mapping[str, Array]]) -> None:
+    """NumPy's format has no bfloat16, so its bits are stored as uint16."""
+    arrays: dict[str, Any] = {
+        f"{role}_{index}": array.view(np.uint16) if dtypes.name_of(array) == "bfloat16" else array
+        for role, tensors in roles.items()
+        for index, array in enumerate(tensors.values())
+    }
+    np.savez(path, **arrays)
+
+
+def read_outputs(folder: Path, outputs: Sequence[Mapping[str, str]]) -> dict[str, Array]:
+    """Those of `outputs` that came back, as `output_N.pb` or in `outputs.npz`."""
+    found = {}
+    archive = dict(np.load(folder / "outputs.npz")) if (folder / "outputs.npz").exists() else {}
+    for index, output in enumerate(outputs):
+        stem = f"output_{index}"
+        paths = [path for path in (folder / f"{stem}.pb", folder / DATA_SET / f"{stem}.pb") if path.exists()]
+        if paths:
+            found[output["name"]] = numpy_helper.to_array(onnx.load_tensor(paths[0]), str(paths[0].parent))
+        elif stem in archive:
+            as_bits = output["dtype"] == "bfloat16" and archive[stem].dtype in (np.uint16, np.dtype("V2"))
+            found[output["name"]] = archive[stem].view(dtypes.NUMPY["bfloat16"]) if as_bits else archive[stem]
+    return found
+
+
+def write_verdict(path: Path, tensors: Sequence[Expected]) -> None:
+    parts = (
+        (index, part.name, getattr(one, part.name))
+        for index, one in enumerate(tensors)
+        for part in fields(one)
+    )
+    np.savez(path, **{f"{index}.{name}": value for index, name, value in parts if value is not None})
+
+
+def read_verdict(path: Path) -> list[Expected]:
+    tensors: dict[str, dict[str, Any]] = {}
+    with np.load(path) as archive:
+        for key, array in archive.items():
+            index, name = key.split(".")
+            is_plain = name in ("name", "dtype", "signed_zero", "rounds_to_nearest")
+            tensors.setdefault(index, {})[name] = array.item() if is_plain else array
+    return [Expected(**parts) for parts in tensors.values()]

@@ -1,0 +1,102 @@
+"""A failing check, the kind of its failure, and the backend on which to try others."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from opconform.casefile.model import Case
+from opconform.model.result import (
+    DTYPE,
+    ERROR,
+    IMPRECISE,
+    LOWERING,
+    MEMORY,
+    NON_FINITE,
+    NUMERIC,
+    PASS,
+    REJECTED,
+    SHAPE,
+    WRONG,
+    Result,
+)
+from opconform.runner.engine import Engine
+from opconform.runner.selection import Check
+from opconform.tools.shrink.oracle import Examined
+
+_IN_WORDS = {
+    WRONG: "wrong values",
+    NON_FINITE: "NaN or infinity",
+    SHAPE: "wrong shape",
+    DTYPE: "wrong dtype",
+    REJECTED: "valid input rejected",
+}
+# What differs between two messages of one complaint: quotations, shapes, numbers, dtypes.
+_PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|\([^()]*\)|\[[^][]*]|\{[^{}]*}|\w*\d\w*")
+
+
+class Manner(NamedTuple):
+    """How a check fails, in as much detail as a smaller case can be expected to keep."""
+
+    symptom: str  # `imprecise` counts as `wrong`, since other values turn one into the other
+    complaint: str = ""  # the gist of the message, where the symptom alone says little
+
+    def __str__(self) -> str:
+        return _IN_WORDS.get(self.symptom, self.symptom)
+
+    def resembles(self, other: "Manner") -> bool:
+        """One word may differ, since a message may name a value or a side."""
+        ours, theirs = set(self.complaint.split()), set(other.complaint.split())
+        return self.symptom == other.symptom and len(ours - theirs) < 2 and len(theirs - ours) < 2
+
+    def admits(self, other: "Manner") -> bool:
+        """Whether a smaller case that shows `other` still shows this. Plain wrong values are simplest."""
+        return self.resembles(other) or (self.symptom in NUMERIC and other == Manner(WRONG))
+
+
+def gist(message: str) -> str:
+    return " ".join(re.findall("[A-Za-z]+", _PARTICULARS.sub(" ", message.partition("\n")[0])))
+
+
+def manner_of(result: Result) -> Manner:
+    symptom = WRONG if result.symptom == IMPRECISE else result.symptom or result.status
+    if symptom in (REJECTED, ERROR, MEMORY, LOWERING) or (symptom == WRONG and not result.tensors):
+        return Manner(symptom, gist(result.reason))
+    return Manner(symptom, "the sign of zero" if symptom == WRONG and result.relative_error == 0 else "")
+
+
+@dataclass(frozen=True)
+class Failure:
+    examined: Examined
+    result: Result
+
+    @property
+    def case(self) -> Case:
+        return self.examined.case
+
+    @cached_property
+    def manner(self) -> Manner:
+        return manner_of(self.result)
+
+
+@dataclass(frozen=True)
+class Bench:
+    """One backend of a running engine."""
+
+    engine: Engine
+    label: str
+
+    def run(self, checks: Sequence[tuple[Case, str]]) -> list[Result]:
+        """Each is a case and a direction."""
+        return list(self.engine.run(Check(case, self.label, direction) for case, direction in checks))
+
+    def optimiser_remark(self, failure: Failure) -> str:
+        """Empty for a backend that has no option `optimize`."""
+        case = failure.case
+        plain = replace(case, lowered={}, options={**case.options, self.label: {"optimize": "none"}})
+        (result,) = self.run([(plain, failure.result.direction)])
+        if result.status == PASS:
+            return "It goes away with optimize=none."
+        stays = len(case.nodes) > 1 and result.status == failure.result.status != ERROR
+        return "It stays with optimize=none." if stays else ""

@@ -1,0 +1,50 @@
+"""Whether an edited case is valid. The loader and the catalogue decide, so no constraint is written twice."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from opconform.casefile.draw import draw_inputs
+from opconform.casefile.model import Case
+from opconform.check.programs import forward_program
+from opconform.dtypes import Array
+from opconform.ops.core.validation import MAX_ELEMENTS, InvalidInput, TooLarge, size_limit
+from opconform.reference.evaluator import Evaluator
+from opconform.tools.shrink.document import document, loaded
+
+
+@dataclass(frozen=True)
+class Examined:
+    case: Case  # as it loads from its YAML; it has `raises` just if it breaks a rule
+    values: Mapping[str, Array] = field(default_factory=dict)  # as far as they could be computed
+    broken_rule: str = ""
+
+
+def elements(case: Case) -> int:
+    return sum(math.prod(spec.shape) for spec in case.inputs.values())
+
+
+def examine(draft: Case, seed: int = 0, limit: int = MAX_ELEMENTS) -> Examined | None:
+    """None if it does not load, has a tensor past `limit`, or is invalid by no rule that can be named."""
+    case = loaded(document(draft)) if draft.nodes else None
+    if case is None:
+        return None
+    inputs = draw_inputs(case, seed)
+    try:
+        with size_limit(limit):
+            values = Evaluator().forward(forward_program(case, inputs))
+    except TooLarge:
+        return None
+    except InvalidInput as error:
+        if not isinstance(error.__cause__, InvalidInput):  # NumPy's objection, not the specification's
+            return None
+        invalid = replace(case.values_only(), raises=case.raises or {}, backward=None, expect={})
+        return Examined(invalid, inputs, str(error))
+    except Exception:  # a fault of ours, which running the case reports as `error`
+        return Examined(case, inputs)
+    return Examined(replace(case, raises=None), {name: value.array for name, value in values.items()})
+
+
+def as_examined(case: Case, seed: int) -> Examined:
+    """The case just as it is, whatever `examine` would make of it."""
+    return replace(examine(case, seed) or Examined(case, draw_inputs(case, seed)), case=case)

@@ -1,0 +1,155 @@
+"""The one way to a verdict: an answer and an observation give a result."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from opconform.answer.answer import Answer, Demands
+from opconform.model.observation import Observation, Sample
+from opconform.model.result import (
+    ACCEPTED,
+    CRASH,
+    FAIL,
+    LOWERING,
+    MEMORY,
+    PASS,
+    REJECTED,
+    SHAPE,
+    TIMEOUT,
+    UNSUPPORTED,
+    WRONG,
+    Result,
+)
+from opconform.verdict.findings import Findings
+from opconform.verdict.weak import weakness
+
+UNNAMED = {**dict.fromkeys(("id", "file", "case", "op", "dtype", "backend", "direction"), ""), "params": {}}
+_SYMPTOM_OF_STOP = {CRASH: CRASH, TIMEOUT: TIMEOUT, FAIL: SHAPE}
+
+
+def judge(answer: Answer, seen: Observation, about: Mapping[str, Any] = UNNAMED) -> Result:
+    """`about` holds the fields that name the check."""
+    if not needs_answer(seen):
+        return unjudged(seen, about)
+    if seen.stopped == REJECTED:
+        found = _of_rejection(answer, seen)
+    elif answer.invalid:
+        found = Findings() if seen.stopped else _of_acceptance(seen)
+    else:
+        found = _of_samples(answer, seen)
+    if not seen.stopped and not answer.invalid and answer.demands.node_counts:
+        if seen.node_counts is not None:
+            found.add(LOWERING, *_lowering_problems(answer.demands, seen.node_counts))
+        elif not found.lines:
+            seen = replace(seen, stopped=UNSUPPORTED, message=_NO_OPTIMISED_GRAPH)
+    # A graph that ran wrong stays wrong, though its equivalent is unsupported.
+    if seen.stopped == UNSUPPORTED and not found.lines:
+        found.lines.append(seen.message)
+        return found.result(about, UNSUPPORTED, seen)
+    return found.result(about, FAIL if found.lines else PASS, seen)
+
+
+_NO_OPTIMISED_GRAPH = "it does not show its optimised graph, which `lowered` needs"
+
+
+def needs_answer(seen: Observation) -> bool:
+    return seen.stopped in ("", REJECTED) or (seen.stopped == UNSUPPORTED and bool(seen.samples))
+
+
+def unjudged(seen: Observation, about: Mapping[str, Any]) -> Result:
+    """The result of a run that gave nothing to judge."""
+    found = Findings()
+    found.add(_SYMPTOM_OF_STOP.get(seen.stopped, ""), seen.message)
+    return found.result(about, seen.stopped, seen)
+
+
+def _of_rejection(answer: Answer, seen: Observation) -> Findings:
+    found = Findings()
+    if answer.invalid or not answer.program.valid:
+        unmatched = (pattern for pattern in answer.demands.patterns if not re.search(pattern, seen.message))
+        found.add(
+            WRONG, *(f"rejected, but the message does not match {p!r}: {seen.message}" for p in unmatched)
+        )
+    elif answer.undefined:
+        found.weak = "the result is undefined, so an error passes too"
+    elif answer.may_be_refused():
+        found.weak = "by one reading of ONNX the input is invalid, so an error passes too"
+    else:
+        found.add(REJECTED, f"valid input rejected: {seen.message}", *seen.notes)
+    return found
+
+
+def _of_acceptance(seen: Observation) -> Findings:
+    returned = seen.samples[0].values if seen.samples else {}
+    shapes = ", ".join(f"{name} of shape {list(value.shape)}" for name, value in returned.items())
+    found = Findings()
+    found.add(ACCEPTED, f"invalid input accepted: it returned {shapes or 'nothing'}")
+    return found
+
+
+def _of_samples(first: Answer, seen: Observation) -> Findings:
+    """Stops at the first run that is wrong, since what follows may only repeat it."""
+    found = Findings()
+    if not seen.samples:
+        found.add(SHAPE, "the backend returned nothing")
+    for sample in seen.samples:
+        answer = first.equivalent if sample.program else first
+        assert answer
+        if sample.changed_inputs and answer.on_inputs:
+            answer = answer.on_inputs(sample.changed_inputs)
+        found = _by_any_reading(found, answer, first.demands, sample)
+        found.add(
+            MEMORY, *(_where(sample) + line for line in _memory_problems(answer, first.demands, sample))
+        )
+        if found.lines:
+            break
+    return found
+
+
+def _by_any_reading(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
+    """A failure is described by the usual reading."""
+    usual = _with_values(before, answer, demands, sample)
+    for words, reading in answer.readings.items() if usual.lines else ():
+        if not reading().invalid and not (other := _with_values(before, reading(), demands, sample)).lines:
+            return replace(other, remarks=(f"right by another reading of ONNX: {words}",))
+    return usual
+
+
+def _with_values(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
+    found = replace(before, lines=[], symptoms=set(), tensors=[])
+    for expected in answer.expected(demands):
+        found.judge_tensor(_where(sample) + expected.name, sample.values.get(expected.name), expected)
+        if not (sample.program or sample.step or sample.repetition):
+            found.open_elements += expected.open_count
+            found.weak = found.weak or weakness(expected)
+    return found
+
+
+def _where(sample: Sample) -> str:
+    parts = (
+        "equivalent graph, " * bool(sample.program),
+        f"step {sample.step + 1}, " * bool(sample.step),
+        f"run {sample.repetition + 1}, " * bool(sample.repetition),
+    )
+    return "".join(parts)
+
+
+def _memory_problems(answer: Answer, demands: Demands, sample: Sample) -> Iterator[str]:
+    yield from sample.faults
+    for output, source in answer.program.aliases.items():
+        if output not in sample.shared:
+            yield f"{output} does not share memory with {source}"
+    for name in sample.modified:
+        if name not in demands.may_modify and name not in answer.program.aliases.values():
+            yield f"input {name} was modified"
+
+
+def _lowering_problems(demands: Demands, found: Mapping[str, int]) -> Iterator[str]:
+    for wanted in demands.node_counts:
+        wrong = [
+            f"{found.get(op, 0)} {op}, expected {n}" for op, n in wanted.items() if found.get(op, 0) != n
+        ]
+        if wrong:
+            yield f"the optimised graph has {'; '.join(wrong)}"
+            yield f"it holds {', '.join(f'{n} {op}' for op, n in sorted(found.items()))}"

@@ -1,0 +1,60 @@
+"""How a tensor's values are wrong: in their last digits, outright, or by NaN and infinity."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.answer.expected import Expected
+from opconform.dtypes import Array
+from opconform.model.result import IMPRECISE, NON_FINITE, WRONG
+
+# A float is imprecise while its first two digits are right; in bfloat16, which has little more than two,
+# while it is within eight roundings.
+_LEADING_DIGITS, _ROUNDINGS = 0.01, 8
+# An integer is imprecise only as a float32 would make it.
+_INTEGER_DIGITS = 2.0**-23
+
+
+class Harm(NamedTuple):
+    symptoms: frozenset[str]
+    error: float  # the largest relative error of a finite element that is at fault
+    share: float  # of the elements that are worse than imprecise
+
+
+def harm(got: Array, expected: Expected, ratios: Array) -> Harm:
+    """Of a tensor that has failed, given each element's error / bound.
+
+    An error is relative to the element's right value, or to the tensor's median size where that is larger:
+    an element that happens to lie near zero would otherwise turn any rounding into a gross error.
+    """
+    with np.errstate(all="ignore"):
+        actual, value = got.astype(np.float64), expected.value.astype(np.float64)
+        judged = np.ones(value.shape, bool) if expected.open is None else ~expected.open
+        outside = ratios > 1
+        finite = np.isfinite(actual) & np.isfinite(expected.rounded.astype(np.float64))
+        non_finite = outside & ~finite
+        # A tensor can also fail as a whole, with every element inside its bound.
+        off = finite & (outside if outside.any() else judged)
+        sizes = np.abs(value[judged & np.isfinite(value) & (value != 0)])
+        typical = np.sort(sizes)[sizes.size // 2] if sizes.size else 1.0
+        scale = np.maximum(np.abs(value[off]), typical)
+        errors = np.abs(actual[off] / scale - value[off] / scale)
+    gross = errors > _most_imprecise(expected.dtype)
+    if (
+        outside.any() and value[off].any() and not actual[off].any()
+    ):  # however small, they have no digit right
+        gross |= value[off] != 0
+    gross &= outside.any()
+    symptoms = {NON_FINITE: non_finite.any(), WRONG: gross.any(), IMPRECISE: off.any() and not gross.any()}
+    return Harm(
+        frozenset(name for name, seen in symptoms.items() if seen),
+        float(errors.max(initial=0)),
+        float(non_finite.sum() + gross.sum()) / value.size,
+    )
+
+
+def _most_imprecise(dtype: str) -> float:
+    if not dtypes.is_float(dtype):
+        return _INTEGER_DIGITS
+    return max(_LEADING_DIGITS, _ROUNDINGS * dtypes.FORMATS[dtype].roundoff)
