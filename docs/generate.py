@@ -1,35 +1,49 @@
-"""Rewrites the two generated pages.
+"""Rewrites the generated pages.
 
-python docs/generate.py             findings.md, from the adapters' known failures
+python docs/generate.py             findings.md and differences.md, from the adapters' known failures
 python docs/generate.py RESULTS…    also coverage.md, from runs of the built-in suite
 """
 
+import functools
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from opconform import ops
+from opconform.known.entries import DELIBERATE, FAULT, UNDECIDED, Entry
+from opconform.known.reading import read_known
+from opconform.model.result import UNSUPPORTED, Result
 from opconform.report.merge import merge
 from opconform.report.results_file import read_run
-from opconform.verdict.known import Entry
-from opconform.verdict.known_file import read_known
-from opconform.verdict.result import UNSUPPORTED, Result
 
 DOCS = Path(__file__).parent
 BACKENDS = DOCS.parent / "backends"
 
 FINDINGS = """# Findings
 
-Faults that the built-in suite finds in frameworks, by cause, each with its smallest case and the right value.
-All are departures from what the ONNX specification decides; a few are deliberate choices of a framework that
-never promised ONNX's meaning. What it leaves open is [listed apart](open.md). The causes are model-labelled,
-and have not been confirmed by the frameworks' makers.
+These are the faults that the built-in suite finds in frameworks, one for each cause. A fault is a departure
+from what the ONNX specification decides, and one that the framework does not document. Failures that are
+deliberate or undecided are no findings, and are [listed apart](differences.md).
 
-`opconform run -b BACKEND --op OPERATOR --no-known` shows one, and [`opconform repro`](models.md) turns \
-it into
-a script. `docs/generate.py` writes this page from the known failures under `backends/`.
+The causes and their kinds are model-labelled, and no framework's makers have confirmed them. "Ordinary"
+input is what a real model can meet, as against empty tensors, NaN, the ends of a dtype's range and rare
+attributes. Only onnxruntime and torch have run the whole suite, so the other counts are lower limits.
+
+`opconform run -b BACKEND --op OPERATOR --no-known` shows a fault, and [`opconform repro`](models.md) turns
+it into a script. `docs/generate.py` writes this page from the known failures under `backends/`.
 """
+DIFFERENCES = """# Failures that are not faults
+
+These checks fail, and yet are not counted among the [findings](findings.md). A **deliberate** difference is
+documented or by design, as where a framework defines an operator in its own way. An **undecided** one
+concerns something that ONNX does not settle, such as the precision of a 16-bit sum, where opconform asks
+for what most kernels give. The kinds are model-labelled.
+
+`docs/generate.py` writes this page from the known failures under `backends/`.
+"""
+FAULTS = {"Faults on ordinary input": (FAULT, True), "Other faults": (FAULT, False)}
+OTHERS = {"Deliberate": (DELIBERATE, False), "Undecided": (UNDECIDED, False)}
 COVERAGE = """# Coverage
 
 How many dtypes of each operator ran on each backend, as forward / backward. Whether they passed is another
@@ -56,18 +70,47 @@ def cell(text: str) -> str:
 def operators_of(entry: Entry) -> str:
     spelling = {name.lower(): name for name in ops.names()}
     named = dict.fromkeys(op for selector in (entry.shared, *entry.checks) for op in selector.op)
+    named = named or {entry.witness().op.lower(): None} if entry.witness else named
     names = [" + ".join(spelling[part] for part in op.split("+")) for op in named]
-    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "") or "any"
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+
+
+@functools.cache
+def entries_of(backend: str, kind: str, ordinary: bool) -> list[Entry]:
+    return [e for e in read_known([known_folders()[backend]]) if (e.kind, e.ordinary) == (kind, ordinary)]
+
+
+def sections(kinds: dict[str, tuple[str, bool]]) -> Iterator[str]:
+    for backend in known_folders():
+        tables = {title: entries for title, kind in kinds.items() if (entries := entries_of(backend, *kind))}
+        versions = {version for entries in tables.values() for entry in entries for version in entry.versions}
+        if tables:
+            yield f"## {backend} {', '.join(sorted(versions))}\n"
+        for title, entries in tables.items():
+            yield f"### {title}\n\n| Operators | Cause | Smallest case |\n| --- | --- | --- |"
+            yield from sorted(
+                f"| {operators_of(e)} | {cell(e.reason)} | {cell(e.example)} |" for e in entries
+            )
+            yield ""
 
 
 def findings() -> Iterator[str]:
     yield FINDINGS
-    for backend, folder in known_folders().items():
-        entries = read_known([folder])
-        versions = ", ".join(sorted({version for entry in entries for version in entry.versions}))
-        yield f"## {backend} {versions}\n\n| Operators | Cause | Smallest case |\n| --- | --- | --- |"
-        yield from sorted(f"| {operators_of(e)} | {cell(e.reason)} | {cell(e.example)} |" for e in entries)
-        yield ""
+    yield "| Backend | Faults | Of them on ordinary input | Deliberate | Undecided |"
+    yield "| --- | --: | --: | --: | --: |"
+    for backend in known_folders():
+        ordinary, other, *rest = (len(entries_of(backend, *kind)) for kind in (FAULTS | OTHERS).values())
+        yield f"| {' | '.join(map(str, [backend, ordinary + other, ordinary, *rest]))} |"
+    yield ""
+    yield from sections(FAULTS)
+
+
+def differences() -> Iterator[str]:
+    yield DIFFERENCES
+    yield from sections(OTHERS)
+
+
+PAGES = {"findings.md": findings, "differences.md": differences}
 
 
 def dtype_counts(results: Sequence[Result]) -> str:
@@ -100,6 +143,7 @@ def coverage(paths: Sequence[str]) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    (DOCS / "findings.md").write_text("\n".join(findings()), "utf-8")
+    for name, page in PAGES.items():
+        (DOCS / name).write_text("\n".join(page()), "utf-8")
     if sys.argv[1:]:
         (DOCS / "coverage.md").write_text("\n".join(coverage(sys.argv[1:])), "utf-8")

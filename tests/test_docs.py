@@ -15,6 +15,19 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_findings_page_is_current():
-    findings = runpy.run_path(str(ROOT / "docs" / "generate.py"))["findings"]
-    assert (ROOT / "docs" / "findings.md").read_text("utf-8") == "\n".join(findings()), "run docs/generate.py"
+GENERATED = runpy.run_path(str(ROOT / "docs" / "generate.py"))["PAGES"]
+
+
+@pytest.mark.parametrize("name", GENERATED)
+def test_generated_pages_are_current(name):
+    assert (ROOT / "docs" / name).read_text("utf-8") == "\n".join(GENERATED[name]()), "run docs/generate.py"
+
+
+def test_the_readme_counts_the_faults_that_the_findings_page_does():
+    readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
+    counts = re.findall(
+        r"^\| (?:onnxruntime|torch) \| (\d+) \| (\d+) ", "\n".join(GENERATED["findings.md"]()), re.M
+    )
+    (runtime, ordinary_runtime), (torch, ordinary_torch) = counts
+    assert f"{runtime} faults in ONNX Runtime and {torch} in PyTorch" in readme
+    assert f"{ordinary_runtime} and {ordinary_torch} of them" in readme

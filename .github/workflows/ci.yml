@@ -16,6 +16,9 @@ jobs:
       - uses: actions/setup-python@v5
         with: {python-version: "3.11"}
       - run: python dev.py test tests
+      - run: python dev.py run -b torch -b onnxruntime --seed 7 --sample 12
+      - run: python dev.py run -b torch --seed 8 --sample 24
+        env: {ATEN_CPU_CAPABILITY: default, ONEDNN_MAX_CPU_ISA: SSE41}
 
   static:
     runs-on: ubuntu-latest
@@ -24,7 +27,7 @@ jobs:
       - uses: actions/setup-python@v5
         with: {python-version: "3.11"}
       - run: pip install tox
-      - run: tox -e lint,types
+      - run: tox -e lint,types,lowest
 
   backend:
     runs-on: ubuntu-latest
