@@ -82,9 +82,9 @@ def test_gradient_graph_holds_no_values_of_the_inputs_it_was_built_on(operator):
     seen = set()
     for case, answer in programs_of(operator):
         if case.name not in seen:
-            seen.add(case.name)
             other = Answers(Drawn(case, seed=1)).to(BACKWARD).program
             if other.types == answer.program.types:
+                seen.add(case.name)
                 graph = gradient_graph(answer.program, lambda node: False)
                 by_graph, direct = evaluate(graph, other.inputs), evaluate(answer.program, other.inputs)
                 for name in direct:

@@ -4,6 +4,11 @@ import json
 import subprocess
 import sys
 
+import pytest
+
+import opconform
+from support.case_text import case_of
+
 OPERATORS = """
 import numpy as np
 from opconform import Kernels, composite, op, primitive
@@ -60,3 +65,27 @@ def test_a_composite_and_a_numpy_function_with_a_gradient(tmp_path):
         *("pass", "fail"),
         *("pass", "unsupported"),
     ]
+
+
+@opconform.composite("Branching")
+def branching(x):
+    return x if x > 0 else -x
+
+
+@opconform.composite("Masking")
+def masking(x, bias=None):
+    y = opconform.op.Where(x == 2, 0, x)
+    return y + bias if bias else y
+
+
+def test_branching_on_a_tensor_is_refused_with_its_line():
+    with pytest.raises(
+        opconform.BadFile, match=r"test_own_operators.py:\d+: a tensor is neither true nor false"
+    ):
+        opconform.Check(case_of("{op: Branching, inputs: [[3]]}"))
+
+
+@pytest.mark.parametrize(("bias", "expected"), [("", [1, 0]), (", {values: [0, 10]}", [1, 10])])
+def test_equality_is_by_element_and_an_optional_input_is_true_if_given(bias, expected):
+    check = opconform.Check(case_of(f"{{op: Masking, inputs: [{{values: [1, 2]}}{bias}]}}"))
+    assert check.reference["y"].tolist() == expected

@@ -15,7 +15,7 @@ from opconform.known.reading import read_known
 from opconform.model.result import NUMERIC, Result
 from opconform.runner.discovery import bundled
 from opconform.runner.engine import Engine
-from opconform.runner.selection import Check, Selection, _sample
+from opconform.runner.selection import PlannedCheck, Selection, _sample
 from opconform.runner.settings import Settings
 from support.fuzzing import builtin_cases
 
@@ -101,7 +101,8 @@ def test_every_witness_shows_its_cause(name):
         for entry in dict(engine.known(engine.info(name).label).selectors):
             if "timeout" not in entry.statuses and entry.lists(engine.info(name).version):
                 checks = [
-                    Check(entry.witness(), name, way, WITNESS_SEED) for way in witness_directions(entry)
+                    PlannedCheck(entry.witness(), name, way, WITNESS_SEED)
+                    for way in witness_directions(entry)
                 ]
                 results = list(engine.run(checks))
                 assert {result.status for result in results} != {"unsupported"}, entry.reason

@@ -6,6 +6,7 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from opconform.cli import main
@@ -80,6 +81,14 @@ backward: false
 matrix: {n: [1, 2, 3, 4]}
 inputs: {X: [$n]}
 """
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))  # loading a backend's file adds its folder
+    populate(tmp_path)
+    return tmp_path
 
 
 def populate(folder):

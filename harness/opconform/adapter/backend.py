@@ -4,11 +4,15 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
+from typing import Any
 
 from opconform.dtypes import Array
 from opconform.model.graph import DIRECTIONS, Program
 from opconform.model.result import NATIVE
 from opconform.ops.accuracy.precision import FULL, Declared
+
+Kernel = Callable[..., Any]
+Values = dict[str, Any]  # a framework's own tensors, by name
 
 
 class Unsupported(Exception):

@@ -10,16 +10,13 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter.backend import Backend, Compiled, Outcome, Unsupported
+from opconform.adapter.backend import Backend, Compiled, Kernel, Outcome, Unsupported, Values
 from opconform.dtypes import Array
 from opconform.model.graph import Node, Program, TensorType, gradient_name, upstream_name
 from opconform.model.result import DECOMPOSED, NATIVE
 from opconform.ops import lookup
 from opconform.ops.core.signature import call_with, keywords, positions
 from opconform.reference.recorder import decompose
-
-Kernel = Callable[..., Any]
-Values = dict[str, Any]
 
 # Their parts take out the largest element and put it back. Autodiff through both steps leaves a rounding
 # residue on that element, which would be our decomposition's error and not the framework's.
@@ -86,10 +83,12 @@ def require_fit(kernel: Kernel, node: Node, leading: int = 0) -> None:
             raise Unsupported(f"its {node.op} does not take the input {port.name}")
 
 
-def taken_by(kernel: Kernel, node: Node, operands: Sequence[Any], leading: int = 0) -> Sequence[Any]:
-    """As many of `operands` as the kernel has parameters for, or as the node has if it takes any number."""
-    limit = positions(kernel)
-    return operands[: leading + len(node.inputs) if limit is None else limit]
+def call_kernel(kernel: Kernel, node: Node, values: Values, *leading: Any, **extras: Any) -> Any:
+    """After `leading`, it gets as many inputs as it has parameters for, and whichever extras it declares."""
+    operator, limit = lookup(node.op, node.opset), positions(kernel)
+    operands = operator.padded([values[name] if name else None for name in node.inputs])
+    taken = [*leading, *operands][: len(leading) + len(node.inputs) if limit is None else limit]
+    return call_with(kernel, taken, {**operator.settings(node.attrs, operands), **extras})
 
 
 def named_results(node: Node, returned: Any) -> Values:
@@ -162,10 +161,7 @@ class _Walk(Compiled):
     def _walk(self, *arguments: Any) -> list[Any]:
         values = {**self.constants, **dict(zip(self.arguments, arguments))}
         for node, kernel, into in self.steps:
-            operator = lookup(node.op, node.opset)
-            operands = operator.padded([values[name] if name else None for name in node.inputs])
-            settings = {**operator.settings(node.attrs, operands), "outputs": len(node.outputs), "into": into}
-            results = call_with(kernel, taken_by(kernel, node, operands), settings)
+            results = call_kernel(kernel, node, values, outputs=len(node.outputs), into=into)
             for name, result in named_results(node, results).items():
                 values[name] = result + values[name] if name in self.added else result
         return [values[name] for name in self.returns]

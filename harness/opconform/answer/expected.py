@@ -28,7 +28,7 @@ class Expected:
     typical: Array | None = None  # the size that errors do not exceed on average; derived bounds only
     signed_zero: bool = False
     rounds_to_nearest: bool = False  # whether results that are all truncated count as wrong
-    blur: Array | None = None  # the derived bound, whatever tolerance the case states
+    derived_bound: Array | None = None  # the derived bound, whatever tolerance the case states
 
     @cached_property
     def rounded(self) -> Array:
@@ -57,7 +57,7 @@ def derived(name: str, tensor: Tensor, *, is_gradient: bool = False, full_precis
     if error.unrounded:
         reach = np.nan_to_num(error.unrounded.reach + underflow("float32"), posinf=0)
         bound = np.asarray(reach + dtypes.ulp(np.abs(tensor.array) + reach, dtype) / 2)
-        return replace(expected, bound=bound, rounds_to_nearest=True, blur=bound)
+        return replace(expected, bound=bound, rounds_to_nearest=True, derived_bound=bound)
     scale = _OWN_ERROR.get(dtype, 1.0)
     noise = 0.0 if error.noise is None else error.noise if scale == 1 else scale * error.noise
     # A value at the far side of a jump has roundings of its own, which the noise on this side leaves out.
@@ -75,7 +75,7 @@ def stated(expected: Expected, tolerances: Sequence[Tolerance]) -> Expected:
     rule = next((t for t in reversed(tolerances) if not t.tensors or expected.name in t.tensors), None)
     if rule is None or rule.kind == "derived":
         return expected
-    plain = Expected(expected.name, expected.dtype, expected.value, open=expected.open, blur=expected.blur)
+    plain = replace(expected, bound=None, typical=None, signed_zero=False, rounds_to_nearest=False)
     if rule.kind == "exact":
         return replace(_equal(plain), signed_zero=expected.signed_zero)
     if not dtypes.is_float(plain.dtype):

@@ -1,5 +1,6 @@
 """A case and its drawn inputs, as the programs that a backend compiles."""
 
+import traceback
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,6 +19,7 @@ from opconform.model.graph import (
     upstream_name,
 )
 from opconform.ops.core import InvalidInput
+from opconform.ops.core.tensor import NoTruthValue
 from opconform.ops.core.validation import TooLarge
 
 
@@ -77,6 +79,9 @@ class Drawn:
             return typed(program) if program.valid else program
         except (InvalidInput, TooLarge) as error:
             raise self.case.problem(str(error)) from None
+        except NoTruthValue as error:
+            frame = traceback.extract_tb(error.__traceback__)[-2]
+            raise self.case.problem(f"{frame.filename}:{frame.lineno}: {error}") from None
 
 
 def forward_program(case: Case, inputs: Mapping[str, Array]) -> Program:

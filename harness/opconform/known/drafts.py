@@ -20,7 +20,7 @@ from opconform.model.result import IMPRECISE, SYMPTOMS, WRONG, Result
 from opconform.model.suggest import spelled
 
 T = TypeVar("T")
-Selector = dict[str, Any]
+Written = dict[str, Any]
 
 
 class Witness(NamedTuple):
@@ -45,13 +45,13 @@ def draft(
     every = [*failed, *on_other_seeds]
     ids = list(dict.fromkeys(result.id for result in every))
     if not whole_cases:
-        selectors: list[Selector] = [{"id": ids}]
+        selectors: list[Written] = [{"id": ids}]
     elif len(ids) > len(failed):  # the values decide where it shows, so any case of those dtypes may be next
         selectors = [{key: sorted({getattr(r, key) for r in every}) for key in ("dtype", "direction")}]
     else:
         selectors = _selectors(failed, whole_cases)
     short = [{key: _one_or_all(value) for key, value in each.items()} for each in selectors]
-    entry: Selector = {"backend": target.label, "op": failed[0].op}
+    entry: Written = {"backend": target.label, "op": failed[0].op}
     if target.device.lower() != "cpu":
         entry["device"] = target.device
     entry |= {**(short[0] if len(short) == 1 else {"checks": short}), **signs_of(every)}
@@ -121,7 +121,7 @@ def with_drafts(path: Path, entries: Sequence[str]) -> str:
     )
 
 
-def _selectors(failed: Sequence[Result], results: Sequence[Result]) -> list[Selector]:
+def _selectors(failed: Sequence[Result], results: Sequence[Result]) -> list[Written]:
     def place(result: Result) -> tuple[str, ...]:
         return result.file, result.case, result.dtype, result.direction
 
@@ -163,7 +163,7 @@ def _reads_back(value: Any) -> bool:
     return isinstance(value, str | int | float) and scalar(str(value)) == value
 
 
-def _joined(selectors: Iterable[Selector], key: str) -> list[Selector]:
+def _joined(selectors: Iterable[Written], key: str) -> list[Written]:
     """Those that differ only in `key` become one."""
     groups = _grouped(selectors, lambda selector: repr({**selector, key: None}))
     return [{**group[0], key: [value for each in group for value in each[key]]} for group in groups.values()]

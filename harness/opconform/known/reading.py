@@ -18,13 +18,8 @@ from opconform.model.result import CRASH, FAIL, FAILURES, SYMPTOMS, TIMEOUT
 from opconform.model.suggest import did_you_mean, spelled
 
 FORMAT = "1"
-SELECTOR_KEYS = (
-    *(each.name for each in fields(Selector) if each.name != "signs"),
-    "symptom",
-    "max_error",
-    "max_share",
-    "tensor",
-)
+_SIGN_KEYS = ("symptom", "max_error", "max_share", "tensor")
+SELECTOR_KEYS = (*(each.name for each in fields(Selector) if each.name != "signs"), *_SIGN_KEYS)
 ENTRY_KEYS = (
     *SELECTOR_KEYS, "checks", "status", "reason", "versions", "depends_on_processor", "example",
     "kind", "ordinary", "device", "witness", "gives",

@@ -4,25 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-PASS, FAIL, UNSUPPORTED, CRASH, TIMEOUT, ERROR = STATUSES = (
-    "pass",
-    "fail",
-    "unsupported",
-    "crash",
-    "timeout",
-    "error",
-)
+PASS, FAIL, UNSUPPORTED, CRASH, TIMEOUT, ERROR = "pass", "fail", "unsupported", "crash", "timeout", "error"
+STATUSES = (PASS, FAIL, UNSUPPORTED, CRASH, TIMEOUT, ERROR)
 FAILURES = (FAIL, CRASH, TIMEOUT, ERROR)
 NATIVE, DECOMPOSED, GRADIENT_GRAPH = "native", "decomposed", "gradient-graph"
 
-REJECTED, ACCEPTED, SHAPE, DTYPE, MEMORY, LOWERING = (
-    "rejected",
-    "accepted",
-    "shape",
-    "dtype",
-    "memory",
-    "lowering",
-)
+REJECTED, ACCEPTED, SHAPE, DTYPE = "rejected", "accepted", "shape", "dtype"
+MEMORY, LOWERING = "memory", "lowering"
 NON_FINITE, WRONG, IMPRECISE = NUMERIC = ("non-finite", "wrong", "imprecise")
 SYMPTOMS = (CRASH, TIMEOUT, REJECTED, ACCEPTED, SHAPE, DTYPE, MEMORY, *NUMERIC, LOWERING)  # the gravest first
 

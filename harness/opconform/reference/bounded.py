@@ -16,6 +16,7 @@ from opconform.ops.accuracy.precision import FULL, Declared, precision_for
 from opconform.ops.core import Tensor
 from opconform.ops.core.disputes import Reading, read_as
 from opconform.ops.core.signature import call_with
+from opconform.ops.core.tensor import present
 from opconform.reference.evaluator import Evaluator, compute, unrounded
 from opconform.reference.folding import foldable_constants
 from opconform.reference.tape import Operands, Step, Use
@@ -90,13 +91,13 @@ class Reference(Evaluator):
 
     def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
         """Outside a function's domain there is no slope, and formulas that agree inside it differ there."""
-        if step.use and step.use.operator.restricted and (g := grads[0]):
+        if step.use and step.use.operator.restricted and (g := grads[0]) is not None:
             error = g.error.plus(Error(open=np.isnan(step.outputs[0].array)))
             grads = [Tensor(self, g.array, g.dtype, _tidied(error, g.array))]
         return super().input_gradients(step, grads, wanted)
 
     def _bounded(self, use: Use, results: Sequence[Array], forward: Forward) -> list[Tensor]:
-        operands = [x and self._as_read(x) for x in use.inputs]
+        operands = present(self._as_read, use.inputs)
         rules = use.operator.error
         undefined = self._undefined(use)
         outputs = []
@@ -164,4 +165,4 @@ def _tidied(error: Error, value: Array) -> Error:
             part = part if largest != 0 else None
         parts.append(part)
     opened = np.broadcast_to(opened, value.shape) != 0 if opened is not None and np.any(opened) else None
-    return Error(parts[0], parts[1], opened, *error[3:])
+    return error._replace(noise=parts[0], slack=parts[1], open=opened)

@@ -10,10 +10,12 @@ from opconform.dtypes import Array
 from opconform.model.graph import Node, Program, gradient_name, upstream_name
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.movement import Moved
-from opconform.ops.core import InvalidInput, Tensor, broadcast_shape, detached, sum_to_shape, zeros_like
+from opconform.ops.core import InvalidInput, Tensor, broadcast_shape, detached, op, sum_to_shape, zeros_like
 from opconform.ops.core.signature import call_with
+from opconform.ops.core.tensor import present
 from opconform.ops.core.validation import TooLarge, limit_size
-from opconform.reference.tape import Body, Operands, Step, Use, backpropagate
+from opconform.reference.reverse import backpropagate
+from opconform.reference.tape import Body, Operands, Step, Use
 
 
 class Evaluator:
@@ -56,7 +58,7 @@ class Evaluator:
             return self.input_gradients(step, grads, wanted)
 
         with np.errstate(all="ignore"):
-            found = backpropagate(tape, seeds, targets, node_gradients)
+            found = _through(tape, seeds, targets, node_gradients)
             gradients = [zeros_like(x) if g is None else g for x, g in zip(targets, found)]
         self.tape = tape
         return dict(zip(map(gradient_name, program.wrt), gradients))
@@ -127,7 +129,7 @@ class Evaluator:
         self, operator: Operator, inputs: Operands, attrs: Mapping[str, Any], count: int, opset: int
     ) -> Sequence[Tensor]:
         inputs = operator.padded(inputs)
-        result_dtypes = operator.output_dtypes([x and x.dtype for x in inputs], attrs, count)
+        result_dtypes = operator.output_dtypes([None if x is None else x.dtype for x in inputs], attrs, count)
         settings = {**operator.settings(attrs, inputs), "outputs": count}
         use = Use(operator, inputs, attrs, settings, result_dtypes, opset)
         body = self.expand(use, operator.function) if operator.is_composite else None
@@ -138,8 +140,12 @@ class Evaluator:
     def expand(self, use: Use, function: Callable[..., Any]) -> Body:
         outer, self.tape = self.tape, []
         try:
-            inputs = [x and detached(x) for x in use.inputs]
-            results = call_with(function, widen(inputs) if use.operator.wide else inputs, use.settings)
+            inputs = present(detached, use.inputs)
+            given = widen(inputs) if use.operator.wide else inputs
+            for port, x in zip(use.operator.signature().inputs, given):
+                if x is not None and port.optional and use.operator.family == "custom":
+                    x.is_optional = True
+            results = call_with(function, given, use.settings)
             outputs = [result.to(dtype) for result, dtype in zip(_several(results, use), use.dtypes)]
             return Body(inputs, outputs, self.tape)
         finally:
@@ -148,11 +154,11 @@ class Evaluator:
     def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
         """The gradients of the `wanted` inputs of one step, given those of its outputs."""
         if step.use is None:
-            return [g and step.gradient_hint(g) for g in grads] if step.gradient_hint else grads
+            return grads if step.gradient_hint is None else present(step.gradient_hint, grads)
         if step.body and not step.use.operator.gradient:
             seeds = [(y, g) for y, g in zip(step.body.outputs, grads) if g is not None]
             targets: list[Any] = [step.body.inputs[index] for index in wanted]
-            return backpropagate(step.body.tape, seeds, targets, self.input_gradients)
+            return _through(step.body.tape, seeds, targets, self.input_gradients)
         operator = step.use.operator
         g: Any = [zeros_like(y) if grad is None else grad for y, grad in zip(step.outputs, grads)]
         y: Any = step.outputs
@@ -206,8 +212,13 @@ def compute(use: Use, arrays: Sequence[Array | None]) -> list[Array]:
     return results
 
 
+def _through(tape: Sequence[Step], seeds: Any, targets: Operands, pull: Callable[..., Operands]) -> Operands:
+    links = [step.link for step in tape]
+    return backpropagate(links, seeds, targets, lambda index, *rest: pull(tape[index], *rest), op.Sum)
+
+
 def widen(tensors: Operands) -> list[Any]:
-    return [x and x.to(dtypes.working(x.dtype)) for x in tensors]
+    return present(lambda x: x.to(dtypes.working(x.dtype)), tensors)
 
 
 def _several(results: Any, use: Use) -> Sequence[Any]:

@@ -77,7 +77,7 @@ class _Recorder(Evaluator):
         return outputs
 
     def _node(self, use: Use, outputs: Sequence[str]) -> Node:
-        inputs = [x.name if x else "" for x in use.inputs]
+        inputs = ["" if x is None else x.name for x in use.inputs]
         while inputs and not inputs[-1]:
             inputs.pop()
         return Node(use.operator.name, tuple(inputs), tuple(outputs), use.attrs, use.opset)

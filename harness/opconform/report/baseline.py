@@ -25,7 +25,7 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Changes:
     regressions: Sequence[Change]  # passed, and now fails
     new_failures: Sequence[Change]  # fails, and did not run before
     lost_coverage: Sequence[Change]  # ran, and is now unsupported or missing
@@ -58,7 +58,7 @@ def shared_with(run: Run, baseline: Run) -> Run:
     return replace(baseline, results=[result for result in baseline.results if result.id in present])
 
 
-def compare(run: Run, baseline: Run) -> Comparison:
+def compare(run: Run, baseline: Run) -> Changes:
     """A missing check is lost, a whole backend's too, unless the run is another selection or shard."""
     earlier = {result.id: result for result in baseline.results}
     regressions, new_failures, lost, fixes = [], [], [], []
@@ -81,5 +81,5 @@ def compare(run: Run, baseline: Run) -> Comparison:
     # Several shards that are not all of them suggest a job that died, not a choice.
     one_shard = len(run.shard.split()) == 1 and run.shard != baseline.shard
     if one_shard or set(run.selection) - set(baseline.selection):
-        return Comparison(regressions, new_failures, lost, fixes, not_selected=len(missing))
-    return Comparison(regressions, new_failures, lost + missing, fixes, not_selected=0)
+        return Changes(regressions, new_failures, lost, fixes, not_selected=len(missing))
+    return Changes(regressions, new_failures, lost + missing, fixes, not_selected=0)

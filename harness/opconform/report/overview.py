@@ -7,7 +7,7 @@ from typing import Any
 
 from opconform.model.result import CRASH, ERROR, FAIL, FAILURES, PASS, TIMEOUT, UNSUPPORTED, Result
 from opconform.model.run import Run
-from opconform.report.baseline import Comparison
+from opconform.report.baseline import Changes
 from opconform.report.text import counted
 
 WEAK, KNOWN, FIXED = "weak", "known", "fixed"
@@ -62,7 +62,7 @@ class Score:
 @dataclass(frozen=True)
 class Overview:
     run: Run
-    comparison: Comparison | None
+    comparison: Changes | None
     scores: Sequence[Score]
     unexpected: Sequence[Result]
 
@@ -118,7 +118,7 @@ class Overview:
             )
 
 
-def overview(run: Run, comparison: Comparison | None = None) -> Overview:
+def overview(run: Run, comparison: Changes | None = None) -> Overview:
     kinds = Counter((result.backend, outcome(result), result.status, result.via) for result in run.results)
     labels = dict.fromkeys([*run.backends, *(label for label, *_ in kinds)])
     outcomes: dict[str, Counter[str]] = {label: Counter() for label in labels}

@@ -18,7 +18,7 @@ from opconform.model.run import Run
 from opconform.runner import discovery
 from opconform.runner.discovery import CannotStart
 from opconform.runner.pool import Pool, close, exchange
-from opconform.runner.selection import Check
+from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ class Engine:
             if not (isinstance(backend, str) and discovery.is_bundled(backend)):  # those define none
                 self.info(backend)
 
-    def run(self, checks: Iterable[Check]) -> Iterator[Result]:
+    def run(self, checks: Iterable[PlannedCheck]) -> Iterator[Result]:
         """One result for each check, in their order."""
         early: dict[int, Result] = {}
         due = 0
@@ -116,7 +116,7 @@ class Engine:
                 yield early.pop(due)
                 due += 1
 
-    def as_completed(self, checks: Iterable[Check]) -> Generator[tuple[int, Result], None, None]:
+    def as_completed(self, checks: Iterable[PlannedCheck]) -> Generator[tuple[int, Result], None, None]:
         """Each check's position and result, as soon as it is known. One call at a time may be under way.
 
         `checks` is read somewhat ahead. Neighbouring checks of one case share its inputs and reference.

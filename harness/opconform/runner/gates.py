@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from opconform.model.result import ERROR, FAILURES, PASS, UNSUPPORTED, Result
 from opconform.model.run import Run
-from opconform.report.baseline import Comparison
+from opconform.report.baseline import Changes
 from opconform.report.text import counted
 from opconform.runner.selection import covers
 
 CANNOT_TEST = 125  # what `git bisect run` takes as "skip this commit"
 
 
-class Fault(Enum):
+class Trouble(Enum):
     WRONG = "a backend is wrong"
     UNTESTED = "a check that should have said something did not"
     STALE = "a known failure is gone"
@@ -22,7 +22,7 @@ class Fault(Enum):
 
 
 class Objection(NamedTuple):
-    fault: Fault
+    fault: Trouble
     message: str
 
 
@@ -43,35 +43,35 @@ class Gates:
     required: tuple[Requirement, ...] = ()
     bisect: bool = False
 
-    def objections(self, run: Run, comparison: Comparison | None = None) -> list[Objection]:
+    def objections(self, run: Run, comparison: Changes | None = None) -> list[Objection]:
         """Given a comparison with a baseline, only failures that it lacks count."""
         found = []
         if comparison is None:
             found += _unexpected(run.results)
         elif comparison.failed:
-            found.append(Objection(Fault.WRONG, "the run is worse than its baseline"))
+            found.append(Objection(Trouble.WRONG, "the run is worse than its baseline"))
         if self.strict and (weak := sum(map(is_unexplained_weak, run.results))):
             found.append(
-                Objection(Fault.UNTESTED, f"{counted(weak, 'weak pass')} with no `weak:` in the case")
+                Objection(Trouble.UNTESTED, f"{counted(weak, 'weak pass')} with no `weak:` in the case")
             )
         for label in run.backends:
             ran = [
                 result for result in run.results if result.backend == label and result.status != UNSUPPORTED
             ]
             if not ran:
-                found.append(Objection(Fault.UNUSABLE, f"no check ran on {label}"))
+                found.append(Objection(Trouble.UNUSABLE, f"no check ran on {label}"))
             for required in self.required:
                 if not any(map(required.is_met_by, ran)):
-                    found.append(Objection(Fault.UNTESTED, f"no {required} check ran on {label}"))
+                    found.append(Objection(Trouble.UNTESTED, f"no {required} check ran on {label}"))
         return found
 
     def exit_status(self, objections: Sequence[Objection]) -> int:
         faults = {objection.fault for objection in objections}
         if not self.bisect:
-            return 2 if Fault.UNUSABLE in faults else 1 if faults else 0
-        if Fault.WRONG in faults and Fault.UNUSABLE not in faults:
+            return 2 if Trouble.UNUSABLE in faults else 1 if faults else 0
+        if Trouble.WRONG in faults and Trouble.UNUSABLE not in faults:
             return 1
-        return CANNOT_TEST if faults - {Fault.STALE} else 0
+        return CANNOT_TEST if faults - {Trouble.STALE} else 0
 
 
 def is_unexplained_weak(result: Result) -> bool:
@@ -82,8 +82,8 @@ def _unexpected(results: Sequence[Result]) -> list[Objection]:
     statuses = [result.status for result in results if result.status in FAILURES and not result.known]
     errors = statuses.count(ERROR)
     counts = [
-        (Fault.WRONG, len(statuses) - errors, "unexpected failure", ""),
-        (Fault.UNTESTED, errors, "error", " in opconform, an adapter or a case"),
-        (Fault.STALE, sum(result.fixed for result in results), "known failure", " now passing"),
+        (Trouble.WRONG, len(statuses) - errors, "unexpected failure", ""),
+        (Trouble.UNTESTED, errors, "error", " in opconform, an adapter or a case"),
+        (Trouble.STALE, sum(result.fixed for result in results), "known failure", " now passing"),
     ]
     return [Objection(fault, counted(count, noun) + rest) for fault, count, noun, rest in counts if count]

@@ -14,7 +14,7 @@ def keyword_test(expression: str) -> Test:
     tokens = _TOKEN.findall(expression.lower())[::-1]
     if not tokens:
         return lambda text: True
-    test = _either(tokens)
+    test = _joined(tokens)
     if tokens:
         raise ValueError(f"expected `and` or `or` before {tokens[-1]!r}")
     return lambda text: test(text.lower())
@@ -24,20 +24,12 @@ def _took(tokens: list[str], token: str) -> bool:
     return tokens[-1:] == [token] and bool(tokens.pop())
 
 
-def _either(tokens: list[str]) -> Test:
-    left = _both(tokens)
-    if not _took(tokens, "or"):
-        return left
-    right = _either(tokens)
-    return lambda text: left(text) or right(text)
-
-
-def _both(tokens: list[str]) -> Test:
-    left = _term(tokens)
-    if not _took(tokens, "and"):
-        return left
-    right = _both(tokens)
-    return lambda text: left(text) and right(text)
+def _joined(tokens: list[str], word: str = "or") -> Test:
+    """`and` binds more tightly than `or`."""
+    tests: list[Test] = []
+    while not tests or _took(tokens, word):
+        tests.append(_joined(tokens, "and") if word == "or" else _term(tokens))
+    return lambda text: (any if word == "or" else all)(test(text) for test in tests)
 
 
 def _term(tokens: list[str]) -> Test:
@@ -45,7 +37,7 @@ def _term(tokens: list[str]) -> Test:
         negated = _term(tokens)
         return lambda text: not negated(text)
     if _took(tokens, "("):
-        inner = _either(tokens)
+        inner = _joined(tokens)
         if not _took(tokens, ")"):
             raise ValueError("expected a closing parenthesis")
         return inner

@@ -18,7 +18,7 @@ from opconform.model.observation import Observation
 from opconform.model.result import CRASH, ERROR, TIMEOUT, UNSUPPORTED, Result
 from opconform.runner.lane import Lane
 from opconform.runner.pool import exchange
-from opconform.runner.selection import Check
+from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
 
 # The most that may be prepared and not yet judged. A check's reference takes several times its job's bytes.
@@ -46,7 +46,7 @@ class Schedule:
         self._held: list[tuple[Lane, Ticket, Observation, Result]] = []
 
     def results(
-        self, checks: Iterable[Check], lanes: Mapping[str, Lane]
+        self, checks: Iterable[PlannedCheck], lanes: Mapping[str, Lane]
     ) -> Generator[tuple[int, Result], None, None]:
         self._lanes, self._open, self._bytes = lanes, 0, 0
         self._hearings, self._held = {}, []
@@ -75,7 +75,7 @@ class Schedule:
         few = self._open < 2 * len(self._lanes)
         return few or (self._open < WINDOW_CHECKS and self._bytes < WINDOW_BYTES)
 
-    def _prepare_some(self, waiting: Iterator[tuple[int, Check]]) -> bool:
+    def _prepare_some(self, waiting: Iterator[tuple[int, PlannedCheck]]) -> bool:
         """False once there are no more."""
         until = time.monotonic() + SLICE
         while self._has_room and time.monotonic() < until:
@@ -88,7 +88,7 @@ class Schedule:
                 break
         return True
 
-    def _call_witnesses(self, lane: Lane, check: Check) -> list[Entry]:
+    def _call_witnesses(self, lane: Lane, check: PlannedCheck) -> list[Entry]:
         """Of the known failures that name this check. One that kills its process needs a worker."""
         unheard = lane.known.unheard(Result(**about(check.case, check.backend, check.direction), status=""))
         entries = [entry for entry in unheard if lane.pool or {CRASH, TIMEOUT}.isdisjoint(entry.statuses)]
@@ -97,11 +97,11 @@ class Schedule:
                 self._hearings[lane, entry] = []
                 for direction in witness_directions(entry):
                     self._prepare(
-                        lane, entry, Check(entry.witness(), check.backend, direction, WITNESS_SEED), []
+                        lane, entry, PlannedCheck(entry.witness(), check.backend, direction, WITNESS_SEED), []
                     )
         return entries
 
-    def _prepare(self, lane: Lane, place: int | Entry, check: Check, witnesses: list[Entry]) -> None:
+    def _prepare(self, lane: Lane, place: int | Entry, check: PlannedCheck, witnesses: list[Entry]) -> None:
         case, settings = check.case, self._settings
         seed = settings.seed if check.seed is None else check.seed
         if self._answers is None or (self._answers.case, self._answers.drawn.seed) != (case, seed):

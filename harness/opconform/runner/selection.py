@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from opconform.casefile.model import Case
 
 
-class Check(NamedTuple):
+class PlannedCheck(NamedTuple):
     case: Case
     backend: str  # its label
     direction: str
@@ -57,7 +57,7 @@ class Selection:
         """For the loader, which then reads only the files that mention one."""
         return {part for op in self.ops for part in op.split("+")}
 
-    def checks(self, cases: Iterable[Case], backends: Sequence[str]) -> list[Check]:
+    def checks(self, cases: Iterable[Case], backends: Sequence[str]) -> list[PlannedCheck]:
         """In case order. The sample is taken before the shard, so that shards add up to the whole."""
         checks = list(self._matching(cases, backends))
         if self.sample:
@@ -81,7 +81,7 @@ class Selection:
         ]
         return tuple(terms)
 
-    def _matching(self, cases: Iterable[Case], backends: Sequence[str]) -> Iterator[Check]:
+    def _matching(self, cases: Iterable[Case], backends: Sequence[str]) -> Iterator[PlannedCheck]:
         wanted, ids = keyword_test(self.keywords), set(self.ids)
         for case in cases:
             if self.ops and not any(covers(op, case.op) for op in self.ops):
@@ -90,7 +90,7 @@ class Selection:
                 continue
             directions = [each for each in case.directions if not self.directions or each in self.directions]
             for check in (
-                Check(case, backend, direction) for backend in backends for direction in directions
+                PlannedCheck(case, backend, direction) for backend in backends for direction in directions
             ):
                 if ids and check.id not in ids and case.id not in ids:
                     continue
@@ -102,9 +102,9 @@ def covers(wanted: str, op: str) -> bool:
     return wanted == op or wanted in op.split("+")
 
 
-def _sample(checks: Sequence[Check], count: int) -> list[Check]:
+def _sample(checks: Sequence[PlannedCheck], count: int) -> list[PlannedCheck]:
     """`count` checks for each operator and backend; the same ones on every backend and every machine."""
-    groups: dict[tuple[str, str], list[Check]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[PlannedCheck]] = defaultdict(list)
     for check in checks:
         # Nearly every graph has an `op` of its own, so a file's graphs count as one operator.
         kind = check.case.op if len(check.case.nodes) == 1 else check.case.file
@@ -113,7 +113,7 @@ def _sample(checks: Sequence[Check], count: int) -> list[Check]:
     return [check for check in checks if check in chosen]
 
 
-def _spread(checks: Sequence[Check], count: int) -> Iterator[Check]:
+def _spread(checks: Sequence[PlannedCheck], count: int) -> Iterator[PlannedCheck]:
     """Each pick is of the dtype, then the direction, then the case that has been picked least so far.
 
     Among equals float32 goes first, as the dtype that every backend has.
@@ -122,7 +122,7 @@ def _spread(checks: Sequence[Check], count: int) -> Iterator[Check]:
     left.sort(key=lambda check: (check.case.dtype != "float32", "float" not in check.case.dtype))
     picked: Counter[object] = Counter()
 
-    def traits(check: Check) -> tuple[object, ...]:
+    def traits(check: PlannedCheck) -> tuple[object, ...]:
         return check.case.dtype, check.direction, (check.case.file, check.case.name)
 
     for _ in range(min(count, len(left))):

@@ -61,7 +61,7 @@ class Findings:
             open_elements=self.open_elements,
             remarks=seen.remarks + self.remarks,
             symptom=gravest,
-            # Whatever ruins some elements is bound to blur others.
+            # Whatever ruins some elements is bound to derived_bound others.
             other_symptoms=tuple(symptom for symptom in others if symptom != IMPRECISE),
             relative_error=_short(self.error),
             ruined_share=_short(self.share),

@@ -47,7 +47,7 @@ def _weakness(expected: Expected) -> str:
 def _rightly_zero(expected: Expected) -> bool:
     """Zero in its dtype, or zero but for the reference's own rounding, as sum(x - mean(x)) is."""
     zero: Array = dtypes.widest(expected.rounded) == 0
-    if expected.blur is not None:
+    if expected.derived_bound is not None:
         share = dtypes.FORMATS["float64"].roundoff / dtypes.FORMATS[dtypes.working(expected.dtype)].roundoff
-        zero = zero | (np.abs(expected.value) <= expected.blur * share)
+        zero = zero | (np.abs(expected.value) <= expected.derived_bound * share)
     return bool(np.all(zero | ~np.isfinite(expected.value)))

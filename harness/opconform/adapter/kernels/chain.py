@@ -6,22 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter.backend import Compiled, Outcome, Unsupported
-from opconform.adapter.eager import (
-    EagerBackend,
-    Kernel,
-    Values,
-    named_results,
-    outcome_of,
-    require_fit,
-    taken_by,
-)
+from opconform.adapter.backend import Compiled, Kernel, Outcome, Unsupported, Values
+from opconform.adapter.eager import EagerBackend, call_kernel, named_results, outcome_of, require_fit
 from opconform.adapter.kernels.binding import declares
 from opconform.adapter.kernels.buffers import Buffers
 from opconform.dtypes import Array
 from opconform.model.graph import BACKWARD, FORWARD, Node, Program, gradient_name, upstream_name
 from opconform.ops import lookup
-from opconform.ops.core.signature import call_with
+from opconform.reference.reverse import Link, backpropagate, link, wanted_inputs
 
 
 class Saved(NamedTuple):
@@ -52,8 +44,9 @@ class Chain(Compiled):
         self, program: Program, kernels: Mapping[tuple[str, str], Sequence[Registered]], arrays: EagerBackend
     ) -> None:
         self.program, self.kernels, self.arrays = program, kernels, arrays
-        self.needs = _gradients_needed(program)
-        self.backwards = {i: self._backward_kernel(program.nodes[i]) for i in self.needs}
+        self.links = [_link(node, program) for node in program.nodes] if program.wrt else []
+        differentiated = wanted_inputs(self.links, program.sources, program.wrt)
+        self.backwards = {i: self._backward_kernel(program.nodes[i]) for i in differentiated}
         self.forwards = {
             i: self._find(node, FORWARD) for i, node in enumerate(program.nodes) if self._must_run(i, node)
         }
@@ -84,96 +77,85 @@ class Chain(Compiled):
         return any(declares(self.backwards[index].kernel, name) for name in ("outputs", "saved"))
 
     def run(self, inputs: Mapping[str, Array]) -> Outcome:
-        given = {name: self.arrays.tensor(array) for name, array in inputs.items()}
-        values, saved, buffers = {**self.constants, **given}, {}, Buffers(self.arrays)
-        for index, registered in self.forwards.items():
-            node = self.program.nodes[index]
-            results, saved[index] = self._forward(node, registered.kernel, values, buffers)
-            values.update(results)
-        gradients = {name: values[upstream_name(name)] for name in self.program.sources}
-        for index in sorted(self.needs, reverse=True):
-            for name, part in self._backward(index, values, gradients, saved.get(index), buffers):
-                gradients[name] = gradients[name] + part if name in gradients else part
-        for name in self.program.wrt:
-            values[gradient_name(name)] = gradients[name] if name in gradients else self._zeros(name)
-        return outcome_of(self.arrays, self.program, given, values, tuple(buffers.overruns()))
+        program, given = self.program, {name: self.arrays.tensor(array) for name, array in inputs.items()}
+        run = _Run(self, {**self.constants, **given})
+        for index in self.forwards:
+            run.values.update(run.forward(index, run.values))
+        seeds = [(name, run.values[upstream_name(name)]) for name in program.sources]
+        for name, found in zip(
+            program.wrt, backpropagate(self.links, seeds, program.wrt, run.backward, _sum)
+        ):
+            run.values[gradient_name(name)] = run.zeros(name) if found is None else found
+        return outcome_of(self.arrays, program, given, run.values, tuple(run.buffers.overruns()))
 
-    def _forward(self, node: Node, kernel: Kernel, values: Values, buffers: Buffers) -> tuple[Values, Any]:
-        operands, offered = _arguments(node, values)
-        offered["outputs"] = len(node.outputs)
-        if takes_out := declares(kernel, "out"):
-            offered["out"] = _per_output(
-                node, [self._output_buffer(name, values, buffers) for name in node.outputs]
-            )
-        returned = call_with(kernel, taken_by(kernel, node, operands), offered)
-        results, saved = returned if isinstance(returned, Saved) else (returned, None)
-        return named_results(node, offered["out"] if takes_out else results), saved
 
-    def _output_buffer(self, name: str, values: Values, buffers: Buffers) -> Any:
+class _Run:
+    def __init__(self, chain: Chain, values: Values) -> None:
+        self.chain, self.program, self.values = chain, chain.program, values
+        self.buffers, self._saved = Buffers(chain.arrays), dict[int, Any]()
+
+    def forward(self, index: int, values: Values) -> Values:
+        node, kernel = self.program.nodes[index], self.chain.forwards[index].kernel
+        extras: Values = {"outputs": len(node.outputs)}
+        if declares(kernel, "out"):
+            extras["out"] = _per_output(node, [self._output_buffer(name, values) for name in node.outputs])
+        returned = call_kernel(kernel, node, values, **extras)
+        results, self._saved[index] = returned if isinstance(returned, Saved) else (returned, None)
+        return named_results(node, extras.get("out", results))
+
+    def _output_buffer(self, name: str, values: Values) -> Any:
         types, source = self.program.types, self.program.aliases.get(name)
         if source and types[source] == types[name]:
             return values[source]
-        return buffers.new(name, types[name]) if name else None
+        return self.buffers.new(name, types[name]) if name else None
 
-    def _backward(
-        self, index: int, values: Values, gradients: Values, saved: Any, buffers: Buffers
-    ) -> list[tuple[str, Any]]:
-        node, (kernel, _, autograd), needs = (
-            self.program.nodes[index],
-            self.backwards[index],
-            self.needs[index],
-        )
-        wanted = [name for name, needed in zip(node.inputs, needs) if needed]
+    def backward(self, index: int, grads: Sequence[Any], wanted: Sequence[int]) -> list[Any]:
+        node, (kernel, _, autograd) = self.program.nodes[index], self.chain.backwards[index]
         if autograd:
-            return self._by_autograd(node, kernel, values, gradients, list(dict.fromkeys(wanted)), buffers)
-        operands, offered = _arguments(node, values)
-        grad = [gradients[name] if name in gradients else self._zeros(name) for name in node.outputs]
-        offered.update(
-            outputs=_per_output(node, [values.get(name) for name in node.outputs]), needs=needs, saved=saved
-        )
-        if takes_out := declares(kernel, "out"):
+            return self._by_autograd(index, grads, [node.inputs[place] for place in wanted])
+        needs = tuple(place in wanted for place in range(len(lookup(node.op).padded(node.inputs))))
+        grad = _per_output(node, [self.zeros(y) if g is None else g for y, g in zip(node.outputs, grads)])
+        outputs = _per_output(node, list(map(self.values.get, node.outputs)))
+        extras = {"outputs": outputs, "needs": needs, "saved": self._saved.get(index)}
+        if declares(kernel, "out"):
             out = tuple(
-                buffers.new(gradient_name(name), self.program.types[name]) if needed else None
-                for name, needed in zip(lookup(node.op).padded(node.inputs), needs)
+                self._gradient_buffer(node.inputs[i]) if need else None for i, need in enumerate(needs)
             )
-            offered["out"] = out[0] if len(lookup(node.op).padded(())) == 1 else out
-        returned = call_with(
-            kernel, taken_by(kernel, node, [_per_output(node, grad), *operands], leading=1), offered
-        )
-        parts = out if takes_out else returned if isinstance(returned, tuple | list) else (returned,)
-        for position, needed in enumerate(needs):
-            if needed and (position >= len(parts) or parts[position] is None):
-                raise Unsupported(f"its {node.op} gives no gradient for {node.inputs[position]}")
-        return list(zip(wanted, (part for part, needed in zip(parts, needs) if needed)))
+            extras["out"] = out[0] if len(lookup(node.op).padded(())) == 1 else out
+        returned = extras.get("out", call_kernel(kernel, node, self.values, grad, **extras))
+        parts = returned if isinstance(returned, tuple | list) else (returned,)
+        for place in wanted:
+            if place >= len(parts) or parts[place] is None:
+                raise Unsupported(f"its {node.op} gives no gradient for {node.inputs[place]}")
+        return [parts[place] for place in wanted]
 
-    def _by_autograd(
-        self,
-        node: Node,
-        kernel: Kernel,
-        values: Values,
-        gradients: Values,
-        wanted: list[str],
-        buffers: Buffers,
-    ) -> list[tuple[str, Any]]:
-        sources = [name for name in node.outputs if name in gradients]
+    def _gradient_buffer(self, name: str) -> Any:
+        return self.buffers.new(gradient_name(name), self.program.types[name])
 
-        def forward(*primals: Any) -> list[Any]:
-            results, _ = self._forward(node, kernel, {**values, **dict(zip(wanted, primals))}, buffers)
-            return [results[name] for name in sources]
+    def _by_autograd(self, index: int, grads: Sequence[Any], wanted: Sequence[str]) -> list[Any]:
+        """A value that is read twice gets its whole gradient at the first place."""
+        upstream = {y: g for y, g in zip(self.program.nodes[index].outputs, grads) if g is not None}
+        primals = {name: self.values[name] for name in wanted}
 
-        upstream = [gradients[name] for name in sources]
-        return list(
-            zip(wanted, self.arrays.differentiate(forward, [values[name] for name in wanted], upstream)[1])
-        )
+        def forward(*varied: Any) -> list[Any]:
+            results = self.forward(index, {**self.values, **dict(zip(primals, varied))})
+            return [results[name] for name in upstream]
 
-    def _zeros(self, name: str) -> Any:
-        return self.arrays.zeros(self.program.types[name]) if name else None
+        _, found = self.chain.arrays.differentiate(forward, [*primals.values()], [*upstream.values()])
+        by_name = dict(zip(primals, found))
+        return [by_name.pop(name, None) for name in wanted]
+
+    def zeros(self, name: str) -> Any:
+        return self.chain.arrays.zeros(self.program.types[name]) if name else None
 
 
-def _arguments(node: Node, values: Values) -> tuple[list[Any], dict[str, Any]]:
-    operator = lookup(node.op)
-    operands = operator.padded([values[name] if name else None for name in node.inputs])
-    return operands, operator.settings(node.attrs, operands)
+def _link(node: Node, program: Program) -> Link:
+    outputs = ((name, program.types[name].dtype if name else "") for name in node.outputs)
+    return link(lookup(node.op, node.opset), node.inputs, outputs)
+
+
+def _sum(first: Any, *others: Any) -> Any:
+    return sum(others, first)
 
 
 def _per_output(node: Node, items: Sequence[Any]) -> Any:
@@ -203,26 +185,3 @@ def _dtype_of(node: Node, program: Program) -> str | None:
         return program.types[names[0]].dtype
     array = program.inputs.get(names[0], program.constants.get(names[0]))
     return None if array is None else dtypes.name_of(array)
-
-
-def _gradients_needed(program: Program) -> dict[int, tuple[bool, ...]]:
-    """Node index -> which inputs need gradients, for the nodes on a path from `wrt` to `sources`."""
-    varying, candidates = set(program.wrt), {}
-    for index, node in enumerate(program.nodes):
-        operator = lookup(node.op, node.opset)
-        names = operator.padded(node.inputs)
-        needs = tuple(name in varying and operator.differentiates_input(i) for i, name in enumerate(names))
-        if any(needs):
-            candidates[index] = needs
-            varying.update(
-                name
-                for i, name in enumerate(node.outputs)
-                if name and operator.differentiates_output(i) and dtypes.is_float(program.types[name].dtype)
-            )
-    reached, needed = set(program.sources), {}
-    for index in sorted(candidates, reverse=True):
-        node = program.nodes[index]
-        if reached.intersection(node.outputs):
-            needed[index] = candidates[index]
-            reached.update(name for name, wanted in zip(node.inputs, needed[index]) if wanted)
-    return needed

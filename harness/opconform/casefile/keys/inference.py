@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from opconform.casefile.keys.nodes import Setting, Step
+from opconform.casefile.keys.nodes import Setting, WrittenNode
 from opconform.ops import Operator
 from opconform.ops.core.signature import Port
 from opconform.ops.core.validation import InvalidInput
@@ -13,7 +13,7 @@ def sensible(taken: Sequence[str]) -> str:
     return next((dtype for dtype in ("float32", "int64", "int32") if dtype in taken), taken[0])
 
 
-def infer(steps: Sequence[Step], types: dict[str, str], setting: Setting) -> None:
+def infer(steps: Sequence[WrittenNode], types: dict[str, str], setting: Setting) -> None:
     """Add to `types` the outputs of `steps`, and each input that they are the first to consume."""
     for node, operator, item in steps:
         signature = operator.signature()

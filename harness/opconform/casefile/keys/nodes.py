@@ -14,7 +14,7 @@ from opconform.ops.core.operator import NEWEST_OPSET
 NODE_KEYS = ("op", "in", "out", "attrs")
 
 
-class Step(NamedTuple):
+class WrittenNode(NamedTuple):
     node: Node
     operator: Operator
     item: Item  # where a mistake in its inputs is reported
@@ -82,7 +82,7 @@ def value_name(item: Item, name: str) -> str:
 
 def read_graph(
     graph: Item, setting: Setting, inputs: Mapping[str, bool], shared: Collection[str] | None = None
-) -> tuple[list[Step], set[str]]:
+) -> tuple[list[WrittenNode], set[str]]:
     """The nodes, and the outputs that were given a name only because the operator cannot omit them.
 
     `inputs` says which are present. For an `equivalent`, `shared` are the first graph's results.
@@ -109,7 +109,9 @@ def read_graph(
             written = fields.get("attrs") or Item(None, item.line, item.label)
             attrs = read_attributes(written, operator, setting.opset, setting.dtype, valid=setting.valid)
             operands = node_inputs(sources, operator, setting.opset, item)
-            steps.append(Step(Node(operator.name, operands, outputs, attrs, setting.opset), operator, item))
+            steps.append(
+                WrittenNode(Node(operator.name, operands, outputs, attrs, setting.opset), operator, item)
+            )
     mistakes.check()
     return steps, unnamed
 

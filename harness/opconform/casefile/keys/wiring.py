@@ -9,7 +9,14 @@ from opconform import dtypes
 from opconform.casefile.keys.attributes import read_attributes
 from opconform.casefile.keys.inference import infer
 from opconform.casefile.keys.inputs import Written, read_input
-from opconform.casefile.keys.nodes import Setting, Step, find_operator, node_inputs, read_graph, value_name
+from opconform.casefile.keys.nodes import (
+    Setting,
+    WrittenNode,
+    find_operator,
+    node_inputs,
+    read_graph,
+    value_name,
+)
 from opconform.casefile.keys.single_node import (
     named_inputs,
     output_count,
@@ -33,10 +40,10 @@ class Wiring:
     gradients: list[Item]  # the `grad(v)` among the file's `outputs`
     written: dict[str, Written] = field(default_factory=dict)  # the inputs that are present
     absent: set[str] = field(default_factory=set)  # values that this case lacks, but that a key may name
-    steps: list[Step] = field(default_factory=list)
+    steps: list[WrittenNode] = field(default_factory=list)
     outputs: tuple[str, ...] = ()
     types: dict[str, str] = field(default_factory=dict)
-    equivalent: list[Step] = field(default_factory=list)
+    equivalent: list[WrittenNode] = field(default_factory=list)
 
     def value(self, item: Item, name: str | None = None) -> str:
         """The value that `item` names, which may be absent."""
@@ -118,7 +125,7 @@ def _wire_operator(
     ports = port_names(signature.inputs, len(entries) + len(signature.inputs))
     operands = node_inputs([name if name in written else "" for name in ports], operator, opset, inputs)
     where = Item(None, inputs.line)
-    wiring.steps = [Step(Node(operator.name, operands, results, attrs, opset), operator, where)]
+    wiring.steps = [WrittenNode(Node(operator.name, operands, results, attrs, opset), operator, where)]
     fixed = (port.name for port in signature.inputs + signature.outputs if not port.variadic)
     wiring.absent = {*entries, *fixed}.difference(written, results)
 

@@ -11,7 +11,7 @@ import click
 from opconform.cli import Refusal
 from opconform.frontends.commands import options
 from opconform.frontends.commands.progress import progress
-from opconform.tools.audit.campaign import Outcome, audit, groups
+from opconform.tools.audit.campaign import Fate, audit, groups
 
 
 @click.command("audit")
@@ -35,7 +35,7 @@ def command(suite: options.Suite, seed: int, min_caught: float, show_all: bool, 
     wanted = {
         group: own for group, own in found.items() if not selection.ops or group.op in selection.operators
     }
-    outcomes: list[Outcome] = []
+    outcomes: list[Fate] = []
     with progress(len(wanted)) as advance:
         for group, own in wanted.items():
             outcomes += audit(group, own, seed)
@@ -56,12 +56,12 @@ def _share(text: str) -> float:
     return number / 100 if number > 1 or "%" in text else number
 
 
-def _record(outcome: Outcome) -> dict[str, object]:
+def _record(outcome: Fate) -> dict[str, object]:
     fate = {"caught": bool(outcome.caught_by), "caught_by": outcome.caught_by, "why_not": outcome.why_not}
     return {**outcome.group._asdict(), "fault": str(outcome.fault), **fate}
 
 
-def _lines(outcomes: Sequence[Outcome], show_all: bool) -> Iterator[str]:
+def _lines(outcomes: Sequence[Fate], show_all: bool) -> Iterator[str]:
     for group, own in groupby(outcomes, lambda outcome: outcome.group):
         faults = list(own)
         yield f"{' '.join(group)}: {sum(bool(one.caught_by) for one in faults)} of {len(faults)} caught"

@@ -9,7 +9,7 @@ from opconform.frontends.commands.summary import limited, summary_lines
 from opconform.model.run import Run
 from opconform.report.baseline import compare
 from opconform.report.files import write_reports
-from opconform.runner.gates import Fault, Gates, Objection
+from opconform.runner.gates import Gates, Objection, Trouble
 
 
 def finish(
@@ -25,7 +25,7 @@ def finish(
     write_reports(run, out, baseline)
     comparison = compare(run, baseline) if baseline else None
     objections = gates.objections(run, comparison)
-    objections += [Objection(Fault.UNUSABLE, str(refusal)) for refusal in dict.fromkeys(refusals)]
+    objections += [Objection(Trouble.UNUSABLE, str(refusal)) for refusal in dict.fromkeys(refusals)]
     for line in summary_lines(run, comparison, gates.strict):
         click.echo(line)
     click.echo(f"report: {out / 'index.html'}")

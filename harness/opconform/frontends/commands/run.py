@@ -17,7 +17,7 @@ from opconform.frontends.commands.progress import progress
 from opconform.runner import interrupts
 from opconform.runner.discovery import CannotStart
 from opconform.runner.engine import Engine
-from opconform.runner.selection import Check, Selection
+from opconform.runner.selection import PlannedCheck, Selection
 from opconform.runner.settings import Settings
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def command(
     sys.exit(interrupts.exit_status(stop) if isinstance(stop, KeyboardInterrupt) else status)
 
 
-def _select(suite: options.Suite, engine: Engine) -> tuple[deque[Check], Selection]:
+def _select(suite: options.Suite, engine: Engine) -> tuple[deque[PlannedCheck], Selection]:
     cases, selection = suite.load()
     backends = list(engine.backends)  # waits for the workers, so not before the cases are read
     checks = selection.checks(cases, backends)
@@ -119,7 +119,7 @@ def _select(suite: options.Suite, engine: Engine) -> tuple[deque[Check], Selecti
     return deque(checks), selection
 
 
-def _collect(engine: Engine, checks: deque[Check]) -> tuple[list[Result], BaseException | None]:
+def _collect(engine: Engine, checks: deque[PlannedCheck]) -> tuple[list[Result], BaseException | None]:
     """The results so far, in the checks' order, and what cut them short.
 
     It empties `checks`, so that each case is freed once it has been judged.

@@ -8,7 +8,7 @@ import click
 
 from opconform.model.result import FAILURES, PASS, STATUSES, UNSUPPORTED, Result
 from opconform.model.run import Run
-from opconform.report.baseline import Comparison
+from opconform.report.baseline import Changes
 from opconform.report.text import counted
 from opconform.runner.gates import is_unexplained_weak
 
@@ -16,7 +16,7 @@ SHOWN_FAILURES, SHOWN_LINES, SHOWN_REASONS, MESSAGE_LINES, WIDTH = 10, 20, 3, 30
 COLOURS = {PASS: "green", "known": "yellow", "fixed": "red", **dict.fromkeys(FAILURES, "red")}
 
 
-def summary_lines(run: Run, comparison: Comparison | None = None, strict: bool = False) -> Iterator[str]:
+def summary_lines(run: Run, comparison: Changes | None = None, strict: bool = False) -> Iterator[str]:
     unexpected = [result for result in run.results if result.unexpected]
     if comparison:
         worse = {change.check.id for change in (*comparison.regressions, *comparison.new_failures)}
@@ -61,7 +61,7 @@ def _failures(results: Sequence[Result]) -> Iterator[str]:
         yield ""
 
 
-def _changes(comparison: Comparison) -> Iterator[str]:
+def _changes(comparison: Changes) -> Iterator[str]:
     for title, changes in comparison.sections.items():
         if changes:
             yield click.style(f"{title}: {len(changes):,}", bold=True)

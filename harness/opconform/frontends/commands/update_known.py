@@ -9,7 +9,7 @@ from opconform.known.drafts import draft, drafted_groups, with_drafts
 from opconform.model.result import NUMERIC, Result
 from opconform.report.files import write_atomically
 from opconform.runner.engine import Engine
-from opconform.runner.selection import Check
+from opconform.runner.selection import PlannedCheck
 from opconform.tools.shrink.failure import Bench
 from opconform.tools.shrink.oracle import elements
 from opconform.tools.shrink.witness import witness_for
@@ -18,7 +18,7 @@ OTHER_SEEDS = 3
 
 
 def update_known(
-    path: Path, engine: Engine, checks: Sequence[Check], results: Sequence[Result], whole_cases: bool
+    path: Path, engine: Engine, checks: Sequence[PlannedCheck], results: Sequence[Result], whole_cases: bool
 ) -> None:
     """Without `whole_cases` some rows of a case's matrix may not have run."""
     by_id = {check.id: check for check in checks}

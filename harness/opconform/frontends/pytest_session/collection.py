@@ -12,15 +12,15 @@ import pytest
 from opconform.casefile.garbage import uncollected
 from opconform.frontends.pytest_session.options import Options
 from opconform.frontends.pytest_session.running import CheckItem, Running
-from opconform.frontends.pytest_session.scope import Suite, absolute, claim_arguments
+from opconform.frontends.pytest_session.scope import CaseRoot, absolute, claim_arguments
 from opconform.runner.discovery import CannotStart
-from opconform.runner.selection import Check
+from opconform.runner.selection import PlannedCheck
 
 
 class Collection:
     def __init__(self, options: Options, running: Running) -> None:
         self.options, self.running = options, running
-        self.suites: list[Suite] = []
+        self.suites: list[CaseRoot] = []
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
@@ -67,7 +67,7 @@ class AllCases(pytest.Collector):
                     wanted=suite.names_wanted_in(path),
                 )
 
-    def _checks(self) -> dict[Path, list[Check]]:
+    def _checks(self) -> dict[Path, list[PlannedCheck]]:
         from opconform.casefile.load import load
 
         labels = self.plugin.running.open()
@@ -75,7 +75,7 @@ class AllCases(pytest.Collector):
         cases = load(
             [path for suite in self.plugin.suites for path in suite.to_load], ops=selection.operators
         )
-        by_file: dict[Path, list[Check]] = {}
+        by_file: dict[Path, list[PlannedCheck]] = {}
         for check in selection.checks(cases, labels):
             by_file.setdefault(check.case.path, []).append(check)
         if not by_file:
@@ -84,7 +84,7 @@ class AllCases(pytest.Collector):
 
 
 class CaseFile(pytest.Collector):
-    def __init__(self, *, checks: Sequence[Check], wanted: set[str], **given: Any) -> None:
+    def __init__(self, *, checks: Sequence[PlannedCheck], wanted: set[str], **given: Any) -> None:
         super().__init__(**given)
         self.checks, self.wanted = checks, wanted
 
@@ -102,7 +102,7 @@ class CaseFile(pytest.Collector):
         ]
 
 
-def _item_name(check: Check) -> str:
+def _item_name(check: PlannedCheck) -> str:
     """Such as `Softmax[long_rows[n=4096]-float16-torch-backward]`."""
     case = check.case
     row = case.id.removeprefix(f"{case.file.rpartition('.')[0]}/").removesuffix(f" {case.dtype}")

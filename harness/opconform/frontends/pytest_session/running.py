@@ -16,7 +16,7 @@ from opconform.runner import discovery, interrupts
 from opconform.runner.discovery import CannotStart
 from opconform.runner.engine import Engine
 from opconform.runner.gates import is_unexplained_weak
-from opconform.runner.selection import Check
+from opconform.runner.selection import PlannedCheck
 
 # Attributes that carry plain data on a test report, to the process that prints and writes the reports.
 CANNOT_START, RECORD, UNLISTED = "opconform_cannot_start", "opconform_record", "opconform_unlisted"
@@ -29,10 +29,10 @@ class Running:
         self._resources = contextlib.ExitStack()
         self._backends: dict[str, str] = {}  # label -> text
         self._broken: dict[str, CannotStart] = {}  # by text
-        self._ahead: dict[Check, None] = {}  # selected, and with no result yet
-        self._results: dict[Check, Result] = {}
+        self._ahead: dict[PlannedCheck, None] = {}  # selected, and with no result yet
+        self._results: dict[PlannedCheck, Result] = {}
         self._stream: Generator[tuple[int, Result], None, None] | None = None
-        self._streamed: list[Check] = []
+        self._streamed: list[PlannedCheck] = []
 
     def open(self) -> list[str]:
         """The backends' labels. Only those that must be asked for theirs, or for operators, are started."""
@@ -56,7 +56,7 @@ class Running:
         if not self.options.in_xdist_worker:  # there the next item is the controller's choice
             self._ahead = dict.fromkeys(checks)
 
-    def result(self, check: Check) -> Result:
+    def result(self, check: PlannedCheck) -> Result:
         """Raises CannotStart."""
         while check not in self._results:
             if error := self._broken.get(self._backends[check.backend]):
@@ -69,7 +69,7 @@ class Running:
                 self.engine.drop(text)
         return self._results.pop(check)
 
-    def _advance(self, check: Check) -> None:
+    def _advance(self, check: PlannedCheck) -> None:
         if self._stream is None or check not in self._ahead:  # not foreseen: xdist's choice, or a second try
             self._restart(check)
         assert self._stream
@@ -82,7 +82,7 @@ class Running:
         self._results[self._streamed[index]] = result
         del self._ahead[self._streamed[index]]
 
-    def _restart(self, first: Check) -> None:
+    def _restart(self, first: PlannedCheck) -> None:
         if self._stream:
             self._stream.close()
         self._ahead = {first: None} | self._ahead
@@ -108,7 +108,7 @@ class Running:
 
 
 class CheckItem(pytest.Item):
-    def __init__(self, *, check: Check, running: Running, **given: Any) -> None:
+    def __init__(self, *, check: PlannedCheck, running: Running, **given: Any) -> None:
         super().__init__(**given)
         self.check, self.running = check, running
         self.outcome: Result | CannotStart | None = None

@@ -14,7 +14,7 @@ from opconform.frontends.pytest_session.options import BUILTIN
 
 
 @dataclass
-class Suite:
+class CaseRoot:
     text: str  # as the loader takes it
     root: Path
     shown: Path  # where node ids place it
@@ -33,7 +33,7 @@ class Suite:
         return {name for path, names in self.wanted.items() if file.is_relative_to(path) for name in names}
 
 
-def claim_arguments(config: pytest.Config, texts: list[str]) -> list[Suite]:
+def claim_arguments(config: pytest.Config, texts: list[str]) -> list[CaseRoot]:
     """The suites that are asked for. Takes what pytest could not collect out of `config.args`."""
     suites = [_suite(text, config) for text in texts]
     if config.args_source is pytest.Config.ArgsSource.TESTPATHS:
@@ -44,17 +44,17 @@ def claim_arguments(config: pytest.Config, texts: list[str]) -> list[Suite]:
     return [suite for suite in suites if suite.wanted]
 
 
-def _suite(text: str, config: pytest.Config) -> Suite:
+def _suite(text: str, config: pytest.Config) -> CaseRoot:
     if text != BUILTIN:
         root = absolute(text, config)
-        return Suite(text, root, root)
+        return CaseRoot(text, root, root)
     from opconform.casefile.load import builtin_suite
 
     root = builtin_suite()
-    return Suite(text, root, root if root.parent == config.rootpath else config.rootpath / BUILTIN)
+    return CaseRoot(text, root, root if root.parent == config.rootpath else config.rootpath / BUILTIN)
 
 
-def _claim(argument: str, suites: list[Suite], config: pytest.Config) -> bool:
+def _claim(argument: str, suites: list[CaseRoot], config: pytest.Config) -> bool:
     text, _, name = argument.partition("::")
     path, claimed = absolute(text, config), False
     for suite in suites:

@@ -1,16 +1,7 @@
 """The vocabulary of accuracy rules. Each number is justified where it stands; none depends on a backend."""
 
 from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, open_if_inexact, rounding, stored
-from opconform.ops.accuracy.hints import (
-    above,
-    below,
-    either,
-    exactly,
-    kept_in,
-    revised,
-    unspecified,
-    widened,
-)
+from opconform.ops.accuracy.hints import above, below, either, exactly, kept_in, revised, unspecified, widened
 from opconform.ops.accuracy.movement import decided, extremum, from_shape, moved
 from opconform.ops.accuracy.pointwise import correctly_rounded, exact, library, propagated, stepwise
 from opconform.ops.accuracy.sums import contracted, summed

@@ -28,6 +28,10 @@ class Error(NamedTuple):
     unrounded: "Error | None" = None
 
     @property
+    def parts(self) -> tuple[Array | None, Array | None, Array | None]:
+        return self.noise, self.slack, self.open
+
+    @property
     def exact(self) -> bool:
         return self.noise is None and self.slack is None and self.open is None
 
@@ -54,7 +58,8 @@ class Error(NamedTuple):
         return Error(None, 2 * self.noise if self.rounded_once else self.reach, self.open)
 
     def map(self, function: Callable[[Array], Array]) -> "Error":
-        return Error(*(None if part is None else function(part) for part in self[:3]))  # type: ignore[arg-type]
+        noise, slack, opened = (None if part is None else function(part) for part in self.parts)
+        return Error(noise, slack, opened)
 
 
 EXACT = Error()
@@ -82,7 +87,7 @@ class Call:
 
     def replacing(self, changes: Mapping[int, Array]) -> Array:
         """The result with other arrays for some of the operands."""
-        return self.forward(*[changes.get(index, x and x.array) for index, x in enumerate(self.operands)])
+        return self.forward(*[changes.get(index, array) for index, array in enumerate(self.arrays)])
 
     def inexact(self) -> list[tuple[int, Tensor]]:
         return [(i, x) for i, x in enumerate(self.operands) if x is not None and not x.error.exact]

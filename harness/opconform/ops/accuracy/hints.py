@@ -9,11 +9,13 @@ from opconform.ops.accuracy.error import EXACT, Error, rounding
 from opconform.ops.core.tensor import Tensor
 
 
-def revised(x: Tensor, revise: Callable[[], Error]) -> Tensor:
+def revised(
+    x: Tensor, revise: Callable[[], Error], gradient_hint: Callable[[Tensor], Tensor] | None = None
+) -> Tensor:
     """`x` with the error that `revise` gives. Only the reference calls it, so it may read `.array` and
-    `.error` of any Tensor.
+    `.error` of any Tensor. `gradient_hint` is applied to the gradient that comes back through it.
     """
-    return x.evaluator.annotate(x, revise)
+    return x.evaluator.annotate(x, revise, gradient_hint)
 
 
 def widened(x: Tensor, more: Callable[[], Error]) -> Tensor:

@@ -24,9 +24,9 @@ class Moved:
             return Error(signed_zero=signed_zero)
 
         def carried(part: int) -> Array | None:
-            if all(x.error[part] is None for x in sources.values()):
+            if all(x.error.parts[part] is None for x in sources.values()):
                 return None
-            parts = {i: x.error[part] for i, x in sources.items()}
+            parts = {i: x.error.parts[part] for i, x in sources.items()}
             return call.replacing(
                 {i: np.zeros(sources[i].shape) if p is None else p.astype(float) for i, p in parts.items()}
             )

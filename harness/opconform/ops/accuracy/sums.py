@@ -7,15 +7,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy.error import (
-    EXACT,
-    Call,
-    Error,
-    Rule,
-    coarser,
-    open_if_inexact,
-    stored,
-)
+from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, coarser, open_if_inexact, stored
 from opconform.ops.accuracy.precision import FULL, PRODUCT_ROUNDOFF
 
 Measure = Callable[[Call], Any]

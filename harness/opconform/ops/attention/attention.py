@@ -83,13 +83,14 @@ def _as_they_count(logits: Tensor) -> Tensor:
 
 def _probabilities(logits: Tensor, bias: Tensor | None, dtype: str, precision: str | None) -> Tensor:
     """The softmax over keys, or zeros for a query that `bias` allows no key."""
-    blind = bias and op.Equal(op.ReduceMax(detached(bias), [-1]), -np.inf)
-    logits = op.Where(blind, 0, _as_they_count(kept_in(logits, dtype))) if blind else _as_they_count(logits)
+    blind = None if bias is None else op.ReduceMax(detached(bias), [-1]) == -np.inf
+    logits = _as_they_count(logits if blind is None else kept_in(logits, dtype))
+    logits = logits if blind is None else op.Where(blind, 0, logits)
     if precision and dtypes.FORMATS[precision].roundoff > dtypes.FORMATS[dtype].roundoff:
         weights = op.Softmax(logits.to(precision), axis=-1).to(dtype)
     else:
         weights = op.Softmax(logits, axis=-1).to(dtype)
-    return op.Where(blind, 0, weights) if blind else weights
+    return weights if blind is None else op.Where(blind, 0, weights)
 
 
 @composite(
@@ -131,7 +132,7 @@ def attention(
     require((past_key is None) == (past_value is None), "past_key and past_value go together")
     require(min(left_window_size, right_window_size) >= -1, "a window size must be -1 or more")
     require(softcap >= 0, f"softcap cannot be {softcap}")
-    if attn_mask and attn_mask.dtype not in ("bool", dtype):
+    if attn_mask is not None and attn_mask.dtype not in ("bool", dtype):
         may_be_invalid("a mask that is neither bool nor of Q's type")
     q, k, v = (
         split_heads("Q", q, q_num_heads),
@@ -141,27 +142,29 @@ def attention(
     _check_heads(q, k, v)
     k, v = _after("past_key", past_key, k), _after("past_value", past_value, v)
     require(k.shape[2] == v.shape[2], "past_key and past_value must be equally long")
-    if nonpad_kv_seqlen:
-        require(not past_key, "nonpad_kv_seqlen and past_key exclude each other")
+    if nonpad_kv_seqlen is not None:
+        require(past_key is None, "nonpad_kv_seqlen and past_key exclude each other")
         _check_lengths(nonpad_kv_seqlen, k, attn_mask)
 
     keys, values = (_for_each_head(x, q.shape[1]) for x in (k, v))
     raw = _stored((kept_in(q.to(wide), dtype) * scale) @ kept_in(keys.to(wide), dtype).mT, dtype)
     capped = _stored(softcap * op.Tanh(raw / softcap), dtype) if softcap else raw
 
-    past, right = past_key.shape[2] if past_key else 0, 0 if is_causal else right_window_size
-    by_position = position_bias(raw, past, nonpad_kv_seqlen, left_window_size, right)
-    by_mask = attn_mask and mask_bias(attn_mask, raw)
-    bias = by_mask + by_position if by_mask and by_position else by_mask or by_position
+    past, right = 0 if past_key is None else past_key.shape[2], 0 if is_causal else right_window_size
+    bias = position_bias(raw, past, nonpad_kv_seqlen, left_window_size, right)
+    if attn_mask is not None:
+        bias = mask_bias(attn_mask, raw) if bias is None else mask_bias(attn_mask, raw) + bias
 
     def hidden() -> Array:
         return np.broadcast_to(bias is not None and bias.array == -np.inf, raw.shape)
 
     # A kernel may skip hidden keys or weigh them by zero, so a NaN or an infinity there may show or not.
-    logits = unspecified(capped + bias, lambda: hidden() & ~(capped.array < np.inf)) if bias else capped
+    logits = capped
+    if bias is not None:
+        logits = unspecified(capped + bias, lambda: hidden() & ~(capped.array < np.inf))
     weights = _probabilities(logits, bias, dtype, dtypes.BY_ONNX_CODE.get(softmax_precision or 0))
     y = weights @ values.to(dtype)
-    if bias:
+    if bias is not None:
         y = unspecified(y, lambda: hidden() @ ~np.isfinite(values.array))
     return [join_heads(y, rank), k, v, (raw, capped, logits, weights)[qk_matmul_output_mode]]
 
@@ -175,5 +178,5 @@ def _check_heads(q: Tensor, k: Tensor, v: Tensor) -> None:
 
 def _check_lengths(lengths: Tensor, k: Tensor, mask: Tensor | None) -> None:
     require(lengths.shape == k.shape[:1], f"nonpad_kv_seqlen must have shape [{k.shape[0]}]")
-    most = min(k.shape[2], mask.shape[-1]) if mask and mask.ndim else k.shape[2]
+    most = min(k.shape[2], mask.shape[-1]) if mask is not None and mask.ndim else k.shape[2]
     require(all(0 <= n <= most for n in lengths.static()), f"nonpad_kv_seqlen must be 0 to {most}")

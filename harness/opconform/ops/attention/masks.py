@@ -24,12 +24,16 @@ def position_bias(scores: Tensor, past: int, lengths: Tensor | None, left: int, 
     batch, _, queries, keys = scores.shape
     key, query = np.arange(keys), np.arange(queries)[:, None]
     conditions = []
-    if lengths:
+    if lengths is not None:
         lengths = lengths.reshape((batch, 1, 1, 1))
         conditions.append(lengths > key)
     if max(left, right) >= 0:
         # The queries are the last of the valid positions if `lengths` is given, else they follow the past.
-        ahead = (key - query + queries) - lengths if lengths else scores.constant(key - query - past, "int64")
+        ahead = (
+            scores.constant(key - query - past, "int64")
+            if lengths is None
+            else (key - query + queries) - lengths
+        )
         conditions += [ahead >= -left] if left >= 0 else []
         conditions += [ahead <= right] if right >= 0 else []
     return _bias(functools.reduce(operator.and_, conditions), scores) if conditions else None

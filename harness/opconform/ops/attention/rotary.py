@@ -8,7 +8,7 @@ _CACHES = {name: {"uniform": [-1, 1]} for name in ("cos_cache", "sin_cache")}
 
 def _per_token(name: str, cache: Tensor, positions: Tensor | None, shape: tuple[int, int, int]) -> Tensor:
     """The cache's row for each token, shaped to broadcast over heads."""
-    if positions:
+    if positions is not None:
         require(positions.shape == shape[:2], f"position_ids must have shape {list(shape[:2])}")
         require(cache.shape[1:] == shape[2:], f"{name} must be a matrix with {shape[2]} columns")
         inside = (positions.array >= 0) & (positions.array < cache.shape[0])

@@ -2,7 +2,7 @@
 
 from opconform.ops.core.catalogue import composite, op, primitive
 from opconform.ops.core.disputes import disputed, may_be_invalid
-from opconform.ops.core.tensor import Tensor, detached, flat, full_like, sum_to_shape, zeros_like
+from opconform.ops.core.tensor import Tensor, detached, full_like, sum_to_shape, zero_gradient, zeros_like
 from opconform.ops.core.validation import (
     InvalidInput,
     broadcast_shape,
@@ -23,7 +23,6 @@ __all__ = [
     "composite",
     "detached",
     "disputed",
-    "flat",
     "full_like",
     "limit_size",
     "may_be_invalid",
@@ -33,5 +32,6 @@ __all__ = [
     "require_broadcasts_to",
     "sum_to_shape",
     "vector",
+    "zero_gradient",
     "zeros_like",
 ]

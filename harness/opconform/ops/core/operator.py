@@ -181,7 +181,7 @@ class Operator:
         """The first opset that allows inputs of these shapes."""
         if not self.late_shapes:
             return 0
-        return int(self.late_shapes(*(x and tuple(x.shape) for x in self.padded(inputs))))
+        return int(self.late_shapes(*(None if x is None else tuple(x.shape) for x in self.padded(inputs))))
 
     def check_choices(self, attrs: Mapping[str, Any], opset: int) -> None:
         for name, allowed in self.choices.items():

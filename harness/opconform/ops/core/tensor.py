@@ -1,10 +1,15 @@
 """The values that composites and gradient rules are written on."""
 
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.core.catalogue import op
+
+
+class NoTruthValue(TypeError):
+    """A definition branches on a tensor's elements."""
 
 
 class Evaluation(Protocol):
@@ -15,13 +20,18 @@ class Evaluation(Protocol):
     def annotate(self, tensor: "Tensor", revise: Any, gradient_hint: Any = None) -> "Tensor": ...
 
 
+def _operation(name: str, swapped: bool = False) -> Callable[..., "Tensor"]:
+    return lambda *operands: getattr(op, name)(*operands[:: -1 if swapped else 1])
+
+
 class Tensor:
     """A value in a running evaluation. Its shape and dtype are known; its elements are not to be read,
     since the same code must also yield a graph that is right for other elements.
     """
 
-    __slots__ = ("array", "dtype", "error", "evaluator", "name")
+    __slots__ = ("array", "dtype", "error", "evaluator", "is_optional", "name")
     __array_ufunc__ = None  # so that `array * tensor` comes here
+    __hash__ = object.__hash__
 
     def __init__(self, evaluator: Evaluation, array: Array, dtype: str, error: Any = None, name: str = ""):
         self.evaluator = evaluator
@@ -29,6 +39,9 @@ class Tensor:
         self.dtype = dtype
         self.error = error  # in the reference only
         self.name = name  # in a recording only
+        self.is_optional = (
+            False  # an input of a user's composite, for which `if bias:` asks whether it is there
+        )
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -72,59 +85,30 @@ class Tensor:
     def mT(self) -> "Tensor":
         return self.transpose(*range(self.ndim - 2), self.ndim - 1, self.ndim - 2)
 
-    def __neg__(self) -> "Tensor":
-        return op.Neg(self)
+    def __bool__(self) -> bool:
+        if not self.is_optional:
+            raise NoTruthValue("a tensor is neither true nor false; choose between elements with op.Where")
+        return True
 
-    def __abs__(self) -> "Tensor":
-        return op.Abs(self)
+    def __eq__(self, other: Any) -> Any:
+        return NotImplemented if other is None else op.Equal(self, other)
 
-    def __invert__(self) -> "Tensor":
-        return op.Not(self)
+    def __ne__(self, other: Any) -> Any:
+        return NotImplemented if other is None else ~(self == other)
 
-    def __add__(self, other: Any) -> "Tensor":
-        return op.Add(self, other)
+    __neg__, __abs__, __invert__ = _operation("Neg"), _operation("Abs"), _operation("Not")
+    __add__, __radd__ = _operation("Add"), _operation("Add", swapped=True)
+    __sub__, __rsub__ = _operation("Sub"), _operation("Sub", swapped=True)
+    __mul__, __rmul__ = _operation("Mul"), _operation("Mul", swapped=True)
+    __truediv__, __rtruediv__ = _operation("Div"), _operation("Div", swapped=True)
+    __lt__, __le__ = _operation("Less"), _operation("LessOrEqual")
+    __gt__, __ge__ = _operation("Greater"), _operation("GreaterOrEqual")
+    __matmul__, __and__, __or__ = _operation("MatMul"), _operation("And"), _operation("Or")
 
-    def __radd__(self, other: Any) -> "Tensor":
-        return op.Add(other, self)
 
-    def __sub__(self, other: Any) -> "Tensor":
-        return op.Sub(self, other)
-
-    def __rsub__(self, other: Any) -> "Tensor":
-        return op.Sub(other, self)
-
-    def __mul__(self, other: Any) -> "Tensor":
-        return op.Mul(self, other)
-
-    def __rmul__(self, other: Any) -> "Tensor":
-        return op.Mul(other, self)
-
-    def __truediv__(self, other: Any) -> "Tensor":
-        return op.Div(self, other)
-
-    def __rtruediv__(self, other: Any) -> "Tensor":
-        return op.Div(other, self)
-
-    def __matmul__(self, other: Any) -> "Tensor":
-        return op.MatMul(self, other)
-
-    def __lt__(self, other: Any) -> "Tensor":
-        return op.Less(self, other)
-
-    def __le__(self, other: Any) -> "Tensor":
-        return op.LessOrEqual(self, other)
-
-    def __gt__(self, other: Any) -> "Tensor":
-        return op.Greater(self, other)
-
-    def __ge__(self, other: Any) -> "Tensor":
-        return op.GreaterOrEqual(self, other)
-
-    def __and__(self, other: Any) -> "Tensor":
-        return op.And(self, other)
-
-    def __or__(self, other: Any) -> "Tensor":
-        return op.Or(self, other)
+def present(function: Callable[[Tensor], Any], tensors: Iterable[Tensor | None]) -> list[Any]:
+    """`function` of each tensor, and None for each that is absent."""
+    return [None if x is None else function(x) for x in tensors]
 
 
 def detached(x: Tensor) -> Tensor:
@@ -140,7 +124,7 @@ def zeros_like(x: Tensor) -> Tensor:
     return full_like(x, 0)
 
 
-def flat(g: Tensor, y: Tensor, x: Tensor, *others: Tensor | None) -> Tensor:
+def zero_gradient(g: Tensor, y: Tensor, x: Tensor, *others: Tensor | None) -> Tensor:
     """The gradient rule of a function that is constant between its jumps."""
     return zeros_like(x)
 

@@ -16,7 +16,7 @@ from opconform.ops.accuracy import (
     rounding,
     stepwise,
 )
-from opconform.ops.core import Tensor, composite, flat, op, primitive
+from opconform.ops.core import Tensor, composite, op, primitive, zero_gradient
 from opconform.ops.elementwise.bounds import open_where
 
 
@@ -112,6 +112,6 @@ def abs_(x: Array) -> Array:
 
 
 # The specification lists the positive, the negative and zero, and NaN is none of them.
-@primitive("Sign", error=open_where(stepwise, np.isnan), gradient=flat)
+@primitive("Sign", error=open_where(stepwise, np.isnan), gradient=zero_gradient)
 def sign(x: Array) -> Array:
     return np.sign(x)

@@ -4,31 +4,33 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, stepwise, stored
-from opconform.ops.core import Tensor, flat, op, primitive
+from opconform.ops.core import Tensor, op, primitive, zero_gradient
 from opconform.ops.elementwise.arithmetic import no_integer_quotient
 from opconform.ops.elementwise.bounds import keeping_zeros
 
 _WHOLE = keeping_zeros(stepwise)
 
 
-@primitive("Floor", error=_WHOLE, gradient=flat)
+@primitive("Floor", error=_WHOLE, gradient=zero_gradient)
 def floor(x: Array) -> Array:
     return np.floor(x)
 
 
-@primitive("Ceil", error=_WHOLE, gradient=flat)
+@primitive("Ceil", error=_WHOLE, gradient=zero_gradient)
 def ceil(x: Array) -> Array:
     return np.ceil(x)
 
 
-@primitive("Round", error=_WHOLE, gradient=flat)
+@primitive("Round", error=_WHOLE, gradient=zero_gradient)
 def round_(x: Array) -> Array:
     return np.rint(x)
 
 
 def _wrapped(call: Call) -> Error:
     """Where the whole quotient is uncertain, the remainder may lie anywhere in its range."""
-    (a, da), (b, db) = ((np.abs(x.array.astype(float)), x.error.reach) for x in call.operands if x)
+    (a, da), (b, db) = (
+        (np.abs(x.array.astype(float)), x.error.reach) for x in call.operands if x is not None
+    )
     uncertain = (np.floor((a - da) / (b + db)) != np.floor((a + da) / (b - db))) & (da + db > 0)
     return Error(slack=np.where(uncertain & np.isfinite(a + b), b + db, 0))
 

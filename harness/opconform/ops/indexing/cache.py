@@ -15,7 +15,7 @@ def tensor_scatter(
     length = update.shape[axis] if update.ndim == cache.ndim else 0
     fits = length <= room and update.shape == (*cache.shape[:axis], length, *cache.shape[axis + 1 :])
     require(fits, f"an update of shape {list(update.shape)} does not fit a cache of {list(cache.shape)}")
-    starts = write_indices or cache.constant(np.zeros(batch), "int64")
+    starts = cache.constant(np.zeros(batch), "int64") if write_indices is None else write_indices
     require(starts.shape == (batch,), f"write_indices must have shape [{batch}]")
     require((starts.array >= 0).all(), "write_indices cannot be negative")
     require(

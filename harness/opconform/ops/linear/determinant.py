@@ -97,7 +97,7 @@ def _det_error(call: Call) -> Error:
 
     if not x.error.exact:
         slopes = np.ldexp(cofactors, (n - 1) * exponent[:, None, None])
-        parts = [np.zeros(given.shape) if part is None else _stacked(part) for part in x.error[:3]]
+        parts = [np.zeros(given.shape) if part is None else _stacked(part) for part in x.error.parts]
         opened = np.asarray(parts[2].any((1, 2)))
         error = error.plus(Error(_norm(slopes * parts[0]), (slopes * parts[1]).sum((1, 2)), opened))
     return error.map(lambda part: part.reshape(call.result.shape)).plus(stored(call))

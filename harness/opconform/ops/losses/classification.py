@@ -41,9 +41,9 @@ def negative_log_likelihood_loss(
     counts = ~op.Equal(target, -1 if ignore_index is None else ignore_index)
     labels = op.Where(counts, target, 0)
     picked = op.GatherElements(x, labels.reshape([x.shape[0], 1, *x.shape[2:]]), axis=1).reshape(labels.shape)
-    weights = op.Where(counts, op.Gather(weight, labels), 0) if weight else counts.to(x.dtype)
+    weights = counts.to(x.dtype) if weight is None else op.Where(counts, op.Gather(weight, labels), 0)
     # Chosen, not multiplied by zero: an ignored sample may hold anything.
-    losses = op.Where(counts, -picked * weights if weight else -picked, 0)
+    losses = op.Where(counts, -picked if weight is None else -picked * weights, 0)
     if reduction == "none":
         return losses
     every = range(losses.ndim)

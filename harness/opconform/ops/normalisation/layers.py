@@ -44,7 +44,7 @@ def layer_normalization(
     x: Tensor, scale: Tensor, bias: Tensor | None, *, axis: int, epsilon: float, stash_type: int
 ) -> tuple[Tensor, Tensor, Tensor]:
     require_broadcasts_to("Scale", scale.shape, x.shape)
-    require_broadcasts_to("B", bias.shape if bias else (), x.shape)
+    require_broadcasts_to("B", () if bias is None else bias.shape, x.shape)
     value, inverse, mean = Standardiser(_last_axes(x, axis), epsilon, stash_type)(x)
     return scaled(value, scale, bias), mean, inverse
 

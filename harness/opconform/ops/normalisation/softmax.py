@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from opconform.ops.accuracy import unspecified
-from opconform.ops.core import Tensor, checked_axis, composite, flat, op
-from opconform.ops.reductions.logarithms import decayed, peak_of
+from opconform.ops.core import Tensor, checked_axis, composite, op, zero_gradient
+from opconform.ops.reductions.logarithms import exp_of_shifted, peak_of
 
 
 def shifted(x: Tensor, axis: int) -> Tensor:
@@ -23,19 +23,24 @@ def _open_beside_infinity(y: Tensor, x: Tensor, axis: int) -> Tensor:
 # Kernels differentiate from the stored output, so its 16-bit rounding rightly enters the gradient.
 @composite("Softmax", since=13, wide=True, gradient=lambda g, y, x, *, axis: y * (g - (g * y).sum([axis])))
 def softmax(x: Tensor, *, axis: int) -> Tensor:
-    weights = decayed(shifted(x, axis), x)
+    """exp(x - max) / Σ exp(x - max)."""
+    weights = exp_of_shifted(shifted(x, axis), x)
     return _open_beside_infinity(weights / weights.sum([axis]), x, axis)
 
 
 @composite(
-    "LogSoftmax", since=13, wide=True, gradient=lambda g, y, x, *, axis: g - decayed(y, x) * g.sum([axis])
+    "LogSoftmax",
+    since=13,
+    wide=True,
+    gradient=lambda g, y, x, *, axis: g - exp_of_shifted(y, x) * g.sum([axis]),
 )
 def log_softmax(x: Tensor, *, axis: int) -> Tensor:
+    """x - max - log Σ exp(x - max)."""
     exponent = shifted(x, axis)
-    return _open_beside_infinity(exponent - op.Log(decayed(exponent, x).sum([axis])), x, axis)
+    return _open_beside_infinity(exponent - op.Log(exp_of_shifted(exponent, x).sum([axis])), x, axis)
 
 
-@composite("Hardmax", since=13, gradient=flat)
+@composite("Hardmax", since=13, gradient=zero_gradient)
 def hardmax(x: Tensor, *, axis: int) -> Tensor:
     axis = checked_axis(axis, x.ndim)
     if not x.size:

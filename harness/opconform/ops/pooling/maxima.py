@@ -10,14 +10,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, extremum, moved, unspecified, widened
-from opconform.ops.convolution.windows import (
-    Ints,
-    Windows,
-    explicit,
-    folded,
-    require_geometry,
-    unfolded,
-)
+from opconform.ops.convolution.windows import Ints, Windows, explicit, folded, require_geometry, unfolded
 from opconform.ops.core import Tensor, composite, limit_size, op, primitive, require, vector
 from opconform.ops.pooling.geometry import as_one_pixel, as_one_window, as_row, inside, wide, windowed
 from opconform.ops.reductions.extrema import lowest, shared_among_winners

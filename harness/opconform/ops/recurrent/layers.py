@@ -55,7 +55,7 @@ def gru(*inputs: Tensor | None, linear_before_reset: int, **attrs: Any) -> list[
     def cell(own: Direction) -> Callable[..., State]:
         f, g = own.activations
         weights = pieces(own.r, 3)
-        biases = pieces(own.r_bias, 3) if own.r_bias else [None] * 3
+        biases = [None] * 3 if own.r_bias is None else pieces(own.r_bias, 3)
 
         def recurrence(h: Tensor, gate: int) -> Tensor:
             return plus(h @ weights[gate], biases[gate])
@@ -75,7 +75,7 @@ def gru(*inputs: Tensor | None, linear_before_reset: int, **attrs: Any) -> list[
 def lstm(*inputs: Tensor | None, input_forget: int, **attrs: Any) -> list[Tensor]:
     def cell(own: Direction) -> Callable[..., State]:
         f, g, squash = own.activations
-        peepholes = own.peepholes and pieces(own.peepholes, 3)
+        peepholes = () if own.peepholes is None else pieces(own.peepholes, 3)
 
         def step(x: Tensor, h: Tensor, c: Tensor) -> State:
             z = pieces(x + plus(h @ own.r, own.r_bias), 4)  # input, output, forget, cell

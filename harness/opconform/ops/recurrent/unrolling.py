@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from opconform.ops.accuracy import Error, unspecified
+from opconform.ops.accuracy import Error, revised, unspecified
 from opconform.ops.accuracy.error import SIGMAS
 from opconform.ops.core import Tensor, op, require
 from opconform.ops.recurrent.activations import Activation, activations_named
@@ -66,9 +66,9 @@ def _check_shapes(inputs: Mapping[str, Tensor | None], gates: int, attrs: Mappin
         "P": (directions, 3 * hidden),
     }
     for name, shape in shapes.items():
-        if given := inputs.get(name):
+        if (given := inputs.get(name)) is not None:
             require(given.shape == shape, f"{name} must have shape {list(shape)}, not {list(given.shape)}")
-    if lengths := inputs["sequence_lens"]:
+    if (lengths := inputs["sequence_lens"]) is not None:
         require(all(0 <= n <= length for n in lengths.static()), f"sequence_lens must be 0 to {length}")
 
 
@@ -81,20 +81,20 @@ def _handed_on(state: Tensor) -> Tensor:
     """
 
     def error() -> Error:
-        noise, slack, opened = state.error[:3]
+        noise, slack, opened = state.error.parts
         if noise is None or slack is None:
             return Error(noise, slack, opened)
         rounding = np.minimum(slack, SIGMAS * noise)
         return Error(noise + rounding / SIGMAS, slack - rounding, opened)
 
-    return state.evaluator.annotate(state, error, _handed_on)
+    return revised(state, error, gradient_hint=_handed_on)
 
 
 def _scan(
     step: Callable[..., State], projected: Tensor, state: State, running: Tensor | None, backwards: bool
 ) -> tuple[Tensor, State]:
     """Every h, and the last state. A sequence keeps its state through the steps that it does not have."""
-    rows, masks = _unstacked(projected), running and _unstacked(running)
+    rows, masks = _unstacked(projected), [] if running is None else _unstacked(running)
     history: dict[int, Tensor] = {}
     for t in range(len(rows))[:: -1 if backwards else 1]:
         updated = step(rows[t], *(map(_handed_on, state) if history else state))
@@ -121,19 +121,21 @@ def unrolled(
 
     x, lengths = swapped(inputs["X"]), inputs["sequence_lens"]
     length, batch, features = x.shape
-    running = lengths and lengths.reshape((1, batch, 1)) > np.arange(length).reshape(length, 1, 1)
-    x = (op.Where(running, x, 0) if running else x).reshape((length * batch, features))
+    running = (
+        None if lengths is None else lengths.reshape((1, batch, 1)) > np.arange(length).reshape(length, 1, 1)
+    )
+    x = (x if running is None else op.Where(running, x, 0)).reshape((length * batch, features))
     zeros = [x.constant(np.zeros((batch, hidden)))] * count
     initial = [
-        _unstacked(swapped(inputs[name])) if inputs[name] else zeros
+        zeros if inputs[name] is None else _unstacked(swapped(inputs[name]))
         for name in ("initial_h", "initial_c")
         if name in inputs
     ]
-    parameters = [_unstacked(inputs[name]) if inputs.get(name) else [None] * count for name in "WRBP"]
+    parameters = [[None] * count if inputs.get(name) is None else _unstacked(inputs[name]) for name in "WRBP"]
 
     histories, finals = [], []
     for index, (w, r, b, p) in enumerate(zip(*parameters)):
-        w_bias, r_bias = pieces(b, 2) if b else (None, None)
+        w_bias, r_bias = (None, None) if b is None else pieces(b, 2)
         step = cell(Direction(r.mT, r_bias, p, activations[index * functions : (index + 1) * functions]))
         projected = plus(x @ w.mT, w_bias).reshape((length, batch, gates * hidden))
         backwards = index == 1 or attrs["direction"] == "reverse"
@@ -142,7 +144,7 @@ def unrolled(
         finals.append(final)
 
     y, last = _stacked(histories, axis=1), [_stacked(parts) for parts in zip(*finals)]
-    if running:
+    if running is not None:
         # The specification says nothing of Y past a sequence's end, nor of an empty sequence's last state.
         inside = running.reshape((length, 1, batch, 1))
         y = unspecified(op.Where(inside, y, 0), lambda: ~inside.array)

@@ -22,7 +22,7 @@ def peak_of(x: Tensor, axes: tuple[int, ...]) -> Tensor:
     return detached(revised(op.ReduceMax(x, list(axes), noop_with_empty_axes=1), Error))
 
 
-def decayed(exponent: Tensor, source: Tensor) -> Tensor:
+def exp_of_shifted(exponent: Tensor, source: Tensor) -> Tensor:
     """`exp` of what is at most about 0. One made from `source` may overflow downwards at no cost, which
     masks made of the dtype's lowest number rely on.
     """
@@ -45,7 +45,7 @@ def reduce_log_sum(x: Tensor, axes: Tensor | None, *, keepdims: int, noop_with_e
 
 def _log_sum_exp_gradient(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) -> Tensor:
     """Kernels work from the stored output, so its rounding rightly enters. An infinite one has no slope."""
-    return unspecified(g * decayed(x - y, x), lambda: np.isinf(y.array))
+    return unspecified(g * exp_of_shifted(x - y, x), lambda: np.isinf(y.array))
 
 
 @composite("ReduceLogSumExp", since=18, gradient=reduction_gradient(_log_sum_exp_gradient))
@@ -53,7 +53,7 @@ def reduce_log_sum_exp(x: Tensor, axes: Tensor | None, *, keepdims: int, noop_wi
     over, x = reduced_axes(x.ndim, axes, noop_with_empty_axes), at_least_float32(x)
     peak = peak_of(x, over)
     shift = op.Where(abs(peak) < np.inf, peak, 0)
-    logarithm = op.Log(decayed(x - shift, x).sum(over, bool(keepdims)))
+    logarithm = op.Log(exp_of_shifted(x - shift, x).sum(over, bool(keepdims)))
     return logarithm + shift.reshape(logarithm.shape)
 
 
@@ -81,9 +81,11 @@ def _running_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int) -> Tensor:
         places = np.arange(length) + stride
         ahead = np.minimum(places, length - 1)
         inside = (places < length).reshape([-1] + [1] * (x.ndim - 1 - axis % x.ndim))
-        carried = decayed(level - op.Gather(level, ahead, axis=axis), x) * op.Gather(total, ahead, axis=axis)
+        carried = exp_of_shifted(level - op.Gather(level, ahead, axis=axis), x) * op.Gather(
+            total, ahead, axis=axis
+        )
         total, stride = total + op.Where(inside, carried, 0), 2 * stride
-    gradient = decayed(kept_in(source - level, x.dtype), x) * total
+    gradient = exp_of_shifted(kept_in(source - level, x.dtype), x) * total
     # An infinite output has no slope, and every earlier input feeds it.
     return unspecified(
         gradient, lambda: ~np.isfinite(gradient.array) | np.isposinf(y.array).any(axis, keepdims=True)

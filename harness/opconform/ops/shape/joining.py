@@ -44,6 +44,6 @@ def split_13(x: Tensor, split: Tensor | None, *, axis: int, outputs: int) -> tup
     """Without `split`, the parts are equal."""
     length = x.shape[checked_axis(axis, x.ndim)]
     parts: tuple[Tensor, ...] = op.Split(
-        x, split or [length // outputs] * outputs, axis=axis, outputs=outputs
+        x, [length // outputs] * outputs if split is None else split, axis=axis, outputs=outputs
     )
     return parts

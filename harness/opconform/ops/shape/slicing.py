@@ -8,6 +8,7 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
 from opconform.ops.core import Tensor, checked_axes, op, primitive, require, vector, zeros_like
+from opconform.ops.core.tensor import present
 
 
 def _kept(length: int, start: int, end: int, step: int) -> range:
@@ -39,7 +40,7 @@ def _kept_by_axis(
 def _slice_gradient(g: Tensor, y: Tensor, x: Tensor, *bounds: Any) -> Tensor:
     if not g.size:
         return zeros_like(x)
-    for axis, kept in enumerate(_kept_by_axis(x.shape, *(bound and bound.array for bound in bounds))):
+    for axis, kept in enumerate(_kept_by_axis(x.shape, *present(lambda bound: bound.array, bounds))):
         if kept != range(x.shape[axis]):
             # Every position that was left out reads one zero, put after the last that was kept.
             zero = np.zeros((*g.shape[:axis], 1, *g.shape[axis + 1 :]))

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlencode
 
-from opconform.model.result import ERROR, PASS, TIMEOUT, UNSUPPORTED, Result
+from opconform.model.result import ERROR, NATIVE, PASS, TIMEOUT, UNSUPPORTED, Result
 from opconform.model.run import Run
-from opconform.report.baseline import MISSING, Change, Comparison
+from opconform.report.baseline import MISSING, Change, Changes
 from opconform.report.overview import FIXED, OUTCOMES, Overview, Score, outcome
 from opconform.report.text import escaped
 
@@ -50,7 +50,7 @@ def _href(**state: str) -> str:
     return escaped("#" + urlencode({"view": "checks", **state}, errors="replace"))
 
 
-def _changes(comparison: Comparison) -> str:
+def _changes(comparison: Changes) -> str:
     panels = [
         _panel(title, len(changes), map(_change_link, changes[:_MOST_LINKED]), _href(change=title))
         for title, changes in comparison.sections.items()
@@ -86,7 +86,7 @@ def _card(score: Score) -> str:
     ran, counts = score.ran.total(), score.outcomes
     build = " · ".join(escaped(score.about[key]) for key in ("version", "device") if score.about.get(key))
     verdicts = [(kind, counts[kind]) for kind in OUTCOMES if kind != UNSUPPORTED]
-    routes = sorted(score.ran.items(), key=lambda route: (route[0] != "native", route[0]))
+    routes = sorted(score.ran.items(), key=lambda route: (route[0] != NATIVE, route[0]))
     route_keys = "".join(
         f'<a href="{_href(backend=score.label, via=via)}">'
         f'<i data-part="{escaped(via)}"></i>{count:,} {escaped(via)}</a>'

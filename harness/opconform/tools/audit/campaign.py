@@ -47,7 +47,7 @@ class Group(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Fate:
     group: Group
     fault: Fault
     caught_by: str = ""  # a case's id
@@ -69,7 +69,7 @@ def groups(checks: Iterable[tuple[Case, str]]) -> dict[Group, list[Case]]:
     return {group: sorted(found[group], key=cost) for group in sorted(found)}
 
 
-def audit(group: Group, cases: Sequence[Case], seed: int = 0) -> Iterator[Outcome]:
+def audit(group: Group, cases: Sequence[Case], seed: int = 0) -> Iterator[Fate]:
     """Every fault of the group, but for those that no input could show."""
     with np.errstate(all="ignore"):
         subjects = [Subject(Answers(Drawn(case, seed)), group.op, group.direction) for case in cases]
@@ -103,24 +103,24 @@ def _has_two_operands(operator: Operator) -> bool:
     return len(ports) > 1 or ports[0].variadic
 
 
-def _outcome(group: Group, fault: Fault, subjects: Sequence[Subject], certain: bool) -> Outcome | None:
+def _outcome(group: Group, fault: Fault, subjects: Sequence[Subject], certain: bool) -> Fate | None:
     """None for a fault that no input could show."""
     reached = [subject for subject in subjects if _reaches(subject, fault)]
     changes_something = False
     for subject in reached:
         changed = subject.faulty(fault)
         if subject.catches(changed):
-            return Outcome(group, fault, caught_by=subject.answers.case.id)
+            return Fate(group, fault, caught_by=subject.answers.case.id)
         changes_something = changes_something or bool(changed)
     if changes_something:
-        return Outcome(group, fault, why_not="it changes results, but within their bounds")
+        return Fate(group, fault, why_not="it changes results, but within their bounds")
     if not reached:
-        return Outcome(group, fault, why_not="no case reaches it")
+        return Fate(group, fault, why_not="no case reaches it")
     if fault.kind == logic.ATTRIBUTE_IGNORED and _only_the_forward_shows(fault, reached):
         return None
     if not certain and fault.kind not in _ALWAYS_COUNT and not _other_values_show(fault, reached):
         return None
-    return Outcome(group, fault, why_not="it changes nothing on these inputs")
+    return Fate(group, fault, why_not="it changes nothing on these inputs")
 
 
 def _reaches(subject: Subject, fault: Fault) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import BACKWARD, FORWARD, Node, Program, upstream_name
 from opconform.ops.core import Tensor
+from opconform.ops.core.tensor import present
 from opconform.ops.reductions.axes import as_rows, reduced_axes
 from opconform.reference.evaluator import Evaluator, compute
 from opconform.reference.tape import Operands, Use
@@ -91,7 +92,7 @@ class Planted(Evaluator):
 
     def _wrong_result(self, use: Use) -> Array | None:
         name = use.operator.name
-        arrays: list[Any] = [x and dtypes.convert(x.array, dtypes.working(x.dtype)) for x in use.inputs]
+        arrays = present(lambda x: dtypes.convert(x.array, dtypes.working(x.dtype)), use.inputs)
         if self._phase == FORWARD and name == "ReduceMax" and name != self.op:
             self._met_maximum = True
             if self.fault == Fault(NO_MAX_SUBTRACTION):

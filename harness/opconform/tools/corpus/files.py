@@ -15,6 +15,7 @@ from opconform.dtypes import Array
 
 FORMAT = 1
 MANIFEST, DATA_SET, VERDICT = "manifest.json", "test_data_set_0", "verdict.npz"
+_RENAMED = {"blur": "derived_bound"}  # as the first release called them
 
 
 def other_verdict(number: int) -> str:
@@ -67,5 +68,5 @@ def read_verdict(path: Path) -> list[Expected]:
         for key, array in archive.items():
             index, name = key.split(".")
             is_plain = name in ("name", "dtype", "signed_zero", "rounds_to_nearest")
-            tensors.setdefault(index, {})[name] = array.item() if is_plain else array
+            tensors.setdefault(index, {})[_RENAMED.get(name, name)] = array.item() if is_plain else array
     return [Expected(**parts) for parts in tensors.values()]

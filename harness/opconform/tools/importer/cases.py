@@ -16,7 +16,7 @@ from opconform.check.programs import Drawn
 from opconform.check.target import ANY_BACKEND
 from opconform.dtypes import Array
 from opconform.ops import lookup
-from opconform.tools.importer.model_file import Sample
+from opconform.tools.importer.model_file import InputSet
 from opconform.tools.importer.trace import Visit, visits
 
 # Up to these sizes a tensor's elements are written out, since they shape what the operator does.
@@ -32,7 +32,7 @@ class Imported:
     warnings: list[str] = field(default_factory=list)
 
 
-def imported(samples: Iterable[Sample]) -> Imported:
+def imported(samples: Iterable[InputSet]) -> Imported:
     result = Imported()
     problems: dict[str, str] = {}  # for each distinct case, why it is unusable; "" if it is fine
     for sample in samples:

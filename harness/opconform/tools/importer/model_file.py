@@ -20,7 +20,7 @@ from opconform.ops.core.validation import TooLarge, limit_size
 
 
 @dataclass(frozen=True)
-class Sample:
+class InputSet:
     """A model and one set of inputs; `recorded` holds the outputs that a test-data folder expects."""
 
     model: onnx.ModelProto
@@ -28,7 +28,7 @@ class Sample:
     recorded: Mapping[str, Array] | None = None
 
 
-def samples(path: Path, sizes: Mapping[str, int]) -> Iterator[Sample]:
+def samples(path: Path, sizes: Mapping[str, int]) -> Iterator[InputSet]:
     """`path` is a model, or a folder that holds model.onnx at any depth."""
     files = sorted(path.rglob("model.onnx")) if path.is_dir() else [path]
     if not files:
@@ -39,7 +39,7 @@ def samples(path: Path, sizes: Mapping[str, int]) -> Iterator[Sample]:
             data_sets = sorted(file.parent.glob("test_data_set_*")) if path.is_dir() else []
             yield from (_recorded(model, folder) for folder in data_sets)
             if not data_sets:
-                yield Sample(model, _made_up(model, sizes))
+                yield InputSet(model, _made_up(model, sizes))
         except (DecodeError, ValueError, RuntimeError, TooLarge, onnx.checker.ValidationError) as error:
             raise BadFile([Problem(file, 0, str(error))]) from None
 
@@ -75,7 +75,7 @@ def _free_inputs(model: onnx.ModelProto) -> list[onnx.ValueInfoProto]:
     return [value for value in model.graph.input if value.name not in weights]
 
 
-def _recorded(model: onnx.ModelProto, folder: Path) -> Sample:
+def _recorded(model: onnx.ModelProto, folder: Path) -> InputSet:
     def read(role: str, values: Any) -> dict[str, Array]:
         files = {value.name: folder / f"{role}_{index}.pb" for index, value in enumerate(values)}
         tensors = (value.name for value in values if value.type.HasField("tensor_type"))
@@ -85,7 +85,7 @@ def _recorded(model: onnx.ModelProto, folder: Path) -> Sample:
             if files[name].exists()
         }
 
-    return Sample(model, read("input", _free_inputs(model)), read("output", model.graph.output))
+    return InputSet(model, read("input", _free_inputs(model)), read("output", model.graph.output))
 
 
 def _made_up(model: onnx.ModelProto, sizes: Mapping[str, int]) -> dict[str, Array]:

@@ -13,7 +13,7 @@ from opconform.dtypes import Array
 from opconform.model.graph import Node, Program
 from opconform.ops.core.validation import TooLarge
 from opconform.reference.evaluator import evaluate
-from opconform.tools.importer.model_file import Sample, as_node, opset_of
+from opconform.tools.importer.model_file import InputSet, as_node, opset_of
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Visit:
     lacking: str = ""  # why no case can be made of it
 
 
-def visits(sample: Sample) -> Iterator[Visit]:
+def visits(sample: InputSet) -> Iterator[Visit]:
     graph, opset = sample.model.graph, opset_of(sample.model)
     values = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
     constants = {

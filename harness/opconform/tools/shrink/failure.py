@@ -22,7 +22,7 @@ from opconform.model.result import (
     Result,
 )
 from opconform.runner.engine import Engine
-from opconform.runner.selection import Check
+from opconform.runner.selection import PlannedCheck
 from opconform.tools.shrink.oracle import Examined
 
 _IN_WORDS = {
@@ -89,7 +89,7 @@ class Bench:
 
     def run(self, checks: Sequence[tuple[Case, str]]) -> list[Result]:
         """Each is a case and a direction."""
-        return list(self.engine.run(Check(case, self.label, direction) for case, direction in checks))
+        return list(self.engine.run(PlannedCheck(case, self.label, direction) for case, direction in checks))
 
     def optimiser_remark(self, failure: Failure) -> str:
         """Empty for a backend that has no option `optimize`."""

@@ -6,7 +6,7 @@ from opconform.casefile.model import Case
 from opconform.known.drafts import Witness
 from opconform.known.marking import WITNESS_SEED, wrong_elements
 from opconform.model.result import Result
-from opconform.runner.selection import Check
+from opconform.runner.selection import PlannedCheck
 from opconform.tools.shrink.document import readable
 from opconform.tools.shrink.failure import Bench, Failure
 from opconform.tools.shrink.oracle import as_examined
@@ -23,7 +23,7 @@ def witness_for(bench: Bench, case: Case, result: Result) -> Witness | None:
     shrinker = Shrinker(bench, Failure(as_examined(case, bench.engine.settings.seed), result), keeps=is_alike)
     shrinker.shrink()
     small, direction = replace(shrinker.best.case, note=""), shrinker.best.result.direction
-    first, second = bench.engine.run([Check(small, bench.label, direction, WITNESS_SEED)] * 2)
+    first, second = bench.engine.run([PlannedCheck(small, bench.label, direction, WITNESS_SEED)] * 2)
     if not (is_alike(first) and is_alike(second)):
         return None
     repeats = repr(wrong_elements(first)) == repr(wrong_elements(second))
