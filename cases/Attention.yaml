@@ -150,6 +150,7 @@ cases:
 
   - name: long_rows
     note: Several blocks of an online softmax, and sums in which a 16-bit accumulator stalls.
+    weak: The values have a mean, so that in bfloat16 the rounded output leaves little of the gradient of Q.
     inputs:
       q: [1, 1, 3, 4]
       k: [1, 1, 4099, 4]

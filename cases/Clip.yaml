@@ -2,12 +2,14 @@ op: Clip
 dtypes: floats
 cases:
   - name: ordinary
+    weak: The gradient of a scalar is a sum whose terms can cancel, and bfloat16 then says little of it.
     inputs: {input: [5, 67], min: {values: -0.7}, max: {values: 0.9}}
 
   - name: only_min
     inputs: {input: [67], min: {values: -0.3}}
 
   - name: only_max
+    weak: The gradient of a scalar is a sum whose terms can cancel, and bfloat16 then says little of it.
     inputs: {input: [67], max: {values: 0.3}}
 
   - name: no_limits

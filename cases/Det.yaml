@@ -37,6 +37,7 @@ cases:
           - [[2, 0, 1], [1, 3, 0], [0, 1, 4]]
 
   - name: rows_of_unlike_scale
+    weak: The smallest cofactors are judged beside the largest.
     dtypes: [float32, float64]
     inputs: {x: {values: [[2e12, 1e12, -3e12], [1, 4, 2], [-5e-12, 1e-12, 2e-12]]}}
 

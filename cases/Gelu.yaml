@@ -15,6 +15,7 @@ cases:
     inputs: {X: {shape: [257], uniform: [-3.2, -2]}}
 
   - name: tails
+    weak: The far tail is only as accurate as 1 is, so zero passes there; the rest is judged sharply.
     matrix: {approximate: [none, tanh]}
     attrs: {approximate: $approximate}
     inputs: {X: {shape: [257], linspace: [-12, 12]}}
@@ -55,6 +56,7 @@ cases:
       X: {shape: [67], normal: [0, 2], special: [100, -300, 1e4, -6e4, max/1000, -max/1000, max/2, max, min]}
 
   - name: shapes
+    weak: One element in the far tail, where zero passes, can be much of a small tensor.
     dtypes: [float32]
     matrix: {shape: [[], [0, 3], [17], [33], [1, 65, 1]]}
     inputs: {X: {shape: $shape, normal: [0, 2]}}

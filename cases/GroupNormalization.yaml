@@ -38,6 +38,7 @@ cases:
 
   - name: large_mean
     note: The variance as E[x²] - E[x]² cancels here.
+    weak: So large a mean leaves a right kernel few digits of the gradients.
     dtypes: [float32, float64]
     matrix: {mean: [300, 10000]}
     attrs: {num_groups: 2}

@@ -28,6 +28,7 @@ cases:
 
   - name: large_mean
     note: The variance as E[x²] - E[x]² cancels here.
+    weak: So large a mean leaves a right kernel few digits of the gradients.
     dtypes: [float32, float64]
     matrix: {mean: [300, 10000]}
     inputs: {input: {shape: [2, 3, 65], normal: [$mean, 1]}, scale: [3], B: [3]}

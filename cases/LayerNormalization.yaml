@@ -34,12 +34,14 @@ cases:
     inputs: {X: [4, 5, 6], Scale: [4, 1, 6], B: [4, 1, 6]}
 
   - name: bfloat16_statistics
+    weak: Statistics in bfloat16 leave few digits of the gradients.
     dtypes: floats
     attrs: {stash_type: 16}
     inputs: {X: [8, 33], Scale: [33], B: [33]}
     outputs: [Y, Mean, InvStdDev]
 
   - name: lengths
+    weak: A row of two comes out as ±1 whatever it holds, so its gradient all but cancels.
     matrix: {n: [2, 17, 65]}
     inputs: {X: [3, $n], Scale: [$n], B: [$n]}
 
@@ -57,6 +59,7 @@ cases:
 
   - name: large_mean
     note: The variance as E[x²] - E[x]² cancels here.
+    weak: So large a mean leaves a right kernel few digits of the gradients.
     dtypes: [float32, float64]
     matrix: {mean: [300, 10000]}
     inputs: {X: {shape: [4, 65], normal: [$mean, 1]}, Scale: [65], B: [65]}

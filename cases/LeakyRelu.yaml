@@ -14,6 +14,7 @@ cases:
     backward: false
 
   - name: zeros
+    weak: At zero either slope is right.
     inputs: {X: {shape: [67], special: [0, -0.0]}}
 
   - name: small

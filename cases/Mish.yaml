@@ -5,6 +5,7 @@ cases:
     inputs: {X: {shape: [5, 67], normal: [0, 2]}}
 
   - name: tails
+    weak: The far tail is only as accurate as 1 is, so zero passes there; the rest is judged sharply.
     inputs: {X: {shape: [257], linspace: [-30, 30]}}
 
   - name: past_exp_overflow

@@ -6,6 +6,7 @@ cases:
     inputs: {A: {shape: [5, 67], normal: [8, 10]}, B: [5, 67]}
 
   - name: broadcast_both_ways
+    weak: In bfloat16 the whole quotient is often within a rounding of the next one.
     attrs: {fmod: 1}
     inputs: {A: {shape: [4, 1, 17], normal: [8, 10]}, B: [5, 1]}
 

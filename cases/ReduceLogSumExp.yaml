@@ -45,6 +45,7 @@ cases:
     inputs: {data: [5, $n], axes: {values: [1]}}
 
   - name: long
+    weak: The gradient comes from an output whose rounding is large in an exponent.
     dtypes: floats
     matrix:
       - {shape: [4, 4099], axis: 1}

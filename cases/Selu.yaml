@@ -14,6 +14,7 @@ cases:
     inputs: {X: [5, 67]}
 
   - name: tails
+    weak: A gradient that is taken from the output loses its far tail; the rest is judged sharply.
     inputs: {X: {shape: [257], linspace: [-30, 30]}}
 
   - name: past_exp_overflow

@@ -8,6 +8,7 @@ cases:
     inputs: {input: {shape: [257], uniform: [-1000, 1000]}}
 
   - name: multiples_of_half_pi
+    weak: Next to a multiple of π/2 the reduced angle is only as accurate as 1 is.
     inputs:
       input: {shape: [67], normal: [0, 3], special: [1.5707963267948966, 3.141592653589793, -4.71238898038469, 355]}
 

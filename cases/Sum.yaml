@@ -41,6 +41,7 @@ cases:
     inputs: [[5, 67], [5, 67], [5, 67]]
 
   - name: eleven_inputs
+    weak: Ten roundings to bfloat16 can outweigh a sum that cancels.
     inputs: [[259], [259], [259], [259], [259], [259], [259], [259], [259], [259], [259]]
 
   - name: edge_values

@@ -13,6 +13,7 @@ cases:
     inputs: {A: {shape: [257], uniform: [-3.2, -2]}, B: {shape: [257], normal: [0, 100]}}
 
   - name: tails
+    weak: The far tail is only as accurate as 1 is, so zero passes there; the rest is judged sharply.
     inputs: {A: {shape: [257], linspace: [-30, 30]}, B: [257]}
 
   - name: non_finite

@@ -9,6 +9,7 @@ cases:
     backward: false
 
   - name: multiples_of_half_pi
+    weak: Next to a multiple of π/2 the reduced angle is only as accurate as 1 is.
     inputs:
       input: {shape: [67], special: [1.5707963267948966, 3.141592653589793, -4.71238898038469, 355]}
     backward: false

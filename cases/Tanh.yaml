@@ -5,6 +5,7 @@ cases:
     inputs: {input: [5, 67]}
 
   - name: tails
+    weak: A gradient that is taken from the output loses its far tail; the rest is judged sharply.
     inputs: {input: {shape: [257], linspace: [-30, 30]}}
 
   - name: past_exp_overflow

@@ -37,6 +37,7 @@ cases:
 
   - name: unsorted
     note: The order is open. With one upstream value throughout, the gradient shows exactly which were chosen.
+    weak: Any order is right, so a value is judged only by the range of those beside it.
     dtypes: floats
     matrix: {k: [1, 5]}
     attrs: {sorted: 0}

@@ -87,6 +87,21 @@ def welford_layer_norm(total: Sum, store: Store, x: Array, scale: Array, bias: A
     return _normalised(total, x, scale, bias, g, mean[:, None], squares[:, None] / x.shape[-1])
 
 
+def rms_norm(total: Sum, store: Store, x: Array, scale: Array, g: Array) -> Tensors:
+    n = np.float32(x.shape[-1])
+    inverse = 1 / np.sqrt(total(x * x) / n + np.float32(1e-5))
+    unit, weighted = store(x * inverse), g * scale
+    dx = inverse * (weighted - x * inverse * (total(weighted * x) * inverse / n))
+    return {"y": unit * scale, "grad(x)": dx, "grad(scale)": (g * unit).sum(0)}
+
+
+def cross_entropy(total: Sum, store: Store, x: Array, labels: Array, g: Array) -> Tensors:
+    shifted = x - x.max(-1, keepdims=True)
+    logarithms = store(shifted - np.log(total(np.exp(shifted))))
+    chosen = np.arange(x.shape[-1]) == labels[:, None]
+    return {"y": -logarithms[chosen], "grad(x)": g[:, None] * (np.exp(logarithms) - chosen)}
+
+
 def gelu(total: Sum, store: Store, x: Array, g: Array) -> Tensors:
     below = (1 + special.erf(x * math.sqrt(0.5))) / 2
     return {"y": x * below, "grad(x)": g * (below + x * np.exp(-x * x / 2) / math.sqrt(2 * math.pi))}
@@ -106,6 +121,8 @@ _BY_WORKLOAD: dict[str, Callable[..., Tensors]] = {
     "MatMul": matmul,
     "Softmax": softmax,
     "LayerNormalization": layer_norm,
+    "RMSNormalization": rms_norm,
+    "cross entropy": cross_entropy,
     "Gelu": gelu,
     "sum(x - a*b)": less_product,
     "sum(x - mean(x))": less_mean,
@@ -114,14 +131,15 @@ _ONE_PASS: dict[str, Callable[..., Tensors]] = {
     "Softmax": online_softmax,
     "LayerNormalization": welford_layer_norm,
 }
-_HAS_STEPS = ("Softmax", "sum(x - a*b)", "sum(x - mean(x))")
+_HAS_STEPS = ("Softmax", "RMSNormalization", "cross entropy", "sum(x - a*b)", "sum(x - mean(x))")
 
 
 def right_results(workload: str, dtype: str, inputs: Mapping[str, Array]) -> Iterator[tuple[str, Tensors]]:
     def rounded(array: Array) -> Array:
         return dtypes.convert(array, dtype).astype(np.float32)
 
-    kernel = _BY_WORKLOAD[workload]
+    if not (kernel := _BY_WORKLOAD.get(workload)):
+        return
     sums = (pairwise,) if workload == "Gelu" else (sequential, pairwise, split, lanes)
     variants: list[tuple[str, Callable[..., Tensors], Sum, Store]]
     variants = [(total.__name__, kernel, total, np.asarray) for total in sums]

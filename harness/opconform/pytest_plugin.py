@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import pytest
 
+from opconform.model.percent import share_of
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("opconform_cases", "case folders or files, or `builtin`", type="args")
@@ -27,6 +29,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--opconform-in-process", action="store_true", help="no workers, for a debugger")
     add("--opconform-no-known", action="store_true", help="ignore all known failures")
     add("--opconform-strict", action="store_true", help="fail a weak pass that its case does not explain")
+    add("--opconform-max-resolution", type=share_of, metavar="SHARE", help="fail a coarser pass, as in 2%%")
     add("--opconform-out", metavar="DIR", help="write results.json and the reports there")
 
 

@@ -29,16 +29,20 @@ def tanh_gelu(x):
 
 
 RIGHT = [
-    ("Erf", polynomial_erf),
     ("Gelu", lambda x: x * ((1 + polynomial_erf(x * 0.70710678)) / 2)),
     ("Sigmoid", sigmoid),
-    ("Tanh", lambda x: 1 - 2 / (np.exp(2 * x) + 1)),
+    ("Swish", lambda x: x * sigmoid(x)),
     ("Elu", lambda x: np.where(x < 0, np.exp(x) - 1, x)),
     ("Softplus", softplus),
-    ("Swish", lambda x: x * sigmoid(x)),
     ("Mish", lambda x: x * np.tanh(softplus(x))),
     ("Relu", lambda x: np.fmax(x, 0)),
     ("Tan", lambda x: np.sin(x) / np.cos(x)),
+]
+
+# Right but for tiny results, which they turn to zero or to noise.
+SHORTCUTS = [
+    ("Erf", polynomial_erf, {"small"}),
+    ("Tanh", lambda x: 1 - 2 / (np.exp(2 * x) + 1), {"small"}),
 ]
 
 WRONG = [
@@ -94,3 +98,8 @@ def test_usual_mistake_fails(name, formula, case):
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
 def test_the_two_forms_of_gelu_are_told_apart_in_16_bits(dtype):
     assert "where_the_forms_differ" in failed_cases("Gelu", tanh_gelu, dtype)
+
+
+@pytest.mark.parametrize(("name", "formula", "cases"), SHORTCUTS, ids=[name for name, *_ in SHORTCUTS])
+def test_a_shortcut_fails_just_where_it_loses_every_digit(name, formula, cases):
+    assert failed_cases(name, formula, "float32") == cases

@@ -99,3 +99,20 @@ def test_a_status_file_cannot_claim_a_pass(corpus, text, status):
 
 def test_the_corpus_is_not_judged_against_itself(corpus):
     assert CliRunner().invoke(main, ["judge", str(corpus), str(corpus)]).exit_code == 2
+
+
+@pytest.mark.parametrize(("factor", "status"), [(1, "pass"), (1.02, "fail")])
+def test_a_corpus_carries_the_twins(tmp_path, factor, status):
+    (tmp_path / "mine.yaml").write_text(
+        "{name: heads, op: Attention, dtypes: [bfloat16], backward: false, inputs: [%s]}"
+        % ", ".join(["[1, 2, 64, 32]"] * 3)
+    )
+    CliRunner().invoke(main, ["export", f"{tmp_path}/mine.yaml", "--out", f"{tmp_path}/corpus"])
+    (tmp_path / "back").mkdir()
+    source, target = folders(tmp_path / "corpus", "heads_bfloat16_forward")
+    right = onnx.numpy_helper.to_array(onnx.load_tensor(source / "test_data_set_0" / "output_0.pb"))
+    returned = (right.astype(np.float32) * factor).astype(right.dtype)
+    onnx.save_tensor(onnx.numpy_helper.from_array(returned), target / "output_0.pb")
+    (found,) = judged(tmp_path / "corpus")[1].values()
+    assert found["status"] == status
+    assert found["resolution"] < 0.01 if status == "pass" else "too large overall" in found["reason"]

@@ -235,3 +235,15 @@ def test_help_imports_not_even_numpy():
         "sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_max_resolution_is_a_gate():
+    Path("cases/Neg.yaml").write_text("op: Neg\nbackward: false\ninputs: [[4]]\ntolerance: {rtol: 0.05}\n")
+    assert [run("--max-resolution", share).exit_code for share in ("6%", "0.06", "2 %")] == [0, 0, 1]
+    assert "a scale error of up to 5.0% would pass too" in run("--max-resolution", "2%").output
+
+
+@pytest.mark.parametrize(("share", "cause"), [("2", "ambiguous"), ("two", "such as 2%"), ("nan", "above 0")])
+def test_max_resolution_must_be_a_share(share, cause):
+    outcome = run("--max-resolution", share)
+    assert (outcome.exit_code, cause in outcome.output) == (2, True)

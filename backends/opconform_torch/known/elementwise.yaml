@@ -73,3 +73,16 @@ known:
       inputs: {X: {values: [-1]}, Y: {dtype: int64, values: [16777217]}}
       backward: false
     gives: 1
+
+  - reason: The vectorised erf is a polynomial that is accurate in absolute terms only, so a tiny input gives 0.
+    example: "Erf of 64 bfloat16 values of 1e-8 gives 0; the right value is 1.13e-8."
+    kind: undecided
+    versions: ["2.13.0"]
+    depends_on_processor: true
+    op: Erf
+    dtype: [float16, bfloat16, float32]
+    direction: forward
+    symptom: [wrong, imprecise]
+    max_error: 1.0e-4
+    witness: {op: Erf, dtypes: [bfloat16], inputs: {input: {shape: [64], values: [1e-8]}}, backward: false}
+    gives: 0

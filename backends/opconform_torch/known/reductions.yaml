@@ -36,3 +36,34 @@ known:
     max_error: 17
     witness: {op: TopK, dtypes: [float32], inputs: {X: {values: [0, 0, 0, 0]}, K: {values: [2]}}, backward: false}
     gives: [2, 3]
+
+  - reason: logsumexp rounds its sum to 16 bits before it takes the logarithm.
+    example: "float16 [0, -8] gives 0; the right value is 0.000335."
+    kind: undecided
+    versions: ["2.13.0"]
+    op: ReduceLogSumExp
+    dtype: [float16, bfloat16]
+    direction: forward
+    symptom: [wrong, imprecise]
+    max_error: 0.032
+    witness: {op: ReduceLogSumExp, dtypes: [float16], inputs: {data: {values: [0, -8]}}, backward: false}
+    gives: 0
+
+  - reason: The gradient of logcumsumexp goes through the upstream gradient's logarithm, which it keeps in 16 bits.
+    example: "For one bfloat16 element and an upstream gradient of 1e30 it is 9.3e29; the right value is 1e30."
+    kind: undecided
+    versions: ["2.13.0"]
+    op: LogCumSumExp
+    dtype: [float16, bfloat16]
+    direction: backward
+    symptom: [wrong, imprecise]
+    checks:
+      - {case: long, max_error: 8, max_share: 0.9}
+      - {max_error: 0.25}
+    witness:
+      op: LogCumSumExp
+      attrs: {axis: 0}
+      dtypes: [bfloat16]
+      inputs: {X: {values: [0]}}
+      backward: {upstream: {values: [1e+30]}}
+    gives: 9.26e+29

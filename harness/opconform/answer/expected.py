@@ -29,6 +29,8 @@ class Expected:
     signed_zero: bool = False
     rounds_to_nearest: bool = False  # whether results that are all truncated count as wrong
     derived_bound: Array | None = None  # the derived bound, whatever tolerance the case states
+    twins: Array | None = None  # how far each twin is from the value; NaN where they cannot tell
+    one_step: bool = False  # a single rule gives its bound
 
     @cached_property
     def rounded(self) -> Array:
@@ -52,7 +54,9 @@ def derived(name: str, tensor: Tensor, *, is_gradient: bool = False, full_precis
         # Rounded, since a slack of one step that was summed from parts can fall just short of 1.
         return expected if error.slack is None else replace(expected, bound=np.round(error.slack, 6))
     # There are many right ways to write a gradient, so only a forward result is held to one rounding.
-    if (error.noise is None and error.slack is None) or (error.rounded_once and not is_gradient):
+    all_open = error.open is not None and error.open.all()  # perhaps as its bound has overflowed
+    is_exact = error.noise is None and error.slack is None and not all_open
+    if is_exact or (error.rounded_once and not is_gradient):
         return replace(_equal(expected), signed_zero=error.signed_zero and not is_gradient)
     if error.unrounded:
         reach = np.nan_to_num(error.unrounded.reach + underflow("float32"), posinf=0)
@@ -75,7 +79,9 @@ def stated(expected: Expected, tolerances: Sequence[Tolerance]) -> Expected:
     rule = next((t for t in reversed(tolerances) if not t.tensors or expected.name in t.tensors), None)
     if rule is None or rule.kind == "derived":
         return expected
-    plain = replace(expected, bound=None, typical=None, signed_zero=False, rounds_to_nearest=False)
+    plain = replace(
+        expected, bound=None, typical=None, twins=None, signed_zero=False, rounds_to_nearest=False
+    )
     if rule.kind == "exact":
         return replace(_equal(plain), signed_zero=expected.signed_zero)
     if not dtypes.is_float(plain.dtype):

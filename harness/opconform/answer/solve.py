@@ -1,7 +1,7 @@
 """From a program and its arrays to the answer."""
 
 import weakref
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations
@@ -9,13 +9,17 @@ from itertools import combinations
 import numpy as np
 
 from opconform.answer.answer import Answer
-from opconform.answer.expected import derived
+from opconform.answer.expected import Expected, derived
+from opconform.answer.regrouping import may_be_regrouped, with_room_to_regroup
+from opconform.answer.sharpen import is_dull, with_twins
 from opconform.dtypes import Array
 from opconform.model.graph import Program, TensorType, differentiated, gradient_name, upstream_name
+from opconform.ops import lookup
 from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.ops.core import InvalidInput, Tensor
 from opconform.reference.bounded import Reference
 from opconform.reference.evaluator import Float64
+from opconform.reference.twins import Twins
 
 
 def solve(program: Program, arrays: Mapping[str, Array] | None = None, precision: Declared = FULL) -> Answer:
@@ -61,6 +65,12 @@ class Solver:
                 name: derived(name, values[name], is_gradient=bool(differentiated(name)), full_precision=full)
                 for name in judged or program.results
             }
+            if _is_one_step(program):
+                tensors = {name: replace(each, one_step=True) for name, each in tensors.items()}
+            else:
+                tensors |= self._sharpened(program, [each for each in tensors.values() if is_dull(each)])
+            if may_be_regrouped(program):
+                tensors |= {n: with_room_to_regroup(each) for n, each in tensors.items() if differentiated(n)}
         # A step inside a composite may be undefined where its result is never used.
         undefined = reference.met_undefined and any(values[n].error.open is not None for n in program.results)
         again = partial(_solved_anew, program, judged, self._precision)
@@ -73,6 +83,15 @@ class Solver:
             readings={"; ".join(taken): cache(partial(again, frozenset(taken), None)) for taken in choices},
             on_inputs=partial(again, self._taken),
         )
+
+    def _sharpened(self, program: Program, dull: Sequence[Expected]) -> dict[str, Expected]:
+        if not dull:
+            return {}
+        twins = Twins(self._precision, self._taken, any(each.open is not None for each in dull))
+        values = twins.forward(program)
+        values |= _gradients(program, twins, values)
+        twins.forget()
+        return {each.name: with_twins(each, values[each.name].error) for each in dull}
 
     def _forward(self, program: Program) -> tuple[Reference, dict[str, Tensor]]:
         if self._kept is None or not _starts_with(program, self._kept[0]):
@@ -93,6 +112,12 @@ def _solved_anew(
     arrays: Mapping[str, Array] | None,
 ) -> Answer:
     return Solver(precision, taken).solve(program, arrays, judged)
+
+
+def _is_one_step(program: Program) -> bool:
+    """Whether one rule gives the whole bound, which twins could only repeat."""
+    first, *others = program.nodes
+    return not others and not program.wrt and lookup(first.op, first.opset).error is not None
 
 
 def _starts_with(program: Program, earlier: Program) -> bool:

@@ -59,6 +59,8 @@ class Result:
     ruined_share: float | None = None  # the largest share of a tensor that is `wrong` or `non-finite`
     known_loosely: bool = False  # its entry states no symptom, and so would accept any failure
 
+    resolution: float | None = None  # of a pass: the least scale error that fails, in its least sharp tensor
+
     seconds: float = field(default=0.0, compare=False, repr=False)  # that the backend took
 
     @property

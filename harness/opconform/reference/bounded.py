@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -21,6 +22,9 @@ from opconform.reference.evaluator import Evaluator, compute, unrounded
 from opconform.reference.folding import foldable_constants
 from opconform.reference.tape import Operands, Step, Use
 
+# Their kernels may start from +0, which takes the sign from a -0 that is the only term.
+_ADDING = ("reductions", "pooling", "linear", "losses", "resampling")
+
 Forward = Callable[[Sequence[Array | None]], list[Array]]
 
 
@@ -33,12 +37,16 @@ class Reference(Evaluator):
         super().__init__()
         self.declared = declared
         self.precision = FULL
+        self.coarsest = ""  # of the program's float inputs
         self.met_undefined = False
         self.reading = Reading(taken)
         self._foldable: set[str] = set()
 
     def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
         self._foldable = foldable_constants(program)
+        read = {name for node in program.nodes for name in node.inputs}
+        given = {dtypes.name_of(array) for name, array in program.inputs.items() if name in read}
+        self.coarsest = max(given & set(dtypes.FLOATS), key=lambda t: dtypes.FORMATS[t].roundoff, default="")
         with read_as(self.reading, program.nodes[0].opset):
             return super().forward(program, inputs)
 
@@ -48,13 +56,14 @@ class Reference(Evaluator):
 
     def entering(self, op: str) -> None:
         self.precision = precision_for(self.declared, op)
+        self.all_wide = self.precision.intermediates == "float32" and self.coarsest in dtypes.HALVES
+        if self.all_wide:
+            self.precision = replace(self.precision, intermediates=None)
 
     def given(self, name: str, array: Array) -> Tensor:
         value, dtype = dtypes.widest(array), dtypes.name_of(array)
         if name in self._foldable and dtypes.is_float(dtype):
-            return Tensor(
-                self, value, dtype, _tidied(Error(rounding(value, dtype), rounded_once=True), value)
-            )
+            return Tensor(self, value, dtype, tidied(Error(rounding(value, dtype), rounded_once=True), value))
         return Tensor(self, value, dtype, GIVEN)
 
     def constant(self, value: Any, dtype: str) -> Tensor:
@@ -64,7 +73,7 @@ class Reference(Evaluator):
         return Tensor(self, array, dtype, inexact_constant(array, dtype))
 
     def annotate(self, tensor: Tensor, revise: Callable[[], Error], gradient_hint: Any = None) -> Tensor:
-        result = Tensor(self, tensor.array, tensor.dtype, _tidied(revise(), tensor.array))
+        result = Tensor(self, tensor.array, tensor.dtype, tidied(revise(), tensor.array))
         self.tape.append(Step([tensor], [result], gradient_hint=gradient_hint))
         return result
 
@@ -75,9 +84,11 @@ class Reference(Evaluator):
     def composed(self, use: Use, results: Sequence[Tensor]) -> Sequence[Tensor]:
         if use.operator.error is None:
             outputs = super().composed(use, results)
+            for output in outputs if use.operator.family in _ADDING else ():
+                output.error = output.error._replace(signed_zero=False)
             if undefined := self._undefined(use):
                 for output in outputs:
-                    output.error = _tidied(output.error.plus(undefined), output.array)
+                    output.error = tidied(output.error.plus(undefined), output.array)
             return outputs
 
         def forward(arrays: Sequence[Array | None]) -> list[Array]:
@@ -87,16 +98,19 @@ class Reference(Evaluator):
             plain.forget()
             return [y.array for y in outputs]
 
-        return self._bounded(use, [result.array for result in results], forward)
+        return self._bounded(use, [result.array for result in results], forward, results)
 
     def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
         """Outside a function's domain there is no slope, and formulas that agree inside it differ there."""
         if step.use and step.use.operator.restricted and (g := grads[0]) is not None:
             error = g.error.plus(Error(open=np.isnan(step.outputs[0].array)))
-            grads = [Tensor(self, g.array, g.dtype, _tidied(error, g.array))]
+            grads = [Tensor(self, g.array, g.dtype, tidied(error, g.array))]
         return super().input_gradients(step, grads, wanted)
 
-    def _bounded(self, use: Use, results: Sequence[Array], forward: Forward) -> list[Tensor]:
+    def _bounded(
+        self, use: Use, results: Sequence[Array], forward: Forward, body: Sequence[Tensor] = ()
+    ) -> list[Tensor]:
+        """`body` is what a composite's parts gave, whose errors its own rule replaces."""
         operands = present(self._as_read, use.inputs)
         rules = use.operator.error
         undefined = self._undefined(use)
@@ -107,7 +121,9 @@ class Reference(Evaluator):
             error = rule(Call(operands, value, dtype, use.settings, self.precision, _nth(forward, index)))
             if undefined:
                 error = error.plus(undefined)._replace(rounded_once=error.rounded_once)
-            output = Tensor(self, value, dtype, _tidied(error, value))
+            if self.all_wide and self.precision == FULL and use.operator.name == "Cast":
+                error = _held_to_one_rounding(error, operands[0], dtype)
+            output = Tensor(self, value, dtype, tidied(error, value))
             outputs.append(self._flushed(output))
         return outputs
 
@@ -138,11 +154,20 @@ class Reference(Evaluator):
         return Tensor(self, x.array, x.dtype, x.error.plus(Error(slack=lost))) if lost.any() else x
 
 
+def _held_to_one_rounding(error: Error, x: Tensor, dtype: str) -> Error:
+    """`error`, of `x` cast to `dtype`, for a kernel that has promised to round nothing else."""
+    if x.dtype != "float32" or dtype not in dtypes.HALVES or x.error.exact:
+        return error
+    # Where earlier errors outweigh that rounding, the tests of a whole tensor are the sharper ones.
+    outweighed = np.count_nonzero(x.error.reach > dtypes.ulp(x.array, dtype))
+    return error if 2 * outweighed > x.size else error._replace(unrounded=Error(*x.error.parts))
+
+
 def _nth(forward: Forward, index: int) -> Callable[..., Array]:
     return lambda *arrays: forward(arrays)[index]
 
 
-def _tidied(error: Error, value: Array) -> Error:
+def tidied(error: Error, value: Array) -> Error:
     """Restore the invariant: parts are finite, have the value's shape, and are None rather than all zero.
 
     A bound that overflowed leaves a finite value open. NaN and infinity need no bound.

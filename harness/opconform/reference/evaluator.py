@@ -23,6 +23,7 @@ class Evaluator:
 
     def __init__(self) -> None:
         self.tape: list[Step] = []
+        self.all_wide = False  # every operator keeps float32 inside, not only those that say `wide`
 
     def run(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
         """Every value in the program by name, and the gradients that it asks for."""
@@ -141,7 +142,7 @@ class Evaluator:
         outer, self.tape = self.tape, []
         try:
             inputs = present(detached, use.inputs)
-            given = widen(inputs) if use.operator.wide else inputs
+            given = widen(inputs) if use.operator.wide or self.all_wide else inputs
             for port, x in zip(use.operator.signature().inputs, given):
                 if x is not None and port.optional and use.operator.family == "custom":
                     x.is_optional = True
@@ -163,7 +164,7 @@ class Evaluator:
         g: Any = [zeros_like(y) if grad is None else grad for y, grad in zip(step.outputs, grads)]
         y: Any = step.outputs
         inputs = step.inputs
-        if operator.wide:
+        if operator.wide or self.all_wide:
             g, y, inputs = widen(g), widen(y), widen(inputs)
         g, y = (tuple(g), tuple(y)) if operator.has_several_outputs else (g[0], y[0])
         gradients = []

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
+from opconform.model.percent import percent
 from opconform.model.result import ERROR, FAILURES, PASS, UNSUPPORTED, Result
 from opconform.model.run import Run
 from opconform.report.baseline import Changes
@@ -40,6 +41,7 @@ class Requirement(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Gates:
     strict: bool = False
+    max_resolution: float | None = None
     required: tuple[Requirement, ...] = ()
     bisect: bool = False
 
@@ -54,6 +56,9 @@ class Gates:
             found.append(
                 Objection(Trouble.UNTESTED, f"{counted(weak, 'weak pass')} with no `weak:` in the case")
             )
+        if self.max_resolution and (coarse := sum(bool(self.coarseness(result)) for result in run.results)):
+            how = f"coarser than {percent(self.max_resolution)}"
+            found.append(Objection(Trouble.UNTESTED, f"{counted(coarse, 'pass')} {how}"))
         for label in run.backends:
             ran = [
                 result for result in run.results if result.backend == label and result.status != UNSUPPORTED
@@ -64,6 +69,18 @@ class Gates:
                 if not any(map(required.is_met_by, ran)):
                     found.append(Objection(Trouble.UNTESTED, f"no {required} check ran on {label}"))
         return found
+
+    def coarseness(self, result: Result) -> str:
+        if self.max_resolution is None or result.resolution is None or result.weak_explained:
+            return ""
+        if result.resolution <= self.max_resolution:
+            return ""
+        return f"COARSE {result.id}: a scale error of up to {percent(result.resolution)} would pass too"
+
+    def complaint(self, result: Result) -> str:
+        """Why these gates do not take this pass, if they do not."""
+        is_weak = self.strict and is_unexplained_weak(result)
+        return f"WEAK {result.id}: {result.weak_reason}" if is_weak else self.coarseness(result)
 
     def exit_status(self, objections: Sequence[Objection]) -> int:
         faults = {objection.fault for objection in objections}

@@ -1,5 +1,6 @@
 """Judging one tensor: its dtype, then its shape, then each element, then the errors as a whole."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.model.result import DTYPE, SHAPE
 from opconform.ops.accuracy.error import SIGMAS, underflow
+from opconform.verdict.against_twins import yardstick
 
 # Rounding to nearest matches truncation on half of all values, so this many in a row do so by chance
 # about once in 10^9 tensors.
@@ -24,6 +26,7 @@ class Comparison:
     used: float = 0.0  # the largest error / bound
     ratios: Array | None = None  # error / bound per element, if the values are at fault
     malformed: str = ""  # the symptom, if its dtype or shape is
+    overall: float = 0.0  # its relative error as a whole, if that is what the twins object to
 
 
 def compare(got: Array, expected: Expected) -> Comparison:
@@ -39,10 +42,16 @@ def compare(got: Array, expected: Expected) -> Comparison:
         got = dtypes.widest(got)
         ratios = error_ratios(got, expected)
         used = float(ratios.max())
+        twins = yardstick(expected)
         if used > 1:
             wrong = np.count_nonzero(ratios > 1)
             how = "differ from the exact result" if expected.bound is None else "outside their bound"
-            return Comparison(f"{wrong:,} of {got.size:,} elements {how}", used, ratios)
+            scale = twins and twins.scale_error(got)
+            return Comparison(
+                f"{wrong:,} of {got.size:,} elements {how}{f'; {scale}' if scale else ''}", used, ratios
+            )
+        if offence := twins and twins.offence(got):
+            return Comparison(offence.text, used, ratios, overall=offence.error)
         problem = _truncated(got, expected) or _systematic(ratios, used, expected)
     return Comparison(problem, used, ratios if problem else None)
 
@@ -74,12 +83,16 @@ def error_ratios(got: Array, expected: Expected) -> Array:
     return ratios if expected.open is None else np.where(expected.open, 0.0, ratios)
 
 
+def average_limit(expected: Expected) -> float:
+    """In σ. A right kernel's errors average well under one. Few distinct values give few samples of them."""
+    return 1 + (SIGMAS - 1) / math.sqrt(np.unique(expected.rounded).size)
+
+
 def _systematic(ratios: Array, used: float, expected: Expected) -> str:
-    """A right kernel's errors average well under σ. Few distinct values give few samples of them."""
     if expected.typical is None or used * SIGMAS <= 1:
         return ""
     rms = float(np.sqrt(np.mean(np.square(ratios * (expected.bound / expected.typical)))))
-    if rms <= 1 or rms <= 1 + (SIGMAS - 1) / np.sqrt(np.unique(expected.rounded).size):
+    if rms <= 1 or rms <= average_limit(expected):
         return ""
     return f"each element is within its bound, but on average {rms:.1f} times as far off as rounding explains"
 

@@ -10,6 +10,7 @@ from opconform.model.observation import Observation
 from opconform.model.result import FAILURES, IMPRECISE, PASS, SHAPE, SYMPTOMS, Result
 from opconform.verdict import describe
 from opconform.verdict.compare import compare
+from opconform.verdict.sharpness import sharpness
 from opconform.verdict.symptom import harm
 
 
@@ -23,6 +24,7 @@ class Findings:
     share: float | None = None
     open_elements: int = 0
     weak: str = ""
+    resolution: float | None = None
     remarks: tuple[str, ...] = ()
 
     def add(self, symptom: str, *lines: str) -> None:
@@ -41,9 +43,17 @@ class Findings:
         if comparison.ratios is not None:
             self.lines += describe.lines(got, expected, comparison.ratios)
             self.tensors.append(describe.detail(label, got, expected, comparison.ratios))
-            symptoms, error, share = harm(got, expected, comparison.ratios)
+            symptoms, error, share = harm(got, expected, comparison.ratios, comparison.overall)
             self.symptoms |= symptoms
             self.error, self.share = max(self.error or 0.0, error), max(self.share or 0.0, share)
+
+    def weigh(self, expected: Expected) -> None:
+        """Notes how much a pass on this tensor would say."""
+        resolution, weakness = sharpness(expected)
+        self.open_elements += expected.open_count
+        self.weak = self.weak or weakness
+        if resolution is not None:
+            self.resolution = max(self.resolution or 0.0, resolution)
 
     def result(self, about: Mapping[str, Any], status: str, seen: Observation) -> Result:
         """`about` holds the fields that do not depend on the outcome, whichever of them it will need."""
@@ -58,10 +68,11 @@ class Findings:
             weak=bool(weak),
             weak_reason=weak,
             used=_short(self.used),
+            resolution=_short(self.resolution) if status == PASS else None,
             open_elements=self.open_elements,
             remarks=seen.remarks + self.remarks,
             symptom=gravest,
-            # Whatever ruins some elements is bound to derived_bound others.
+            # Whatever ruins some elements is bound to blur others.
             other_symptoms=tuple(symptom for symptom in others if symptom != IMPRECISE),
             relative_error=_short(self.error),
             ruined_share=_short(self.share),

@@ -22,7 +22,6 @@ from opconform.model.result import (
     Result,
 )
 from opconform.verdict.findings import Findings
-from opconform.verdict.weak import weakness
 
 UNNAMED = {**dict.fromkeys(("id", "file", "case", "op", "dtype", "backend", "direction"), ""), "params": {}}
 _SYMPTOM_OF_STOP = {CRASH: CRASH, TIMEOUT: TIMEOUT, FAIL: SHAPE}
@@ -121,8 +120,7 @@ def _with_values(before: Findings, answer: Answer, demands: Demands, sample: Sam
     for expected in answer.expected(demands):
         found.judge_tensor(_where(sample) + expected.name, sample.values.get(expected.name), expected)
         if not (sample.program or sample.step or sample.repetition):
-            found.open_elements += expected.open_count
-            found.weak = found.weak or weakness(expected)
+            found.weigh(expected)
     return found
 
 

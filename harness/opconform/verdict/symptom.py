@@ -22,8 +22,8 @@ class Harm(NamedTuple):
     share: float  # of the elements that are worse than imprecise
 
 
-def harm(got: Array, expected: Expected, ratios: Array) -> Harm:
-    """Of a tensor that has failed, given each element's error / bound.
+def harm(got: Array, expected: Expected, ratios: Array, overall: float = 0.0) -> Harm:
+    """Of a tensor that has failed, given each element's error / bound, and its error as a whole.
 
     An error is relative to the element's right value, or to the tensor's median size where that is larger:
     an element that happens to lie near zero would otherwise turn any rounding into a gross error.
@@ -45,7 +45,7 @@ def harm(got: Array, expected: Expected, ratios: Array) -> Harm:
         outside.any() and value[off].any() and not actual[off].any()
     ):  # however small, they have no digit right
         gross |= value[off] != 0
-    gross &= outside.any()
+    gross &= outside.any() or overall > _most_imprecise(expected.dtype)
     symptoms = {NON_FINITE: non_finite.any(), WRONG: gross.any(), IMPRECISE: off.any() and not gross.any()}
     return Harm(
         frozenset(name for name, seen in symptoms.items() if seen),

@@ -26,7 +26,7 @@ def finish(
     comparison = compare(run, baseline) if baseline else None
     objections = gates.objections(run, comparison)
     objections += [Objection(Trouble.UNUSABLE, str(refusal)) for refusal in dict.fromkeys(refusals)]
-    for line in summary_lines(run, comparison, gates.strict):
+    for line in summary_lines(run, comparison, gates):
         click.echo(line)
     click.echo(f"report: {out / 'index.html'}")
     for line in limited([objection.message for objection in objections]):

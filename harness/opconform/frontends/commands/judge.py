@@ -14,6 +14,7 @@ from opconform.known.reading import read_known
 from opconform.model.backend_name import BackendName
 from opconform.report.results_file import read_run
 from opconform.runner.engine import record
+from opconform.runner.gates import Gates
 from opconform.tools.corpus.judge import judge_check, read_manifest
 
 _EXISTING = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -27,6 +28,7 @@ _EXISTING = click.Path(exists=True, file_okay=False, path_type=Path)
 @options.known_options[0]
 @options.out_option
 @options.baseline_option
+@options.max_resolution_option
 def command(
     corpus: Path,
     outputs: Path,
@@ -35,6 +37,7 @@ def command(
     known: tuple[Path, ...],
     out: Path,
     baseline: Path | None,
+    max_resolution: float | None,
 ) -> None:
     """Judge the OUTPUTS that a runtime gave for an exported CORPUS, and write the reports."""
     if corpus.samefile(outputs):
@@ -45,4 +48,5 @@ def command(
     expected = KnownFailures(read_known(known), target)
     results = [expected.mark(judge_check(entry, corpus, outputs, target)) for entry in manifest["checks"]]
     run = record(results, {label: {"version": version}}, seed=manifest["seed"])
-    sys.exit(finish(run, out, baseline=read_run(baseline) if baseline else None))
+    earlier = read_run(baseline) if baseline else None
+    sys.exit(finish(run, out, baseline=earlier, gates=Gates(max_resolution=max_resolution)))

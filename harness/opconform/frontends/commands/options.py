@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from opconform.model.percent import share_of
 from opconform.runner import discovery
 from opconform.runner.keywords import keyword_test
 from opconform.runner.selection import Selection, Shard
@@ -80,6 +81,12 @@ ops_option = _ops_option(
 )
 seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, help="Draws other inputs.")
 out_option = click.option("--out", type=FOLDER, default="reports", show_default=True, help="Where to write.")
+max_resolution_option = click.option(
+    "--max-resolution",
+    type=share_of,
+    metavar="SHARE",
+    help="Fail on a pass that a larger scale error, such as 2%, would have got too.",
+)
 baseline_option = click.option(
     "--baseline",
     type=click.Path(exists=True, path_type=Path),

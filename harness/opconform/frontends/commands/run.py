@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     "--require", multiple=True, metavar="OP[:DIRECTION]", help="Fail if no such check ran on a backend."
 )
 @click.option("--strict", is_flag=True, help="Fail on a weak pass that its case does not explain.")
+@options.max_resolution_option
 @click.option("--bisect", is_flag=True, help="Exit 0, 1 or 125, for `git bisect run`.")
 @click.option(
     "--update-known",
@@ -52,6 +53,7 @@ def command(
     ignore_missing: bool,
     require: tuple[str, ...],
     strict: bool,
+    max_resolution: float | None,
     bisect: bool,
     update_known: Path | None,
     save_graphs: bool,
@@ -93,7 +95,7 @@ def command(
         if earlier and ignore_missing:
             earlier = shared_with(run, earlier)
         refusals = [*engine.problems, *([stop] if isinstance(stop, CannotStart) else [])]
-        gates = Gates(strict=strict, required=required, bisect=bisect)
+        gates = Gates(strict=strict, max_resolution=max_resolution, required=required, bisect=bisect)
         status = finish(run, out, baseline=earlier, gates=gates, refusals=refusals)
         if update_known and not stop:
             from opconform.frontends.commands.update_known import update_known as update

@@ -10,21 +10,20 @@ from opconform.model.result import FAILURES, PASS, STATUSES, UNSUPPORTED, Result
 from opconform.model.run import Run
 from opconform.report.baseline import Changes
 from opconform.report.text import counted
-from opconform.runner.gates import is_unexplained_weak
+from opconform.runner.gates import Gates
 
 SHOWN_FAILURES, SHOWN_LINES, SHOWN_REASONS, MESSAGE_LINES, WIDTH = 10, 20, 3, 30, 300
 COLOURS = {PASS: "green", "known": "yellow", "fixed": "red", **dict.fromkeys(FAILURES, "red")}
 
 
-def summary_lines(run: Run, comparison: Changes | None = None, strict: bool = False) -> Iterator[str]:
+def summary_lines(run: Run, comparison: Changes | None = None, gates: Gates | None = None) -> Iterator[str]:
     unexpected = [result for result in run.results if result.unexpected]
     if comparison:
         worse = {change.check.id for change in (*comparison.regressions, *comparison.new_failures)}
         unexpected = [result for result in unexpected if result.id in worse]
     yield from _failures(unexpected)
-    if strict:
-        weak = filter(is_unexplained_weak, run.results)
-        yield from limited([f"WEAK {result.id}: {result.weak_reason}" for result in weak])
+    if gates:
+        yield from limited(list(filter(None, map(gates.complaint, run.results))))
     if comparison:
         yield from _changes(comparison)
     for label, about in run.backends.items():

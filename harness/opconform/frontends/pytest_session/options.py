@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pytest
 
@@ -11,6 +12,9 @@ from opconform.model.backend_name import BackendName
 from opconform.runner import discovery
 from opconform.runner.selection import Selection, Shard
 from opconform.runner.settings import Settings
+
+if TYPE_CHECKING:
+    from opconform.runner.gates import Gates
 
 T = TypeVar("T")
 BUILTIN = "builtin"
@@ -20,7 +24,6 @@ class Options:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
         self.in_xdist_worker = hasattr(config, "workerinput")
-        self.strict: bool = self._given("strict")
         self.out = config.invocation_params.dir / self._given("out") if self._given("out") else None
         self.suites = [text if text == BUILTIN else self._from_ini(text) for text in self._listed("cases")]
         numbers = {
@@ -36,6 +39,12 @@ class Options:
             ops=tuple(Path(self._from_ini(text)) for text in self._listed("ops")),
             case_arguments=() if self.suites == [BUILTIN] else tuple(self.suites),
         )
+
+    @cached_property
+    def gates(self) -> "Gates":
+        from opconform.runner.gates import Gates
+
+        return Gates(strict=self._given("strict"), max_resolution=self._given("max_resolution"))
 
     def backends(self, label_of: Callable[[str], str]) -> dict[str, str]:
         """Label -> the backend's text. `label_of` may start a backend, so it is used sparingly."""

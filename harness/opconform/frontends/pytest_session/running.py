@@ -15,7 +15,6 @@ from opconform.model.result import UNSUPPORTED, Result
 from opconform.runner import discovery, interrupts
 from opconform.runner.discovery import CannotStart
 from opconform.runner.engine import Engine
-from opconform.runner.gates import is_unexplained_weak
 from opconform.runner.selection import PlannedCheck
 
 # Attributes that carry plain data on a test report, to the process that prints and writes the reports.
@@ -123,8 +122,8 @@ class CheckItem(pytest.Item):
             pytest.xfail(result.known_reason)  # returns under --runxfail
         if result.unexpected or result.known:
             pytest.fail(result.message, pytrace=False)
-        if self.running.options.strict and is_unexplained_weak(result):
-            pytest.fail(f"WEAK {result.id}: {result.weak_reason}", pytrace=False)
+        if complaint := self.running.options.gates.complaint(result):
+            pytest.fail(complaint, pytrace=False)
         if result.status == UNSUPPORTED:
             pytest.skip(f"unsupported: {result.reason}")
 

@@ -1,10 +1,22 @@
 """The vocabulary of accuracy rules. Each number is justified where it stands; none depends on a backend."""
 
 from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, open_if_inexact, rounding, stored
-from opconform.ops.accuracy.hints import above, below, either, exactly, kept_in, revised, unspecified, widened
+from opconform.ops.accuracy.hints import (
+    above,
+    below,
+    clear_of_poles,
+    coarsest_rounding,
+    either,
+    exactly,
+    kept_in,
+    revised,
+    revised_for_bounds,
+    unspecified,
+    widened,
+)
 from opconform.ops.accuracy.movement import decided, extremum, from_shape, moved
 from opconform.ops.accuracy.pointwise import correctly_rounded, exact, library, propagated, stepwise
-from opconform.ops.accuracy.sums import contracted, summed
+from opconform.ops.accuracy.sums import added, contracted, multiplied, summed
 
 __all__ = [
     "EXACT",
@@ -12,7 +24,10 @@ __all__ = [
     "Error",
     "Rule",
     "above",
+    "added",
     "below",
+    "clear_of_poles",
+    "coarsest_rounding",
     "contracted",
     "correctly_rounded",
     "decided",
@@ -24,9 +39,11 @@ __all__ = [
     "kept_in",
     "library",
     "moved",
+    "multiplied",
     "open_if_inexact",
     "propagated",
     "revised",
+    "revised_for_bounds",
     "rounding",
     "stepwise",
     "stored",

@@ -26,6 +26,10 @@ class Error(NamedTuple):
     signed_zero: bool = False  # even the sign of a zero is determined
     # For a 16-bit value that is a float32 one correctly rounded: the error before that rounding.
     unrounded: "Error | None" = None
+    # Of a sum that a kernel may go on adding to: its number of terms, and how far they agree in sign.
+    terms: tuple[Any, Any] | None = None
+    falls: Array | None = None  # where the slack is a jump to a lower value; twins take it that way
+    twins: Array | None = None  # among twins only: how far each is from the value, along a first axis
 
     @property
     def parts(self) -> tuple[Array | None, Array | None, Array | None]:
@@ -48,6 +52,8 @@ class Error(NamedTuple):
             _combine(np.hypot, self.noise, other.noise),
             _combine(np.add, self.slack, other.slack),
             _combine(np.logical_or, self.open, other.open),
+            falls=other.falls,
+            twins=self.twins,
         )
 
     def shared(self) -> "Error":

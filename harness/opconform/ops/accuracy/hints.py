@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from opconform.dtypes import Array
 from opconform.ops.accuracy.error import EXACT, Error, rounding
+from opconform.ops.accuracy.precision import PRODUCT_ROUNDOFF
 from opconform.ops.core.tensor import Tensor
 
 
@@ -16,6 +18,16 @@ def revised(
     `.error` of any Tensor. `gradient_hint` is applied to the gradient that comes back through it.
     """
     return x.evaluator.annotate(x, revise, gradient_hint)
+
+
+def revised_for_bounds(x: Tensor, revise: Callable[[], Error]) -> Tensor:
+    """Like `revised`, to tell bounds of errors that cancel. Among twins those cancel by themselves."""
+    return revised(x, lambda: revise() if x.error.twins is None else x.error)
+
+
+def clear_of_poles(y: Tensor, total: Tensor) -> Tensor:
+    """`y`, a quotient or logarithm of a `total` that no rounding takes to zero, however wide its spread."""
+    return revised(y, lambda: y.error if y.error.twins is None else y.error._replace(open=total.error.open))
 
 
 def widened(x: Tensor, more: Callable[[], Error]) -> Tensor:
@@ -34,7 +46,8 @@ def either(x: Tensor, other: Tensor) -> Tensor:
         a, b = x.array.astype(np.float64), other.array.astype(np.float64)
         same = (a == b) | (np.isnan(a) & np.isnan(b))
         distance = np.where(same, 0, np.abs(a - b) + other.error.reach)
-        return Error(slack=distance, open=~np.isfinite(distance)).plus(Error(open=other.error.open))
+        jump = Error(slack=distance, open=~np.isfinite(distance), falls=b < a)
+        return Error(open=other.error.open).plus(jump)
 
     return widened(x, gap)
 
@@ -56,3 +69,13 @@ def unspecified(x: Tensor, where: Callable[[], Any]) -> Tensor:
 def kept_in(x: Tensor, dtype: str) -> Tensor:
     """`x`, which a right kernel may store as `dtype` between its steps."""
     return x if dtype == x.dtype else widened(x, lambda: Error(rounding(x.array, dtype)))
+
+
+def coarsest_rounding(x: Tensor, values: Array) -> Array:
+    """Of `values` in the coarsest type that the kernel which computes `x` reads or multiplies in.
+
+    Only the reference knows that, so this belongs inside a hint's function.
+    """
+    reference: Any = x.evaluator
+    cut = PRODUCT_ROUNDOFF.get(reference.precision.products, 0.0)
+    return np.maximum(rounding(values, reference.coarsest or x.dtype), cut * np.abs(values))

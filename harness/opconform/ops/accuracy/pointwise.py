@@ -7,7 +7,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, rounding, stored
+from opconform.ops.accuracy.error import EXACT, SIGMAS, Call, Error, Rule, rounding, stored
 from opconform.ops.core.tensor import Tensor
 
 
@@ -36,8 +36,8 @@ def library(ulps: float = 2.0, absolute: float = 0.0) -> Rule:
     """A function from a maths library, `ulps` off in the precision that it is computed in.
 
     2 ULP is what CUDA documents for expf, tanhf and erff, and more than glibc and Sleef need.
-    `absolute`, in units of that precision's roundoff, is for polynomials that are accurate in absolute
-    terms only.
+    `absolute`, in units of that precision's roundoff, is for shortcuts that are accurate in absolute terms
+    only. It never costs a result its leading digit: one that comes out as zero is wrong.
     """
 
     def rule(call: Call) -> Error:
@@ -45,7 +45,9 @@ def library(ulps: float = 2.0, absolute: float = 0.0) -> Rule:
             return propagated(call).shared()
         u, declared = call.roundoff(), call.precision
         relative = 2 * u * max(ulps, declared.ulps)
-        own = relative * np.abs(call.result) + max(absolute * u, declared.absolute)
+        size = np.abs(call.result)
+        shortcut = np.fmin(absolute * u, size / (4 * SIGMAS)) if absolute else 0.0
+        own = relative * size + np.maximum(shortcut, declared.absolute)
         return propagated(call).plus(Error(own)).plus(stored(call))
 
     return rule

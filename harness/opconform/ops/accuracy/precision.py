@@ -11,7 +11,7 @@ PRODUCT_ROUNDOFF = {"tf32": 2.0**-10, "float16": 2.0**-11, "bfloat16": 2.0**-8}
 class Precision:
     products: str | None = None  # factors are cut to tf32, float16 or bfloat16 before being multiplied
     accumulator: str | None = None  # sums are kept in float16, bfloat16 or float32
-    intermediates: str | None = None  # every step inside an operator is rounded to that type
+    intermediates: str | None = None  # steps inside an operator are rounded to that type, and no coarser one
     ulps: float = 0.0  # library functions are this many ULP off
     absolute: float = 0.0  # library functions are this far off in absolute terms
     flush_subnormals: bool = False  # subnormal inputs and results may be read as zero

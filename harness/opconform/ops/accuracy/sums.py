@@ -7,7 +7,8 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, coarser, open_if_inexact, stored
+from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, coarser, open_if_inexact, stored, underflow
+from opconform.ops.accuracy.pointwise import correctly_rounded
 from opconform.ops.accuracy.precision import FULL, PRODUCT_ROUNDOFF
 
 Measure = Callable[[Call], Any]
@@ -89,7 +90,7 @@ def summed(*data: int, terms: Measure | None = None, peak: Measure | None = None
             opened = total(lambda x: _part(x.error.open) * 1.0) > 0
             incoming = Error(np.maximum(noise, bias), total(lambda x: _part(x.error.slack)), opened)
             error = error.plus(incoming).plus(open_if_inexact(call, list(sources)))
-        return error
+        return error._replace(terms=(count, _ratio(highest, mass)))
 
     return rule
 
@@ -123,14 +124,38 @@ def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
             cut = PRODUCT_ROUNDOFF[call.precision.products]
             if cut > dtypes.FORMATS[call.dtype].roundoff:
                 error = error.plus(Error(cut * np.maximum(norm, value)))
+            if call.precision.products == "float16" != call.dtype:  # whose range is narrow too
+                lost_a, lost_b = (np.minimum(np.abs(x), underflow("float16")) for x in (a, b))
+                lost = np.hypot(_product_norm(product, lost_a, b), _product_norm(product, a, lost_b))
+                error = error.plus(Error(lost))
         if call.inexact():
             first, second = (x.error for x in call.operands[:2] if x is not None)
             error = error.plus(_through_product(first, a, b, second, value, product))
             error = error.plus(_through_product(second, b, a, first, value, lambda y, x: product(x, y)))
             error = error.plus(open_if_inexact(call, [0, 1])).plus(_infinite_terms(call, product))
-        return error
+        return error._replace(terms=(count, alignment))
 
     return rule
+
+
+def added(call: Call) -> Error:
+    """An addition. If one operand is a sum, a kernel may start that from the other, as Gemm does from C.
+
+    Each of its steps then rounds a number of that size.
+    """
+    error = correctly_rounded(call)
+    for total, start in (call.operands, call.operands[::-1]):
+        if total is not None and start is not None and total.error.terms:
+            count, alignment = total.error.terms
+            size = np.abs(_finite(start.array)) * (count > 1)
+            error = error.plus(accumulation(call, count, np.zeros(()), size, alignment))
+    return error
+
+
+def multiplied(call: Call) -> Error:
+    """A multiplication. A sum times one number is still a sum."""
+    a, b = (x for x in call.operands if x is not None)
+    return correctly_rounded(call)._replace(terms=a.error.terms if b.size == 1 else None)
 
 
 def _infinite_terms(call: Call, product: Callable[..., Array]) -> Error:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, above, library
+from opconform.ops.accuracy import Call, above
 from opconform.ops.activations.piecewise import gated
 from opconform.ops.core import Tensor, op, primitive, require
 from opconform.ops.elementwise.bounds import library_plus
@@ -51,6 +51,8 @@ def celu(x: Array, *, alpha: float) -> Array:
 
 
 # The specification's own log(exp(x) + 1) is only as accurate as 1 is.
-@primitive("Softplus", error=library(absolute=1), gradient=lambda g, y, x: g * op.Sigmoid(x), wide=True)
+@primitive(
+    "Softplus", error=library_plus(lambda call: 1.0), gradient=lambda g, y, x: g * op.Sigmoid(x), wide=True
+)
 def softplus(x: Array) -> Array:
     return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))

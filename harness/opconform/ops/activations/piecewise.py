@@ -117,6 +117,7 @@ def _shrunk_out_of_range(x: Array, *, lambd: float, bias: float) -> Array | bool
 @primitive(
     "Shrink",
     error=_shrink_error,
+    jumps=True,
     undefined=_shrunk_out_of_range,
     gradient=lambda g, y, x, *, lambd: gated(g, above(abs(x), lambd), x),
 )

@@ -11,7 +11,8 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Error, kept_in, revised, unspecified
+from opconform.ops.accuracy import Error, kept_in, revised, revised_for_bounds, rounding, unspecified, widened
+from opconform.ops.accuracy.error import underflow
 from opconform.ops.attention.heads import join_heads, split_heads
 from opconform.ops.attention.masks import mask_bias, position_bias
 from opconform.ops.core import Tensor, composite, detached, may_be_invalid, op, require
@@ -62,6 +63,19 @@ def _stored(x: Tensor, dtype: str) -> Tensor:
     return x.to(dtype).to(dtypes.working(dtype))
 
 
+def _as_a_kernel_has_it(scale: float, q: Tensor) -> Tensor:
+    """It may round the scale to the queries' dtype, or its root, as the specification's expansion does."""
+    constant = q.constant(scale, dtypes.working(q.dtype))
+
+    def error() -> Error:
+        size = abs(scale)
+        whole, root = dtypes.widest(dtypes.convert([size, math.sqrt(size)], q.dtype))
+        # Half, since the scores' own roundings leave room for the rest, and twins count it three times.
+        return Error(slack=np.asarray(max(abs(whole - size), abs(root * root - size)) / 2))
+
+    return widened(constant, error)
+
+
 def _as_they_count(logits: Tensor) -> Tensor:
     """`logits` with just the errors that move their softmax.
 
@@ -78,14 +92,36 @@ def _as_they_count(logits: Tensor) -> Tensor:
         hopeless = x + reach - np.max(x - reach, -1, keepdims=True, initial=-np.inf) < VANISHING
         return moved.map(lambda part: part * ~(leads | hopeless))._replace(open=logits.error.open)
 
-    return revised(logits, error)
+    return revised_for_bounds(logits, error)
 
 
-def _probabilities(logits: Tensor, bias: Tensor | None, dtype: str, precision: str | None) -> Tensor:
+def _differentiated_from_stored(logits: Tensor, dtype: str, scale: float) -> Tensor:
+    """`logits`, whose gradient a kernel may take from stored probabilities, and may store once it is scaled.
+
+    Either can underflow where the gradient itself does not.
+    """
+
+    def of_gradient(g: Tensor) -> Tensor:
+        def error() -> Error:
+            weights = np.exp(logits.array - np.max(logits.array, -1, keepdims=True, initial=-np.inf))
+            weights = weights / weights.sum(-1, keepdims=True)
+            share = np.where(weights > 0, rounding(weights, dtype) / weights, 0)
+            scaled = np.fmin(np.abs(g.array), underflow(dtype) / np.abs(scale))
+            return Error(np.hypot(share * np.abs(g.array), scaled))
+
+        return widened(g, error)
+
+    return logits if dtype == logits.dtype else revised(logits, lambda: logits.error, of_gradient)
+
+
+def _probabilities(
+    logits: Tensor, bias: Tensor | None, dtype: str, precision: str | None, scale: float
+) -> Tensor:
     """The softmax over keys, or zeros for a query that `bias` allows no key."""
     blind = None if bias is None else op.ReduceMax(detached(bias), [-1]) == -np.inf
     logits = _as_they_count(logits if blind is None else kept_in(logits, dtype))
     logits = logits if blind is None else op.Where(blind, 0, logits)
+    logits = _differentiated_from_stored(logits, dtype, scale)
     if precision and dtypes.FORMATS[precision].roundoff > dtypes.FORMATS[dtype].roundoff:
         weights = op.Softmax(logits.to(precision), axis=-1).to(dtype)
     else:
@@ -147,7 +183,9 @@ def attention(
         _check_lengths(nonpad_kv_seqlen, k, attn_mask)
 
     keys, values = (_for_each_head(x, q.shape[1]) for x in (k, v))
-    raw = _stored((kept_in(q.to(wide), dtype) * scale) @ kept_in(keys.to(wide), dtype).mT, dtype)
+    raw = _stored(
+        (kept_in(q.to(wide), dtype) * _as_a_kernel_has_it(scale, q)) @ kept_in(keys.to(wide), dtype).mT, dtype
+    )
     capped = _stored(softcap * op.Tanh(raw / softcap), dtype) if softcap else raw
 
     past, right = 0 if past_key is None else past_key.shape[2], 0 if is_causal else right_window_size
@@ -162,7 +200,7 @@ def attention(
     logits = capped
     if bias is not None:
         logits = unspecified(capped + bias, lambda: hidden() & ~(capped.array < np.inf))
-    weights = _probabilities(logits, bias, dtype, dtypes.BY_ONNX_CODE.get(softmax_precision or 0))
+    weights = _probabilities(logits, bias, dtype, dtypes.BY_ONNX_CODE.get(softmax_precision or 0), scale)
     y = weights @ values.to(dtype)
     if bias is not None:
         y = unspecified(y, lambda: hidden() @ ~np.isfinite(values.array))

@@ -41,6 +41,8 @@ class Operator:
     broadcasts: bool = False
     # An elementwise primitive that gives NaN outside its domain, where any gradient is therefore right.
     restricted: bool = False
+    # A primitive whose float result has jumps, so that twins would say too little of its error.
+    jumps: bool = False
     # `undefined(*arrays)`: a mask of the elements for which any value, or an error, is right.
     undefined: Function | None = None
 

@@ -9,10 +9,12 @@ from opconform.ops.accuracy import (
     Call,
     Error,
     above,
+    added,
     correctly_rounded,
     either,
     exact,
     library,
+    multiplied,
     rounding,
     stepwise,
 )
@@ -20,7 +22,7 @@ from opconform.ops.core import Tensor, composite, op, primitive, zero_gradient
 from opconform.ops.elementwise.bounds import open_where
 
 
-@primitive("Add", error=correctly_rounded, broadcasts=True, gradient=(lambda g, y, a, b: g,) * 2)
+@primitive("Add", error=added, broadcasts=True, gradient=(lambda g, y, a, b: g,) * 2)
 def add(a: Array, b: Array) -> Array:
     return a + b
 
@@ -34,7 +36,7 @@ def sub(a: Array, b: Array) -> Array:
 
 @primitive(
     "Mul",
-    error=correctly_rounded,
+    error=multiplied,
     broadcasts=True,
     gradient=(lambda g, y, a, b: g * b, lambda g, y, a, b: g * a),
 )
@@ -112,6 +114,6 @@ def abs_(x: Array) -> Array:
 
 
 # The specification lists the positive, the negative and zero, and NaN is none of them.
-@primitive("Sign", error=open_where(stepwise, np.isnan), gradient=zero_gradient)
+@primitive("Sign", error=open_where(stepwise, np.isnan), jumps=True, gradient=zero_gradient)
 def sign(x: Array) -> Array:
     return np.sign(x)

@@ -4,14 +4,19 @@ import functools
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Error, revised
 from opconform.ops.core import Tensor, op, primitive
 from opconform.ops.elementwise.bounds import picked
 
 
-def _winners_share(g: Tensor, y: Tensor, *terms: Tensor, index: int) -> Tensor:
+def _winners_share(pick: str, g: Tensor, y: Tensor, *terms: Tensor, index: int) -> Tensor:
     """Tied terms share equally. Any other split is a subgradient too, and a NaN has no slope at all."""
+    if y.dtype in dtypes.HALVES:
+        # A runtime may keep a term in float32 and yet round y, which would then equal none.
+        terms = tuple(term.to("float32") for term in terms)
+        y = getattr(op, pick)(*terms)
     wins = [op.Equal(term, y) for term in terms]
     share = op.Where(wins[index], g / op.Max(op.Sum(*(won.to(g.dtype) for won in wins)), 1), 0)
 
@@ -29,11 +34,11 @@ def _winners_share(g: Tensor, y: Tensor, *terms: Tensor, index: int) -> Tensor:
     return revised(share, contested)
 
 
-@primitive("Max", error=picked, broadcasts=True, gradient=_winners_share)
+@primitive("Max", error=picked, broadcasts=True, gradient=functools.partial(_winners_share, "Max"))
 def max_(*terms: Array) -> Array:
     return functools.reduce(np.maximum, terms)
 
 
-@primitive("Min", error=picked, broadcasts=True, gradient=_winners_share)
+@primitive("Min", error=picked, broadcasts=True, gradient=functools.partial(_winners_share, "Min"))
 def min_(*terms: Array) -> Array:
     return functools.reduce(np.minimum, terms)

@@ -11,17 +11,17 @@ from opconform.ops.elementwise.bounds import keeping_zeros
 _WHOLE = keeping_zeros(stepwise)
 
 
-@primitive("Floor", error=_WHOLE, gradient=zero_gradient)
+@primitive("Floor", error=_WHOLE, jumps=True, gradient=zero_gradient)
 def floor(x: Array) -> Array:
     return np.floor(x)
 
 
-@primitive("Ceil", error=_WHOLE, gradient=zero_gradient)
+@primitive("Ceil", error=_WHOLE, jumps=True, gradient=zero_gradient)
 def ceil(x: Array) -> Array:
     return np.ceil(x)
 
 
-@primitive("Round", error=_WHOLE, gradient=zero_gradient)
+@primitive("Round", error=_WHOLE, jumps=True, gradient=zero_gradient)
 def round_(x: Array) -> Array:
     return np.rint(x)
 
@@ -55,6 +55,7 @@ def _divisor_gradient(g: Tensor, y: Tensor, a: Tensor, b: Tensor, *, fmod: int) 
     "Mod",
     restricted=True,
     error=_remainder_error,
+    jumps=True,
     broadcasts=True,
     undefined=no_integer_quotient,
     gradient=(lambda g, y, a, b: g, _divisor_gradient),

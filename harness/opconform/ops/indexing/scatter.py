@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, exactly, unspecified, widened
 from opconform.ops.core import Tensor, full_like, op, primitive, zeros_like
@@ -103,7 +104,12 @@ def _rules(places: Callable[..., _Places]) -> tuple[Any, ...]:
         g: Tensor, y: Tensor, x: Tensor, indices: Tensor, updates: Tensor, *, index: int, **attrs: Any
     ) -> Tensor:
         of_input = _updates_gradient if index else _data_gradient
-        return of_input(places(indices, attrs.get("axis")), g, y, x, updates, attrs["reduction"])
+        at, reduction = places(indices, attrs.get("axis")), attrs["reduction"]
+        if reduction in ("max", "min") and x.dtype in dtypes.HALVES:
+            # A runtime may keep an input in float32 and yet round y, which would then equal none of it.
+            x, updates = x.to("float32"), updates.to("float32")
+            y = at.write(x, updates, reduction)
+        return of_input(at, g, y, x, updates, reduction)
 
     return rule, None, rule
 

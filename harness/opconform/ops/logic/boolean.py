@@ -47,7 +47,8 @@ def _where_error(call: Call) -> Error:
     a, b = x.array.astype(float), y.array.astype(float)
     jump = np.where((a == b) | (np.isnan(a) & np.isnan(b)), 0, np.abs(a - b))
     wild = ~np.isfinite(jump) if other.open is None else ~np.isfinite(jump) | other.open
-    return error.plus(Error(slack=np.where(uncertain, jump + other.reach, 0), open=uncertain & wild))
+    slack, falls = np.where(uncertain, jump + other.reach, 0), condition.array == (b < a)
+    return error.plus(Error(slack=slack, open=uncertain & wild, falls=falls))
 
 
 @primitive(

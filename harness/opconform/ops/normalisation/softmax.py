@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from opconform.ops.accuracy import unspecified
+from opconform.ops.accuracy import EXACT, Error, clear_of_poles, coarsest_rounding, unspecified, widened
 from opconform.ops.core import Tensor, checked_axis, composite, op, zero_gradient
 from opconform.ops.reductions.logarithms import exp_of_shifted, peak_of
 
@@ -20,12 +20,30 @@ def _open_beside_infinity(y: Tensor, x: Tensor, axis: int) -> Tensor:
     )
 
 
-# Kernels differentiate from the stored output, so its 16-bit rounding rightly enters the gradient.
-@composite("Softmax", since=13, wide=True, gradient=lambda g, y, x, *, axis: y * (g - (g * y).sum([axis])))
+def _softmax_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int) -> Tensor:
+    """Kernels differentiate from the stored output, so its 16-bit rounding rightly enters the gradient."""
+
+    total = (g * y).sum([axis])
+
+    def from_the_next_output() -> Error:
+        """Where g is dO·V, flash attention takes the sum as dO·O, with O rounded. The terms of that product
+        are as large as the row's g and the other rows' sums suggest, even where this sum happens to be small.
+        """
+        if g.error.exact or not g.size:
+            return EXACT
+        usual, sums = (np.square(np.where(np.isfinite(t.array), t.array, 0)) for t in (g, total))
+        of_row = usual.mean(axis, keepdims=True) * np.square(y.array).sum(axis, keepdims=True)
+        return Error(coarsest_rounding(g, np.sqrt(np.maximum(of_row, np.maximum(sums, np.median(sums))))))
+
+    return y * (g - widened(total, from_the_next_output))
+
+
+@composite("Softmax", since=13, wide=True, gradient=_softmax_gradient)
 def softmax(x: Tensor, *, axis: int) -> Tensor:
     """exp(x - max) / Σ exp(x - max)."""
     weights = exp_of_shifted(shifted(x, axis), x)
-    return _open_beside_infinity(weights / weights.sum([axis]), x, axis)
+    total = weights.sum([axis])
+    return _open_beside_infinity(clear_of_poles(weights / total, total), x, axis)
 
 
 @composite(
@@ -37,7 +55,8 @@ def softmax(x: Tensor, *, axis: int) -> Tensor:
 def log_softmax(x: Tensor, *, axis: int) -> Tensor:
     """x - max - log Σ exp(x - max)."""
     exponent = shifted(x, axis)
-    return _open_beside_infinity(exponent - op.Log(exp_of_shifted(exponent, x).sum([axis])), x, axis)
+    total = exp_of_shifted(exponent, x).sum([axis])
+    return _open_beside_infinity(exponent - clear_of_poles(op.Log(total), total), x, axis)
 
 
 @composite("Hardmax", since=13, gradient=zero_gradient)

@@ -120,8 +120,10 @@ class Standardiser:
             # That form rounds both its terms even where the mean is exact, as it is of one element.
             offset = np.maximum(mean.error.reach, SIGMAS * rounding(mean.array, mean.dtype))
             shifted = offset * inverse.array * weight
-            stretched = inverse.error.reach / inverse.array * np.abs(total.array)
-            return total.error.plus(Error((shifted + stretched) / SIGMAS))
+            stretch = np.abs(total.array) / inverse.array
+            # The slack of a long sum is alike in rows that are alike.
+            stretched = inverse.error.map(lambda part: part * stretch)
+            return total.error.plus(Error(shifted / SIGMAS)).plus(stretched)
 
         return revised((g * saved.value).sum(axes), error)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, extremum, moved, unspecified, widened
 from opconform.ops.convolution.windows import Ints, Windows, explicit, folded, require_geometry, unfolded
@@ -45,7 +46,11 @@ def _index_error(call: Call) -> Error:
 def _max_gradient(g: tuple[Tensor, ...], y: tuple[Tensor, ...], x: Tensor, **attrs: Any) -> Tensor:
     windows = Windows.over(x.shape[2:], **attrs)
     candidates = unfolded(wide(x), windows, padding=np.nan)  # which equals no maximum
-    shares = shared_among_winners(wide(as_row(g[0])), wide(as_row(y[0])), candidates, (2,))
+    best = wide(as_row(y[0]))
+    if x.dtype in dtypes.HALVES and candidates.size:
+        # A runtime may keep x in float32 and yet round y, which would then equal no candidate.
+        best = op.Where(op.IsNaN(best), best, op.ReduceMax(unfolded(wide(x), windows, padding=-np.inf), [2]))
+    shares = shared_among_winners(wide(as_row(g[0])), best, candidates, (2,))
     return folded(shares, windows, x.dtype)
 
 

@@ -4,7 +4,17 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, extremum, kept_in, revised, stored, unspecified
+from opconform.ops.accuracy import (
+    Call,
+    Error,
+    clear_of_poles,
+    extremum,
+    kept_in,
+    revised,
+    revised_for_bounds,
+    stored,
+    unspecified,
+)
 from opconform.ops.core import Tensor, checked_axis, composite, detached, op, primitive
 from opconform.ops.reductions.axes import once_had_axes_attribute, reduced_axes, reduction_gradient
 
@@ -19,7 +29,7 @@ def at_least_float32(x: Tensor) -> Tensor:
 
 def peak_of(x: Tensor, axes: tuple[int, ...]) -> Tensor:
     """The maximum, to subtract before `exp`. Any shift near it cancels, so its error is no error."""
-    return detached(revised(op.ReduceMax(x, list(axes), noop_with_empty_axes=1), Error))
+    return detached(revised_for_bounds(op.ReduceMax(x, list(axes), noop_with_empty_axes=1), Error))
 
 
 def exp_of_shifted(exponent: Tensor, source: Tensor) -> Tensor:
@@ -53,7 +63,8 @@ def reduce_log_sum_exp(x: Tensor, axes: Tensor | None, *, keepdims: int, noop_wi
     over, x = reduced_axes(x.ndim, axes, noop_with_empty_axes), at_least_float32(x)
     peak = peak_of(x, over)
     shift = op.Where(abs(peak) < np.inf, peak, 0)
-    logarithm = op.Log(exp_of_shifted(x - shift, x).sum(over, bool(keepdims)))
+    total = exp_of_shifted(x - shift, x).sum(over, bool(keepdims))
+    logarithm = clear_of_poles(op.Log(total), total)
     return logarithm + shift.reshape(logarithm.shape)
 
 

@@ -13,6 +13,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
+from opconform.model.percent import percent
 from opconform.model.result import HISTOGRAM_EDGES, Result
 from opconform.report.baseline import MISSING
 from opconform.report.overview import OUTCOMES, Overview, outcome
@@ -58,6 +59,7 @@ def index_text(seen: Overview) -> str:
         "headline": _column(check.reason and _headline(check.reason) for check in checks),
         "annotations": _column(map(_annotations, checks)),
         "change": _column(map(changes.get, ids)),
+        "resolution": _column(check.resolution and percent(check.resolution) for check in checks),
         "used": _column(check.used and _rounded(check.used) for check in checks),
     }
     return strict_json(index, compact=True).replace("<", "\\u003c")

@@ -67,6 +67,6 @@ def read_verdict(path: Path) -> list[Expected]:
     with np.load(path) as archive:
         for key, array in archive.items():
             index, name = key.split(".")
-            is_plain = name in ("name", "dtype", "signed_zero", "rounds_to_nearest")
+            is_plain = name in ("name", "dtype", "signed_zero", "rounds_to_nearest", "one_step")
             tensors.setdefault(index, {})[_RENAMED.get(name, name)] = array.item() if is_plain else array
     return [Expected(**parts) for parts in tensors.values()]

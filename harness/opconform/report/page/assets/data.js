@@ -35,6 +35,7 @@ class Check {
   get change() { return read(index.change, this.place)?.[0]; }
   get transition() { return read(index.change, this.place)?.[1]; }
   get used() { return read(index.used, this.place); }
+  get resolution() { return read(index.resolution, this.place); }
   get ran() { return this.status !== "unsupported" && this.status !== "missing"; }
 
   /** The same check on every backend, this one included. */

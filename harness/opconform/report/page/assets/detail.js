@@ -53,6 +53,7 @@ function facts(check) {
     ["The case explains", weakExplained],
     ["Ran as", check.ran && (VIA.get(check.via) ?? check.via)],
     ["Worst error", check.used !== null && (check.used ? `${usedText(check.used)} ${check.used > 1 ? "" : "of "}its bound` : "none")],
+    ["Resolution", check.resolution && `a scale error of ${check.resolution} would have failed`],
     ["Declared precision", check.ran && declaredFor(check).join("\n")],
     ["Not judged", openElements && `${counted(openElements, "element")} that the specification leaves open`],
     ["Backend's remarks", remarks.join("\n")],

@@ -1,0 +1,70 @@
+"""Which tensors twins can judge more sharply than their bounds do, and what they then add."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.answer.expected import Expected
+from opconform.dtypes import Array
+from opconform.ops.accuracy.error import Error, underflow
+
+# A bound is dull once it allows the median element this many roundings. In float32 that takes several layers.
+_DULL = {"float16": 2.0, "bfloat16": 2.0, "float32": 1000.0}
+# Twins say little of a few elements: at this size, the bound must be twice as dull for them to gain anything.
+_FEW = 8
+# float32 kernels differ in more than their roundings: in the order of sums, in series and in what they keep.
+_MORE_ROOM = {"float32": 8.0}
+# No element may be further off than this many times the twins, which is about 28 σ of a real kernel.
+_ELEMENT_LIMIT = 12.0
+
+
+def is_dull(expected: Expected) -> bool:
+    if expected.typical is None or expected.dtype not in _DULL:
+        return False
+    size = np.abs(expected.value)
+    counts = (size >= dtypes.FORMATS[expected.dtype].smallest_normal) & (size < np.inf)
+    count = int(np.count_nonzero(counts))
+    roundings = _DULL[expected.dtype] * (1 + _FEW / max(count, 1))
+    dull = expected.typical > roundings * dtypes.FORMATS[expected.dtype].roundoff * size
+    if expected.open is not None:
+        dull = dull | expected.open
+    return bool(2 * np.count_nonzero(dull & counts) > count)
+
+
+def with_twins(expected: Expected, error: Error) -> Expected:
+    """`error` is the tensor's among the twins. They also judge what is open only for its bound's overflow."""
+    if error.twins is None:
+        return expected
+    assert expected.bound is not None and expected.typical is not None
+    unknown = ~np.isfinite(expected.value) | (False if error.open is None else error.open)
+    twins = np.where(unknown, np.float32(np.nan), error.twins * np.float32(_MORE_ROOM.get(expected.dtype, 1)))
+    limit = _ELEMENT_LIMIT * np.sqrt(_pooled(variance(replace(expected, twins=twins))))
+    was_open = np.zeros(unknown.shape, bool) if expected.open is None else expected.open
+    bound, typical = (
+        np.where(~unknown & (was_open | (limit < part)), limit, part)
+        for part in (expected.bound, expected.typical)
+    )
+    opened = np.asarray(was_open & unknown)
+    return replace(expected, bound=bound, typical=typical, open=opened if opened.any() else None, twins=twins)
+
+
+def variance(expected: Expected) -> Array:
+    """Of each element among the twins: at least that of one rounding, and 0 where they cannot tell."""
+    twins, form = expected.twins, dtypes.FORMATS[expected.dtype]
+    assert twins is not None
+    among = np.einsum("t...,t...->...", twins, twins, dtype=np.float64) / len(twins)
+    least = np.square(form.roundoff * expected.value) + underflow(expected.dtype) ** 2
+    return np.where(np.isnan(among), 0, np.maximum(among, least))
+
+
+def as_matrix(array: Array) -> Array:
+    """Rows along the last axis."""
+    return array.reshape(-1, array.shape[-1] if array.ndim else 1)
+
+
+def _pooled(variances: Array) -> Array:
+    """A few twins are too few for one element, so its row, its column and the whole tensor have a say."""
+    matrix = as_matrix(variances)
+    lines = np.maximum(matrix.mean(1, keepdims=True), matrix.mean(0, keepdims=True))
+    return np.maximum(np.maximum(matrix, lines), matrix.mean()).reshape(variances.shape)

@@ -1,0 +1,164 @@
+"""Twins: the reference's evaluation, several times over, with a made-up rounding at every step.
+
+A bound must assume the worst of errors that are related, and so it grows by a factor with every layer. In a
+twin the errors meet as they do in a kernel. The twins advance together: a value's `error.twins` holds how far
+each is from it, and its `error.noise` their spread, which is what hints and jumps then go by.
+
+Only floats have twins. An index or a condition keeps the reference's value, with the error that its rule
+gives, so a kink that a kernel could cross counts even if no twin happens to cross it.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.model.graph import Program
+from opconform.ops.accuracy.error import Error
+from opconform.ops.accuracy.precision import Declared
+from opconform.ops.core import Tensor
+from opconform.ops.core.tensor import present
+from opconform.reference.bounded import Forward, Reference, tidied
+from opconform.reference.evaluator import compute
+from opconform.reference.shaking import TWINS, Shaker
+from opconform.reference.tape import Use
+
+# Of the elements within six of the twins' σ of a kink, a kernel takes about 1 in 36 across. The root of that,
+# times the 2.3 by which twins are further off, is this share of the jump.
+_CROSSING = 0.4
+
+
+class Twins(Reference):
+    """With `near_poles`, rules also see their operands' spread, to tell where it makes a result open."""
+
+    def __init__(self, declared: Declared, taken: frozenset[str], near_poles: bool) -> None:
+        super().__init__(declared, taken)
+        self._near_poles = near_poles
+        self._shaker = Shaker()
+
+    def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
+        self._keeps_tape = bool(program.wrt)
+        return super().forward(program, inputs)
+
+    def entering(self, op: str) -> None:
+        super().entering(op)
+        if not self._keeps_tape:
+            self.forget()
+
+    def given(self, name: str, array: Array) -> Tensor:
+        x = super().given(name, array)
+        return x if x.error.exact else self._shaken(x, None, x.error)
+
+    def constant(self, value: Any, dtype: str) -> Tensor:
+        x = super().constant(value, dtype)
+        if x.error.exact:
+            return x
+        return self._with_twins(x, self._shaker.of_constant(x.array, dtype), x.error)
+
+    def annotate(self, tensor: Tensor, revise: Callable[[], Error], gradient_hint: Any = None) -> Tensor:
+        """The twins are drawn in where the hint lessens the error, and shaken by whatever it adds."""
+        result = super().annotate(tensor, revise, gradient_hint)
+        old, new = tensor.error, result.error
+        if tensor.dtype == "bool" and old.noise is not None and new.slack is not None:
+            result.error = tidied(new._replace(slack=new.slack * (old.noise == 0)), tensor.array)
+        if not dtypes.is_float(tensor.dtype):
+            return result
+        twins, added = old.twins, new
+        if twins is not None and (new.noise is None or old.noise is None):
+            twins = None
+        elif twins is not None:
+            excess = np.square(new.noise) - np.square(old.noise)
+            if (excess < 0).any():
+                twins = twins * np.fmin(new.noise / old.noise, 1).astype(np.float32)
+            added = new._replace(noise=np.sqrt(np.fmax(excess, 0)) if (excess > 0).any() else None)
+        result.error = self._shaken(result, twins, added).error
+        return result
+
+    def _bounded(
+        self, use: Use, results: Sequence[Array], forward: Forward, body: Sequence[Tensor] = ()
+    ) -> list[Tensor]:
+        spread = partial(super()._bounded, use, results, forward)
+        carried: Sequence[Array | None]
+        has_twins = any(x is not None and x.error.twins is not None for x in use.inputs)
+        if not has_twins or use.operator.jumps or not all(map(dtypes.is_float, use.dtypes)):
+            own, carried = spread(), [None] * len(results)
+        else:
+            own = super()._bounded(use._replace(inputs=present(_steady, use.inputs)), results, forward)
+            for y, wide in zip(own, spread() if self._near_poles else ()):
+                y.error = y.error.plus(Error(open=wide.error.open))
+            carried = [y.error.twins for y in body] or [*_carried(use, own)]
+        for y in own:
+            y.error = _with_chance_as_noise(use, y, has_twins)
+        return [self._shaken(y, twins, y.error, _repeated(use, y)) for y, twins in zip(own, carried)]
+
+    def _shaken(self, x: Tensor, twins: Array | None, error: Error, repeated: Array | None = None) -> Tensor:
+        if not dtypes.is_float(x.dtype):
+            return Tensor(self, x.array, x.dtype, error)
+        if error.noise is not None or error.slack is not None:
+            step = self._shaker.of_step(x.array, x.dtype, error, repeated)
+            twins = step if twins is None else np.add(step, twins, out=step)
+        if twins is None:
+            return Tensor(self, x.array, x.dtype, error._replace(twins=None))
+        return self._with_twins(x, twins, error)
+
+    def _with_twins(self, x: Tensor, twins: Array, own: Error) -> Tensor:
+        """Where a twin has left the finite numbers and the reference has not, the value is open."""
+        spread = np.sqrt(np.einsum("t...,t...->...", twins, twins, dtype=np.float64) / TWINS)
+        if not math.isfinite(spread.max(initial=0)):
+            twins = np.where(np.isfinite(spread), twins, np.float32(0))
+        error = tidied(Error(spread, None, own.open, terms=own.terms), x.array)
+        return Tensor(self, x.array, x.dtype, error._replace(twins=None if error.noise is None else twins))
+
+
+def _with_chance_as_noise(use: Use, y: Tensor, has_twins: bool) -> Error:
+    """A kernel takes the other side of a kink by chance, one element at a time, unless the tie is exact.
+
+    A condition therefore has noise where the twins' spread makes it uncertain, and slack at exact ties.
+    """
+    error, condition = y.error, use.inputs[0] if use.inputs else None
+    if error.slack is None or condition is None:
+        return error
+    if y.dtype == "bool" and has_twins:
+        return Error(_CROSSING * (error.slack > 0), None, error.open)
+    if condition.dtype != "bool" or condition.error.noise is None or not use.operator.broadcasts:
+        return error
+    by_chance = error.slack * (condition.error.noise > 0)
+    return tidied(Error(_CROSSING * by_chance).plus(error._replace(slack=error.slack - by_chance)), y.array)
+
+
+def _repeated(use: Use, y: Tensor) -> Array | None:
+    """The operand that is broadcast, if one is: the slack is alike where that is."""
+    floats = [x for x in use.inputs if x is not None and dtypes.is_float(x.dtype)]
+    if not use.operator.broadcasts or len(floats) != len(use.inputs):
+        return None
+    smallest = min(floats, key=lambda x: x.size)
+    return smallest.array if 1 < smallest.size < y.size else None
+
+
+def _steady(x: Tensor) -> Tensor:
+    """`x` without the error that its twins carry."""
+    if x.error.twins is None:
+        return x
+    return Tensor(x.evaluator, x.array, x.dtype, Error(open=x.error.open, terms=x.error.terms))
+
+
+def _carried(use: Use, results: Sequence[Tensor]) -> list[Array]:
+    """How far each twin's operands move the results."""
+    moved = [np.empty((TWINS, *y.shape), np.float32) for y in results]
+    for twin in range(TWINS):
+        arrays = present(partial(_of_twin, twin), use.inputs)
+        try:
+            for deviations, y, other in zip(moved, results, compute(use, arrays)):
+                np.subtract(other.reshape(y.shape), y.array, out=deviations[twin, ...], casting="unsafe")
+        except ValueError:  # an inexact operand decides the shape, or whether the input is valid
+            for deviations in moved:
+                deviations[twin] = np.nan
+    return moved
+
+
+def _of_twin(twin: int, x: Tensor) -> Array:
+    return x.array if x.error.twins is None else np.asarray(x.array + x.error.twins[twin])
