@@ -10,7 +10,7 @@ gives, so a kink that a kernel could cross counts even if no twin happens to cro
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -115,19 +115,28 @@ class Twins(Reference):
 
 
 def _with_chance_as_noise(use: Use, y: Tensor, has_twins: bool) -> Error:
-    """A kernel takes the other side of a kink by chance, one element at a time, unless the tie is exact.
+    """A kernel takes the other side of a kink by chance, one element at a time.
 
-    A condition therefore has noise where the twins' spread makes it uncertain, and slack at exact ties.
+    A condition therefore has noise where the twins' spread makes it uncertain. It has slack at exact ties,
+    and where equal values would all cross together.
     """
     error, condition = y.error, use.inputs[0] if use.inputs else None
     if error.slack is None or condition is None:
         return error
     if y.dtype == "bool" and has_twins:
-        return Error(_CROSSING * (error.slack > 0), None, error.open)
+        alone = _without_equals(reduce(np.subtract, use.arrays), error.slack > 0)
+        return tidied(Error(_CROSSING * alone, error.slack * ~alone, error.open), y.array)
     if condition.dtype != "bool" or condition.error.noise is None or not use.operator.broadcasts:
         return error
     by_chance = error.slack * (condition.error.noise > 0)
     return tidied(Error(_CROSSING * by_chance).plus(error._replace(slack=error.slack - by_chance)), y.array)
+
+
+def _without_equals(values: Array, among: Array) -> Array:
+    _, which, counts = np.unique(np.asarray(values)[among], return_inverse=True, return_counts=True)
+    alone = np.zeros(among.shape, bool)
+    alone[among] = counts[which] == 1
+    return alone
 
 
 def _repeated(use: Use, y: Tensor) -> Array | None:
