@@ -1,6 +1,6 @@
 """Rewrites the generated pages.
 
-python docs/generate.py             findings.md and differences.md, from the adapters' known failures
+python docs/generate.py             findings.md and differences.md, from known failures; operators.md
 python docs/generate.py RESULTS…    also coverage.md, from runs of the built-in suite
 """
 
@@ -46,12 +46,26 @@ FAULTS = {"Faults on ordinary input": (FAULT, True), "Other faults": (FAULT, Fal
 OTHERS = {"Deliberate": (DELIBERATE, False), "Undecided": (UNDECIDED, False)}
 COVERAGE = """# Coverage
 
-How many dtypes of each operator ran on each backend, as forward / backward. Whether they passed is another
-matter: see [Findings](findings.md). `d` marks an operator that ran only decomposed into others, and `g` a
-backward pass by opconform's gradient graph. Backends other than numpy, torch and onnxruntime ran the part of
-the suite that their tox environment does, so their counts are lower limits.
-`docs/generate.py` writes this page.
+This table shows what ran on each backend. Whether it passed is another matter, for which see
+[Findings](findings.md).
+
+Each cell counts dtypes: first those that ran forward, and then those that ran backward. So `4 / 2` says that the
+operator ran forward in four dtypes and backward in two. A dash says that it ran in none. A count may have a letter:
+
+- `d` says that the backend has no such operator, and ran it decomposed into others.
+- `g` says that the backend has no autodiff, and ran opconform's gradient graph.
+
+The first row counts operators in the same way. Only numpy, torch and onnxruntime ran the whole suite. The others ran
+the part that their tox environment does, so their counts are lower limits. `docs/generate.py` writes this page.
 """
+OPERATORS = """# Operators
+
+Each operator is defined in one file under `harness/opconform/ops/`, with its bound and its gradient. Its cases are
+in `cases/`, in the file of its name. A star marks an operator that ONNX does not have. `docs/generate.py` writes
+this page.
+
+| Operator | File |
+| --- | --- |"""
 
 
 def known_folders() -> dict[str, Path]:
@@ -110,7 +124,17 @@ def differences() -> Iterator[str]:
     yield from sections(OTHERS)
 
 
-PAGES = {"findings.md": findings, "differences.md": differences}
+def operators() -> Iterator[str]:
+    yield OPERATORS
+    for operator in map(ops.lookup, ops.names()):
+        if operator.family != "custom":
+            path = operator.function.__module__.removeprefix("opconform.ops.").replace(".", "/") + ".py"
+            star = "" if operator.is_onnx else " \\*"
+            yield f"| {operator.name}{star} | [{path}](../harness/opconform/ops/{path}) |"
+    yield ""
+
+
+PAGES = {"findings.md": findings, "differences.md": differences, "operators.md": operators}
 
 
 def dtype_counts(results: Sequence[Result]) -> str:
@@ -130,10 +154,12 @@ def coverage(paths: Sequence[str]) -> Iterator[str]:
         if result.status != UNSUPPORTED:
             ran[result.op, result.backend].append(result)
 
-    def operators(backend: str, direction: str) -> int:
+    def operator_count(backend: str, direction: str) -> int:
         return sum(any(each.direction == direction for each in ran[op, backend]) for op in ops.names())
 
-    totals = (f"**{operators(name, 'forward')} / {operators(name, 'backward')}**" for name in run.backends)
+    totals = (
+        f"**{operator_count(name, 'forward')} / {operator_count(name, 'backward')}**" for name in run.backends
+    )
     yield COVERAGE
     yield f"| Operator | {' | '.join(run.backends)} |\n|{' --- |' * (len(run.backends) + 1)}"
     yield f"| **Operators** | {' | '.join(totals)} |"
