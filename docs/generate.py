@@ -49,20 +49,22 @@ COVERAGE = """# Coverage
 This table shows what ran on each backend. Whether it passed is another matter, for which see
 [Findings](findings.md).
 
-Each cell counts dtypes: first those that ran forward, and then those that ran backward. So `4 / 2` says that the
-operator ran forward in four dtypes and backward in two. A dash says that it ran in none. A count may have a letter:
+Each cell counts dtypes: first those that ran forward, and then those that ran backward. So `4 / 2` says
+that the operator ran forward in four dtypes and backward in two. A dash says that it ran in none. A count
+may have a letter:
 
 - `d` says that the backend has no such operator, and ran it decomposed into others.
 - `g` says that the backend has no autodiff, and ran opconform's gradient graph.
 
-The first row counts operators in the same way. Only numpy, torch and onnxruntime ran the whole suite. The others ran
-the part that their tox environment does, so their counts are lower limits. `docs/generate.py` writes this page.
+The first row counts operators in the same way. Only numpy, torch and onnxruntime ran the whole suite. The
+others ran the part that their tox environment does, so their counts are lower limits. `docs/generate.py`
+writes this page.
 """
 OPERATORS = """# Operators
 
-Each operator is defined in one file under `harness/opconform/ops/`, with its bound and its gradient. Its cases are
-in `cases/`, in the file of its name. A star marks an operator that ONNX does not have. `docs/generate.py` writes
-this page.
+Each operator is defined in one file under `harness/opconform/ops/`, with its bound and its gradient. Its
+cases are in `cases/`, in the file of its name. A star marks an operator that ONNX does not have.
+`docs/generate.py` writes this page.
 
 | Operator | File |
 | --- | --- |"""
@@ -154,12 +156,10 @@ def coverage(paths: Sequence[str]) -> Iterator[str]:
         if result.status != UNSUPPORTED:
             ran[result.op, result.backend].append(result)
 
-    def operator_count(backend: str, direction: str) -> int:
+    def ran_in(backend: str, direction: str) -> int:
         return sum(any(each.direction == direction for each in ran[op, backend]) for op in ops.names())
 
-    totals = (
-        f"**{operator_count(name, 'forward')} / {operator_count(name, 'backward')}**" for name in run.backends
-    )
+    totals = (f"**{ran_in(name, 'forward')} / {ran_in(name, 'backward')}**" for name in run.backends)
     yield COVERAGE
     yield f"| Operator | {' | '.join(run.backends)} |\n|{' --- |' * (len(run.backends) + 1)}"
     yield f"| **Operators** | {' | '.join(totals)} |"

@@ -126,3 +126,17 @@ known:
         b_zero_point: {shape: [], values: [1]}
         y_scale: {shape: [], values: [1]}
         y_zero_point: {shape: [], values: [1]}
+
+  - reason: On a processor with bfloat16 instructions, a bfloat16 reduction is refused unless its axes are constant.
+    example: "ReduceMean of bfloat16 [2, 3] with axes that arrive at run time gives \"Second tensor is not constant\"."
+    kind: fault
+    versions: ["2026.5.1"]
+    depends_on_processor: true
+    op: [ReduceLogSum, ReduceLogSumExp, ReduceMax, ReduceMean, ReduceMin, ReduceProd, ReduceSum, ReduceSumSquare]
+    dtype: bfloat16
+    symptom: rejected
+    witness:
+      op: ReduceMean
+      dtypes: [bfloat16]
+      inputs: {data: {shape: [2, 3], values: [1]}, axes: {values: [0]}}
+      backward: false

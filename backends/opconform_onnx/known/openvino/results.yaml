@@ -287,3 +287,15 @@ known:
         b_zero_point: {shape: [], dtype: uint8, values: [1]}
         y_scale: {shape: [], dtype: bfloat16, values: [0.3]}
         y_zero_point: {shape: [], values: [1]}
+
+  - reason: On a processor with bfloat16 instructions, subnormal bfloat16 values are flushed to zero.
+    example: "Abs of bfloat16 1e-39 gives 0; the right value is 1e-39."
+    kind: undecided
+    versions: ["2026.5.1"]
+    depends_on_processor: true
+    case: [subnormal, infinite_limits, edge_values, extreme_magnitudes]
+    dtype: bfloat16
+    symptom: [wrong, imprecise]
+    max_error: 1.0e-30
+    witness: {op: Abs, dtypes: [bfloat16], inputs: {X: {values: [1e-39]}}, backward: false}
+    gives: 0
