@@ -6,6 +6,7 @@ from collections.abc import Callable
 import pytest
 
 from opconform.model.percent import share_of
+from opconform.runner.memory import size_of
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,6 +31,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--opconform-no-known", action="store_true", help="ignore all known failures")
     add("--opconform-strict", action="store_true", help="fail a weak pass that its case does not explain")
     add("--opconform-max-resolution", type=share_of, metavar="SHARE", help="fail a coarser pass, as in 2%%")
+    add("--opconform-require", action="append", default=[], metavar="OP[:DIRECTION]", help="it must run")
+    add("--opconform-baseline", metavar="RESULTS", help="fail only what has got worse since that run")
+    add("--opconform-ignore-missing", action="store_true", help="compare only checks that both runs have")
+    add("--opconform-memory", type=size_of, metavar="SIZE", help="the limit on a worker's memory")
     add("--opconform-out", metavar="DIR", help="write results.json and the reports there")
 
 
@@ -39,7 +44,9 @@ def pytest_configure(config: pytest.Config) -> None:
         from opconform.frontends.pytest_session import register
 
         register(config)
-    elif config.getini("opconform_backends") or config.option.opconform_backend or config.option.opconform_op:
+    elif config.getini("opconform_backends") or any(
+        config.getoption(f"opconform_{name}") for name in ("backend", "op", "require", "baseline")
+    ):
         # Else the run would pass with no check in it.
         raise pytest.UsageError("opconform has no cases: set opconform_cases, for instance to builtin")
 

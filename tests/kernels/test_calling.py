@@ -28,7 +28,7 @@ def refuse(x):
             "its Softmax does not take axis",
         ),
         (", opset: 11", kernels("Softmax", softmax), "Softmax had another meaning at opset 11"),
-        ("", kernels("Softmax", lambda x: None), "its Softmax gives no output"),
+        ("", kernels("Softmax", lambda x: None), "the kernel returned None: its Softmax gives no output"),
         ("", kernels("Softmax", refuse), "not today"),
     ],
 )

@@ -57,7 +57,7 @@ def test_runs_become_one_report(report, tmp_path):
 
 
 def test_a_missing_shard_is_said(report):
-    assert "shard 1/3, 2/3 and no other" in report(*(run_of(result(n), shard=f"{n}/3") for n in "12")).output
+    assert "mine has only shard 1/3, 2/3" in report(*(run_of(result(n), shard=f"{n}/3") for n in "12")).output
 
 
 def test_a_bad_file_is_named_and_nothing_is_written(report, tmp_path):

@@ -19,7 +19,7 @@ def test_shards_in_any_order_equal_the_whole_run():
 def test_a_missing_shard_is_said_and_is_lost_coverage():
     first, second, third = (run_of(result(f"c{n}"), shard=f"{n}/3") for n in (1, 2, 3))
     merged = merge([third, first])
-    assert "holds shard 1/3, 3/3 and no other" in next(overview(merged).warnings())
+    assert "mine has only shard 1/3, 3/3" in next(overview(merged).warnings())
     assert compare(merged, merge([first, second, third])).failed
 
 

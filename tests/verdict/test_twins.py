@@ -219,3 +219,10 @@ def test_a_sum_may_start_from_a_far_larger_bias(kind):
 def test_the_mean_of_one_negative_zero_may_have_either_sign():
     of = check({"op": "ReduceMean", "inputs": {"data": {"shape": [], "values": [-0.0]}}}, "float32")
     assert of.judge({"reduced": np.float32(0)}).status == "pass"
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float32"])
+def test_the_logarithm_of_what_underflows_stays_open(dtype):
+    graph = [node("Softmax", "x", "p"), node("Log", "p", "y")]
+    of = check({"inputs": {"x": {"values": [1, 500]}}, "graph": graph}, dtype)
+    assert of.judge({"y": dtypes.convert([-np.inf, 0], dtype)}).status == "pass"

@@ -13,7 +13,7 @@ from opconform import dtypes
 from opconform.adapter.backend import Backend, Compiled, Kernel, Outcome, Unsupported, Values
 from opconform.dtypes import Array
 from opconform.model.graph import Node, Program, TensorType, gradient_name, upstream_name
-from opconform.model.result import DECOMPOSED, NATIVE
+from opconform.model.result import DECOMPOSED, NATIVE, RETURNED_NONE
 from opconform.ops import lookup
 from opconform.ops.core.signature import call_with, keywords, positions
 from opconform.reference.recorder import decompose
@@ -95,7 +95,8 @@ def named_results(node: Node, returned: Any) -> Values:
     results = returned if isinstance(returned, tuple | list) else (returned,)
     for index, name in enumerate(node.outputs):
         if name and (index >= len(results) or results[index] is None):
-            raise Unsupported(f"its {node.op} gives no {lookup(node.op).signature().output_at(index).name}")
+            lacks = f"its {node.op} gives no {lookup(node.op).signature().output_at(index).name}"
+            raise Unsupported(f"{RETURNED_NONE}: {lacks}" if returned is None else lacks)
     return {name: result for name, result in zip(node.outputs, results) if name}
 
 

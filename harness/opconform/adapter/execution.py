@@ -1,5 +1,6 @@
 """Running one check on a backend and observing what it does. This is all that a worker process does."""
 
+import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,11 @@ from opconform.model.result import ERROR, REJECTED, UNSUPPORTED
 from opconform.ops.core import InvalidInput
 
 COMPILING, RUNNING = "compiling", "running"
+_MISTAKES = (NameError, AttributeError, ImportError, SyntaxError, RecursionError, MemoryError)
+# Python's own words for a TypeError that is about the code, where a kernel's would be about a dtype or shape.
+_MISCALL = re.compile(
+    r"positional argument|keyword(-only)? argument|multiple values for argument|'NoneType'|is not callable"
+)
 
 
 @dataclass(frozen=True)
@@ -61,8 +67,13 @@ def execute(backend: Backend, job: Job, entering: Callable[[str], None] = lambda
     except Exception as error:
         stopped, message = _interpret(backend, error, job.programs[0].valid)
         notes = tuple(getattr(error, "__notes__", ()))
-        return replace(seen, samples=tuple(samples), stopped=stopped, message=message, notes=notes)
+        seen = replace(seen, stopped=stopped, message=message, notes=notes, by_mistake=_is_mistake(error))
     return replace(seen, samples=tuple(samples))
+
+
+def _is_mistake(error: Exception) -> bool:
+    is_miscall = isinstance(error, TypeError) and _MISCALL.search(str(error))
+    return isinstance(error, _MISTAKES) or bool(is_miscall)
 
 
 def _interpret(backend: Backend, error: Exception, valid: bool) -> tuple[str, str]:

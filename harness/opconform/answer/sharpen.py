@@ -37,8 +37,10 @@ def with_twins(expected: Expected, error: Error) -> Expected:
     if error.twins is None:
         return expected
     assert expected.bound is not None and expected.typical is not None
-    unknown = ~np.isfinite(expected.value) | (False if error.open is None else error.open)
-    twins = np.where(unknown, np.float32(np.nan), error.twins * np.float32(_MORE_ROOM.get(expected.dtype, 1)))
+    twins = (error.twins * _MORE_ROOM.get(expected.dtype, 1)).astype(np.float32)
+    unknown = ~(np.isfinite(expected.value) & np.isfinite(twins).all(0))
+    unknown = unknown if error.open is None else unknown | error.open
+    twins = np.where(unknown, np.float32(np.nan), twins)
     limit = _ELEMENT_LIMIT * np.sqrt(_pooled(variance(replace(expected, twins=twins))))
     was_open = np.zeros(unknown.shape, bool) if expected.open is None else expected.open
     bound, typical = (

@@ -25,11 +25,27 @@ def case_files(path: Path) -> list[Path]:
     path = _located(path)
     if not path.is_dir():
         return [path]
-    found = []
-    for folder, folders, names in os.walk(path):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+    found, visited = [], set()
+    for folder, folders, names in os.walk(path, followlinks=True):
+        if (real := Path(folder).resolve()) in visited:  # a link that leads back
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(
+            n for n in folders if not (n.startswith(".") or _leads_into(Path(folder, n), path))
+        )
         found += [Path(folder, n) for n in names if n.lower().endswith(SUFFIXES) and not n.startswith(".")]
-    return sorted((file for file in found if file.is_file()), key=lambda file: file.parts)
+    # A broken link stays, so that reading it says what is wrong.
+    return sorted(
+        (file for file in found if file.is_file() or not file.exists()), key=lambda file: file.parts
+    )
+
+
+def _leads_into(folder: Path, root: Path) -> bool:
+    """Whether it is a link to a part of `root`, which keeps its own name in ids, or to what holds `root`."""
+    real, top = folder.resolve(), root.resolve()
+    is_visible = real.is_relative_to(top) and not any(p.startswith(".") for p in real.relative_to(top).parts)
+    return folder.is_symlink() and (is_visible or top.is_relative_to(real))
 
 
 def named_files(paths: Sequence[Path], problems: list[Problem]) -> dict[Path, str]:

@@ -35,5 +35,6 @@ def about(case: Case, backend: str, direction: str) -> dict[str, Any]:
         "family": lookup(case.nodes[0].op).family if len(case.nodes) == 1 else "graphs",
         "note": case.note,
         "weak_explained": case.weak,
+        "invalid": case.raises is not None,
         "source": case.source,
     }

@@ -36,7 +36,7 @@ def load_cases(*paths: str | PathLike[str], ops: Iterable[str] = ()) -> list[Cas
 def run(cases: Iterable[Case], backend: str | Backend, *, seed: int = 0) -> list[Result]:
     """Every check of `cases`: on a `Backend` in this process, or in workers on what `-b` would take."""
     with Engine([backend], Settings(seed=seed)) as engine:
-        return list(engine.run(Selection().checks(cases, list(engine.backends))))
+        return list(engine.run(Selection().checks(cases, list(engine.backends)), vetted=True))
 
 
 class Check:

@@ -33,3 +33,4 @@ class Observation:
     node_counts: Mapping[str, int] | None = None
     graphs: Mapping[str, bytes] = field(default_factory=dict)
     seconds: float = 0.0
+    by_mistake: bool = False  # the exception is of a kind that nobody raises to reject an input

@@ -7,6 +7,7 @@ from typing import Any
 PASS, FAIL, UNSUPPORTED, CRASH, TIMEOUT, ERROR = "pass", "fail", "unsupported", "crash", "timeout", "error"
 STATUSES = (PASS, FAIL, UNSUPPORTED, CRASH, TIMEOUT, ERROR)
 FAILURES = (FAIL, CRASH, TIMEOUT, ERROR)
+RETURNED_NONE = "the kernel returned None"  # how the reason of such an `unsupported` begins
 NATIVE, DECOMPOSED, GRADIENT_GRAPH = "native", "decomposed", "gradient-graph"
 
 REJECTED, ACCEPTED, SHAPE, DTYPE = "rejected", "accepted", "shape", "dtype"
@@ -60,6 +61,8 @@ class Result:
     known_loosely: bool = False  # its entry states no symptom, and so would accept any failure
 
     resolution: float | None = None  # of a pass: the least scale error that fails, in its least sharp tensor
+    invalid: bool = False  # its input is, so that it says nothing of what the backend computes
+    after: tuple[str, ...] = ()  # the checks that must run before it, in one worker, for it to fail
 
     seconds: float = field(default=0.0, compare=False, repr=False)  # that the backend took
 
@@ -67,6 +70,11 @@ class Result:
     def unexpected(self) -> bool:
         """Whether this result fails a run."""
         return self.fixed or (self.status in FAILURES and not self.known)
+
+    @property
+    def ran(self) -> bool:
+        """Whether it put the backend's computing to the test."""
+        return self.status != UNSUPPORTED and not self.invalid
 
     @property
     def message(self) -> str:

@@ -19,7 +19,7 @@ from opconform.ops.accuracy.error import Error
 
 PAIRS = 3
 TWINS = 2 * PAIRS
-_SEED = 0
+_SEED, _LARGE = 0, 1 << 14
 # Not a whole number, or values that are already numbers of the dtype would all meet the wave at one phase.
 _CYCLES_PER_SPACING = (1.1, 1.4)
 # A constant's rounding is known exactly, so it is scaled to sit as low in the twins' spread as others do.
@@ -27,8 +27,12 @@ _KNOWN_ERROR = 0.5
 
 
 class Shaker:
-    def __init__(self) -> None:
-        self._random = np.random.default_rng(_SEED)
+    def __init__(self, keeps_tiny: bool) -> None:
+        self._random, self._keeps_tiny = np.random.default_rng(_SEED), keeps_tiny
+
+    def type_for(self, value: Array) -> type:
+        """float32 halves the memory, but loses the error of a value that underflows."""
+        return np.float64 if self._keeps_tiny or value.size < _LARGE else np.float32
 
     def of_step(self, value: Array, dtype: str, error: Error, repeated: Array | None = None) -> Array:
         """A deviation of `value` for each twin, of the size of `error`."""
@@ -41,14 +45,14 @@ class Shaker:
         # What underflows is lost at every element alike.
         if (lost := error.noise >= np.abs(value)).any():
             np.copyto(waves[:2], -math.sqrt(0.5), where=lost & (value != 0))
-        waves *= np.copysign(error.noise * math.sqrt(2), value).astype(np.float32)
+        waves *= np.copysign(error.noise * math.sqrt(2), value).astype(waves.dtype)
         return waves if slack is None else np.add(waves, slack, out=waves)
 
     def _of_slack(self, value: Array, dtype: str, error: Error, repeated: Array | None) -> Array:
         """Errors that may all point one way do so, but for the last pair's."""
         slack = error.slack
         assert slack is not None
-        size = (slack * math.sqrt(2)).astype(np.float32)
+        size: Array = (slack * math.sqrt(2)).astype(self.type_for(value))
         if repeated is not None:
             waves = self._waves(repeated, dtype)
             return waves.reshape(TWINS, *[1] * (value.ndim - repeated.ndim), *repeated.shape) * size
@@ -64,7 +68,7 @@ class Shaker:
             frequencies[0], phases[0] = 2 ** (1 / 3), 0
         fraction, exponent = np.frexp(np.where(np.isfinite(values), values, 0))
         place = fraction * 2.0 ** dtypes.FORMATS[dtype].digits + exponent * math.e
-        waves = np.empty((2 * pairs, *values.shape), np.float32)
+        waves = np.empty((2 * pairs, *values.shape), self.type_for(values))
         for pair in range(pairs):
             cycles = place * frequencies[pair] + phases[pair]
             angle = (cycles - np.rint(cycles)).astype(np.float32) * np.float32(2 * math.pi)
@@ -77,7 +81,7 @@ class Shaker:
         shares = self._shares()
         shares[:2] = math.sqrt(0.5)
         rounding = np.where(np.isfinite(value), dtypes.widest(dtypes.convert(value, dtype)) - value, 0)
-        return np.multiply.outer(shares, rounding * (_KNOWN_ERROR * math.sqrt(2))).astype(np.float32)
+        return np.multiply.outer(shares, rounding * (_KNOWN_ERROR * math.sqrt(2)))
 
     def _shares(self) -> Array:
         angles = 2 * math.pi * self._random.random(PAIRS)

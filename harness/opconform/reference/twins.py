@@ -38,7 +38,7 @@ class Twins(Reference):
     def __init__(self, declared: Declared, taken: frozenset[str], near_poles: bool) -> None:
         super().__init__(declared, taken)
         self._near_poles = near_poles
-        self._shaker = Shaker()
+        self._shaker = Shaker(keeps_tiny=near_poles)
 
     def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
         self._keeps_tape = bool(program.wrt)
@@ -90,7 +90,7 @@ class Twins(Reference):
             own = super()._bounded(use._replace(inputs=present(_steady, use.inputs)), results, forward)
             for y, wide in zip(own, spread() if self._near_poles else ()):
                 y.error = y.error.plus(Error(open=wide.error.open))
-            carried = [y.error.twins for y in body] or [*_carried(use, own)]
+            carried = [y.error.twins for y in body] or [*_carried(use, own, self._shaker)]
         for y in own:
             y.error = _with_chance_as_noise(use, y, has_twins)
         return [self._shaken(y, twins, y.error, _repeated(use, y)) for y, twins in zip(own, carried)]
@@ -108,6 +108,8 @@ class Twins(Reference):
     def _with_twins(self, x: Tensor, twins: Array, own: Error) -> Tensor:
         """Where a twin has left the finite numbers and the reference has not, the value is open."""
         spread = np.sqrt(np.einsum("t...,t...->...", twins, twins, dtype=np.float64) / TWINS)
+        if twins.dtype == np.float64 and not spread.all():  # perhaps as squares have underflowed
+            spread = np.where(spread == 0, np.abs(twins).max(0), spread)
         if not math.isfinite(spread.max(initial=0)):
             twins = np.where(np.isfinite(spread), twins, np.float32(0))
         error = tidied(Error(spread, None, own.open, terms=own.terms), x.array)
@@ -155,9 +157,9 @@ def _steady(x: Tensor) -> Tensor:
     return Tensor(x.evaluator, x.array, x.dtype, Error(open=x.error.open, terms=x.error.terms))
 
 
-def _carried(use: Use, results: Sequence[Tensor]) -> list[Array]:
+def _carried(use: Use, results: Sequence[Tensor], shaker: Shaker) -> list[Array]:
     """How far each twin's operands move the results."""
-    moved = [np.empty((TWINS, *y.shape), np.float32) for y in results]
+    moved: list[Array] = [np.empty((TWINS, *y.shape), shaker.type_for(y.array)) for y in results]
     for twin in range(TWINS):
         arrays = present(partial(_of_twin, twin), use.inputs)
         try:

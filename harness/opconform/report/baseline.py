@@ -29,7 +29,7 @@ class Changes:
     regressions: Sequence[Change]  # passed, and now fails
     new_failures: Sequence[Change]  # fails, and did not run before
     lost_coverage: Sequence[Change]  # ran, and is now unsupported or missing
-    fixes: Sequence[Change]  # failed, and now passes
+    fixes: Sequence[Change]  # failed, and is now right
     not_selected: int  # ran, and is outside what this run chose to run
 
     @property
@@ -58,6 +58,13 @@ def shared_with(run: Run, baseline: Run) -> Run:
     return replace(baseline, results=[result for result in baseline.results if result.id in present])
 
 
+def _is_repaired(old: Result, result: Result) -> bool:
+    """Its values are right now, and the backend lacks only what the case asks beyond them."""
+    return (
+        old.status in FAILURES and result.used is not None and not old.reason.startswith("equivalent graph")
+    )
+
+
 def compare(run: Run, baseline: Run) -> Changes:
     """A missing check is lost, a whole backend's too, unless the run is another selection or shard."""
     earlier = {result.id: result for result in baseline.results}
@@ -73,7 +80,7 @@ def compare(run: Run, baseline: Run) -> Changes:
                 regressions.append(change)
             elif before not in FAILURES:
                 new_failures.append(change)
-        elif result.status == UNSUPPORTED and old:
+        elif result.status == UNSUPPORTED and old and not _is_repaired(old, result):
             lost.append(change)
         elif before in FAILURES:
             fixes.append(change)

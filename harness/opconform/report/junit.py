@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from opconform.model.result import FAIL, PASS, Result
 from opconform.model.run import Run
+from opconform.report.doubts import idle_backends
 from opconform.report.text import escaped
 
-_INTERRUPTED = (
+_AS_A_WHOLE = (
     '<testsuite name="opconform" tests="1" failures="0" errors="1" skipped="0" time="0">\n'
     '<testcase classname="opconform" name="the run is complete" time="0">'
-    '<error message="interrupted: some checks did not run"/></testcase>\n</testsuite>'
+    '<error message="{}"/></testcase>\n</testsuite>'
 )
 
 
@@ -22,8 +23,9 @@ def junit_text(run: Run) -> str:
     lines = ['<?xml version="1.0" encoding="utf-8"?>', f'<testsuites name="opconform" {_time(run.results)}>']
     for label, results in suites.items():
         lines += _suite(label, results)
-    if not run.complete:
-        lines.append(_INTERRUPTED)
+    idle = [f"no check ran on {label}" for label in idle_backends(run)]
+    if why := "; ".join(filter(None, ["" if run.partial else run.shortfall, *idle])):
+        lines.append(_AS_A_WHOLE.format(escaped(why)))
     return "\n".join([*lines, "</testsuites>\n"])
 
 

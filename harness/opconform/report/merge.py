@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from opconform.model.result import FAILURES, PASS, Result
-from opconform.model.run import Run
+from opconform.model.run import INTERRUPTED, Run
 
 
 def merge(runs: Sequence[Run]) -> Run:
@@ -16,19 +16,26 @@ def merge(runs: Sequence[Run]) -> Run:
             worst[result.id] = result if other is None else max(other, result, key=_severity)
     labels = sorted({label for run in runs for label in run.backends})
     narrowed = all(run.selection for run in runs)
+    described = {
+        label: _combined([_unsharded(run.backends[label]) for run in runs if label in run.backends])
+        for label in labels
+    }
+    held = {label: shards for label in labels if (shards := _shards_held(runs, label))}
+    failures = sorted({_failure(run) for run in runs} - {""})
     return Run(
         results=tuple(worst[key] for key in sorted(worst)),
         backends={
-            label: _combined([run.backends[label] for run in runs if label in run.backends])
-            for label in labels
+            label: {**about, "shards": held[label]} if label in held else about
+            for label, about in described.items()
         },
         time=min((run.time for run in runs if run.time), default=""),
         seed=min((run.seed for run in runs), default=0),
         platform=_either(run.platform for run in runs),
         versions=_combined([run.versions for run in runs]),
-        complete=all(run.complete for run in runs),
+        complete=not failures and not held,
+        failure="; ".join(failures),
         selection=tuple(sorted({text for run in runs for text in run.selection})) if narrowed else (),
-        shard=_shards_held(runs),
+        shard=" ".join(sorted({shard for shards in held.values() for shard in shards.split()})),
         warnings=tuple(sorted({*(text for run in runs for text in run.warnings), *_conflicts(runs, labels)})),
     )
 
@@ -75,9 +82,27 @@ def _conflicts(runs: Sequence[Run], labels: Sequence[str]) -> Iterable[str]:
         yield f"The merged runs used different seeds: {', '.join(map(str, sorted(seeds)))}."
 
 
-def _shards_held(runs: Sequence[Run]) -> str:
-    """Empty once they make up the whole suite."""
-    shards = sorted({shard for run in runs for shard in run.shard.split()})
+def _unsharded(about: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in about.items() if key != "shards"}
+
+
+def _lacks_shards(run: Run) -> bool:
+    return any("shards" in about for about in run.backends.values())
+
+
+def _failure(run: Run) -> str:
+    """Missing shards are none, since another run may bring them."""
+    return run.failure or ("" if run.complete or _lacks_shards(run) else INTERRUPTED)
+
+
+def _shards_held(runs: Sequence[Run], label: str) -> str:
+    """Empty once they make up the whole suite for that backend."""
+    own = [
+        run.backends[label].get("shards", "") if _lacks_shards(run) else run.shard
+        for run in runs
+        if label in run.backends
+    ]
+    shards = sorted({shard for text in own for shard in text.split()})
     counts = {shard.partition("/")[2] for shard in shards}
     whole = all(count == str(sum(shard.endswith(f"/{count}") for shard in shards)) for count in counts)
     return "" if whole else " ".join(shards)

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from opconform.model.result import CRASH, ERROR, FAIL, FAILURES, PASS, TIMEOUT, UNSUPPORTED, Result
-from opconform.model.run import Run
+from opconform.model.run import INTERRUPTED, Run
 from opconform.report.baseline import Changes
+from opconform.report.doubts import doubts, idle_backends
 from opconform.report.text import counted
 
 WEAK, KNOWN, FIXED = "weak", "known", "fixed"
@@ -40,9 +41,14 @@ class Score:
     label: str
     about: Mapping[str, Any]
     outcomes: Counter[str]
+    # In these three, a check with invalid input counts only where it fails.
+    scored: Counter[str]  # by outcome
     ran: Counter[str]  # by `via`
-    passed: int
     offered: int  # the most checks that any backend of the run was given
+
+    @property
+    def passed(self) -> int:
+        return sum(self.scored[kind] for kind in (PASS, WEAK, FIXED))
 
     @property
     def declared(self) -> list[str]:
@@ -69,16 +75,18 @@ class Overview:
     @property
     def idle(self) -> list[str]:
         """The backends that ran no check."""
-        return [score.label for score in self.scores if not score.ran]
+        return idle_backends(self.run)
 
     @property
     def sound(self) -> bool:
         worse = self.comparison.failed if self.comparison else self.unexpected
-        return bool(self.scores and not self.idle and not worse and self.run.complete)
+        return bool(self.scores and not self.idle and not worse and (self.run.complete or self.run.partial))
 
     @property
     def headline(self) -> str:
         checks = counted(len(self.run.results), "check")
+        if self.run.failure and not self.run.results:
+            return f"This run failed: {self.run.failure.splitlines()[0]}"
         if self.comparison and self.comparison.failed:
             return f"Worse than the baseline, in {checks}"
         if self.unexpected and not self.comparison:
@@ -86,7 +94,9 @@ class Overview:
         if self.idle or not self.scores:
             return f"No check ran on {', '.join(self.idle) or 'any backend'}"
         if not self.run.complete:
-            return f"Interrupted after {checks}"
+            return (
+                f"{'Interrupted after' if self.run.shortfall == INTERRUPTED else 'Incomplete, with'} {checks}"
+            )
         return (
             f"No worse than the baseline, in {checks}"
             if self.comparison
@@ -95,10 +105,11 @@ class Overview:
 
     def warnings(self) -> Iterator[str]:
         if not self.run.complete:
-            yield "This run is incomplete: it was interrupted, and some checks did not run."
-        if self.run.shard:
+            yield f"This run is incomplete: {self.run.shortfall.rstrip('.')}."
+        elif self.run.shard:
             yield f"This is part of a run: it holds shard {self.run.shard.replace(' ', ', ')} and no other."
         yield from self.run.warnings
+        yield from doubts(self.run)
         for label in self.idle:
             yield f"{label} ran no check."
         unlisted = Counter(result.backend for result in self.run.results if result.unlisted_version)
@@ -119,23 +130,26 @@ class Overview:
 
 
 def overview(run: Run, comparison: Changes | None = None) -> Overview:
-    kinds = Counter((result.backend, outcome(result), result.status, result.via) for result in run.results)
+    kinds = Counter(
+        (result.backend, outcome(result), result.status, result.via, result.invalid) for result in run.results
+    )
     labels = dict.fromkeys([*run.backends, *(label for label, *_ in kinds)])
-    outcomes: dict[str, Counter[str]] = {label: Counter() for label in labels}
-    ran: dict[str, Counter[str]] = {label: Counter() for label in labels}
-    passed: Counter[str] = Counter()
-    for (label, kind, status, via), count in kinds.items():
-        outcomes[label][kind] += count
-        if status != UNSUPPORTED:
-            ran[label][via] += count
-        if status == PASS:
-            passed[label] += count
-    offered = max((counts.total() for counts in outcomes.values()), default=0)
-    scores = [
-        Score(label, run.backends.get(label, {}), outcomes[label], ran[label], passed[label], offered)
+    scores = {
+        label: Score(label, run.backends.get(label, {}), Counter(), Counter(), Counter(), 0)
         for label in labels
-    ]
-    return Overview(run, comparison, scores, [result for result in run.results if result.unexpected])
+    }
+    valid: Counter[str] = Counter()
+    failed_invalid: Counter[str] = Counter()
+    for (label, kind, status, via, invalid), count in kinds.items():
+        scores[label].outcomes[kind] += count
+        if status in FAILURES or (status == PASS and not invalid):
+            scores[label].scored[kind] += count
+            scores[label].ran[via] += count
+        if not invalid or status in FAILURES:
+            (failed_invalid if invalid else valid)[label] += count
+    most = max(valid.values(), default=0)
+    offered = [replace(score, offered=most + failed_invalid[label]) for label, score in scores.items()]
+    return Overview(run, comparison, offered, [result for result in run.results if result.unexpected])
 
 
 def percent(part: int, whole: int) -> str:

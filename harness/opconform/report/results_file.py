@@ -18,6 +18,8 @@ FORMAT = 1
 _ALWAYS_WRITTEN = ("via", "reason", "known", "weak")  # besides the fields that have no default
 _UNHASHABLE = ("params", "tensors")
 _REQUIRED = tuple(field.name for field in fields(Result) if field.default is MISSING)
+_DEFAULTS = {field.name: field.default for field in fields(Result)}
+_all_fields = attrgetter(*_DEFAULTS)
 _SPACED, _COMPACT = (
     json.JSONEncoder(allow_nan=False, default=str, check_circular=False, separators=separators)
     for separators in [(", ", ": "), (",", ":")]
@@ -30,7 +32,7 @@ def _json_types(record: type, **special: type | tuple[type, ...]) -> dict[str, A
     return {field.name: like.get(type(field.default), str) for field in fields(record)} | special
 
 
-_LISTS_OF_TEXT = ("remarks", "selection", "warnings", "other_symptoms")
+_LISTS_OF_TEXT = ("remarks", "selection", "warnings", "other_symptoms", "after")
 _NUMBERS = ("used", "resolution", "relative_error", "ruined_share")
 _RESULT_TYPES = _json_types(
     Result, params=dict, seconds=(float, int), **dict.fromkeys(_NUMBERS, (float, int, str))
@@ -49,6 +51,18 @@ def results_text(run: Run) -> str:
     ]
     lines = ",\n".join(f"{{{line[2:]}}}" for line in map("".join, zip(*members)))
     return f'{strict_json({"format": FORMAT, **about})[:-1]}, "results": [\n{lines}\n]}}\n'
+
+
+def result_line(result: Result) -> str:
+    """One result on its own, with the time that it took."""
+    values = zip(_DEFAULTS.items(), _all_fields(result))
+    return strict_json({name: value for (name, default), value in values if value != default})
+
+
+def result_of_line(line: bytes) -> Result:
+    """Raises ValueError."""
+    entry = json.loads(line)
+    return _result(entry, _known_fields(entry, _RESULT_TYPES, (), "a result").get("seconds", 0), "a result")
 
 
 def _members(field: Field[Any], results: Sequence[Result]) -> list[str]:
@@ -92,7 +106,7 @@ def read_run(path: Path | str) -> Run:
     """A results file, or the one in a folder; else BadFile. Fields unknown to this release are ignored."""
     path = Path(path, "results.json") if Path(path).is_dir() else Path(path)
     try:
-        return _run(json.loads(path.read_bytes()))
+        return run_of(json.loads(path.read_bytes()))
     except OSError as error:
         problem = Problem(path, 1, f"cannot be read: {error.strerror}")
     except json.JSONDecodeError as error:
@@ -104,7 +118,8 @@ def read_run(path: Path | str) -> Run:
     raise BadFile([problem])
 
 
-def _run(document: Any) -> Run:
+def run_of(document: Any) -> Run:
+    """Raises ValueError."""
     version = document.get("format") if isinstance(document, dict) else None
     if not isinstance(version, int) or version < 1:
         raise ValueError('not a results file: it has no "format" number')
@@ -112,7 +127,7 @@ def _run(document: Any) -> Run:
         raise ValueError(f"it has format {version}, but this release reads up to {FORMAT}: upgrade opconform")
     about = _known_fields(document, _RUN_TYPES, ("results", "backends"), "the run")
     for label, backend in about["backends"].items():
-        _known_fields(backend, {"precision": dict}, (), f"backend {label}")
+        _known_fields(backend, {"precision": dict, "shards": str}, (), f"backend {label}")
     timed = zip(
         about["results"],
         chain(_known_fields(document, {"seconds": list}, (), "the run").get("seconds", ()), repeat(0)),

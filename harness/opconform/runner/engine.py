@@ -6,6 +6,7 @@ does its own imports and reads the cases.
 
 from __future__ import annotations
 
+import contextlib
 import platform
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from opconform.runner.host import BackendInfo
     from opconform.runner.lane import Lane
     from opconform.runner.schedule import Schedule
+    from opconform.runner.vetting import Vetting
 
 NEEDS_POSIX = (
     "opconform runs backends only on Linux and macOS. On Windows, run it under WSL; or use "
@@ -106,23 +108,39 @@ class Engine:
             if not (isinstance(backend, str) and discovery.is_bundled(backend)):  # those define none
                 self.info(backend)
 
-    def run(self, checks: Iterable[PlannedCheck]) -> Iterator[Result]:
+    def run(self, checks: Iterable[PlannedCheck], *, vetted: bool = False) -> Iterator[Result]:
         """One result for each check, in their order."""
-        early: dict[int, Result] = {}
-        due = 0
-        for index, result in self.as_completed(checks):
-            early[index] = result
-            while due in early:
-                yield early.pop(due)
-                due += 1
+        return _in_order(self.as_completed(checks, vetted=vetted))
 
-    def as_completed(self, checks: Iterable[PlannedCheck]) -> Generator[tuple[int, Result], None, None]:
+    def as_completed(
+        self, checks: Iterable[PlannedCheck], *, vetted: bool = False
+    ) -> Generator[tuple[int, Result], None, None]:
         """Each check's position and result, as soon as it is known. One call at a time may be under way.
 
         `checks` is read somewhat ahead. Neighbouring checks of one case share its inputs and reference.
+        With `vetted`, a failure comes only once it is known not to be another check's doing.
         """
         lanes = {self.info(backend).label: self._lanes[backend] for backend in self._pools}
-        return self._schedule.results(checks, lanes)
+        with contextlib.closing(self._schedule.results(checks, lanes)) as judged:
+            if vetted:
+                yield from self._vetting.results(judged, lanes)
+            else:
+                yield from ((each.place, each.result) for each in judged)
+
+    def unvetted(self) -> list[tuple[int, Result]]:
+        """The results that were still held back when `as_completed` was cut short."""
+        return self._vetting.unvetted()
+
+    def afresh(self, checks: Sequence[PlannedCheck]) -> Generator[Result, None, None]:
+        """Checks on one backend, run in their order in a worker that has run nothing else."""
+        from opconform.runner.schedule import Schedule
+
+        lane = next(lane for lane in self._lanes.values() if lane.info.label == checks[0].backend)
+        schedule = Schedule(self.settings, [], calls_witnesses=False)
+        with lane.with_a_fresh_worker() as fresh:
+            lanes = {other.info.label: other.aside() for other in self._lanes.values()}
+            with contextlib.closing(schedule.results(checks, {**lanes, lane.info.label: fresh})) as judged:
+                yield from _in_order((each.place, each.result) for each in judged)
 
     def known(self, label: str) -> KnownFailures:
         return next(lane.known for lane in self._lanes.values() if lane.info.label == label)
@@ -138,6 +156,12 @@ class Engine:
 
         check_witnesses(self._users_known)
         return Schedule(self.settings, self.problems)
+
+    @cached_property
+    def _vetting(self) -> Vetting:
+        from opconform.runner.vetting import Vetting
+
+        return Vetting(self.afresh)
 
     @cached_property
     def _users_known(self) -> Sequence[Entry]:
@@ -158,6 +182,16 @@ class Engine:
         if lane.info.operators:
             load(lane.info.source)
         return lane
+
+
+def _in_order(results: Iterable[tuple[int, Result]]) -> Iterator[Result]:
+    early: dict[int, Result] = {}
+    due = 0
+    for index, result in results:
+        early[index] = result
+        while due in early:
+            yield early.pop(due)
+            due += 1
 
 
 def now() -> str:

@@ -1,14 +1,15 @@
 """What decides whether a run has succeeded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
 from opconform.model.percent import percent
-from opconform.model.result import ERROR, FAILURES, PASS, UNSUPPORTED, Result
+from opconform.model.result import ERROR, FAILURES, PASS, Result
 from opconform.model.run import Run
 from opconform.report.baseline import Changes
+from opconform.report.doubts import idle_backends
 from opconform.report.text import counted
 from opconform.runner.selection import covers
 
@@ -35,7 +36,7 @@ class Requirement(NamedTuple):
         return f"{self.op}:{self.direction}" if self.direction else self.op
 
     def is_met_by(self, result: Result) -> bool:
-        return covers(self.op, result.op) and self.direction in ("", result.direction)
+        return covers(self.op.lower(), result.op.lower()) and self.direction in ("", result.direction)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,16 +60,15 @@ class Gates:
         if self.max_resolution and (coarse := sum(bool(self.coarseness(result)) for result in run.results)):
             how = f"coarser than {percent(self.max_resolution)}"
             found.append(Objection(Trouble.UNTESTED, f"{counted(coarse, 'pass')} {how}"))
-        for label in run.backends:
-            ran = [
-                result for result in run.results if result.backend == label and result.status != UNSUPPORTED
-            ]
-            if not ran:
-                found.append(Objection(Trouble.UNUSABLE, f"no check ran on {label}"))
+        found += [Objection(Trouble.UNUSABLE, f"no check ran on {label}") for label in idle_backends(run)]
+        return found + [Objection(Trouble.UNTESTED, message) for message in self.unmet(run)]
+
+    def unmet(self, run: Run) -> Iterator[str]:
+        for label in run.backends if self.required else ():
+            ran = [result for result in run.results if result.backend == label and result.ran]
             for required in self.required:
                 if not any(map(required.is_met_by, ran)):
-                    found.append(Objection(Trouble.UNTESTED, f"no {required} check ran on {label}"))
-        return found
+                    yield f"no {required} check ran on {label}"
 
     def coarseness(self, result: Result) -> str:
         if self.max_resolution is None or result.resolution is None or result.weak_explained:

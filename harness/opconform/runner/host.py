@@ -1,10 +1,11 @@
 """A live backend, in whichever process runs it."""
 
+import contextlib
 import inspect
 import os
 import pkgutil
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,21 @@ class BackendInfo:
         declared = {"*": self.precision} if isinstance(self.precision, Precision) else self.precision
         precision = {op: str(each) for op, each in declared.items() if str(each)}
         return {"version": self.version, "device": self.device, "precision": precision}
+
+
+@contextlib.contextmanager
+def only_this_process() -> Iterator[None]:
+    """A child that a backend forks, and that comes back from its code, must not go on in our place."""
+    ours = os.getpid()
+    try:
+        yield
+    finally:
+        _end_unless(ours)
+
+
+def _end_unless(ours: int) -> None:
+    if os.getpid() != ours:
+        os._exit(1)
 
 
 def load(source: str) -> Any:
@@ -106,8 +122,14 @@ class Host:
             backend = self.instance(job.options)
         except Exception as error:
             return Observation(stopped=ERROR, message=f"cannot set up the backend for this case: {error}")
-        began = time.monotonic()
-        return replace(execute(backend, job, entering), seconds=time.monotonic() - began)
+        began, ours = time.monotonic(), os.getpid()
+
+        def entering_here(phase: str) -> None:
+            _end_unless(ours)
+            entering(phase)
+
+        with only_this_process():
+            return replace(execute(backend, job, entering_here), seconds=time.monotonic() - began)
 
     def instance(self, extra: Mapping[str, str]) -> Backend:
         key = tuple(sorted(extra.items()))

@@ -1,4 +1,4 @@
-"""SIGTERM, handled as Ctrl-C is."""
+"""SIGTERM and SIGHUP, handled as Ctrl-C is."""
 
 import contextlib
 import signal
@@ -7,28 +7,29 @@ from collections.abc import Iterator
 
 
 class Terminated(KeyboardInterrupt):
-    pass
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self.number = number
 
 
 def exit_status(interruption: KeyboardInterrupt) -> int:
-    return 128 + (signal.SIGTERM if isinstance(interruption, Terminated) else signal.SIGINT)
+    return 128 + (interruption.number if isinstance(interruption, Terminated) else signal.SIGINT)
 
 
 @contextlib.contextmanager
 def interruptible() -> Iterator[None]:
-    """Within it SIGTERM raises Terminated, unless the program has a handler of its own."""
+    """Within it they raise Terminated, unless the program handles or ignores them itself, as under nohup."""
 
-    def terminate(*arguments: object) -> None:
-        raise Terminated
+    def terminate(number: int, frame: object) -> None:
+        raise Terminated(number)
 
-    ours = (
-        threading.current_thread() is threading.main_thread()
-        and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
-    )
-    if ours:
-        signal.signal(signal.SIGTERM, terminate)
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    ours = [number for number in numbers if is_main and signal.getsignal(number) == signal.SIG_DFL]
+    for number in ours:
+        signal.signal(number, terminate)
     try:
         yield
     finally:
-        if ours:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        for number in ours:
+            signal.signal(number, signal.SIG_DFL)

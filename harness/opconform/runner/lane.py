@@ -1,8 +1,10 @@
 """One started backend within a run: how a check reaches it, and how its result is completed."""
 
+import contextlib
+import copy
 import shlex
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +20,8 @@ from opconform.model.result import FAILURES, Result
 from opconform.report.file_names import file_name, unique_file_name
 from opconform.runner import wire
 from opconform.runner.host import Host
-from opconform.runner.pool import Pool, Request
+from opconform.runner.pool import Answered, Pool, Request, close, exchange
+from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
 
 
@@ -30,7 +33,7 @@ class Lane:
         self.info = info = runner.info
         self.target = info.target
         self.pool = runner if isinstance(runner, Pool) else None
-        self.answers: deque[tuple[Any, Observation]] = self.pool.answers if self.pool else deque()
+        self.answers: deque[Answered] = self.pool.answers if self.pool else deque()
         self._runner, self._settings = runner, settings
         own = read_adapters(info.known_failures) if settings.use_known else []
         self.known = KnownFailures([*known, *own], self.target)
@@ -41,13 +44,13 @@ class Lane:
         has = self.info.limited_to
         return None if has is None else next((node.op for node in case.nodes if node.op not in has), None)
 
-    def submit(self, ticket: Any, job: Job, sources: Sequence[str]) -> int:
+    def submit(self, ticket: Any, check: PlannedCheck, job: Job, sources: Sequence[str]) -> int:
         """The observation will appear in `answers`. Returns how many bytes are held until then."""
         if isinstance(self._runner, Host):
-            self.answers.append((ticket, self._runner.execute(job)))
+            self.answers.append(Answered(ticket, self._runner.execute(job)))
             return 0
         data = wire.frame((job, sources))
-        self._runner.backlog.append(Request(ticket, data))
+        self._runner.backlog.append(Request(ticket, data, check))
         return len(data)
 
     def complete(
@@ -58,17 +61,39 @@ class Lane:
             _save(observation.graphs, self._settings.graphs, result.id)
         result = self.known.mark(result)
         if result.status in FAILURES or result.fixed:
-            result = replace(result, rerun=self._rerun(result.id, case, sources))
+            result = replace(result, rerun=self.rerun([(case, result.id)], sources))
         return result
 
-    def _rerun(self, check: str, case: Case, sources: Sequence[str]) -> str:
-        """Empty if no command would do."""
+    def rerun(self, checks: Sequence[tuple[Case, str]], sources: Sequence[str] = ()) -> str:
+        """The command that runs these cases' checks, by id, in one worker. Empty if no command would do."""
         given = self._settings.case_arguments
         if given is None or not isinstance(self._given, str):
             return ""
+        loading = {tuple(_loading(case, given)) for case, _ in checks}
         borrowed = [word for source in sources if source.endswith(".py") for word in ("--ops", source)]
-        words = [*_loading(case, given), "-b", self._given, *self._settings.arguments(), *borrowed]
-        return f"opconform run {shlex.join([*words, '--id', check])}"
+        words = [*(loading.pop() if len(loading) == 1 else given), "-b", self._given]
+        words += [*self._settings.arguments(), *borrowed, *["-j", "1"] * (len(checks) > 1)]
+        return f"opconform run {shlex.join([*words, *(w for _, check in checks for w in ('--id', check))])}"
+
+    def aside(self) -> "Lane":
+        """For a second schedule, which must leave this lane's workers and answers to the first."""
+        other = copy.copy(self)
+        other.pool, other.answers = None, deque()
+        return other
+
+    @contextlib.contextmanager
+    def with_a_fresh_worker(self) -> Iterator["Lane"]:
+        """A lane like this one, with one worker that has run nothing. Raises CannotStart."""
+        assert self.pool
+        pool = self.pool.spare()
+        try:
+            while not pool.info:
+                exchange([pool], wait=True)
+            fresh = self.aside()
+            fresh.pool, fresh.answers, fresh._runner = pool, pool.answers, pool
+            yield fresh
+        finally:
+            close([pool])
 
 
 def _loading(case: Case, given: Sequence[str]) -> Sequence[str]:

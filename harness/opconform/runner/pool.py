@@ -1,16 +1,18 @@
 """The workers of one backend: which job goes to which, and what a death or a hang costs."""
 
+import contextlib
 import selectors
 import time
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from opconform.model.result import CRASH, ERROR, TIMEOUT
 from opconform.runner import discovery, wire
 from opconform.runner.discovery import CannotStart
 from opconform.runner.process import GRACE, Process
+from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
 
 if TYPE_CHECKING:
@@ -26,6 +28,20 @@ LONGEST_PATIENCE = 3.0  # seconds of waiting on a backend after which it gets mo
 class Request(NamedTuple):
     ticket: Any  # comes back with the observation
     data: bytes
+    check: PlannedCheck
+
+
+class Trail(NamedTuple):
+    """What one worker has run, the latest first."""
+
+    check: PlannedCheck
+    before: "Trail | None"
+
+
+class Answered(NamedTuple):
+    ticket: Any
+    observation: "Observation"
+    trail: Trail | None = None  # what its worker had run before
 
 
 @dataclass(eq=False)
@@ -33,6 +49,7 @@ class Worker:
     process: Process
     ready: bool = False
     requests: deque[Request] = field(default_factory=deque)  # it is working on the first
+    trail: Trail | None = None
 
 
 class Pool:
@@ -44,11 +61,12 @@ class Pool:
         self.advice = ""  # how to install it, if that is why it cannot start
         self.workers: list[Worker] = []
         self.backlog: deque[Request] = deque()
-        self.answers: deque[tuple[Any, Observation]] = deque()
+        self.answers: deque[Answered] = deque()
         self._settings = settings
-        self._most = settings.jobs
+        self._most, self._is_limited = settings.jobs, False
+        self.waiting_spare: Pool | None = None
         self._job_seconds = QUEUED_SECONDS
-        self._start_seconds, self._waited = LONGEST_PATIENCE, 0.0
+        self.start_seconds, self._waited = LONGEST_PATIENCE, 0.0
 
     def grow(self) -> None:
         try:
@@ -75,9 +93,10 @@ class Pool:
         if not self.backlog or not all(worker.ready for worker in self.workers):
             return
         self._waited += seconds
-        if self._waited > self._start_seconds:
+        if self._waited > self.start_seconds:
             self._waited = 0.0
-            for _ in range(min(len(self.workers), self._most - len(self.workers), len(self.backlog))):
+            room = self._most - len(self.workers) - bool(self.waiting_spare and self._is_limited)
+            for _ in range(min(len(self.workers), room, len(self.backlog))):
                 self.grow()
 
     def attend(self, worker: Worker) -> None:
@@ -92,9 +111,45 @@ class Pool:
                 return
         if ended or process.hung_up:
             self._bury(worker, hung=False)
-        elif time.monotonic() > deadline == process.clock.deadline:
+        elif time.monotonic() > deadline == process.clock.deadline or self._is_stuck(worker):
             process.interrupt()
             self._bury(worker, hung=True)
+
+    def _is_stuck(self, worker: Worker) -> bool:
+        """Between two jobs no limit of its own is running."""
+        worker.process.flush()
+        return bool(worker.requests) and worker.process.silence > self._settings.silence_limit
+
+    @property
+    def _is_full(self) -> bool:
+        """By the backend's own limit, or the device's."""
+        return self._is_limited and len(self.workers) >= self._most
+
+    def start_a_spare(self) -> None:
+        """So that `spare` need not wait for it, if there is room."""
+        if not self.waiting_spare and not self._is_full:
+            self.waiting_spare = Pool(self.text, replace(self._settings, jobs=1))
+            with contextlib.suppress(CannotStart):  # `spare` then tries again, and raises
+                self.waiting_spare.grow()
+
+    def spare(self) -> "Pool":
+        """A pool of one worker, for the caller to close. Ours end first if there is no room for it."""
+        if self._is_full and not self.waiting_spare:
+            self.replace_workers()
+        pool, self.waiting_spare = (
+            self.waiting_spare or Pool(self.text, replace(self._settings, jobs=1)),
+            None,
+        )
+        if not pool.workers:
+            pool.grow()
+        return pool
+
+    def replace_workers(self) -> None:
+        """End them all. What they have not answered goes to new ones."""
+        while self.workers:
+            worker = self.workers.pop()
+            worker.process.end(grace=0)
+            self.backlog.extendleft(reversed(worker.requests))
 
     def abandon(self) -> None:
         """Forget every request, and the workers that hold any."""
@@ -114,8 +169,9 @@ class Pool:
             self._failed_to_start(f"{reason}; {self.advice}" if self.advice else reason)
             return False
         worker.ready, self.info = True, message
+        self._is_limited |= bool(message.max_workers)
         self._most = min(self._most, message.max_workers or self._most)
-        self._start_seconds = min(self._start_seconds, time.monotonic() - worker.process.born)
+        self.start_seconds = min(self.start_seconds, time.monotonic() - worker.process.born)
         return True
 
     def _answered(self, worker: Worker, message: Any) -> None:
@@ -123,12 +179,17 @@ class Pool:
             self._stopped(worker, ERROR, f"the worker's answer cannot be read: {message!r}")
             return
         self._job_seconds += (max(message.seconds, 1e-6) - self._job_seconds) / 4
-        self.answers.append((worker.requests.popleft().ticket, message))
+        self._deliver(worker, message)
 
     def _stopped(self, worker: Worker, status: str, message: str) -> None:
         from opconform.model.observation import Observation
 
-        self.answers.append((worker.requests.popleft().ticket, Observation(stopped=status, message=message)))
+        self._deliver(worker, Observation(stopped=status, message=message))
+
+    def _deliver(self, worker: Worker, observation: "Observation") -> None:
+        request = worker.requests.popleft()
+        self.answers.append(Answered(request.ticket, observation, worker.trail))
+        worker.trail = Trail(request.check, worker.trail)
 
     def _bury(self, worker: Worker, hung: bool) -> None:
         self.workers.remove(worker)
@@ -136,6 +197,7 @@ class Pool:
         cause, output = worker.process.end()
         if hung:
             limits = {"starting": settings.start_limit, "compiling": settings.compile_limit}
+            limits["waiting"] = settings.silence_limit
             message = wire.overdue(phase, limits.get(phase, settings.timeout)) + output
         else:
             message = f"the worker {cause}{'' if phase == 'waiting' else f' while {phase}'}{output}"
@@ -147,7 +209,7 @@ class Pool:
 
     def _failed_to_start(self, reason: str) -> None:
         if self.workers:  # the machine or the device bears no more; go on with those that there are
-            self._most = len(self.workers)
+            self._most, self._is_limited = len(self.workers), True
             return
         raise CannotStart(
             f"backend {self.text} cannot start{' again' if self.info else ''}: {reason}", self.text
@@ -174,6 +236,7 @@ def exchange(pools: Sequence[Pool], wait: bool) -> None:
 
 
 def close(pools: Sequence[Pool]) -> None:
+    pools = [*pools, *(pool.waiting_spare for pool in pools if pool.waiting_spare)]
     for pool in pools:
         pool.abandon()
         for worker in pool.workers:

@@ -19,21 +19,21 @@ from typing import Any
 
 from opconform.model.backend_name import BackendName
 from opconform.runner import discovery, wire
+from opconform.runner.last_words import last_words
+from opconform.runner.memory import Watch
 from opconform.runner.settings import Settings
 
 # One thread each, whatever the number of workers: a sum's rounding depends on how it is split.
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-QUOTED_LINES, QUOTED_BYTES, QUOTED_WIDTH = 20, 1 << 15, 300
 READ_SIZE = 1 << 18
 GRACE = 2.0  # seconds for a worker to end by itself
 
 _HARNESS = Path(__file__).parents[1]
-_NOISE = re.compile(rf'\s*$|Extension modules:|\s*File "(<frozen |{re.escape(str(_HARNESS) + os.sep)})')
 
 
 class Process:
     def __init__(self, name: BackendName, settings: Settings) -> None:
-        self.born = time.monotonic()
+        self.born = self._moved = time.monotonic()
         self._outbox: deque[memoryview] = deque()
         self._inbox = bytearray()
         self.hung_up = False
@@ -51,6 +51,8 @@ class Process:
             self.clock = wire.Clock(page.fileno())
             self.clock.set("starting", self.born + settings.start_limit)
             self._child = self._spawn(python, [theirs.fileno(), page.fileno(), lifeline])
+            self._watch = Watch(self._child.pid, settings.memory)
+            kept.callback(self._watch.stop)
             self._resources = kept.pop_all()
         self.socket.setblocking(False)
         self.send(wire.frame((name, discovery.bundled().get(name.base), settings)))
@@ -87,6 +89,7 @@ class Process:
                 sent = self.socket.sendmsg(list(self._outbox))
             except (BlockingIOError, ConnectionError):  # a dead worker shows on reading
                 return
+            self._moved = time.monotonic()
             while self._outbox and sent >= len(self._outbox[0]):
                 sent -= len(self._outbox.popleft())
             if sent:
@@ -97,6 +100,7 @@ class Process:
         try:
             while data := self.socket.recv(READ_SIZE):
                 self._inbox += data
+                self._moved = time.monotonic()
             self.hung_up = True
         except BlockingIOError:
             pass
@@ -120,6 +124,12 @@ class Process:
     def has_ended(self) -> bool:
         return self.hung_up or self._child.poll() is not None
 
+    @property
+    def silence(self) -> float:
+        """For how long it has been between two jobs, with no byte going either way."""
+        now = time.monotonic()
+        return now - max(self._moved, self.clock.since) if self.clock.phase == "waiting" else 0.0
+
     def dismiss(self) -> None:
         """Tell an idle worker that no more jobs will come."""
         with contextlib.suppress(OSError):
@@ -138,13 +148,8 @@ class Process:
             finally:
                 with contextlib.suppress(ProcessLookupError, PermissionError):
                     os.killpg(self._child.pid, signal.SIGKILL)
-            return _cause(self._child.wait()), self._last_words()
-
-    def _last_words(self) -> str:
-        self._output.seek(max(0, self._output.seek(0, os.SEEK_END) - QUOTED_BYTES))
-        lines = self._output.read().decode(errors="replace").splitlines()
-        kept = [line[:QUOTED_WIDTH] for line in lines if not _NOISE.match(line)][-QUOTED_LINES:]
-        return "".join(f"\n| {line}" for line in kept)
+            code = self._child.wait()
+            return self._watch.complaint or _cause(code), last_words(self._output)
 
 
 def _cause(code: int) -> str:

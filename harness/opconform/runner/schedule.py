@@ -5,6 +5,7 @@ import time
 import traceback
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from opconform.casefile.model import BadFile, Problem
 from opconform.check.answers import Answers
@@ -17,7 +18,7 @@ from opconform.model.graph import Program
 from opconform.model.observation import Observation
 from opconform.model.result import CRASH, ERROR, TIMEOUT, UNSUPPORTED, Result
 from opconform.runner.lane import Lane
-from opconform.runner.pool import exchange
+from opconform.runner.pool import Answered, Trail, exchange
 from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
 
@@ -30,24 +31,31 @@ SLICE = 0.02  # seconds of preparing between two looks at the workers
 class Ticket:
     place: int | Entry  # its position among the checks, or the entry whose witness it is
     answers: Answers
-    direction: str
+    check: PlannedCheck
     sources: tuple[str, ...]
     witnesses: list[Entry]  # that must be heard before its result is complete
     size: int = 0
 
 
+class Judged(NamedTuple):
+    place: int
+    check: PlannedCheck
+    result: Result
+    trail: Trail | None  # what its worker had run before
+
+
 class Schedule:
-    def __init__(self, settings: Settings, problems: list[Problem]) -> None:
-        self._settings, self._problems = settings, problems
+    def __init__(self, settings: Settings, problems: list[Problem], calls_witnesses: bool = True) -> None:
+        self._settings, self._problems, self._calls_witnesses = settings, problems, calls_witnesses
         self._lanes: Mapping[str, Lane] = {}
         self._answers: Answers | None = None  # the last, since the next check is often of the same case
         self._open = self._bytes = 0
         self._hearings: dict[tuple[Lane, Entry], list[Result]] = {}  # the results so far of each witness
-        self._held: list[tuple[Lane, Ticket, Observation, Result]] = []
+        self._held: list[tuple[Lane, Answered, Result]] = []
 
     def results(
         self, checks: Iterable[PlannedCheck], lanes: Mapping[str, Lane]
-    ) -> Generator[tuple[int, Result], None, None]:
+    ) -> Generator[Judged, None, None]:
         self._lanes, self._open, self._bytes = lanes, 0, 0
         self._hearings, self._held = {}, []
         pools = [lane.pool for lane in lanes.values() if lane.pool]
@@ -61,7 +69,7 @@ class Schedule:
                     exchange(pools, wait=not (answered or (more and self._has_room)))
                 for lane in lanes.values():
                     while lane.answers:
-                        self._judge(lane, *lane.answers.popleft())
+                        self._judge(lane, lane.answers.popleft())
                         yield from self._completed()
         finally:
             for lane in lanes.values():
@@ -83,7 +91,8 @@ class Schedule:
                 return False
             index, check = entry
             lane = self._lanes[check.backend]
-            self._prepare(lane, index, check, self._call_witnesses(lane, check))
+            witnesses = self._call_witnesses(lane, check) if self._calls_witnesses else []
+            self._prepare(lane, index, check, witnesses)
             if not lane.pool:  # in this process a crash or a debugger must find nothing else under way
                 break
         return True
@@ -113,11 +122,11 @@ class Schedule:
             and other is not lane
             and any(node.op in other.info.operators for node in case.nodes + case.equivalent)
         )
-        ticket = Ticket(place, self._answers, check.direction, sources, witnesses)
+        ticket = Ticket(place, self._answers, check, sources, witnesses)
         self._open += 1
         if lacking := lane.lacks(case):  # so that a few kernels do not pay for the whole suite's inputs
             lane.answers.append(
-                (ticket, Observation(stopped=UNSUPPORTED, message=f"no kernel for {lacking}"))
+                Answered(ticket, Observation(stopped=UNSUPPORTED, message=f"no kernel for {lacking}"))
             )
             return
         try:
@@ -128,33 +137,36 @@ class Schedule:
                 repeat=settings.repeat,
                 keep_graphs=bool(settings.graphs),
             )
-            ticket.size = lane.submit(ticket, job, sources) + _output_bytes(job.programs[0])
+            ticket.size = lane.submit(ticket, check, job, sources) + _output_bytes(job.programs[0])
             self._bytes += ticket.size
         except Exception as error:
-            lane.answers.append((ticket, self._our_fault(error)))
+            lane.answers.append(Answered(ticket, self._our_fault(error)))
 
-    def _judge(self, lane: Lane, ticket: Ticket, observation: Observation) -> None:
+    def _judge(self, lane: Lane, answered: Answered) -> None:
+        ticket, observation, _ = answered
         self._open -= 1
         self._bytes -= ticket.size
         try:
-            result = result_of(ticket.answers, lane.target, ticket.direction, observation)
+            result = result_of(ticket.answers, lane.target, ticket.check.direction, observation)
         except Exception as error:
-            result = result_of(ticket.answers, lane.target, ticket.direction, self._our_fault(error))
+            result = result_of(ticket.answers, lane.target, ticket.check.direction, self._our_fault(error))
         if isinstance(entry := ticket.place, int):
-            self._held.append((lane, ticket, observation, result))
+            self._held.append((lane, answered, result))
             return
         self._hearings[lane, entry].append(result)
         if len(self._hearings[lane, entry]) == len(witness_directions(entry)):
             lane.known.hear(entry, self._hearings.pop((lane, entry)))
 
-    def _completed(self) -> Iterator[tuple[int, Result]]:
+    def _completed(self) -> Iterator[Judged]:
         """The results that wait for no witness."""
         held, self._held = self._held, []
-        for lane, ticket, observation, result in held:
+        for lane, answered, result in held:
+            ticket, observation, trail = answered
             if any((lane, entry) in self._hearings for entry in ticket.witnesses):
-                self._held.append((lane, ticket, observation, result))
+                self._held.append((lane, answered, result))
             elif isinstance(ticket.place, int):
-                yield ticket.place, lane.complete(result, ticket.answers.case, observation, ticket.sources)
+                result = lane.complete(result, ticket.answers.case, observation, ticket.sources)
+                yield Judged(ticket.place, ticket.check, result, trail)
 
     def _our_fault(self, error: Exception) -> Observation:
         if isinstance(error, BadFile):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 DEFAULT_TIMEOUT = 60.0
 COMPILE_FACTOR = 10
-LEAST_START_LIMIT = 120.0
+LEAST_START_LIMIT, LEAST_SILENCE_LIMIT = 120.0, 2.0
 
 
 def cores() -> int:
@@ -19,6 +19,7 @@ class Settings:
     jobs: int = field(default_factory=cores)  # the most workers for each backend
     timeout: float = DEFAULT_TIMEOUT  # seconds for one run of a compiled graph
     compile_timeout: float | None = None
+    memory: int | None = None  # bytes for each worker; 0 for no limit, None for the default
     repeat: int = 1
     in_process: bool = False
     ops: tuple[Path, ...] = ()  # Python files that define operators
@@ -36,6 +37,10 @@ class Settings:
     def start_limit(self) -> float:
         return max(self.compile_limit, LEAST_START_LIMIT)
 
+    @property
+    def silence_limit(self) -> float:
+        return max(self.timeout, LEAST_SILENCE_LIMIT)
+
     def arguments(self) -> list[str]:
         """The options of `opconform run` that bear on a check's outcome, where they are not the default."""
         given = [
@@ -45,6 +50,7 @@ class Settings:
             ("--repeat", self.repeat if self.repeat > 1 else None),
             ("--timeout", self.timeout if self.timeout != DEFAULT_TIMEOUT else None),
             ("--compile-timeout", self.compile_timeout),
+            ("--memory", None if self.memory is None else f"{self.memory >> 20}M" if self.memory else "none"),
         ]
         words = [str(word) for pair in given if pair[1] is not None for word in pair]
         return words if self.use_known else [*words, "--no-known"]

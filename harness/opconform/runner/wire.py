@@ -4,6 +4,7 @@ import math
 import mmap
 import pickle
 import struct
+import time
 from typing import Any
 
 HEADER = struct.Struct("!Q")  # the length of the pickle that follows
@@ -24,7 +25,7 @@ class Clock:
     """
 
     PHASES = ("starting", "compiling", "running", "waiting")
-    SIZE = 16
+    SIZE = 24
 
     def __init__(self, descriptor: int) -> None:
         # Each number is written in one aligned store, so a reader never sees half of one.
@@ -32,6 +33,7 @@ class Clock:
 
     def set(self, phase: str, deadline: float = math.inf) -> None:
         """`deadline` is by `time.monotonic`, which all processes on a machine share."""
+        self._numbers[2] = time.monotonic()
         self._numbers[0] = self.PHASES.index(phase)
         self._numbers[1] = deadline
 
@@ -43,7 +45,13 @@ class Clock:
     def deadline(self) -> float:
         return self._numbers[1]
 
+    @property
+    def since(self) -> float:
+        return self._numbers[2]
+
 
 def overdue(phase: str, limit: float) -> str:
+    if phase == "waiting":
+        return f"the worker did not take this check up within {limit:g} s; a thread may be holding the GIL"
     option = "--timeout" if phase == "running" else "--compile-timeout"
     return f"still {phase} after {limit:g} s ({option} sets the limit)"

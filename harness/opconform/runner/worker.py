@@ -17,22 +17,24 @@ from opconform.adapter.execution import COMPILING, RUNNING
 from opconform.model.observation import Observation
 from opconform.model.result import TIMEOUT
 from opconform.runner import discovery, wire
-from opconform.runner.host import Host
+from opconform.runner.host import Host, only_this_process
 
 
 def serve(connection: int, clock: int, lifeline: int) -> None:
     for descriptor in (connection, clock, lifeline):
         os.set_inheritable(descriptor, False)
     _die_with_parent(lifeline)
-    faulthandler.enable(all_threads=False)
-    faulthandler.register(signal.SIGTERM, all_threads=False, chain=True)  # shows where it hung
+    output = os.dup(2)  # which stays ours, wherever a kernel points its stderr
+    faulthandler.enable(output, all_threads=False)
+    faulthandler.register(signal.SIGTERM, output, all_threads=False, chain=True)  # shows where it hung
     channel = socket.socket(fileno=connection)
     messages = _messages(channel)
     name, entry, settings = next(messages)
     try:
-        for path in settings.ops:
-            discovery.import_file(path)
-        host = Host(name, entry=entry)
+        with only_this_process():
+            for path in settings.ops:
+                discovery.import_file(path)
+            host = Host(name, entry=entry)
     except discovery.CannotStart as error:
         missing = error.__cause__.name if isinstance(error.__cause__, ModuleNotFoundError) else None
         channel.sendall(wire.frame((str(error), missing)))
@@ -42,7 +44,7 @@ def serve(connection: int, clock: int, lifeline: int) -> None:
     gc.enable()
     channel.sendall(wire.frame(host.info))
     for job, sources in messages:
-        _forget_output()
+        _forget_output(output)
         observation = host.execute(job, sources, timer.enter)
         if late := timer.stop():
             observation = Observation(stopped=TIMEOUT, message=late, seconds=observation.seconds)
@@ -77,11 +79,11 @@ def _messages(channel: socket.socket) -> Iterator[Any]:
         yield pickle.loads(stream.read(*wire.HEADER.unpack(header)))
 
 
-def _forget_output() -> None:
+def _forget_output(output: int) -> None:
     """So that a crash quotes its own check's output, and a talkative backend cannot fill the disk."""
-    if os.lseek(2, 0, os.SEEK_CUR):
-        os.ftruncate(2, 0)
-        os.lseek(2, 0, os.SEEK_SET)
+    if os.lseek(output, 0, os.SEEK_CUR):
+        os.ftruncate(output, 0)
+        os.lseek(output, 0, os.SEEK_SET)
 
 
 def _die_with_parent(lifeline: int) -> None:

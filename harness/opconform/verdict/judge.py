@@ -65,7 +65,13 @@ def unjudged(seen: Observation, about: Mapping[str, Any]) -> Result:
 
 def _of_rejection(answer: Answer, seen: Observation) -> Findings:
     found = Findings()
-    if answer.invalid or not answer.program.valid:
+    is_invalid = answer.invalid or not answer.program.valid
+    # A case may expect such an exception, by naming its type.
+    is_named = any(seen.message.partition(":")[0] in pattern for pattern in answer.demands.patterns)
+    if seen.by_mistake and not is_named:
+        what = "this is a programming error, and no rejection" if is_invalid else "valid input rejected"
+        found.add(WRONG if is_invalid else REJECTED, f"{what}: {seen.message}", *seen.notes)
+    elif is_invalid:
         unmatched = (pattern for pattern in answer.demands.patterns if not re.search(pattern, seen.message))
         found.add(
             WRONG, *(f"rejected, but the message does not match {p!r}: {seen.message}" for p in unmatched)

@@ -12,6 +12,7 @@ from opconform.adapter.kernels.binding import declares
 from opconform.adapter.kernels.buffers import Buffers
 from opconform.dtypes import Array
 from opconform.model.graph import BACKWARD, FORWARD, Node, Program, gradient_name, upstream_name
+from opconform.model.result import RETURNED_NONE
 from opconform.ops import lookup
 from opconform.reference.reverse import Link, backpropagate, link, wanted_inputs
 
@@ -123,6 +124,8 @@ class _Run:
             )
             extras["out"] = out[0] if len(lookup(node.op).padded(())) == 1 else out
         returned = extras.get("out", call_kernel(kernel, node, self.values, grad, **extras))
+        if returned is None:
+            raise Unsupported(f"{RETURNED_NONE}: its {node.op} gives no gradient")
         parts = returned if isinstance(returned, tuple | list) else (returned,)
         for place in wanted:
             if place >= len(parts) or parts[place] is None:

@@ -23,12 +23,15 @@ def command(suite: options.Suite, seed: int, known: tuple[Path, ...]) -> None:
     from opconform.check.programs import Drawn
     from opconform.known.reading import check_witnesses, read_known
     from opconform.report.text import counted
+    from opconform.runner.named_backends import check_named_backends
 
     check_witnesses(read_known(known))
     loaded, selection = suite.load()
     cases = dict.fromkeys(check.case for check in selection.checks(loaded, ["reference"]))
     if not cases:
         raise click.UsageError("there is no case to check")
+    for warning in check_named_backends(cases, {}):
+        click.echo(f"warning: {warning}", err=True)
     problems: dict[tuple[Path, int], Problem] = {}
     with progress(len(cases)) as advance:
         for case in cases:

@@ -15,7 +15,7 @@ from opconform.model.backend_name import BackendName
 from opconform.report.results_file import read_run
 from opconform.runner.engine import record
 from opconform.runner.gates import Gates
-from opconform.tools.corpus.judge import judge_check, read_manifest
+from opconform.tools.corpus.judge import is_untouched_copy, judge_check, read_manifest
 
 _EXISTING = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -45,6 +45,8 @@ def command(
             "OUTPUTS is the corpus itself, whose expected values would be judged against themselves"
         )
     manifest, target = read_manifest(corpus), Target(label, BackendName(label), version=version)
+    if is_untouched_copy(manifest, corpus, outputs):
+        raise Refusal("OUTPUTS is a copy of the corpus: its outputs are the expected ones, not a runtime's")
     expected = KnownFailures(read_known(known), target)
     results = [expected.mark(judge_check(entry, corpus, outputs, target)) for entry in manifest["checks"]]
     run = record(results, {label: {"version": version}}, seed=manifest["seed"])

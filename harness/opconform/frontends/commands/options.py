@@ -17,6 +17,7 @@ import click
 from opconform.model.percent import share_of
 from opconform.runner import discovery
 from opconform.runner.keywords import keyword_test
+from opconform.runner.memory import size_of
 from opconform.runner.selection import Selection, Shard
 from opconform.runner.settings import COMPILE_FACTOR, DEFAULT_TIMEOUT, Settings, cores
 
@@ -128,6 +129,12 @@ engine_options = group(
         type=SECONDS,
         metavar="SECONDS",
         help=f"The limit on compiling. Default: {COMPILE_FACTOR} times --timeout.",
+    ),
+    click.option(
+        "--memory",
+        type=size_of,
+        metavar="SIZE",
+        help="The limit on a worker's memory, such as 4G, or none. Default: a third of the machine's.",
     ),
     click.option(
         "--repeat", type=COUNT, default=1, help="Run each compiled graph this often, judging every run."

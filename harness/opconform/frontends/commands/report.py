@@ -1,6 +1,7 @@
 """`opconform report`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ import click
 from opconform.frontends.commands import options
 from opconform.frontends.commands.finish import finish
 from opconform.report.baseline import shared_with
+from opconform.report.journal import unfinished_run
 from opconform.report.merge import merge
 from opconform.report.results_file import read_run
 
@@ -17,16 +19,20 @@ from opconform.report.results_file import read_run
 @options.out_option
 @options.baseline_option
 @options.ignore_missing_option
-def command(results: tuple[Path, ...], out: Path, baseline: Path | None, ignore_missing: bool) -> None:
+@click.option("--partial", is_flag=True, help="Accept results that lack a shard, or that were interrupted.")
+def command(
+    results: tuple[Path, ...], out: Path, baseline: Path | None, ignore_missing: bool, partial: bool
+) -> None:
     """Merge runs into one report. Each of RESULTS is a results.json, or the folder that holds one.
 
-    Exits as `run` does, and with 1 if any of the runs was interrupted.
+    Exits as `run` does, and with 1 if a run was interrupted or a backend lacks one of its shards.
     """
-    run = merge([read_run(path) for path in results])
+    run = merge([unfinished_run(path) or read_run(path) for path in results])
+    run = replace(run, partial=partial and not run.complete)
     earlier = read_run(baseline) if baseline else None
-    if earlier and ignore_missing:
+    if earlier and (ignore_missing or run.partial):
         earlier = shared_with(run, earlier)
     status = finish(run, out, baseline=earlier, refusals=[] if run.results else ["the results hold no check"])
-    if run.shard:
-        click.echo(f"warning: these results hold shard {run.shard.replace(' ', ', ')} and no other", err=True)
-    sys.exit(status or int(not run.complete))
+    if not (run.complete or run.partial):
+        click.secho("these results are incomplete; --partial accepts that", fg="red", err=True)
+    sys.exit(status or int(not (run.complete or run.partial)))

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import gc
+import contextlib
 import sys
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from opconform.cli import Refusal
 from opconform.frontends.commands import options
-from opconform.frontends.commands.progress import progress
 from opconform.runner import interrupts
 from opconform.runner.discovery import CannotStart
 from opconform.runner.engine import Engine
 from opconform.runner.selection import PlannedCheck, Selection
 from opconform.runner.settings import Settings
-
-if TYPE_CHECKING:
-    from opconform.model.result import Result
 
 
 @click.command("run")
@@ -44,6 +40,7 @@ if TYPE_CHECKING:
     help="Add draft entries for the unexpected failures to this known-failures file.",
 )
 @click.option("--save-graphs", is_flag=True, help="Keep the backends' graphs, in OUT/graphs.")
+@click.option("--resume", is_flag=True, help="Go on with the run that was cut short in OUT.")
 def command(
     backends: list[str],
     suite: options.Suite,
@@ -57,6 +54,7 @@ def command(
     bisect: bool,
     update_known: Path | None,
     save_graphs: bool,
+    resume: bool,
 ) -> None:
     """Run the cases in each PATH (default: the built-in suite) and write the reports.
 
@@ -68,30 +66,34 @@ def command(
     )
     if update_known and update_known.exists() and update_known not in settings.known:
         settings = replace(settings, known=(*settings.known, update_known))
-    with interrupts.interruptible(), Engine(backends, settings) as engine:
+    with _saying_so_if_it_fails(out), interrupts.interruptible(), Engine(backends, settings) as engine:
         # Only now, while the workers import their frameworks.
+        from opconform.frontends.commands.collect import collect
         from opconform.frontends.commands.finish import finish
         from opconform.report.baseline import shared_with
         from opconform.report.results_file import read_run
         from opconform.runner import spelling
         from opconform.runner.gates import Gates
+        from opconform.runner.named_backends import check_named_backends
 
         engine.learn_operators()
         required = options.each_parsed("--require", spelling.requirement, require)
         earlier = read_run(baseline) if baseline else None
         checks, selection = _select(suite, engine)
+        names = {label: info.name for label, info in engine.backends.items()}
+        warnings = check_named_backends({check.case for check in checks}, names)
         selected = {check.backend for check in checks}
         out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made should not cost a whole run
         kept = list(checks) if update_known else []
-        results, stop = _collect(engine, checks)
         terms = " ".join([*selection.terms(), *(f"--set {text}" for text in suite.sets)])
-        run = engine.record(results, complete=stop is None)
-        run = replace(run, selection=(terms,) if terms else (), shard=str(selection.shard or ""))
+        run = replace(engine.record(()), selection=(terms,) if terms else (), warnings=tuple(warnings))
+        run = replace(run, shard=str(selection.shard or ""))
         # -k and --id may leave out a backend that nobody named.
         if click.get_current_context().get_parameter_source("backends") is click.core.ParameterSource.DEFAULT:
             run = replace(
                 run, backends={label: run.backends[label] for label in run.backends if label in selected}
             )
+        run, stop = collect(engine, checks, run, out, resume)
         if earlier and ignore_missing:
             earlier = shared_with(run, earlier)
         refusals = [*engine.problems, *([stop] if isinstance(stop, CannotStart) else [])]
@@ -103,7 +105,7 @@ def command(
             narrowed = (
                 selection.ids or selection.keywords or selection.sample or selection.shard or suite.sets
             )
-            update(update_known, engine, kept, results, whole_cases=not narrowed)
+            update(update_known, engine, kept, run.results, whole_cases=not narrowed)
     sys.exit(interrupts.exit_status(stop) if isinstance(stop, KeyboardInterrupt) else status)
 
 
@@ -121,21 +123,14 @@ def _select(suite: options.Suite, engine: Engine) -> tuple[deque[PlannedCheck], 
     return deque(checks), selection
 
 
-def _collect(engine: Engine, checks: deque[PlannedCheck]) -> tuple[list[Result], BaseException | None]:
-    """The results so far, in the checks' order, and what cut them short.
-
-    It empties `checks`, so that each case is freed once it has been judged.
-    """
-    slots: list[Result | None] = [None] * len(checks)
-    stop = None
-    gc.freeze()  # else every collection would walk all the cases again
+@contextlib.contextmanager
+def _saying_so_if_it_fails(out: Path) -> Iterator[None]:
+    """So that an earlier run's green reports are not taken for this one's."""
     try:
-        with progress(len(checks), enabled=not engine.settings.in_process) as advance:
-            for index, result in engine.as_completed(checks.popleft() for _ in slots):
-                slots[index] = result
-                advance(result.unexpected)
-    except (KeyboardInterrupt, CannotStart) as error:
-        stop = error
-    finally:
-        gc.unfreeze()
-    return [result for result in slots if result], stop
+        yield
+    except Exception as error:
+        from opconform.report.files import write_failure
+
+        if out.exists() or isinstance(error, CannotStart):
+            write_failure(str(error) or type(error).__name__, out)
+        raise

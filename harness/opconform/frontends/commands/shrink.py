@@ -3,6 +3,7 @@
 import itertools
 import shlex
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -10,14 +11,17 @@ import click
 from opconform.cli import Refusal
 from opconform.frontends.commands import options
 from opconform.model.graph import FORWARD
-from opconform.model.result import ACCEPTED, FAILURES
+from opconform.model.result import ACCEPTED, FAILURES, Result
 from opconform.report.file_names import file_name
 from opconform.report.files import write_atomically
 from opconform.runner import interrupts
 from opconform.runner.engine import Engine
+from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
+from opconform.tools.shrink.document import readable
 from opconform.tools.shrink.failure import Bench, Failure
 from opconform.tools.shrink.oracle import as_examined, elements
+from opconform.tools.shrink.pair import shrunk_pair
 from opconform.tools.shrink.shrinker import ATTEMPTS, Shrinker, case_file
 
 
@@ -59,11 +63,18 @@ def command(backend: str, suite: options.Suite, settings: Settings, out: Path, a
         checks = selection.checks(cases, [bench.label])
         if not checks:
             raise Refusal(f"no check on {bench.label} matches {' '.join(selection.terms()) or 'the cases'}")
-        failing = [pair for pair in zip(checks, engine.run(checks)) if pair[1].status in FAILURES]
+        failing = [
+            pair for pair in zip(checks, engine.run(checks, vetted=True)) if pair[1].status in FAILURES
+        ]
         if not failing:
             raise Refusal(f"nothing to shrink: no failure among the selected checks ({len(checks):,})")
         check, result = min(failing, key=lambda pair: pair[1].known)
         click.echo(f"shrinking {check.id}")
+        if result.after:
+            earlier = [each for each in checks if each.id in result.after]
+            paths = _shrink_pair(bench, earlier, check, result, attempts, out)
+            click.echo(f"rerun: {rerun_command(paths[0], backend, settings, then=paths[1])}")
+            return
         shrinker = Shrinker(bench, Failure(as_examined(check.case, settings.seed), result), attempts)
         remark, status = "The run ended before this was fully shrunk.", 0
         try:
@@ -80,18 +91,46 @@ def command(backend: str, suite: options.Suite, settings: Settings, out: Path, a
     sys.exit(status)
 
 
-def write_case(failure: Failure, remark: str, folder: Path) -> Path:
-    """Says so too. A file that is there already is never replaced."""
-    text, result = case_file(failure, [remark]), failure.result
-    stem = f"{result.op} {'' if result.direction == FORWARD else 'gradient'} {failure.manner}"
-    stem = file_name(f"invalid {result.op} accepted" if result.symptom == ACCEPTED else stem)
+def _shrink_pair(
+    bench: Bench, earlier: list[PlannedCheck], check: PlannedCheck, result: Result, attempts: int, out: Path
+) -> list[Path]:
+    if len(earlier) != 1:
+        raise Refusal(f"{result.reason.splitlines()[0]}; only a pair of checks can be shrunk")
+    click.echo(f"it fails only after {earlier[0].id}, so both are shrunk")
+    first, second = shrunk_pair(bench, earlier[0], check, result, attempts)
+    said = replace(
+        second.result, reason=second.result.reason.removeprefix(result.reason.splitlines()[0]).strip()
+    )
+    texts = (
+        readable(replace(first.case, note="This passes, and makes the next case in its worker fail.")),
+        case_file(replace(second, result=said), ["It passes alone."]),
+    )
+    stem = file_name(f"{result.op} after {first.case.op}")
+    paths = [_write_anew(text, f"{stem}_{part}", out) for text, part in zip(texts, ("first", "second"))]
+    for path, text in zip(paths, texts):
+        click.echo(f"\n# {path}\n{text}")
+    return paths
+
+
+def _write_anew(text: str, stem: str, folder: Path) -> Path:
+    """A file that is there already is never replaced."""
     paths = (folder / f"{stem}{f'_{number}' if number > 1 else ''}.yaml" for number in itertools.count(1))
     path = next(path for path in paths if not path.exists() or path.read_bytes() == text.encode())
     write_atomically(path, text)
+    return path
+
+
+def write_case(failure: Failure, remark: str, folder: Path) -> Path:
+    """Says so too."""
+    text, result = case_file(failure, [remark]), failure.result
+    stem = f"{result.op} {'' if result.direction == FORWARD else 'gradient'} {failure.manner}"
+    stem = file_name(f"invalid {result.op} accepted" if result.symptom == ACCEPTED else stem)
+    path = _write_anew(text, stem, folder)
     lines = [line[:200] for line in result.reason.splitlines()[:2]]
     click.echo("\n  ".join(filter(None, [f"{result.status.upper()} {path} {result.dtype}", *lines, remark])))
     return path
 
 
-def rerun_command(path: Path, backend: str, settings: Settings) -> str:
-    return f"opconform run {shlex.join([str(path), '-b', backend, *settings.arguments()])}"
+def rerun_command(path: Path, backend: str, settings: Settings, then: Path | None = None) -> str:
+    cases = [str(path), str(then), "-j", "1"] if then else [str(path)]
+    return f"opconform run {shlex.join([*cases, '-b', backend, *settings.arguments()])}"

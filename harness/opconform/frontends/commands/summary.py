@@ -9,6 +9,7 @@ import click
 from opconform.model.result import FAILURES, PASS, STATUSES, UNSUPPORTED, Result
 from opconform.model.run import Run
 from opconform.report.baseline import Changes
+from opconform.report.doubts import doubts
 from opconform.report.text import counted
 from opconform.runner.gates import Gates
 
@@ -28,9 +29,11 @@ def summary_lines(run: Run, comparison: Changes | None = None, gates: Gates | No
         yield from _changes(comparison)
     for label, about in run.backends.items():
         yield from _backend(label, about.get("version", ""), [r for r in run.results if r.backend == label])
-    yield from (f"warning: {warning}" for warning in run.warnings)
+    warnings = limited([f"warning: {warning}" for warning in (*run.warnings, *doubts(run))])
+    yield from (click.style(warning, fg="yellow") for warning in warnings)
     if not run.complete:
-        yield click.style("incomplete: the run was stopped before its last check", fg="red")
+        how = "the run was stopped before its last check" if run.failure and run.results else run.shortfall
+        yield click.style(f"incomplete: {how}", fg="yellow" if run.partial else "red")
 
 
 def limited(lines: Sequence[str], most: int = SHOWN_LINES, indent: str = "") -> Iterator[str]:

@@ -69,12 +69,19 @@ class AllCases(pytest.Collector):
 
     def _checks(self) -> dict[Path, list[PlannedCheck]]:
         from opconform.casefile.load import load
+        from opconform.runner.named_backends import check_named_backends
 
         labels = self.plugin.running.open()
         selection = self.plugin.options.selection()
         cases = load(
             [path for suite in self.plugin.suites for path in suite.to_load], ops=selection.operators
         )
+        for warning in check_named_backends(cases, self.plugin.running.names()):
+            self.warn(pytest.PytestWarning(warning))
+        is_whole = len(self.plugin.suites) == len(self.plugin.options.suites) and all(
+            "" in suite.wanted.get(suite.root, ()) for suite in self.plugin.suites
+        )
+        self.plugin.running.narrowed |= bool(selection.terms() or selection.shard or not is_whole)
         by_file: dict[Path, list[PlannedCheck]] = {}
         for check in selection.checks(cases, labels):
             by_file.setdefault(check.case.path, []).append(check)

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import pytest
 
 from opconform.model.backend_name import BackendName
+from opconform.model.result import FAILURES
 from opconform.runner import discovery
 from opconform.runner.selection import Selection, Shard
 from opconform.runner.settings import Settings
 
 if TYPE_CHECKING:
+    from opconform.model.run import Run
     from opconform.runner.gates import Gates
 
 T = TypeVar("T")
@@ -25,9 +27,15 @@ class Options:
         self.config = config
         self.in_xdist_worker = hasattr(config, "workerinput")
         self.out = config.invocation_params.dir / self._given("out") if self._given("out") else None
+        self.baseline = (
+            _read(config.invocation_params.dir / text) if (text := self._given("baseline")) else None
+        )
+        self.ignore_missing: bool = self._given("ignore_missing")
+        self.shard: str = self._given("shard") or ""
         self.suites = [text if text == BUILTIN else self._from_ini(text) for text in self._listed("cases")]
         numbers = {
-            name: self._given(name) for name in ("seed", "repeat", "jobs", "timeout", "compile_timeout")
+            name: self._given(name)
+            for name in ("seed", "repeat", "jobs", "timeout", "compile_timeout", "memory")
         }
         if self.in_xdist_worker:  # which runs one check at a time
             numbers["jobs"] = 1
@@ -42,9 +50,22 @@ class Options:
 
     @cached_property
     def gates(self) -> "Gates":
-        from opconform.runner.gates import Gates
+        from opconform.runner.gates import Gates, Requirement
+        from opconform.runner.spelling import split
 
-        return Gates(strict=self._given("strict"), max_resolution=self._given("max_resolution"))
+        # As typed, since under xdist this process lacks the user's operators. `selection` checks them.
+        parts = (text.partition(":") for text in split(self._given("require")))
+        required = tuple(Requirement(op.strip(), way.strip().lower()) for op, _, way in parts)
+        return Gates(
+            strict=self._given("strict"), max_resolution=self._given("max_resolution"), required=required
+        )
+
+    @cached_property
+    def forgiven(self) -> set[str]:
+        """The checks that failed in the baseline too."""
+        return (
+            {each.id for each in self.baseline.results if each.status in FAILURES} if self.baseline else set()
+        )
 
     def backends(self, label_of: Callable[[str], str]) -> dict[str, str]:
         """Label -> the backend's text. `label_of` may start a backend, so it is used sparingly."""
@@ -67,6 +88,7 @@ class Options:
             except ValueError as error:
                 raise pytest.Collector.CollectError(f"--opconform-{name}: {error}") from None
 
+        parsed("require", spelling.requirement, spelling.split(self._given("require")))
         shard = self._given("shard")
         return Selection(
             ops=parsed("op", spelling.operator, spelling.split(self._given("op"))),
@@ -111,3 +133,13 @@ class Options:
         if os.sep in options.get("python", ""):
             options["python"] = self._from_ini(options["python"])
         return str(BackendName(self._from_ini(name.base) if discovery.is_file(name) else name.base, options))
+
+
+def _read(path: Path) -> "Run":
+    from opconform.casefile.model import BadFile
+    from opconform.report.results_file import read_run
+
+    try:
+        return read_run(path)
+    except BadFile as error:
+        raise pytest.UsageError(str(error)) from None

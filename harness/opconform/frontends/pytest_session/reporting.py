@@ -1,55 +1,125 @@
 """What is done with the items' reports, in the one process that sees them all."""
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import Any
 
 import pytest
 
 from opconform.frontends.pytest_session.options import Options
-from opconform.frontends.pytest_session.running import CANNOT_START, RECORD, UNLISTED
+from opconform.frontends.pytest_session.running import CANNOT_START, RECORD
 from opconform.model.result import Result
+from opconform.model.run import INTERRUPTED, Run
 from opconform.report.text import counted
 from opconform.runner import engine
+
+_MOST_LISTED = 10
 
 
 class Reporting:
     def __init__(self, options: Options) -> None:
         self._options, self._began = options, engine.now()
-        self._broken: set[str] = set()
-        self._unlisted: Counter[str] = Counter()
+        self._broken: dict[str, str] = {}  # label -> why it cannot start
+        self._not_collected = ""
+        self._narrowed = False
         self._results: dict[str, Result] = {}
         self._backends: dict[str, Any] = {}
+        self._notes: list[str] = []
+        self._objections: list[str] = []
+
+    def pytest_sessionstart(self) -> None:
+        if self._options.out and not self._only_collects:
+            from opconform.report.files import withdraw_reports
+
+            withdraw_reports(self._options.out)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._not_collected = self._not_collected or report.longreprtext
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> Generator[None, None, None]:
-        label = getattr(report, CANNOT_START, None)
+        label, why = getattr(report, CANNOT_START, ("", ""))
         if label in self._broken:  # its first item has failed the run and said why
             report.outcome, report.longrepr = "skipped", (report.location[0], 0, f"{label} cannot start")
         elif label:
-            self._broken.add(label)
-        if unlisted := getattr(report, UNLISTED, None):
-            self._unlisted[unlisted] += 1
+            self._broken[label] = why
         if record := vars(report).pop(RECORD, None):
             result = Result(**record["result"])
             self._results[result.id], self._backends[result.backend] = result, record["backend"]
+            self._narrowed = record["narrowed"]
         return (yield)
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        if self._options.out and self._results:
-            from opconform.report.files import write_reports
+        if self._only_collects:
+            return
+        stopped = exitstatus == pytest.ExitCode.INTERRUPTED or session.shouldfail
+        failure = "; ".join(self._broken.values()) or (INTERRUPTED if stopped else "")
+        if self._results:
+            self._conclude(failure)
+        else:
+            self._objections += [f"no {required} check ran" for required in self._options.gates.required]
+            if self._options.out:
+                from opconform.report.files import write_failure
 
-            stopped = exitstatus == pytest.ExitCode.INTERRUPTED or session.shouldfail or self._broken
-            results = list(self._results.values())
-            run = engine.record(results, self._backends, began=self._began, seed=self._options.settings.seed)
-            write_reports(replace(run, complete=not stopped), self._options.out)
+                write_failure(self._not_collected or failure or "no check was selected", self._options.out)
+        if self._objections and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        for label, count in self._unlisted.items():
-            terminalreporter.write_line(
-                f"{label}: {counted(count, 'check')} with known failures that do not list its version; "
-                "neither outcome fails the run"
-            )
-        if self._options.out and self._results:
-            terminalreporter.write_line(f"opconform report: {self._options.out / 'index.html'}")
+        for note in self._notes:
+            terminalreporter.write_line(note)
+        for objection in self._objections:
+            terminalreporter.write_line(f"opconform: {objection}", red=True, bold=True)
+
+    @property
+    def _only_collects(self) -> bool:
+        return bool(
+            self._options.config.option.collectonly or self._options.config.getoption("setuponly", False)
+        )
+
+    def _conclude(self, failure: str) -> None:
+        from opconform.report.baseline import shared_with
+        from opconform.report.doubts import doubts, with_empty_rejections_weak
+        from opconform.report.files import write_reports
+
+        options, results = self._options, list(self._results.values())
+        run = engine.record(results, self._backends, began=self._began, seed=options.settings.seed)
+        run = replace(run, complete=not failure, failure=failure, shard=options.shard)
+        run = with_empty_rejections_weak(run)
+        baseline = options.baseline
+        if baseline and (self._narrowed or options.ignore_missing):
+            baseline = shared_with(run, baseline)
+        self._notes += [*_counts(run), *(f"warning: {doubt}" for doubt in doubts(run))]
+        if run.complete:
+            self._objections += self._of_the_whole(run, baseline)
+        if options.out:
+            self._objections += (unwritten := write_reports(run, options.out, baseline))
+            self._notes += [] if unwritten else [f"opconform report: {options.out / 'index.html'}"]
+
+    def _of_the_whole(self, run: Run, baseline: Run | None) -> Iterator[str]:
+        """What no single item could fail for."""
+        from opconform.report.baseline import compare
+        from opconform.report.doubts import idle_backends
+
+        if not self._narrowed:
+            yield from (f"no check ran on {label}" for label in idle_backends(run))
+        yield from self._options.gates.unmet(run)
+        if baseline and (lost := compare(run, baseline).lost_coverage):
+            listed = "".join(f"\n  {change.check.id}: {change}" for change in lost[:_MOST_LISTED])
+            yield f"lost coverage since the baseline, in {counted(len(lost), 'check')}{listed}"
+
+
+def _counts(run: Run) -> Iterator[str]:
+    kinds = {
+        "weak": lambda count: counted(count, "weak pass"),
+        "known_loosely": lambda count: f"{counted(count, 'known failure')} under entries with no symptom",
+        "unlisted_version": lambda count: (
+            f"{counted(count, 'check')} with known failures that do not list its version; "
+            "neither outcome fails the run"
+        ),
+    }
+    for field, words in kinds.items():
+        for label, count in Counter(each.backend for each in run.results if getattr(each, field)).items():
+            yield f"{label}: {words(count)}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,14 +11,20 @@ from typing import Any
 import pytest
 
 from opconform.frontends.pytest_session.options import Options
-from opconform.model.result import UNSUPPORTED, Result
+from opconform.model.backend_name import BackendName
+from opconform.model.result import FAILURES, UNSUPPORTED, Result
 from opconform.runner import discovery, interrupts
 from opconform.runner.discovery import CannotStart
 from opconform.runner.engine import Engine
 from opconform.runner.selection import PlannedCheck
 
 # Attributes that carry plain data on a test report, to the process that prints and writes the reports.
-CANNOT_START, RECORD, UNLISTED = "opconform_cannot_start", "opconform_record", "opconform_unlisted"
+CANNOT_START, RECORD = "opconform_cannot_start", "opconform_record"
+# What the gates and the summary need of a result, where no report is written.
+_BRIEF = (
+    *("id", "file", "case", "op", "dtype", "backend", "direction", "status", "reason", "symptom"),
+    *("known", "weak", "invalid", "used", "unlisted_version", "known_loosely"),
+)
 
 
 class Running:
@@ -32,6 +38,7 @@ class Running:
         self._results: dict[PlannedCheck, Result] = {}
         self._stream: Generator[tuple[int, Result], None, None] | None = None
         self._streamed: list[PlannedCheck] = []
+        self.narrowed = False  # whether checks were left out on purpose
 
     def open(self) -> list[str]:
         """The backends' labels. Only those that must be asked for theirs, or for operators, are started."""
@@ -39,6 +46,16 @@ class Running:
         self._resources.enter_context(interrupts.interruptible())
         self._backends = self.options.backends(self._label_of)
         return list(self._backends)
+
+    def names(self) -> dict[str, BackendName]:
+        """By label. A backend that has not been started is known by what was typed."""
+        return {
+            label: self.engine.info(text).name if text in self.engine.started else discovery.parse_name(text)
+            for label, text in self._backends.items()
+        }
+
+    def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
+        self.narrowed |= any(isinstance(item, CheckItem) for item in items)
 
     def close(self) -> None:
         self._resources.close()
@@ -88,12 +105,15 @@ class Running:
         self._streamed = [check for check in self._ahead if self._backends[check.backend] not in self._broken]
         for label in dict.fromkeys(check.backend for check in self._streamed):
             self.engine.start(self._backends[label])
-        self._stream = self.engine.as_completed(self._streamed)
+        self._stream = self.engine.as_completed(self._streamed, vetted=True)
 
     def record(self, result: Result) -> dict[str, Any]:
+        brief = {"params": {}, **{name: getattr(result, name) for name in _BRIEF}}
         return {
-            "result": asdict(result),
+            "result": asdict(result) if self.options.out else brief,
             "backend": self.engine.info(self._backends[result.backend]).as_json(),
+            # --last-failed leaves out whole files without saying so.
+            "narrowed": self.narrowed or self.options.config.getoption("lf", False),
         }
 
     @pytest.hookimpl(wrapper=True)
@@ -120,9 +140,12 @@ class CheckItem(pytest.Item):
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         if result.known:
             pytest.xfail(result.known_reason)  # returns under --runxfail
-        if result.unexpected or result.known:
+        options = self.running.options
+        if result.status in FAILURES and result.id in options.forgiven:
+            pytest.xfail("it failed in the baseline too")
+        if result.known or (result.unexpected and not (result.fixed and options.baseline)):
             pytest.fail(result.message, pytrace=False)
-        if complaint := self.running.options.gates.complaint(result):
+        if complaint := options.gates.complaint(result):
             pytest.fail(complaint, pytrace=False)
         if result.status == UNSUPPORTED:
             pytest.skip(f"unsupported: {result.reason}")
@@ -130,11 +153,9 @@ class CheckItem(pytest.Item):
     def annotate(self, report: pytest.TestReport) -> None:
         outcome, self.outcome = self.outcome, None
         if isinstance(outcome, CannotStart):
-            setattr(report, CANNOT_START, self.check.backend)
-        elif outcome and self.running.options.out:
+            setattr(report, CANNOT_START, [self.check.backend, str(outcome)])
+        elif outcome:
             setattr(report, RECORD, self.running.record(outcome))
-        if isinstance(outcome, Result) and outcome.unlisted_version:
-            setattr(report, UNLISTED, outcome.backend)
         if isinstance(report.longrepr, tuple):  # a skip: place it at the case, not in this file
             report.longrepr = (str(self.path), self.check.case.line, report.longrepr[2])
 

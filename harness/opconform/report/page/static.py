@@ -85,7 +85,7 @@ def _panel(title: str, count: int, links: Iterable[str], href: str) -> str:
 def _card(score: Score) -> str:
     ran, counts = score.ran.total(), score.outcomes
     build = " · ".join(escaped(score.about[key]) for key in ("version", "device") if score.about.get(key))
-    verdicts = [(kind, counts[kind]) for kind in OUTCOMES if kind != UNSUPPORTED]
+    verdicts = [(kind, score.scored[kind]) for kind in OUTCOMES]
     routes = sorted(score.ran.items(), key=lambda route: (route[0] != NATIVE, route[0]))
     route_keys = "".join(
         f'<a href="{_href(backend=score.label, via=via)}">'

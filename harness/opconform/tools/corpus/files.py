@@ -15,6 +15,7 @@ from opconform.dtypes import Array
 
 FORMAT = 1
 MANIFEST, DATA_SET, VERDICT = "manifest.json", "test_data_set_0", "verdict.npz"
+_EXPECTED = "expected by opconform"
 _RENAMED = {"blur": "derived_bound"}  # as the first release called them
 
 
@@ -25,7 +26,27 @@ def other_verdict(number: int) -> str:
 
 def write_tensors(folder: Path, role: str, tensors: Mapping[str, Array]) -> None:
     for index, (name, array) in enumerate(tensors.items()):
-        onnx.save_tensor(numpy_helper.from_array(array, name), folder / f"{role}_{index}.pb")
+        tensor = numpy_helper.from_array(array, name)
+        if role == "output":
+            tensor.doc_string = _EXPECTED
+        onnx.save_tensor(tensor, folder / f"{role}_{index}.pb")
+
+
+def copied_outputs(folder: Path, original: Path) -> list[Path]:
+    """The expected outputs that stand for a runtime's, where `folder` is a copy of the check's own."""
+    is_copy = (folder / "model.onnx").exists() or (folder / DATA_SET / "bound_0.pb").exists()
+    is_copy = is_copy and not (folder / "outputs.npz").exists()
+    return [
+        copy
+        for path in (original / DATA_SET).glob("output_*.pb")
+        if is_copy and (copy := folder / DATA_SET / path.name).exists() and not (folder / path.name).exists()
+        if copy.read_bytes() == path.read_bytes()
+    ]
+
+
+def is_marked_as_expected(path: Path) -> bool:
+    """An exact result has the same values as the expected one, but not this mark."""
+    return onnx.load_tensor(path).doc_string == _EXPECTED
 
 
 def write_npz(path: Path, roles: Mapping[str, Mapping[str, Array]]) -> None:
@@ -45,7 +66,7 @@ def read_outputs(folder: Path, outputs: Sequence[Mapping[str, str]]) -> dict[str
     for index, output in enumerate(outputs):
         stem = f"output_{index}"
         paths = [path for path in (folder / f"{stem}.pb", folder / DATA_SET / f"{stem}.pb") if path.exists()]
-        if paths:
+        if paths and (stem not in archive or not is_marked_as_expected(paths[0])):
             found[output["name"]] = numpy_helper.to_array(onnx.load_tensor(paths[0]), str(paths[0].parent))
         elif stem in archive:
             as_bits = output["dtype"] == "bfloat16" and archive[stem].dtype in (np.uint16, np.dtype("V2"))

@@ -35,14 +35,31 @@ def read_manifest(corpus: Path) -> dict[str, Any]:
     return manifest
 
 
+def is_untouched_copy(manifest: Mapping[str, Any], corpus: Path, outputs: Path) -> bool:
+    """Whether no runtime has written to it."""
+    folders = [
+        entry["folder"] for entry in manifest["checks"] if "folder" in entry and entry["raises"] is None
+    ]
+    copied = [files.copied_outputs(outputs / folder, corpus / folder) for folder in folders]
+    if not copied or not all(copied):
+        return False
+    # The first release wrote no mark. There only an inexact result tells a copy from a right runtime.
+    return files.is_marked_as_expected(copied[0][0]) or any(
+        tensor.bound is not None
+        for folder in folders
+        for tensor in files.read_verdict(corpus / folder / files.VERDICT)
+    )
+
+
 def judge_check(entry: Mapping[str, Any], corpus: Path, outputs: Path, target: Target) -> Result:
     about = entry["about"]
     about = {
         **about,
         "backend": target.label,
+        "invalid": about.get("invalid", entry.get("raises") is not None),
         "id": f"{entry['case_id']} {target.label} {about['direction']}",
     }
-    seen = _observation(entry, outputs)
+    seen = _observation(entry, corpus, outputs)
     if not needs_answer(seen):
         return unjudged(seen, about)
     return judge(_answer(entry, corpus / entry["folder"], target), seen, about)
@@ -61,7 +78,7 @@ def _answer(entry: Mapping[str, Any], folder: Path, target: Target) -> Answer:
     return replace(usual, undefined=entry["undefined"], readings=readings, demands=demands)
 
 
-def _observation(entry: Mapping[str, Any], outputs: Path) -> Observation:
+def _observation(entry: Mapping[str, Any], corpus: Path, outputs: Path) -> Observation:
     if "unsupported" in entry:
         return Observation(stopped=UNSUPPORTED, message=entry["unsupported"])
     folder = outputs / entry["folder"]
@@ -73,6 +90,9 @@ def _observation(entry: Mapping[str, Any], outputs: Path) -> Observation:
                 seen, stopped=ERROR, message=f"{status} must begin with one of {', '.join(_STOPS)}"
             )
         return replace(seen, stopped=stopped, message="".join(message).strip() or stopped)
+    if any(map(files.is_marked_as_expected, files.copied_outputs(folder, corpus / entry["folder"]))):
+        message = f"{folder.name} is a copy of the corpus's, and still holds the expected outputs"
+        return replace(seen, stopped=ERROR, message=message)
     try:
         values = files.read_outputs(folder, entry["outputs"])
     except (OSError, ValueError, TypeError, EOFError, DecodeError, BadZipFile) as error:
