@@ -44,9 +44,8 @@ def _frameworks() -> dict[str, Backend]:
 
 def _is_wrong(workload: Workload, source: str, tensor: str) -> bool:
     """Two of torch's findings, which are among the planted faults here: sums that are kept in 16 bits."""
-    if workload.name == "cross entropy":  # the sum of 65,536 ones is infinite in float16
-        overflows = (workload.variant, workload.length, workload.dtype) == ("constant", 65536, "float16")
-        return overflows and source in ("torch", "eager")
+    if workload.name == "cross entropy":  # log_softmax rounds its sum to 16 bits
+        return workload.dtype in dtypes.HALVES and source in ("torch", "eager")
     is_norm = workload.name in ("LayerNormalization", "blocks") and workload.dtype in dtypes.HALVES
     return source == "torch" and is_norm and tensor.startswith(("grad(s", "grad(bias"))
 

@@ -255,3 +255,28 @@ def test_one_huge_row_does_not_shrink_the_bound_of_another(op):
         )
 
     assert bound("1e290")[1] >= bound(1)[1]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "values: [0.1]",
+        "values: [0.1, 0.3, 0.7]",
+        "normal: [10, 0.001]",
+        "uniform: [0, 1]",
+        "uniform: [0, 1], sorted: true",
+        "uniform: [0, 0.001], special: [1000]",
+    ],
+)
+def test_a_very_long_sequential_sum_passes_in_either_order(values):
+    of = check("{op: ReduceSum, inputs: {data: {shape: [100000], %s}}}" % values)
+    for terms in (of.inputs["data"], of.inputs["data"][::-1]):
+        assert status(of, reduced=np.add.accumulate(terms)[-1:]) == "pass"
+
+
+def test_a_very_long_sum_of_unlike_terms_is_judged_more_sharply_than_one_of_equal_terms():
+    unlike, equal = (
+        check("{op: ReduceSum, inputs: {data: {shape: [100000], %s}}}" % values).bounds["reduced"]
+        for values in ("uniform: [0, 1]", "values: [0.5]")
+    )
+    assert unlike < equal / 4

@@ -76,7 +76,7 @@ class Inquiry:
 
     def rejections_anew(self, rejections: Sequence[Judged]) -> dict[int, Result]:
         """The true results of those that a spoilt worker gave. Call it after `true_results`."""
-        culprits, true = {known[-1] for known in self._blamed}, {}
+        culprits, true = {known[-1] for known in self._blamed}, dict[int, Result]()
         pending = [each for each in rejections if culprits and not culprits.isdisjoint(_checks(each.trail))]
         while pending:
             # A rejection may spoil the worker in its turn, so with no canary each needs its own.

@@ -18,6 +18,9 @@ SHORT = 32
 # From this many sums on, their norms are worth finding in float32, which holds each to 0.05% at the worst
 # for up to this many terms.
 MANY_SUMS, FLOAT32_TERMS = 2**16, 2**14
+# From this many terms on, the slack of a float32 sum shows in float16, so a sample of them is looked at. The
+# spacing is taken coarser and finer too, for kernels that scale the terms and for earlier partial sums.
+VERY_LONG, _GROUPS, _GROUP, _FINER = 2**14, 8, 512, (0.7, 1.0, 2.0)
 
 
 def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: Any) -> Error:
@@ -53,11 +56,26 @@ def _then_stored(accumulated: Error, call: Call) -> Error:
     )
 
 
-def summed(*data: int, terms: Measure | None = None, peak: Measure | None = None) -> Rule:
+def likeness(rows: Array, spacing: Array) -> Array:
+    """For each row of terms, up to 1: how far their roundings to about that spacing may go one way.
+
+    They do where terms are equal, or lie closer together than the spacing, and not where they are spread over
+    many spacings. Terms of like size are looked at together, since they may also be added together.
+    """
+    chosen = np.random.default_rng(0).integers(rows.shape[-1], size=_GROUPS * _GROUP)
+    groups = np.sort(_finite(rows[..., chosen])).reshape(*rows.shape[:-1], _GROUPS, _GROUP)
+    turns = 2j * np.pi * groups / spacing[..., None, None]
+    alike = np.max([np.abs(np.exp(turns * finer).mean(-1)) for finer in _FINER], 0)
+    return np.fmin(1.5 * alike.mean(-1), 1.0)
+
+
+def summed(
+    *data: int, terms: Measure | None = None, peak: Measure | None = None, rows: Measure | None = None
+) -> Rule:
     """Each element is a plain sum of elements of the operands at `data` (default: the first).
 
     `terms` counts them, where running the operator on ones would not. `peak` gives the largest partial
-    sum, for sums so long that it can far exceed the total.
+    sum, for sums so long that it can far exceed the total. `rows` gives each sum's terms along a last axis.
     """
     data = data or (0,)
 
@@ -80,7 +98,11 @@ def summed(*data: int, terms: Measure | None = None, peak: Measure | None = None
         value = np.abs(_finite(call.result))
         mass = total(lambda x: np.abs(_finite(x.array)))
         highest = np.maximum(value, _finite(peak(call))) if peak and _is_long(count) else value
-        own = accumulation(call, count, norm_of(lambda x: _finite(x.array)), highest, _ratio(highest, mass))
+        alignment = _ratio(highest, mass)
+        if rows and call.precision == FULL and np.min(count) >= VERY_LONG and call.dtype != "float64":
+            spacing = dtypes.ulp(highest, "float32").ravel()
+            alignment = alignment * likeness(rows(call).reshape(-1, count), spacing).reshape(value.shape)
+        own = accumulation(call, count, norm_of(lambda x: _finite(x.array)), highest, alignment)
         error = _then_stored(own, call)
         if np.any(count <= 1):
             error = error.map(lambda part: part * (count > 1))

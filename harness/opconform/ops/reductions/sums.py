@@ -21,10 +21,14 @@ def _terms(call: Call) -> int:
     return call.arrays[0].size // max(call.result.size, 1)
 
 
+def _rows(call: Call) -> Array:
+    x, axes = call.arrays
+    return as_rows(x, reduced_axes(x.ndim, axes, call.attrs["noop_with_empty_axes"]))
+
+
 def _largest_partial_sum(call: Call) -> Array:
     """From the front, or in a vector lane, which may get every other element and so all of one sign."""
-    x, axes = call.arrays
-    rows = as_rows(x, reduced_axes(x.ndim, axes, call.attrs["noop_with_empty_axes"]))
+    rows = _rows(call)
     peak = np.maximum(np.abs(np.cumsum(rows, -1)).max(-1), np.abs(rows[..., ::2].sum(-1)))
     return peak.reshape(call.result.shape)
 
@@ -36,7 +40,7 @@ _squares_overflow = overflow_of(np.sum, np.square)
 @primitive(
     "ReduceSum",
     since=13,
-    error=summed(terms=_terms, peak=_largest_partial_sum),
+    error=summed(terms=_terms, peak=_largest_partial_sum, rows=_rows),
     undefined=_sum_overflows,
     gradient=reduction_gradient(lambda g, y, x, axes: g.expand(x.shape)),
 )
