@@ -21,9 +21,11 @@ known:
     kind: deliberate
     versions: ["2.13.0"]
     op: Reciprocal
-    case: square_of_the_reciprocal_overflows
     direction: backward
     symptom: non-finite
+    checks:
+      - {case: square_of_the_reciprocal_overflows}
+      - {case: small, max_share: 0.1}
     witness:
       op: Reciprocal
       dtypes: [float16]

@@ -22,9 +22,9 @@ known:
     kind: deliberate
     versions: ["2.13.0"]
     op: [LpPool, GlobalLpPool]
-    case: extreme_magnitudes
-    symptom: [non-finite, wrong]
-    max_error: 1.5
+    checks:
+      - {case: extreme_magnitudes, symptom: [non-finite, wrong], max_error: 1.5}
+      - {dtype: float16, direction: backward, symptom: [wrong, imprecise], max_error: 0.01}
     witness:
       op: LpPool
       attrs: {kernel_shape: [2]}

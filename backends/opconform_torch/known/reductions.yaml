@@ -31,9 +31,11 @@ known:
     kind: deliberate
     versions: ["2.13.0"]
     op: TopK
-    case: ties
-    symptom: wrong
+    symptom: [wrong, imprecise]
     max_error: 17
+    checks:
+      - {case: ties}
+      - {case: lengths, max_share: 0.01}  # where two drawn values happen to be equal
     witness: {op: TopK, dtypes: [float32], inputs: {X: {values: [0, 0, 0, 0]}, K: {values: [2]}}, backward: false}
     gives: [2, 3]
 

@@ -1,8 +1,10 @@
 """Losses over classes."""
 
+import math
+
 import numpy as np
 
-from opconform.ops.accuracy import unspecified
+from opconform.ops.accuracy import Error, coarsest_rounding, revised, unspecified, widened
 from opconform.ops.core import Tensor, composite, op, require
 
 _REDUCTIONS = {"reduction": ("none", "sum", "mean")}
@@ -19,6 +21,11 @@ def _check(scores: Tensor, labels: Tensor, weights: Tensor | None, ignore_index:
     require(weights is None or weights.shape == (classes,), f"the weights must have shape [{classes}]")
     known = ((labels.array >= 0) & (labels.array < classes)) | (labels.array == ignore_index)
     require(np.all(known), f"a label must be one of the {classes} classes, or ignore_index")
+
+
+def _as_stored(share: Tensor) -> Tensor:
+    """The upstream gradient over the total weight. A backward kernel may store both that and the total."""
+    return widened(share, lambda: Error(math.sqrt(2) * coarsest_rounding(share, share.array)))
 
 
 # Class weights are constants of the loss: ONNX marks them as not differentiable.
@@ -50,7 +57,8 @@ def negative_log_likelihood_loss(
     if reduction == "sum":
         return losses.sum(every, keepdims=False)
     total = weights.sum(every, keepdims=False)
-    mean = losses.sum(every, keepdims=False) / total
+    summed = losses.sum(every, keepdims=False)
+    mean = revised(summed, lambda: summed.error, gradient_hint=_as_stored) / total
     return unspecified(mean, lambda: total.array == 0)  # as ReduceMean's is, of nothing
 
 
