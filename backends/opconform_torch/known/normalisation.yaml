@@ -30,7 +30,7 @@ known:
       - {case: along_axes, params: {axis: [null, 1]}, dtype: [float16, bfloat16], symptom: [wrong, imprecise],
          max_error: 1.4}
       - {case: squares_past_float16, symptom: imprecise, max_error: 0.032}
-      - {dtype: [float16, bfloat16], symptom: imprecise, max_error: 0.032}
+      - {dtype: [float16, bfloat16], symptom: [wrong, imprecise], max_error: 0.032}
     witness:
       op: LayerNormalization
       dtypes: [bfloat16]

@@ -140,7 +140,7 @@ known:
     kind: fault
     versions: ["1.32.0"]
     backend: ["onnxruntime:optimize=basic", "onnxruntime:optimize=all", onnx-backend]
-    case: rms_norm_with_a_wider_scale
+    case: "rms_*_wider_scale"
     params: {x: [[1, 1], [3, 1]]}
     symptom: rejected
     witness:

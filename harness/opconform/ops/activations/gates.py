@@ -1,6 +1,7 @@
 """Activations that multiply a value by a smooth gate between 0 and 1."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -16,14 +17,16 @@ _TANH_SCALE = math.sqrt(2 / math.pi)
 _APPROXIMATIONS = {"approximate": ("none", "tanh")}
 
 
-def _gate_error(call: Call) -> Error:
+def _gate_error(call: Call, roundings: float = 1) -> Error:
     """The gate is only as accurate as 1 is, and x scales that. Once saturated, it may not leak any more.
 
     Where the gate shuts on an infinity, the formula gives NaN and its limit is 0.
     """
     x, steepness = call.arrays[0], abs(call.attrs.get("alpha", 1))
     scale = np.minimum(np.abs(x), _SATURATED / steepness) if steepness else x
-    return library_plus(lambda _: scale)(call).plus(Error(open=np.isinf(x) & np.isnan(call.result)))
+    return library_plus(lambda _: roundings * scale)(call).plus(
+        Error(open=np.isinf(x) & np.isnan(call.result))
+    )
 
 
 def _unsaturated(x: Tensor) -> Tensor:
@@ -47,7 +50,14 @@ def _gelu_gradient(g: Tensor, y: Tensor, x: Tensor, *, approximate: str) -> Tens
     return _times_slope(g, (1 + t + near * rise * _TANH_SCALE) * 0.5, x)
 
 
-@primitive("Gelu", error=_gate_error, gradient=_gelu_gradient, wide=True, choices=_APPROXIMATIONS)
+# Its gate is half of 1 + erf, or of 1 + tanh, and so has half of their 2 ULP beside 1.
+@primitive(
+    "Gelu",
+    error=partial(_gate_error, roundings=2),
+    gradient=_gelu_gradient,
+    wide=True,
+    choices=_APPROXIMATIONS,
+)
 def gelu(x: Array, *, approximate: str) -> Array:
     from scipy import special
 

@@ -16,8 +16,8 @@ RADIUS = {"linear": 1, "cubic": 2}
 COORDINATE_ROUNDINGS = 4
 
 # In absolute terms, a weight is off by the rounding of its largest intermediate. That is 1 in 1 - d; the
-# cubic's terms reach 6, but enter one by one, and these are σ.
-WEIGHT_NOISE = {"linear": 0.5, "cubic": 2.0}
+# cubic's terms reach 6, and by Horner's rule in float32 its outer piece has a σ of 4.6 roundings.
+WEIGHT_NOISE = {"linear": 0.5, "cubic": 5.0}
 
 
 def cubic_pieces(d: Any, a: float) -> tuple[Any, Any]:
