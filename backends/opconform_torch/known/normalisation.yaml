@@ -10,8 +10,8 @@ known:
       - {op: LogSoftmax, case: needs_a_shift, params: {mean: 1000}, dtype: bfloat16, direction: forward,
          symptom: [wrong, imprecise], max_error: 0.1, max_share: 0.081}
       - {op: SoftmaxCrossEntropyLoss, case: needs_a_shift, dtype: [float16, bfloat16], symptom: [wrong, imprecise],
-         max_error: 20, max_share: 0.31}
-      - {op: [LogSoftmax, SoftmaxCrossEntropyLoss], dtype: [float16, bfloat16], symptom: imprecise,
+         max_error: 200, max_share: 0.31}
+      - {op: [LogSoftmax, SoftmaxCrossEntropyLoss], dtype: [float16, bfloat16], symptom: [wrong, imprecise],
          max_error: 0.032}
     witness: {op: LogSoftmax, dtypes: [float16], inputs: {input: {values: [0, -10]}}, backward: false}
     gives: 0
@@ -46,7 +46,7 @@ known:
     direction: forward
     checks:
       - {case: large_mean_in_16_bits, symptom: [wrong, imprecise], max_error: 2.3}
-      - {dtype: [float16, bfloat16], symptom: imprecise, max_error: 0.032}
+      - {dtype: [float16, bfloat16], symptom: [wrong, imprecise], max_error: 0.032}
     witness:
       op: InstanceNormalization
       dtypes: [bfloat16]

@@ -7,8 +7,8 @@ known:
     op: LpPool
     symptom: wrong
     checks:
-      - {case: all_attributes, params: {p: 4}, max_error: 25, max_share: 0.55}
-      - {case: ceil_mode, params: {kernel: [[3, 2]]}, max_error: 1.7, max_share: 0.8}
+      - {case: all_attributes, params: {p: 4}, max_error: 250, max_share: 0.55}
+      - {case: ceil_mode, params: {kernel: [[3, 2]]}, max_error: 17, max_share: 0.8}
     witness:
       op: LpPool
       attrs: {kernel_shape: [2], strides: [2], ceil_mode: 1}

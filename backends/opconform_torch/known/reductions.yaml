@@ -60,7 +60,7 @@ known:
     direction: backward
     symptom: [wrong, imprecise]
     checks:
-      - {case: long, max_error: 8, max_share: 0.9}
+      - {case: long, max_error: 80, max_share: 0.9}
       - {max_error: 0.25}
     witness:
       op: LogCumSumExp

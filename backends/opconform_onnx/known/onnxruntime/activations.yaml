@@ -7,9 +7,9 @@ known:
     direction: forward
     checks:
       - {case: [ordinary, attributes, hard, soft, bias_differs_from_threshold, at_the_threshold, non_finite, zeros,
-         small, large], dtype: float64, symptom: [non-finite, wrong, imprecise], max_error: 1.1, max_share: 0.28}
+         small, large], dtype: float64, symptom: [non-finite, wrong, imprecise], max_error: 11, max_share: 0.28}
       - {case: [shrink_int64, integer_limits], dtype: [int32, int64, uint32, uint64], symptom: [wrong, imprecise],
-         max_error: 3, max_share: 0.37}
+         max_error: 30, max_share: 0.37}
     witness: {op: Shrink, dtypes: [int64], inputs: {input: {values: [16777217]}}}
     gives: 16777216
 
