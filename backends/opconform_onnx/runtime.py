@@ -4,6 +4,7 @@ import ctypes
 import functools
 import os
 import tempfile
+import uuid
 from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -141,6 +142,15 @@ class OnnxRuntimeBackend(Backend):
             model, options, [with_options(self.provider)], enable_fallback=False
         )
 
+    def session_and_graph(self, model: bytes) -> tuple[onnxruntime.InferenceSession, bytes]:
+        """The runtime hands over its optimised graph only as a file."""
+        # No folder of its own and no empty file first: file systems take longer over either than the session.
+        path = Path(tempfile.gettempdir(), f"opconform-{uuid.uuid4().hex}.onnx")
+        try:
+            return self.session(model, path), path.read_bytes()
+        finally:
+            path.unlink(missing_ok=True)
+
     def element_type(self, dtype: str) -> Any:
         """As the I/O binding names it."""
         return dtypes.ONNX_CODES[dtype]
@@ -168,9 +178,7 @@ class Session(Compiled):
         if not (self.program.inspected or halves):
             self.session = backend.session(before)
             return
-        with tempfile.TemporaryDirectory() as folder:
-            self.session = backend.session(before, Path(folder, "after.onnx"))
-            after = Path(folder, "after.onnx").read_bytes()
+        self.session, after = backend.session_and_graph(before)
         nodes = onnx.load_model_from_string(after).graph.node
         self.node_counts = Counter(node.op_type for node in nodes)
         self.graphs = {"before.onnx": before, "after.onnx": after}

@@ -1,9 +1,10 @@
-"""The script that a worker process runs, perhaps in an environment where opconform is not installed.
+"""The script that starts a worker or an examiner, perhaps in an environment where opconform is not installed.
 
 It makes the main process's own harness and adapters importable, and nothing else that lies beside them.
 """
 
 import gc
+import importlib
 import json
 import sys
 from collections.abc import Mapping
@@ -24,6 +25,4 @@ if __name__ == "__main__":
     sys.path[:] = plan["path"] or sys.path
     sys.meta_path.insert(0, Borrowed(plan["packages"]))
 
-    from opconform.runner.worker import serve
-
-    serve(*plan["descriptors"])
+    importlib.import_module(f"opconform.runner.{plan['role']}").serve(*plan["descriptors"])

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import platform
+import tempfile
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from opconform.casefile.model import Problem
     from opconform.known.entries import Entry
     from opconform.known.marking import KnownFailures
+    from opconform.runner.board import Board
     from opconform.runner.host import BackendInfo
     from opconform.runner.lane import Lane
     from opconform.runner.schedule import Schedule
@@ -54,6 +56,7 @@ class Engine:
         self._first = list(backends)
         self._pools: dict[str | Backend, Pool | None] = {}  # None for one that runs in this process
         self._lanes: dict[str | Backend, Lane] = {}
+        self._resources = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         try:
@@ -67,7 +70,8 @@ class Engine:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        close([pool for pool in self._pools.values() if pool])
+        with self._resources:
+            close([pool for pool in self._pools.values() if pool])
 
     def start(self, backend: str | Backend) -> None:
         """Add a backend, without waiting for it."""
@@ -136,7 +140,7 @@ class Engine:
         from opconform.runner.schedule import Schedule
 
         lane = next(lane for lane in self._lanes.values() if lane.info.label == checks[0].backend)
-        schedule = Schedule(self.settings, [], calls_witnesses=False)
+        schedule = Schedule(self.settings, self._board(0), [], calls_witnesses=False)
         with lane.with_a_fresh_worker() as fresh:
             lanes = {other.info.label: other.aside() for other in self._lanes.values()}
             with contextlib.closing(schedule.results(checks, {**lanes, lane.info.label: fresh})) as judged:
@@ -155,7 +159,23 @@ class Engine:
         from opconform.runner.schedule import Schedule
 
         check_witnesses(self._users_known)
-        return Schedule(self.settings, self.problems)
+        jobs = self.settings.jobs
+        return Schedule(self.settings, self._board(jobs if jobs > 1 else 0), self.problems)
+
+    def _board(self, examiners: int) -> Board:
+        from opconform.runner.board import Board
+
+        if self.settings.in_process:
+            return Board(self.settings, None, 0)
+        board = Board(self.settings, self._folder, examiners if all(self._pools.values()) else 0)
+        if examiners:
+            self._resources.callback(board.dismiss)
+        return board
+
+    @cached_property
+    def _folder(self) -> str:
+        """For large arrays on their way between processes."""
+        return self._resources.enter_context(tempfile.TemporaryDirectory(prefix="opconform-"))
 
     @cached_property
     def _vetting(self) -> Vetting:

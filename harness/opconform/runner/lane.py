@@ -4,9 +4,8 @@ import contextlib
 import copy
 import shlex
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from opconform.adapter.execution import Job
@@ -15,11 +14,10 @@ from opconform.casefile.model import Case
 from opconform.known.entries import Entry
 from opconform.known.marking import KnownFailures
 from opconform.known.reading import read_adapters
-from opconform.model.observation import Observation
 from opconform.model.result import FAILURES, Result
-from opconform.report.file_names import file_name, unique_file_name
 from opconform.runner import wire
 from opconform.runner.host import Host
+from opconform.runner.parcel import Parcel
 from opconform.runner.pool import Answered, Pool, Request, close, exchange
 from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
@@ -44,21 +42,16 @@ class Lane:
         has = self.info.limited_to
         return None if has is None else next((node.op for node in case.nodes if node.op not in has), None)
 
-    def submit(self, ticket: Any, check: PlannedCheck, job: Job, sources: Sequence[str]) -> int:
-        """The observation will appear in `answers`. Returns how many bytes are held until then."""
+    def submit(self, ticket: Any, check: PlannedCheck, job: Job | Parcel, sources: Sequence[str]) -> None:
+        """The observation will appear in `answers`."""
         if isinstance(self._runner, Host):
-            self.answers.append(Answered(ticket, self._runner.execute(job)))
-            return 0
-        data = wire.frame((job, sources))
-        self._runner.backlog.append(Request(ticket, data, check))
-        return len(data)
+            seen = self._runner.execute(job.opened() if isinstance(job, Parcel) else job)
+            self.answers.append(Answered(ticket, seen))
+        else:
+            self._runner.backlog.append(Request(ticket, wire.frame((job, sources)), check))
 
-    def complete(
-        self, result: Result, case: Case, observation: Observation, sources: Sequence[str]
-    ) -> Result:
+    def complete(self, result: Result, case: Case, sources: Sequence[str]) -> Result:
         """Add what the verdict cannot know: whether the outcome is expected, and how to see it again."""
-        if observation.graphs and self._settings.graphs:
-            _save(observation.graphs, self._settings.graphs, result.id)
         result = self.known.mark(result)
         if result.status in FAILURES or result.fixed:
             result = replace(result, rerun=self.rerun([(case, result.id)], sources))
@@ -103,10 +96,3 @@ def _loading(case: Case, given: Sequence[str]) -> Sequence[str]:
     if case.path == builtin_suite() / case.file:
         return []
     return [str(case.path)] if case.file == case.path.name else given
-
-
-def _save(graphs: Mapping[str, bytes], root: Path, check: str) -> None:
-    folder = root / unique_file_name(check)
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in graphs.items():
-        (folder / file_name(name)).write_bytes(content)

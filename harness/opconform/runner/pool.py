@@ -18,6 +18,7 @@ from opconform.runner.settings import Settings
 if TYPE_CHECKING:
     from opconform.model.observation import Observation
     from opconform.runner.host import BackendInfo
+    from opconform.runner.parcel import Parcel
 
 TICK = 0.1  # seconds between looks at the workers' clocks
 # A worker holds about this many seconds of jobs: enough to stay busy, too little to strand any.
@@ -40,7 +41,7 @@ class Trail(NamedTuple):
 
 class Answered(NamedTuple):
     ticket: Any
-    observation: "Observation"
+    seen: "Observation | Parcel"
     trail: Trail | None = None  # what its worker had run before
 
 
@@ -69,8 +70,13 @@ class Pool:
         self.start_seconds, self._waited = LONGEST_PATIENCE, 0.0
 
     def grow(self) -> None:
+        name, settings = self.name, self._settings
+        greeting = name, discovery.bundled().get(name.base), settings
         try:
-            self.workers.append(Worker(Process(self.name, self._settings)))
+            process = Process(
+                "worker", greeting, settings.start_limit, settings.memory, name.options.get("python")
+            )
+            self.workers.append(Worker(process))
         except CannotStart as error:
             self._failed_to_start(str(error))
 
@@ -117,7 +123,6 @@ class Pool:
 
     def _is_stuck(self, worker: Worker) -> bool:
         """Between two jobs no limit of its own is running."""
-        worker.process.flush()
         return bool(worker.requests) and worker.process.silence > self._settings.silence_limit
 
     @property
@@ -128,7 +133,7 @@ class Pool:
     def start_a_spare(self) -> None:
         """So that `spare` need not wait for it, if there is room."""
         if not self.waiting_spare and not self._is_full:
-            self.waiting_spare = Pool(self.text, replace(self._settings, jobs=1))
+            self.waiting_spare = self._of_one()
             with contextlib.suppress(CannotStart):  # `spare` then tries again, and raises
                 self.waiting_spare.grow()
 
@@ -136,13 +141,13 @@ class Pool:
         """A pool of one worker, for the caller to close. Ours end first if there is no room for it."""
         if self._is_full and not self.waiting_spare:
             self.replace_workers()
-        pool, self.waiting_spare = (
-            self.waiting_spare or Pool(self.text, replace(self._settings, jobs=1)),
-            None,
-        )
+        pool, self.waiting_spare = self.waiting_spare or self._of_one(), None
         if not pool.workers:
             pool.grow()
         return pool
+
+    def _of_one(self) -> "Pool":
+        return Pool(self.text, replace(self._settings, jobs=1))
 
     def replace_workers(self) -> None:
         """End them all. What they have not answered goes to new ones."""
@@ -178,17 +183,18 @@ class Pool:
         if isinstance(message, Exception):
             self._stopped(worker, ERROR, f"the worker's answer cannot be read: {message!r}")
             return
-        self._job_seconds += (max(message.seconds, 1e-6) - self._job_seconds) / 4
-        self._deliver(worker, message)
+        seconds, parcel = message
+        self._job_seconds += (max(seconds, 1e-6) - self._job_seconds) / 4
+        self._deliver(worker, parcel)
 
     def _stopped(self, worker: Worker, status: str, message: str) -> None:
         from opconform.model.observation import Observation
 
         self._deliver(worker, Observation(stopped=status, message=message))
 
-    def _deliver(self, worker: Worker, observation: "Observation") -> None:
+    def _deliver(self, worker: Worker, seen: "Observation | Parcel") -> None:
         request = worker.requests.popleft()
-        self.answers.append(Answered(request.ticket, observation, worker.trail))
+        self.answers.append(Answered(request.ticket, seen, worker.trail))
         worker.trail = Trail(request.check, worker.trail)
 
     def _bury(self, worker: Worker, hung: bool) -> None:
@@ -216,14 +222,17 @@ class Pool:
         )
 
 
-def exchange(pools: Sequence[Pool], wait: bool) -> None:
-    """Send what can be sent and take in what has come; with `wait`, sleep until there is news."""
+def exchange(pools: Sequence[Pool], wait: bool, others: Sequence[Process] = ()) -> None:
+    """Send what can be sent and take in what has come; with `wait`, sleep until there is news.
+
+    News from one of `others` ends the sleep too.
+    """
     for pool in pools:
         pool.dispatch()
     if wait:
         began = time.monotonic()
         with selectors.PollSelector() as selector:
-            for process in (worker.process for pool in pools for worker in pool.workers):
+            for process in (*others, *(worker.process for pool in pools for worker in pool.workers)):
                 writing = selectors.EVENT_WRITE if process.has_unsent else 0
                 selector.register(process.socket, selectors.EVENT_READ | writing)
             selector.select(TICK)

@@ -1,8 +1,9 @@
-"""A worker process as the main process sees it. Nothing here blocks on a live worker."""
+"""A worker's or an examiner's process, as the main process sees it. Nothing here blocks on a live one."""
 
 import contextlib
 import functools
 import importlib.util
+import itertools
 import json
 import os
 import pickle
@@ -17,27 +18,33 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
-from opconform.model.backend_name import BackendName
 from opconform.runner import discovery, wire
 from opconform.runner.last_words import last_words
 from opconform.runner.memory import Watch
-from opconform.runner.settings import Settings
 
 # One thread each, whatever the number of workers: a sum's rounding depends on how it is split.
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 READ_SIZE = 1 << 18
 GRACE = 2.0  # seconds for a worker to end by itself
 
+_MOST_PARTS = 512  # of one write; the system takes 1,024
 _HARNESS = Path(__file__).parents[1]
 
 
 class Process:
-    def __init__(self, name: BackendName, settings: Settings) -> None:
+    def __init__(
+        self,
+        role: str,
+        greeting: object,
+        start_limit: float,
+        memory: int | None = 0,
+        python: str | None = None,
+    ) -> None:
+        """`role` is the module whose `serve` it runs, and `greeting` its first message."""
         self.born = self._moved = time.monotonic()
         self._outbox: deque[memoryview] = deque()
         self._inbox = bytearray()
         self.hung_up = False
-        python = name.options.get("python")
         with contextlib.ExitStack() as kept, contextlib.ExitStack() as handed_over:
             self._output = kept.enter_context(tempfile.TemporaryFile())
             self.socket, theirs = socket.socketpair()
@@ -49,17 +56,22 @@ class Process:
             page = handed_over.enter_context(tempfile.TemporaryFile())
             page.truncate(wire.Clock.SIZE)
             self.clock = wire.Clock(page.fileno())
-            self.clock.set("starting", self.born + settings.start_limit)
-            self._child = self._spawn(python, [theirs.fileno(), page.fileno(), lifeline])
-            self._watch = Watch(self._child.pid, settings.memory)
+            self.clock.set("starting", self.born + start_limit)
+            self._child = self._spawn(role, python, [theirs.fileno(), page.fileno(), lifeline])
+            self._watch = Watch(self._child.pid, memory)
             kept.callback(self._watch.stop)
             self._resources = kept.pop_all()
         self.socket.setblocking(False)
-        self.send(wire.frame((name, discovery.bundled().get(name.base), settings)))
+        self.send(wire.frame(greeting))
         self.flush()
 
-    def _spawn(self, python: str | None, descriptors: list[int]) -> subprocess.Popen[bytes]:
-        plan = {"descriptors": descriptors, "packages": _packages(), "path": None if python else sys.path}
+    def _spawn(self, role: str, python: str | None, descriptors: list[int]) -> subprocess.Popen[bytes]:
+        plan = {
+            "role": role,
+            "descriptors": descriptors,
+            "packages": _packages(),
+            "path": None if python else sys.path,
+        }
         executable = os.path.expanduser(python) if python else sys.executable  # noqa: PTH111 (keeps "./")
         try:
             return subprocess.Popen(
@@ -86,7 +98,7 @@ class Process:
         """Write as much as the socket takes."""
         while self._outbox:
             try:
-                sent = self.socket.sendmsg(list(self._outbox))
+                sent = self.socket.sendmsg(list(itertools.islice(self._outbox, _MOST_PARTS)))
             except (BlockingIOError, ConnectionError):  # a dead worker shows on reading
                 return
             self._moved = time.monotonic()

@@ -1,40 +1,43 @@
-"""The main process's loop: prepare checks and judge answers while the workers run those in between."""
+"""The main process's loop: pass each check from an examiner to a worker and back."""
 
-import math
 import time
-import traceback
+from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from opconform.casefile.model import BadFile, Problem
-from opconform.check.answers import Answers
-from opconform.check.jobs import job_for
-from opconform.check.programs import Drawn
-from opconform.check.results import about, result_of
+from opconform.casefile.model import Problem
+from opconform.check.results import about
 from opconform.known.entries import Entry
 from opconform.known.marking import WITNESS_SEED, witness_directions
-from opconform.model.graph import Program
 from opconform.model.observation import Observation
-from opconform.model.result import CRASH, ERROR, TIMEOUT, UNSUPPORTED, Result
+from opconform.model.result import CRASH, TIMEOUT, UNSUPPORTED, Result
+from opconform.runner.board import Board, Sitting
+from opconform.runner.examiner import Paper, Reply
 from opconform.runner.lane import Lane
-from opconform.runner.pool import Answered, Trail, exchange
+from opconform.runner.parcel import Parcel
+from opconform.runner.pool import Trail, exchange
 from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
 
-# The most that may be prepared and not yet judged. A check's reference takes several times its job's bytes.
-WINDOW_CHECKS, WINDOW_BYTES = 1024, 32 << 20
+# The most that may be prepared and not yet judged, for each examiner. A check's reference takes several times
+# its job's bytes, and those are not known until the job is made.
+WINDOW_CHECKS, WINDOW_BYTES, UNPREPARED = 512, 32 << 20, 96
 SLICE = 0.02  # seconds of preparing between two looks at the workers
+NAP = 0.004  # seconds in which news gathers, since waking for each piece would cost more than handling it
 
 
 @dataclass(slots=True)
 class Ticket:
     place: int | Entry  # its position among the checks, or the entry whose witness it is
-    answers: Answers
+    lane: Lane
+    sitting: Sitting
     check: PlannedCheck
     sources: tuple[str, ...]
     witnesses: list[Entry]  # that must be heard before its result is complete
-    size: int = 0
+    size: int | None = None  # once its job is made
+    parcel: Parcel | None = None  # that is on its way
+    trail: Trail | None = None
 
 
 class Judged(NamedTuple):
@@ -45,43 +48,66 @@ class Judged(NamedTuple):
 
 
 class Schedule:
-    def __init__(self, settings: Settings, problems: list[Problem], calls_witnesses: bool = True) -> None:
-        self._settings, self._problems, self._calls_witnesses = settings, problems, calls_witnesses
-        self._lanes: Mapping[str, Lane] = {}
-        self._answers: Answers | None = None  # the last, since the next check is often of the same case
-        self._open = self._bytes = 0
+    def __init__(
+        self, settings: Settings, board: Board, problems: list[Problem], calls_witnesses: bool = True
+    ) -> None:
+        self._settings, self._board = settings, board
+        self._problems, self._calls_witnesses = problems, calls_witnesses
+        self._begin({})
+
+    def _begin(self, lanes: Mapping[str, Lane]) -> None:
+        self._lanes = lanes
+        self._targets = {label: lane.target for label, lane in lanes.items()}
+        self._latest: Sitting | None = None  # kept, since the next check is often of the same case
+        self._holders = Counter[Sitting]()
+        self._open = self._unprepared = self._bytes = 0
         self._hearings: dict[tuple[Lane, Entry], list[Result]] = {}  # the results so far of each witness
-        self._held: list[tuple[Lane, Answered, Result]] = []
+        self._held: list[tuple[Ticket, Result]] = []
 
     def results(
         self, checks: Iterable[PlannedCheck], lanes: Mapping[str, Lane]
     ) -> Generator[Judged, None, None]:
-        self._lanes, self._open, self._bytes = lanes, 0, 0
-        self._hearings, self._held = {}, []
-        pools = [lane.pool for lane in lanes.values() if lane.pool]
+        self._begin(lanes)
+        board, pools = self._board, [lane.pool for lane in lanes.values() if lane.pool]
         waiting = enumerate(checks)
         more = True
         try:
             while more or self._open:
                 more = more and self._prepare_some(waiting)
+                if more:
+                    board.grow_if_busy()
                 if self._open:
-                    answered = any(lane.answers for lane in lanes.values())
-                    exchange(pools, wait=not (answered or (more and self._has_room)))
+                    has_news = board.replies or any(lane.answers for lane in lanes.values())
+                    is_idle = not (has_news or (more and self._has_room))
+                    board.flush()
+                    if is_idle and board.processes and self._open > UNPREPARED:
+                        time.sleep(NAP)
+                    exchange(pools, wait=is_idle, others=board.processes)
+                    board.attend()
+                yield from self._take_replies()
                 for lane in lanes.values():
                     while lane.answers:
-                        self._judge(lane, lane.answers.popleft())
-                        yield from self._completed()
+                        ticket, seen, trail = lane.answers.popleft()
+                        ticket.trail = trail
+                        self._ask(ticket, seen)
+                        yield from self._take_replies()
         finally:
             for lane in lanes.values():
                 lane.answers.clear()
             for pool in pools:
                 pool.abandon()
+            board.abandon()
 
     @property
     def _has_room(self) -> bool:
-        # However large the checks, each backend may have two under way.
-        few = self._open < 2 * len(self._lanes)
-        return few or (self._open < WINDOW_CHECKS and self._bytes < WINDOW_BYTES)
+        if self._open < 2 * len(self._lanes):  # however large the checks, each backend may have two under way
+            return True
+        examiners = len(self._board.processes) + 1
+        return (
+            self._open < WINDOW_CHECKS * examiners
+            and self._bytes < WINDOW_BYTES * examiners
+            and self._unprepared < UNPREPARED * examiners
+        )
 
     def _prepare_some(self, waiting: Iterator[tuple[int, PlannedCheck]]) -> bool:
         """False once there are no more."""
@@ -93,6 +119,8 @@ class Schedule:
             lane = self._lanes[check.backend]
             witnesses = self._call_witnesses(lane, check) if self._calls_witnesses else []
             self._prepare(lane, index, check, witnesses)
+            while self._board.replies and not self._board.replies[0][1].result:
+                self._submit(*self._board.replies.popleft())
             if not lane.pool:  # in this process a crash or a debugger must find nothing else under way
                 break
         return True
@@ -111,10 +139,7 @@ class Schedule:
         return entries
 
     def _prepare(self, lane: Lane, place: int | Entry, check: PlannedCheck, witnesses: list[Entry]) -> None:
-        case, settings = check.case, self._settings
-        seed = settings.seed if check.seed is None else check.seed
-        if self._answers is None or (self._answers.case, self._answers.drawn.seed) != (case, seed):
-            self._answers = Answers(Drawn(case, seed))
+        case = check.case
         sources = tuple(
             other.info.source
             for other in self._lanes.values()
@@ -122,60 +147,79 @@ class Schedule:
             and other is not lane
             and any(node.op in other.info.operators for node in case.nodes + case.equivalent)
         )
-        ticket = Ticket(place, self._answers, check, sources, witnesses)
+        ticket = Ticket(place, lane, self._sitting_for(check), check, sources, witnesses)
         self._open += 1
-        if lacking := lane.lacks(case):  # so that a few kernels do not pay for the whole suite's inputs
-            lane.answers.append(
-                Answered(ticket, Observation(stopped=UNSUPPORTED, message=f"no kernel for {lacking}"))
-            )
-            return
-        try:
-            job = job_for(
-                self._answers.drawn,
-                lane.target,
-                check.direction,
-                repeat=settings.repeat,
-                keep_graphs=bool(settings.graphs),
-            )
-            ticket.size = lane.submit(ticket, check, job, sources) + _output_bytes(job.programs[0])
-            self._bytes += ticket.size
-        except Exception as error:
-            lane.answers.append(Answered(ticket, self._our_fault(error)))
+        self._unprepared += 1
+        lacking = lane.lacks(case)  # so that a few kernels do not pay for the whole suite's inputs
+        self._ask(
+            ticket, Observation(stopped=UNSUPPORTED, message=f"no kernel for {lacking}") if lacking else None
+        )
 
-    def _judge(self, lane: Lane, answered: Answered) -> None:
-        ticket, observation, _ = answered
+    def _sitting_for(self, check: PlannedCheck) -> Sitting:
+        case, seed = check.case, self._settings.seed if check.seed is None else check.seed
+        if self._latest is None or self._latest.paper[:2] != (case, seed):
+            if self._latest:
+                self._let_go(self._latest)
+            is_trivial = all(lane.lacks(case) for lane in self._lanes.values())
+            self._latest = self._board.open(Paper(case, seed, self._targets), is_trivial)
+            self._holders[self._latest] += 1
+        self._holders[self._latest] += 1
+        return self._latest
+
+    def _let_go(self, sitting: Sitting) -> None:
+        self._holders[sitting] -= 1
+        if not self._holders[sitting]:
+            del self._holders[sitting]
+            self._board.close(sitting)
+
+    def _ask(self, ticket: Ticket, seen: Observation | Parcel | None) -> None:
+        _hand_over(ticket, seen)
+        self._board.ask(ticket, ticket.sitting, ticket.check.backend, ticket.check.direction, seen)
+
+    def _take_replies(self) -> Iterator[Judged]:
+        while self._board.replies:
+            ticket, reply = self._board.replies.popleft()
+            if reply.result:
+                self._problems += reply.problems
+                self._conclude(ticket, reply.result)
+                yield from self._completed()
+            else:
+                self._submit(ticket, reply)
+
+    def _submit(self, ticket: Ticket, reply: Reply) -> None:
+        assert reply.job
+        ticket.size = reply.size
+        self._bytes += reply.size
+        self._unprepared -= 1
+        _hand_over(ticket, reply.job)
+        ticket.lane.submit(ticket, ticket.check, reply.job, ticket.sources)
+
+    def _conclude(self, ticket: Ticket, result: Result) -> None:
         self._open -= 1
-        self._bytes -= ticket.size
-        try:
-            result = result_of(ticket.answers, lane.target, ticket.check.direction, observation)
-        except Exception as error:
-            result = result_of(ticket.answers, lane.target, ticket.check.direction, self._our_fault(error))
+        self._unprepared -= ticket.size is None
+        self._bytes -= ticket.size or 0
+        _hand_over(ticket, None)
+        self._let_go(ticket.sitting)
         if isinstance(entry := ticket.place, int):
-            self._held.append((lane, answered, result))
+            self._held.append((ticket, result))
             return
-        self._hearings[lane, entry].append(result)
-        if len(self._hearings[lane, entry]) == len(witness_directions(entry)):
-            lane.known.hear(entry, self._hearings.pop((lane, entry)))
+        self._hearings[ticket.lane, entry].append(result)
+        if len(self._hearings[ticket.lane, entry]) == len(witness_directions(entry)):
+            ticket.lane.known.hear(entry, self._hearings.pop((ticket.lane, entry)))
 
     def _completed(self) -> Iterator[Judged]:
         """The results that wait for no witness."""
         held, self._held = self._held, []
-        for lane, answered, result in held:
-            ticket, observation, trail = answered
-            if any((lane, entry) in self._hearings for entry in ticket.witnesses):
-                self._held.append((lane, answered, result))
+        for ticket, result in held:
+            if any((ticket.lane, entry) in self._hearings for entry in ticket.witnesses):
+                self._held.append((ticket, result))
             elif isinstance(ticket.place, int):
-                result = lane.complete(result, ticket.answers.case, observation, ticket.sources)
-                yield Judged(ticket.place, ticket.check, result, trail)
-
-    def _our_fault(self, error: Exception) -> Observation:
-        if isinstance(error, BadFile):
-            self._problems += error.problems
-            return Observation(stopped=ERROR, message=str(error))
-        trace = "".join(traceback.format_tb(error.__traceback__, -3)).rstrip()
-        return Observation(stopped=ERROR, message=f"{type(error).__name__} in opconform: {error}\n{trace}")
+                result = ticket.lane.complete(result, ticket.check.case, ticket.sources)
+                yield Judged(ticket.place, ticket.check, result, ticket.trail)
 
 
-def _output_bytes(program: Program) -> int:
-    """In float64, as the reference holds them. Small inputs can give large outputs, as in Expand."""
-    return sum(8 * math.prod(program.types[name].shape) for name in program.outputs if name in program.types)
+def _hand_over(ticket: Ticket, following: object) -> None:
+    """A check's parcel has served once the next is there."""
+    if ticket.parcel:
+        ticket.parcel.discard()
+    ticket.parcel = following if isinstance(following, Parcel) else None

@@ -1,34 +1,22 @@
 """The inside of a worker process: start one backend, then answer jobs one by one, in order."""
 
 import atexit
-import faulthandler
-import fcntl
 import gc
 import os
-import pickle
-import signal
-import socket
-import threading
 import time
-from collections.abc import Iterator
-from typing import Any
 
 from opconform.adapter.execution import COMPILING, RUNNING
 from opconform.model.observation import Observation
-from opconform.model.result import TIMEOUT
+from opconform.model.result import ERROR, TIMEOUT
 from opconform.runner import discovery, wire
+from opconform.runner.child import messages_on, settle_in
 from opconform.runner.host import Host, only_this_process
+from opconform.runner.parcel import Parcel, packed
 
 
 def serve(connection: int, clock: int, lifeline: int) -> None:
-    for descriptor in (connection, clock, lifeline):
-        os.set_inheritable(descriptor, False)
-    _die_with_parent(lifeline)
-    output = os.dup(2)  # which stays ours, wherever a kernel points its stderr
-    faulthandler.enable(output, all_threads=False)
-    faulthandler.register(signal.SIGTERM, output, all_threads=False, chain=True)  # shows where it hung
-    channel = socket.socket(fileno=connection)
-    messages = _messages(channel)
+    channel, output = settle_in(connection, clock, lifeline)
+    messages = messages_on(channel)
     name, entry, settings = next(messages)
     try:
         with only_this_process():
@@ -43,15 +31,25 @@ def serve(connection: int, clock: int, lifeline: int) -> None:
     gc.freeze()  # a framework's objects are many, and are never garbage
     gc.enable()
     channel.sendall(wire.frame(host.info))
-    for job, sources in messages:
+    for parcel, sources in messages:
         _forget_output(output)
-        observation = host.execute(job, sources, timer.enter)
+        observation = host.execute(parcel.opened(), sources, timer.enter)
         if late := timer.stop():
             observation = Observation(stopped=TIMEOUT, message=late, seconds=observation.seconds)
-        channel.sendall(wire.frame(observation))
+        channel.sendall(wire.frame((observation.seconds, _packed(observation, parcel.folder))))
+        del observation  # a large one would otherwise stay while the next job runs
     # A framework can take longer to tear down than all the checks took; only its exit hooks matter.
     atexit._run_exitfuncs()
     os._exit(0)
+
+
+def _packed(observation: Observation, folder: str) -> Parcel:
+    try:
+        return packed(observation, folder)
+    except OSError as error:
+        return packed(
+            Observation(stopped=ERROR, message=f"cannot write to {folder}: {error.strerror}"), folder
+        )
 
 
 class _Timer:
@@ -73,30 +71,8 @@ class _Timer:
         return late
 
 
-def _messages(channel: socket.socket) -> Iterator[Any]:
-    stream = channel.makefile("rb", buffering=1 << 16)
-    while header := stream.read(wire.HEADER.size):
-        yield pickle.loads(stream.read(*wire.HEADER.unpack(header)))
-
-
 def _forget_output(output: int) -> None:
     """So that a crash quotes its own check's output, and a talkative backend cannot fill the disk."""
     if os.lseek(output, 0, os.SEEK_CUR):
         os.ftruncate(output, 0)
         os.lseek(output, 0, os.SEEK_SET)
-
-
-def _die_with_parent(lifeline: int) -> None:
-    """The lifeline is a pipe that only the parent holds open.
-
-    On Linux its closing sends the whole group a fatal SIGIO, which works even while a hung kernel holds the
-    GIL. The thread serves where SIGIO is ignored.
-    """
-
-    def watch() -> None:
-        os.read(lifeline, 1)
-        os.killpg(0, signal.SIGKILL)
-
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-    threading.Thread(target=watch, daemon=True).start()

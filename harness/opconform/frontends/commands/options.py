@@ -113,7 +113,11 @@ engine_options = group(
     "settings",
     Settings,
     click.option(
-        "-j", "--jobs", type=COUNT, default=cores, help="The most workers per backend. Default: the cores."
+        "-j",
+        "--jobs",
+        type=COUNT,
+        default=cores,
+        help="The most workers per backend, and the most processes for references. Default: the cores.",
     ),
     seed_option,
     click.option(

@@ -1,0 +1,121 @@
+"""The harness's own share of a check: making its job, and judging what came of it.
+
+An examiner works in the main process or in a process of its own, and gives the same replies in either.
+"""
+
+import math
+import time
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from opconform.adapter.execution import Job
+from opconform.casefile.model import BadFile, Case, Problem
+from opconform.check.answers import Answers
+from opconform.check.jobs import job_for
+from opconform.check.programs import Drawn
+from opconform.check.results import result_of
+from opconform.check.target import Target
+from opconform.model.graph import Program
+from opconform.model.observation import Observation
+from opconform.model.result import ERROR, Result
+from opconform.report.file_names import file_name, unique_file_name
+from opconform.runner.parcel import Parcel, packed
+from opconform.runner.settings import Settings
+
+
+class Paper(NamedTuple):
+    """A case as an examiner needs it. Its checks share its inputs and its answers."""
+
+    case: Case
+    seed: int
+    targets: Mapping[str, Target]  # by label
+
+
+class Errand(NamedTuple):
+    paper: int
+    backend: str
+    direction: str
+    seen: Observation | Parcel | None = None  # None asks for the job
+
+
+class Reply(NamedTuple):
+    """A result ends the check, even in reply to a request for its job."""
+
+    job: Job | Parcel | None = None
+    size: int = 0  # bytes that the check holds until it is judged
+    result: Result | None = None
+    problems: tuple[Problem, ...] = ()  # faults in the case that showed only now
+    seconds: float = 0.0  # that the examiner took
+
+
+class Examiner:
+    def __init__(self, settings: Settings, folder: str | None) -> None:
+        """Jobs are packed for other processes if there is a `folder` for their arrays."""
+        self._settings, self._folder = settings, folder
+        self._papers: dict[int, tuple[Answers, Mapping[str, Target]]] = {}
+
+    def open(self, number: int, paper: Paper) -> None:
+        self._papers[number] = Answers(Drawn(paper.case, paper.seed)), paper.targets
+
+    def close(self, number: int) -> None:
+        del self._papers[number]
+
+    def do(self, errand: Errand) -> Reply:
+        began = time.monotonic()
+        answers, targets = self._papers[errand.paper]
+        target, direction = targets[errand.backend], errand.direction
+        try:
+            if errand.seen is None:
+                reply = self._prepared(answers, target, direction)
+            else:
+                reply = self._judged(answers, target, direction, errand.seen)
+        except Exception as error:
+            result = result_of(answers, target, direction, Observation(stopped=ERROR, message=_words(error)))
+            reply = Reply(result=result, problems=error.problems if isinstance(error, BadFile) else ())
+        return reply._replace(seconds=time.monotonic() - began)
+
+    def _prepared(self, answers: Answers, target: Target, direction: str) -> Reply:
+        settings = self._settings
+        job = job_for(
+            answers.drawn, target, direction, repeat=settings.repeat, keep_graphs=bool(settings.graphs)
+        )
+        if self._folder is None:
+            return Reply(job, _output_bytes(job.programs[0]))
+        parcel = packed(job, self._folder)
+        return Reply(parcel, parcel.size + _output_bytes(job.programs[0]))
+
+    def _judged(self, answers: Answers, target: Target, direction: str, given: Observation | Parcel) -> Reply:
+        seen = _opened(given) if isinstance(given, Parcel) else given
+        result = result_of(answers, target, direction, seen)
+        if seen.graphs and self._settings.graphs:
+            _save(seen.graphs, self._settings.graphs, result.id)
+        return Reply(result=result)
+
+
+def _opened(parcel: Parcel) -> Observation:
+    try:
+        seen: Observation = parcel.opened()
+    except Exception as error:
+        return Observation(stopped=ERROR, message=f"the worker's answer cannot be read: {error!r}")
+    return seen
+
+
+def _words(error: Exception) -> str:
+    if isinstance(error, BadFile):
+        return str(error)
+    trace = "".join(traceback.format_tb(error.__traceback__, -3)).rstrip()
+    return f"{type(error).__name__} in opconform: {error}\n{trace}"
+
+
+def _output_bytes(program: Program) -> int:
+    """In float64, as the reference holds them. Small inputs can give large outputs, as in Expand."""
+    return sum(8 * math.prod(program.types[name].shape) for name in program.outputs if name in program.types)
+
+
+def _save(graphs: Mapping[str, bytes], root: Path, check: str) -> None:
+    folder = root / unique_file_name(check)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in graphs.items():
+        (folder / file_name(name)).write_bytes(content)
