@@ -14,7 +14,7 @@ from opconform.runner.engine import Engine
 from opconform.runner.parcel import LARGE, packed
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
-from support.running import neg
+from support.running import eventually, neg
 
 SOFTMAX = """
 op: Softmax
@@ -30,12 +30,12 @@ def eager_to_hire(monkeypatch):
     monkeypatch.setattr("opconform.runner.board.BUSY", -1)
 
 
-def with_examiners(engine, checks):
-    """Runs `checks` until examiners are up, so that the next run is theirs."""
-    seats = engine._schedule._board._seats
-    while not (seats and all(seat.ready for seat in seats)):
-        list(engine.run(checks))
-    return seats
+def with_examiners(engine):
+    """Waits until examiners are up, so that the next run is theirs."""
+    board = engine._schedule._board
+    board.grow_if_busy()
+    assert eventually(lambda: board.attend() or all(seat.ready for seat in board._seats))
+    return board._seats
 
 
 def test_examiners_give_the_results_of_the_main_process(eager_to_hire):
@@ -46,7 +46,7 @@ def test_examiners_give_the_results_of_the_main_process(eager_to_hire):
     with Engine(backends, Settings(jobs=1)) as engine:
         alone = list(engine.run(checks))
     with Engine(backends, Settings(jobs=2)) as engine:
-        with_examiners(engine, checks)
+        with_examiners(engine)
         engine._schedule._board._own.do = None
         assert list(engine.run(checks)) == alone
     assert {result.status for result in alone} == {"pass", "fail"}
@@ -55,7 +55,7 @@ def test_examiners_give_the_results_of_the_main_process(eager_to_hire):
 def test_the_death_of_an_examiner_costs_at_most_one_check(eager_to_hire):
     checks = Selection().checks(load([Path("cases")]), ["neg"]) * 50
     with Engine([neg()], Settings(jobs=2)) as engine:
-        victim = with_examiners(engine, checks)[0].process._child.pid
+        victim = with_examiners(engine)[0].process._child.pid
         os.kill(victim, signal.SIGKILL)
         results = list(engine.run(checks))
     failed = [result for result in results if result.status != "pass"]

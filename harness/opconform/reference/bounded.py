@@ -131,7 +131,7 @@ class Reference(Evaluator):
         if not use.operator.undefined:
             return None
         mask = call_with(use.operator.undefined, use.arrays, use.settings)
-        if not np.any(mask):
+        if not np.count_nonzero(mask):
             return None
         self.met_undefined = True
         return Error(open=mask)
@@ -139,11 +139,11 @@ class Reference(Evaluator):
     def _as_read(self, x: Tensor) -> Tensor:
         """`x` as the next operator finds it."""
         if (x.error.noise is not None or x.error.slack is not None) and dtypes.is_float(x.dtype):
-            overflows = np.isfinite(x.array) & (
-                np.abs(x.array) + x.error.reach > dtypes.FORMATS[x.dtype].largest
-            )
-            if overflows.any():
-                x = Tensor(self, x.array, x.dtype, x.error.plus(Error(open=overflows)))
+            largest = dtypes.FORMATS[x.dtype].largest
+            if not np.abs(x.array).max(initial=0) + x.error.largest_reach <= largest:
+                overflows = np.isfinite(x.array) & (np.abs(x.array) + x.error.reach > largest)
+                if overflows.any():
+                    x = Tensor(self, x.array, x.dtype, x.error.plus(Error(open=overflows)))
         return self._flushed(x)
 
     def _flushed(self, x: Tensor) -> Tensor:
@@ -189,5 +189,7 @@ def tidied(error: Error, value: Array) -> Error:
                 part = np.where(wild, 0, part)
             part = part if largest != 0 else None
         parts.append(part)
-    opened = np.broadcast_to(opened, value.shape) != 0 if opened is not None and np.any(opened) else None
+    opened = (
+        np.broadcast_to(opened, value.shape) != 0 if opened is not None and np.count_nonzero(opened) else None
+    )
     return error._replace(noise=parts[0], slack=parts[1], open=opened)

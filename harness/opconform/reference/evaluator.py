@@ -17,6 +17,8 @@ from opconform.ops.core.validation import TooLarge, limit_size
 from opconform.reference.reverse import backpropagate
 from opconform.reference.tape import Body, Operands, Step, Use
 
+_SMALL = 64  # elements, which is below every limit
+
 
 class Evaluator:
     """Runs operators eagerly and keeps a tape. 16-bit arithmetic is done in float32 and rounded once."""
@@ -209,7 +211,8 @@ def compute(use: Use, arrays: Sequence[Array | None]) -> list[Array]:
         broadcast_shape(*(array.shape for array in arrays if array is not None))
     results = [np.asarray(y) for y in _several(call_with(use.operator.function, arrays, use.settings), use)]
     for result in results:
-        limit_size(result.shape)
+        if result.size > _SMALL:
+            limit_size(result.shape)
     return results
 
 

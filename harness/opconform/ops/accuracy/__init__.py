@@ -15,7 +15,14 @@ from opconform.ops.accuracy.hints import (
     widened,
 )
 from opconform.ops.accuracy.movement import decided, extremum, from_shape, moved
-from opconform.ops.accuracy.pointwise import correctly_rounded, exact, library, propagated, stepwise
+from opconform.ops.accuracy.pointwise import (
+    correctly_rounded,
+    exact,
+    library,
+    propagated,
+    stepwise,
+    unit_slope,
+)
 from opconform.ops.accuracy.sums import added, contracted, multiplied, summed
 
 __all__ = [
@@ -48,6 +55,7 @@ __all__ = [
     "stepwise",
     "stored",
     "summed",
+    "unit_slope",
     "unspecified",
     "widened",
 ]

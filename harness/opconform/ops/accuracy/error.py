@@ -1,7 +1,7 @@
 """How far a right implementation's value may lie from the reference's."""
 
+import contextlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from opconform.ops.core.tensor import Tensor
 # Each σ below is near the largest error of its step, not the typical one, so six of them leave room for
 # a handful of steps that the model does not know of and for the tails of a billion elements.
 SIGMAS = 6.0
+_MANY = 2000  # elements
 
 
 class Error(NamedTuple):
@@ -46,10 +47,16 @@ class Error(NamedTuple):
             return 0.0 if self.slack is None else self.slack
         return SIGMAS * self.noise if self.slack is None else SIGMAS * self.noise + self.slack
 
+    @property
+    def largest_reach(self) -> float:
+        """No less than the largest bound."""
+        noise, slack = (0.0 if part is None else part.max(initial=0) for part in self.parts[:2])
+        return float(SIGMAS * noise + slack)
+
     def plus(self, other: "Error") -> "Error":
         """With another, independent error."""
         return Error(
-            _combine(np.hypot, self.noise, other.noise),
+            _combine(hypot, self.noise, other.noise),
             _combine(np.add, self.slack, other.slack),
             _combine(np.logical_or, self.open, other.open),
             falls=other.falls,
@@ -72,12 +79,20 @@ EXACT = Error()
 GIVEN = Error(signed_zero=True)
 
 
+def hypot(a: Array, b: Array) -> Array:
+    """NumPy's guards against overflow at every element, and takes several times as long."""
+    if np.size(a) + np.size(b) > _MANY:
+        with contextlib.suppress(FloatingPointError), np.errstate(over="raise", under="raise"):
+            squares = np.square(a, dtype=np.float64) + np.square(b, dtype=np.float64)
+            return np.sqrt(squares, out=squares)
+    return np.hypot(a, b)
+
+
 def _combine(how: Callable[[Array, Array], Array], a: Array | None, b: Array | None) -> Array | None:
     return b if a is None else a if b is None else how(a, b)
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     """One output of one operator in the reference, as an error rule sees it. Floats are float64."""
 
     operands: Sequence[Tensor | None]

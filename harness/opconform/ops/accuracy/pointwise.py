@@ -1,6 +1,6 @@
 """Rules for operators whose every element depends on one element of each operand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,14 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy.error import EXACT, SIGMAS, Call, Error, Rule, rounding, stored
 from opconform.ops.core.tensor import Tensor
+
+# `slope(call, index, error)`: the steepest that the result changes with that operand, within its error.
+# None says that there is no such number, as across a pole.
+Slope = Callable[[Call, int, Error], Any]
+
+
+def unit_slope(call: Call, index: int, error: Error) -> float:
+    return 1.0
 
 
 def exact(call: Call) -> Error:
@@ -21,9 +29,9 @@ def stepwise(call: Call) -> Error:
     return propagated(call).shared()
 
 
-def correctly_rounded(call: Call) -> Error:
+def correctly_rounded(call: Call, slope: Slope | None = None) -> Error:
     """One IEEE 754 operation that all hardware rounds correctly: Add, Sub, Mul, Cast."""
-    incoming, own = propagated(call), stored(call)
+    incoming, own = propagated(call, slope), stored(call)
     if own.noise is None:
         return incoming.shared()
     if any(x is not None and x.size < call.result.size for x in call.operands):
@@ -32,7 +40,7 @@ def correctly_rounded(call: Call) -> Error:
     return incoming.plus(own)._replace(rounded_once=incoming.exact and not call.precision.intermediates)
 
 
-def library(ulps: float = 2.0, absolute: float = 0.0) -> Rule:
+def library(ulps: float = 2.0, absolute: float = 0.0, slope: Slope | None = None) -> Rule:
     """A function from a maths library, `ulps` off in the precision that it is computed in.
 
     2 ULP is what CUDA documents for expf, tanhf and erff, and more than glibc and Sleef need.
@@ -47,18 +55,23 @@ def library(ulps: float = 2.0, absolute: float = 0.0) -> Rule:
         relative = 2 * u * max(ulps, declared.ulps)
         size = np.abs(call.result)
         shortcut = np.fmin(absolute * u, size / (4 * SIGMAS)) if absolute else 0.0
-        own = relative * size + np.maximum(shortcut, declared.absolute)
-        return propagated(call).plus(Error(own)).plus(stored(call))
+        own = relative * size
+        if absolute or declared.absolute:
+            own = own + np.maximum(shortcut, declared.absolute)
+        return propagated(call, slope).plus(Error(own)).plus(stored(call))
 
     return rule
 
 
-def propagated(call: Call) -> Error:
+def propagated(call: Call, slope: Slope | None = None) -> Error:
     """The operands' errors after the operator, found by evaluating it at the ends of their bounds.
 
-    That is the derivative where the operator is smooth, and the jump where it is not.
+    That is the derivative where the operator is smooth, and the jump where it is not. A `slope` gives
+    the same in fewer steps.
     """
     inexact = [(index, x if x.size == call.result.size else _broadcast(x)) for index, x in call.inexact()]
+    if slope and dtypes.is_float(call.dtype) and (found := _by_slopes(call, inexact, slope)):
+        return found
     total, apart = EXACT, 0.0
     for index, operand in inexact:
         error = operand.error
@@ -72,6 +85,20 @@ def propagated(call: Call) -> Error:
         together = _change(call, [{index: next(_probes(operand)) for index, operand in inexact}])
         hidden = np.maximum(together.slack - apart, 0)
         total = total.plus(Error(slack=hidden if hidden.any() else None, open=together.open))
+    return total
+
+
+def _by_slopes(call: Call, inexact: Sequence[tuple[int, Tensor]], slope: Slope) -> Error | None:
+    total = EXACT
+    if inexact and slope is not unit_slope and not np.isfinite(call.result).all():
+        return None
+    for index, operand in inexact:
+        noise, slack, opened = operand.error.parts
+        if slope is not unit_slope:
+            if (steepest := slope(call, index, operand.error)) is None:
+                return None
+            noise, slack = (None if part is None else part * steepest for part in (noise, slack))
+        total = total.plus(Error(noise, slack, opened))
     return total
 
 

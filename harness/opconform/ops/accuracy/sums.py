@@ -8,7 +8,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, coarser, open_if_inexact, stored, underflow
-from opconform.ops.accuracy.pointwise import correctly_rounded
+from opconform.ops.accuracy.pointwise import correctly_rounded, unit_slope
 from opconform.ops.accuracy.precision import FULL, PRODUCT_ROUNDOFF
 
 Measure = Callable[[Call], Any]
@@ -56,7 +56,7 @@ def _then_stored(accumulated: Error, call: Call) -> Error:
     )
 
 
-def likeness(rows: Array, spacing: Array) -> Array:
+def _likeness(rows: Array, spacing: Array) -> Array:
     """For each row of terms, up to 1: how far their roundings to about that spacing may go one way.
 
     They do where terms are equal, or lie closer together than the spacing, and not where they are spread over
@@ -98,10 +98,10 @@ def summed(
         value = np.abs(_finite(call.result))
         mass = total(lambda x: np.abs(_finite(x.array)))
         highest = np.maximum(value, _finite(peak(call))) if peak and _is_long(count) else value
-        alignment = _ratio(highest, mass)
+        alignment = one_sided = _ratio(highest, mass)
         if rows and call.precision == FULL and np.min(count) >= VERY_LONG and call.dtype != "float64":
             spacing = dtypes.ulp(highest, "float32").ravel()
-            alignment = alignment * likeness(rows(call).reshape(-1, count), spacing).reshape(value.shape)
+            alignment = alignment * _likeness(rows(call).reshape(-1, count), spacing).reshape(value.shape)
         own = accumulation(call, count, norm_of(lambda x: _finite(x.array)), highest, alignment)
         error = _then_stored(own, call)
         if np.any(count <= 1):
@@ -112,7 +112,7 @@ def summed(
             opened = total(lambda x: _part(x.error.open) * 1.0) > 0
             incoming = Error(np.maximum(noise, bias), total(lambda x: _part(x.error.slack)), opened)
             error = error.plus(incoming).plus(open_if_inexact(call, list(sources)))
-        return error._replace(terms=(count, _ratio(highest, mass)))
+        return error._replace(terms=(count, one_sided))
 
     return rule
 
@@ -165,7 +165,7 @@ def added(call: Call) -> Error:
 
     Each of its steps then rounds a number of that size.
     """
-    error = correctly_rounded(call)
+    error = correctly_rounded(call, unit_slope)
     for total, start in (call.operands, call.operands[::-1]):
         if total is not None and start is not None and total.error.terms:
             count, alignment = total.error.terms
@@ -177,7 +177,15 @@ def added(call: Call) -> Error:
 def multiplied(call: Call) -> Error:
     """A multiplication. A sum times one number is still a sum."""
     a, b = (x for x in call.operands if x is not None)
-    return correctly_rounded(call)._replace(terms=a.error.terms if b.size == 1 else None)
+    error = correctly_rounded(call, _other_factor)
+    if not (a.error.exact or b.error.exact):
+        # The product of the two errors, which is all that is left where both factors are zero.
+        error = error.plus(Error(slack=np.asarray(a.error.reach * b.error.reach)))
+    return error._replace(terms=a.error.terms if b.size == 1 else None)
+
+
+def _other_factor(call: Call, index: int, error: Error) -> Array:
+    return np.abs(call.arrays[1 - index])
 
 
 def _infinite_terms(call: Call, product: Callable[..., Array]) -> Error:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -77,7 +76,7 @@ def _convolved(filter_totals: Callable[[Array, int], Array]) -> Rule:
         bare = (
             call
             if b is None
-            else replace(call, operands=[x, w, None], result=call.forward(x.array, w.array, None))
+            else call._replace(operands=[x, w, None], result=call.forward(x.array, w.array, None))
         )
         count = terms(bare)
         error = contracted(lambda _: count)(bare)

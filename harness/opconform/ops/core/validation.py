@@ -45,6 +45,8 @@ def size_limit(elements: int) -> Iterator[None]:
 
 
 def broadcast_shape(*shapes: Sequence[int]) -> tuple[int, ...]:
+    if shapes.count(shapes[0]) == len(shapes):
+        return tuple(shapes[0])
     rank = max(map(len, shapes))
     result = [1] * rank
     for shape in shapes:

@@ -15,8 +15,10 @@ from opconform.ops.accuracy import (
     exact,
     library,
     multiplied,
+    propagated,
     rounding,
     stepwise,
+    unit_slope,
 )
 from opconform.ops.core import Tensor, composite, op, primitive, zero_gradient
 from opconform.ops.elementwise.bounds import open_where
@@ -28,7 +30,10 @@ def add(a: Array, b: Array) -> Array:
 
 
 @primitive(
-    "Sub", error=correctly_rounded, broadcasts=True, gradient=(lambda g, y, a, b: g, lambda g, y, a, b: -g)
+    "Sub",
+    error=functools.partial(correctly_rounded, slope=unit_slope),
+    broadcasts=True,
+    gradient=(lambda g, y, a, b: g, lambda g, y, a, b: -g),
 )
 def sub(a: Array, b: Array) -> Array:
     return a - b
@@ -44,12 +49,28 @@ def mul(a: Array, b: Array) -> Array:
     return a * b
 
 
+def _quotient_slope(call: Call, index: int, error: Error) -> Array | None:
+    """Both are steepest where the divisor is nearest to zero."""
+    divisor = call.operands[-1]
+    assert divisor is not None
+    is_divisor = index == len(call.operands) - 1
+    nearest = np.abs(divisor.array) - (error if is_divisor else divisor.error).reach
+    return (np.abs(call.result) if is_divisor else 1) / nearest if np.all(nearest > 0) else None
+
+
+_QUOTIENT = library(ulps=1, slope=_quotient_slope)
+
+
 def quotient_error(call: Call) -> Error:
     """1 ULP, as kernels may multiply by the reciprocal. Dividing by a computed zero gives either infinity."""
     divisor = call.operands[-1]
     assert divisor is not None
-    unsigned = None if divisor.error.signed_zero else np.isinf(call.result) & (divisor.array == 0)
-    return library(ulps=1)(call).plus(Error(open=unsigned))
+    unsigned = (
+        None
+        if divisor.error.signed_zero or divisor.array.all()
+        else np.isinf(call.result) & (divisor.array == 0)
+    )
+    return _QUOTIENT(call).plus(Error(open=unsigned))
 
 
 def no_integer_quotient(a: Array, b: Array) -> Array | bool:
@@ -86,7 +107,7 @@ def reciprocal(x: Array) -> Array:
 
 def _sum_error(call: Call) -> Error:
     """In any order, with each partial sum stored; none is larger than the sum of the magnitudes."""
-    error = correctly_rounded(call)
+    error = correctly_rounded(call, unit_slope)
     if len(call.operands) <= 2:
         return error
     mass = np.asarray(sum(np.abs(np.where(np.isfinite(x), x, 0)) for x in call.arrays))
@@ -103,7 +124,7 @@ def mean(*terms: Tensor) -> Tensor:
     return op.Sum(*terms) / len(terms)
 
 
-@primitive("Neg", error=exact, gradient=lambda g, y, x: -g)
+@primitive("Neg", error=functools.partial(propagated, slope=unit_slope), gradient=lambda g, y, x: -g)
 def neg(x: Array) -> Array:
     return -x
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import EXACT, Call, Error, correctly_rounded, stepwise
+from opconform.ops.accuracy import EXACT, Call, Error, correctly_rounded, stepwise, unit_slope
 from opconform.ops.core import Tensor, composite, primitive, require
 
 
@@ -30,7 +30,7 @@ def _cast_error(call: Call) -> Error:
         return x.error if x.dtype == call.dtype else x.error._replace(rounded_once=False, unrounded=None)
     if x.error.exact and _unchanged(x, call.dtype):
         return EXACT
-    error = correctly_rounded(call)
+    error = correctly_rounded(call, unit_slope if dtypes.is_float(x.dtype) else None)
     # From a type wider than float32 to a 16-bit one, hardware goes through float32 and rounds twice.
     twice = x.dtype not in (*dtypes.HALVES, "float32") and dtypes.NUMPY[x.dtype].itemsize >= 4
     return error._replace(rounded_once=False) if twice and call.dtype in dtypes.HALVES else error

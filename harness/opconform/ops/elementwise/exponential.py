@@ -5,14 +5,20 @@ import math
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import library
+from opconform.ops.accuracy import Call, Error, library
 from opconform.ops.core import Tensor, op, primitive
 from opconform.ops.elementwise.bounds import keeping_zeros
 
 POSITIVE = {"uniform": [0.05, 8]}
 
 
-@primitive("Exp", error=library(), gradient=lambda g, y, x: g * y)
+def _exp_slope(call: Call, index: int, error: Error) -> Array | None:
+    """Of the chord to the upper end. A result that has underflowed tells nothing of a wide one."""
+    reach = np.maximum(error.reach, 1e-300)
+    return call.result * (np.expm1(reach) / reach) if reach.max(initial=0) < 30 else None
+
+
+@primitive("Exp", error=library(slope=_exp_slope), gradient=lambda g, y, x: g * y)
 def exp(x: Array) -> Array:
     return np.exp(x)
 

@@ -57,7 +57,7 @@ def combining_error(call: Call, positions: Array) -> Error:
     if not dtypes.is_float(call.dtype):
         return open_if_inexact(call, [])
     if call.dtype in dtypes.HALVES:
-        call = replace(call, precision=replace(call.precision, accumulator=call.dtype))
+        call = call._replace(precision=replace(call.precision, accumulator=call.dtype))
     rules = {"add": _sum_error, "mean": _mean_error, "mul": _product_error}
     return rules.get(reduction, _extreme_error)(call, positions).plus(open_if_inexact(call, [0, 2]))
 
@@ -77,13 +77,13 @@ def _opened(call: Call, positions: Array) -> Array:
 def _sum_error(call: Call, positions: Array) -> Error:
     # Adding zero is exact, so a scatter into zeros rounds only where indices repeat.
     terms = _merged(call, positions, "add", lambda x: x.array != 0)
-    adding = replace(call, forward=lambda data, indices, updates: combined(data, positions, updates, "add"))
+    adding = call._replace(forward=lambda data, indices, updates: combined(data, positions, updates, "add"))
     return summed(0, 2, terms=lambda call: terms)(adding)
 
 
 def _mean_error(call: Call, positions: Array) -> Error:
     count = hits(positions, call.result.shape) + 1
-    total = _sum_error(replace(call, result=call.result * count), positions)
+    total = _sum_error(call._replace(result=call.result * count), positions)
     noise, slack = (None if part is None else part / count for part in total[:2])
     return Error(noise, slack, total.open).plus(Error(rounding(call.result, call.dtype) * (count > 1)))
 

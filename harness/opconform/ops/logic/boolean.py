@@ -1,7 +1,5 @@
 """Boolean logic, and selection by a condition."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from opconform.dtypes import Array
@@ -35,7 +33,7 @@ def _where_error(call: Call) -> Error:
 
     def chosen(mask: Array) -> Error:
         certain = Tensor(condition.evaluator, mask, "bool", Error())
-        return moved(1, 2)(replace(call, operands=[certain, x, y]))
+        return moved(1, 2)(call._replace(operands=[certain, x, y]))
 
     error = chosen(condition.array)
     if condition.error.exact:
