@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 
-from opconform import Compiled, EagerBackend, HarnessError, Program, Unsupported, dtypes
+from opconform import Compiled, EagerBackend, HarnessError, Program, Unsupported
 from opconform.conventions import memory_range
 from opconform.dtypes import Array
+from opconform_torch.arrays import array_of, host_tensor, on_device, strided_copy
 from opconform_torch.kernels import IN_PLACE, KERNELS
 from opconform_torch.script import source
 
@@ -48,20 +48,16 @@ class TorchBackend(EagerBackend):
         torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = self.tf32
 
     def tensor(self, array: Array) -> torch.Tensor:
-        if array.dtype == dtypes.NUMPY["bfloat16"]:
-            host = torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
-        else:
-            host = torch.from_numpy(array)
-        if self.target.type == "cpu":
-            return host
-        return torch.empty_strided(host.shape, host.stride(), dtype=host.dtype, device=self.target).copy_(
-            host
-        )
+        return on_device(host_tensor(array), self.target)
 
     def array(self, tensor: torch.Tensor) -> Array:
-        if tensor.dtype == torch.bfloat16:
-            return tensor.detach().view(torch.int16).numpy(force=True).view(dtypes.NUMPY["bfloat16"])
-        return tensor.numpy(force=True)
+        return array_of(tensor)
+
+    def copy(self, tensor: torch.Tensor) -> torch.Tensor:
+        return strided_copy(tensor)
+
+    def cast(self, tensor: torch.Tensor, dtype: str) -> torch.Tensor:
+        return tensor.to(getattr(torch, dtype))
 
     def address(self, tensor: torch.Tensor) -> tuple[int, int]:
         return memory_range(tensor.data_ptr(), tensor.shape, tensor.stride(), tensor.element_size())
@@ -75,7 +71,7 @@ class TorchBackend(EagerBackend):
         if not pairs:
             raise Unsupported("autograd does not reach the outputs")
         sources, seeds = zip(*pairs)
-        return outputs, torch.autograd.grad(sources, leaves, seeds, materialize_grads=True)
+        return outputs, torch.autograd.grad(sources, leaves, seeds, allow_unused=True)
 
     def script(self, program: Program, literal: Callable[[Array], str]) -> str:
         return source(self, program, literal, str(self.target))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from opconform import conventions, dtypes
 from opconform.adapter.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
 from opconform.adapter.eager import EagerBackend, Kernel, gather_tables, raised_in
+from opconform.adapter.following.traced import traced
 from opconform.adapter.kernels import Kernels, Saved
 from opconform.adapter.onnx_model import OnnxModel, to_onnx
 from opconform.casefile.model import BadFile, Case
@@ -16,15 +17,18 @@ from opconform.ops import lookup
 from opconform.ops.accuracy.precision import Precision
 from opconform.ops.core import Tensor, op
 from opconform.ops.core.custom import composite, primitive
+from opconform.ops.core.validation import CannotFollow
 from opconform.reference.evaluator import evaluate
 from opconform.reference.recorder import decompose, gradient_graph
 
 if TYPE_CHECKING:
+    from opconform.frontends.conforms import WeakPass, assert_conforms
     from opconform.frontends.functions import Check, load_cases, run
 
 __all__ = [
     "Backend",
     "BadFile",
+    "CannotFollow",
     "Case",
     "Check",
     "Compiled",
@@ -41,6 +45,8 @@ __all__ = [
     "Saved",
     "Tensor",
     "Unsupported",
+    "WeakPass",
+    "assert_conforms",
     "composite",
     "conventions",
     "decompose",
@@ -56,6 +62,7 @@ __all__ = [
     "raised_in",
     "run",
     "to_onnx",
+    "traced",
     "unwritten",
     "upstream_name",
 ]
@@ -65,4 +72,5 @@ def __getattr__(name: str) -> Any:
     """The library brings the loader and the runner with it, which no worker needs."""
     if name not in __all__:
         raise AttributeError(f"module 'opconform' has no attribute {name!r}")
-    return getattr(importlib.import_module("opconform.frontends.functions"), name)
+    module = "conforms" if name in ("WeakPass", "assert_conforms") else "functions"
+    return getattr(importlib.import_module(f"opconform.frontends.{module}"), name)

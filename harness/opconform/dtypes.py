@@ -1,5 +1,6 @@
 """The element types, known everywhere by their names."""
 
+import difflib
 from typing import Any, NamedTuple
 
 import ml_dtypes
@@ -58,6 +59,21 @@ def canonical(spelling: str) -> str | None:
     """The dtype that `spelling` stands for (`fp16`, `half`, `FLOAT16`), if any."""
     name = spelling.strip().lower()
     return name if name in NUMPY else ALIASES.get(name)
+
+
+def named(dtype: Any) -> str:
+    """Of a name, or of a framework's dtype such as `np.float16` or `torch.float16`. Raises ValueError."""
+    spelling = getattr(dtype, "__name__", str(dtype)).rpartition(".")[2]
+    if not (name := canonical(spelling)):
+        close = difflib.get_close_matches(spelling.lower(), ALL, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"expected one of {', '.join(ALL)}"
+        raise ValueError(f"unknown dtype {spelling}; {hint}")
+    return name
+
+
+def promoted(*floats: str) -> str:
+    """The narrowest float type that holds the numbers of them all."""
+    return floats[0] if len(set(floats)) == 1 else "float64" if "float64" in floats else "float32"
 
 
 def name_of(array: Array) -> str:

@@ -1,4 +1,4 @@
-"""The pytest plugin's options. It imports and does nothing more until `opconform_cases` is set."""
+"""The pytest plugin's options. It imports and does nothing more until cases or reports are asked for."""
 
 import argparse
 from collections.abc import Callable
@@ -40,15 +40,20 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "opconform: a conformance check of an operator on a backend")
-    if config.getini("opconform_cases"):
-        from opconform.frontends.pytest_session import register
 
-        register(config)
-    elif config.getini("opconform_backends") or any(
-        config.getoption(f"opconform_{name}") for name in ("backend", "op", "require", "baseline")
+    def is_given(*names: str) -> bool:
+        return any(config.getoption(f"opconform_{name}") for name in names)
+
+    has_cases = config.getini("opconform_cases")
+    if not has_cases and (
+        config.getini("opconform_backends") or is_given("backend", "op", "require", "baseline")
     ):
         # Else the run would pass with no check in it.
         raise pytest.UsageError("opconform has no cases: set opconform_cases, for instance to builtin")
+    if has_cases or is_given("out", "strict", "max_resolution"):
+        from opconform.frontends.pytest_session import register
+
+        register(config)
 
 
 def _above(bound: int, kind: Callable[[str], float]) -> Callable[[str], float]:

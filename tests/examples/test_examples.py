@@ -98,3 +98,11 @@ def test_the_readme_kernel_passes_the_readme_case(tmp_path):
         "forward",
         "backward",
     }
+
+
+def test_the_code_on_the_page_about_assert_conforms_passes(tmp_path):
+    pytest.importorskip("torch")
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "assert-conforms.md").read_text(), re.S)
+    (tmp_path / "test_page.py").write_text("".join(blocks))
+    done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True, text=True)
+    assert "1 passed in" in done.stdout

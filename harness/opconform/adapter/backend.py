@@ -35,6 +35,7 @@ class Outcome:
     inputs_after: Mapping[str, Array] | None = None
     shared: Collection[tuple[str, str]] | None = None  # (output, input) pairs that overlap in memory
     faults: tuple[str, ...] = ()  # what else it saw go wrong, such as a write past a buffer
+    waived: tuple[str, ...] = ()  # gradients that it declares it does not give, which are then not judged
 
 
 class Compiled:

@@ -13,6 +13,7 @@ from opconform import dtypes
 from opconform.adapter.backend import Backend, Compiled, Kernel, Outcome, Unsupported, Values
 from opconform.dtypes import Array
 from opconform.model.graph import Node, Program, TensorType, gradient_name, upstream_name
+from opconform.model.layouts import strided_copy
 from opconform.model.result import DECOMPOSED, NATIVE, RETURNED_NONE
 from opconform.ops import lookup
 from opconform.ops.core.signature import call_with, keywords, positions
@@ -44,6 +45,13 @@ class EagerBackend(Backend):
     def array(self, tensor: Any) -> Array:
         raise NotImplementedError
 
+    def copy(self, tensor: Any) -> Any:
+        """For a kernel that may overwrite it."""
+        return self.tensor(strided_copy(self.array(tensor)))
+
+    def cast(self, tensor: Any, dtype: str) -> Any:
+        return self.tensor(dtypes.convert(self.array(tensor), dtype))
+
     def address(self, tensor: Any) -> tuple[int, int] | None:
         """The range of memory that holds a tensor. None says that `array` gives a view that shows it."""
         return None
@@ -53,7 +61,8 @@ class EagerBackend(Backend):
     ) -> tuple[Sequence[Any], Sequence[Any]]:
         """`forward(*primals)`, and the primals' gradients.
 
-        `upstream` belongs to the first of `forward`'s results; the rest get none.
+        `upstream` belongs to the first of `forward`'s results; the rest get none. A gradient may be None
+        where the framework gives none.
         """
         raise NotImplementedError
 
@@ -183,10 +192,9 @@ class _Walk(Compiled):
             outputs, gradients = backend.differentiate(forward, [arguments[x] for x in program.wrt], upstream)
         else:
             outputs = forward()
-        results = {
-            **dict(zip(self.returns, outputs)),
-            **dict(zip(map(gradient_name, program.wrt), gradients)),
-        }
+        results = dict(zip(self.returns, outputs))
+        for name, found in zip(program.wrt, gradients):
+            results[gradient_name(name)] = backend.zeros(program.types[name]) if found is None else found
         return outcome_of(backend, program, given, {**self.constants, **given, **results})
 
 

@@ -17,6 +17,7 @@ from opconform.model.result import ERROR, REJECTED, UNSUPPORTED
 from opconform.ops.core import InvalidInput
 
 COMPILING, RUNNING = "compiling", "running"
+_MANY = 1 << 14  # elements, from which on a copy costs more than a comparison
 _MISTAKES = (NameError, AttributeError, ImportError, SyntaxError, RecursionError, MemoryError)
 # Python's own words for a TypeError that is about the code, where a kernel's would be about a dtype or shape.
 _MISCALL = re.compile(
@@ -104,6 +105,8 @@ def _samples(
             outcome = compiled.run(dict(given))
             if training and not outcome.values.keys() >= set(program.outputs):
                 raise Unsupported("training needs the forward pass too")
+            if training and not set(outcome.waived).isdisjoint(map(gradient_name, training.update)):
+                raise Unsupported("training needs a gradient that it does not give")
             # Copies, since the next run may reuse the memory.
             values = {name: np.array(value) for name, value in outcome.values.items()}
             yield Sample(
@@ -112,11 +115,12 @@ def _samples(
                 repetition,
                 values,
                 changed,
-                _modified(
+                modified(
                     {**program.constants, **inputs}, {**constants, **given, **(outcome.inputs_after or {})}
                 ),
                 _shared(program, given, outcome),
                 outcome.faults,
+                outcome.waived,
             )
         if training and step < len(upstreams):
             weights = _descend(inputs, values, training)
@@ -139,8 +143,14 @@ def _descend(
     return weights
 
 
-def _modified(before: Mapping[str, Array], after: Mapping[str, Array]) -> tuple[str, ...]:
-    return tuple(name for name, array in before.items() if array.tobytes() != after[name].tobytes())
+def modified(before: Mapping[str, Array], after: Mapping[str, Array]) -> tuple[str, ...]:
+    return tuple(name for name, array in before.items() if not _same_bits(array, after[name]))
+
+
+def _same_bits(a: Array, b: Array) -> bool:
+    if a.size < _MANY or (a.shape, a.dtype) != (b.shape, b.dtype):
+        return a.tobytes() == b.tobytes()
+    return np.array_equal(a.view(f"u{a.itemsize}"), b.view(f"u{b.itemsize}"))
 
 
 def _shared(program: Program, given: Mapping[str, Array], outcome: Outcome) -> tuple[str, ...]:

@@ -4,16 +4,13 @@ Each has a random stream of its own, keyed by the seeds, its name, its shape and
 Nothing else enters, so a tensor is the same whichever file, worker or selection its case is in.
 """
 
-import functools
 import hashlib
 import math
-from typing import Any
 
 import numpy as np
 
 from opconform import dtypes
-from opconform.casefile.keys.literals import filled, integer_range
-from opconform.casefile.keys.values import default_values, stored_array
+from opconform.casefile.keys.elements import elements
 from opconform.casefile.model import Case, Values
 from opconform.dtypes import Array
 from opconform.model.graph import TensorType, upstream_name
@@ -34,19 +31,24 @@ def draw_upstream(case: Case, seed: int, output: str, kind: TensorType, step: in
 
 
 def _draw(case: Case, seed: int, name: str, values: Values, kind: TensorType, step: int = 0) -> Array:
+    try:
+        return drawn((int(seed), case.seed, name, step), values, kind)
+    except ValueError as error:  # from a .npy file
+        raise case.problem(f"{name}: {error}") from None
+
+
+def drawn(key: tuple[int, int, str, int], values: Values, kind: TensorType) -> Array:
+    """`key` is the run's seed, the case's seed, the tensor's name and the step of training."""
     size = math.prod(kind.shape)
     if not size:
         return np.empty(kind.shape, dtypes.NUMPY[kind.dtype])
     random = None
     if values.kind not in ("values", "linspace", "file"):
-        text = repr((int(seed), case.seed, name, step, tuple(map(int, kind.shape)), _identity(values)))
+        text = repr((*key, tuple(map(int, kind.shape)), _identity(values)))
         random = np.random.default_rng(
             int.from_bytes(hashlib.blake2b(text.encode(), digest_size=16).digest())
         )
-    try:
-        flat = _elements(values, size, kind.dtype, random)
-    except ValueError as error:  # from a .npy file
-        raise case.problem(f"{name}: {error}") from None
+    flat = elements(values, size, kind.dtype, random)
     if values.sorted:
         flat = flat[np.argsort(dtypes.widest(flat), kind="stable")]
     return flat.reshape(kind.shape)
@@ -56,71 +58,3 @@ def _identity(values: Values) -> object:
     if isinstance(values.arguments, Values):
         return values.kind, _identity(values.arguments), values.scattered
     return values.kind, None if values.kind == "file" else values.arguments
-
-
-def _elements(values: Values, size: int, dtype: str, random: Any) -> Array:
-    kind, arguments = values.kind, values.arguments
-    if kind == "special":
-        ordinary = _elements(arguments or default_values(dtype), size, dtype, random)
-        chosen = values.scattered or edge_values(dtype)
-        # More edge values than listed ones, so that those of two inputs often meet.
-        share = size // (4 if values.scattered else 2)
-        return _scattered(
-            ordinary, dtypes.convert(filled(chosen, (len(chosen),), dtype), dtype), share, random
-        )
-    if kind == "values":
-        return dtypes.convert(filled(arguments, (size,), dtype), dtype)
-    if kind == "file":
-        return np.resize(_converted(np.array(stored_array(arguments)).ravel(), dtype), size)
-    first, second = arguments
-    if kind == "randint":
-        drawn = random.integers(first, second, size, np.uint64 if dtype == "uint64" else np.int64)
-        return dtypes.convert(drawn, dtype)
-    if kind == "normal":
-        return _rounded(random.normal(first, second, size), dtype)
-    spread = random.uniform if kind == "uniform" else np.linspace
-    scale = 1 if abs(second - first) < 1e300 else 4  # the width of float64's range is past that range
-    return _rounded(scale * spread(first / scale, second / scale, size), dtype)
-
-
-def _rounded(numbers: Array, dtype: str) -> Array:
-    if dtypes.is_float(dtype):
-        return dtypes.convert(numbers, dtype)
-    low, high = integer_range(dtype)
-    numbers = np.rint(numbers)
-    # The highest 64-bit integers are not floats, so they cannot be clipped to.
-    above = numbers >= high
-    rounded = np.where(above, 0, np.maximum(numbers, low)).astype(dtype)
-    rounded[above] = high
-    return rounded
-
-
-def _converted(stored: Array, dtype: str) -> Array:
-    if not dtypes.is_float(dtype) and stored.size:
-        low, high = integer_range(dtype)
-        stored = dtypes.widest(stored)
-        whole = stored.dtype.kind != "f" or (stored == np.rint(stored)).all()
-        if not (whole and low <= stored.min().item() and stored.max().item() <= high):
-            raise ValueError(f"the file holds values that do not fit {dtype}")
-    return dtypes.convert(stored, dtype)
-
-
-def _scattered(ordinary: Array, chosen: Array, share: int, random: np.random.Generator) -> Array:
-    """`share` of the elements are replaced, or as many as it takes for each of `chosen` to appear."""
-    count = min(ordinary.size, max(len(chosen), share))
-    places = random.choice(ordinary.size, count, replace=False)
-    ordinary[places] = random.permutation(chosen)[np.arange(count) % len(chosen)]
-    return ordinary
-
-
-@functools.cache
-def edge_values(dtype: str) -> tuple[Any, ...]:
-    if form := dtypes.FORMATS.get(dtype):
-        largest_subnormal = form.smallest_normal - form.smallest
-        square_overflows, square_underflows = 2 * math.sqrt(form.largest), math.sqrt(form.smallest) / 2
-        magnitudes = [0.0, 1.0, math.inf, form.largest, form.smallest_normal, form.smallest]
-        magnitudes += [largest_subnormal, square_overflows, square_underflows]
-        return (math.nan, *(sign * magnitude for magnitude in magnitudes for sign in (1, -1)))
-    low, high = integer_range(dtype)
-    candidates = (low, low + 1, high - 1, high, 0, 1, -1, 2**24 + 1, 2**53 + 1)
-    return tuple(dict.fromkeys(value for value in candidates if low <= value <= high))

@@ -42,6 +42,9 @@ class Values:
     sorted: bool = False
 
 
+STANDARD_NORMAL = Values("normal", (0.0, 1.0))
+
+
 @dataclass(frozen=True)
 class Input:
     shape: tuple[int, ...]
@@ -55,7 +58,7 @@ class Input:
 class Backward:
     wrt: tuple[str, ...]  # inputs or intermediate values
     sources: tuple[str, ...]  # the file's `from`
-    upstream: Values | str = Values("normal", (0.0, 1.0))  # or the name of an input
+    upstream: Values | str = STANDARD_NORMAL  # or the name of an input
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from opconform.answer.solve import typed, with_types
 from opconform.casefile.draw import draw_inputs, draw_upstream
@@ -18,9 +19,9 @@ from opconform.model.graph import (
     needed_for,
     upstream_name,
 )
+from opconform.ops import lookup
 from opconform.ops.core import InvalidInput
-from opconform.ops.core.tensor import NoTruthValue
-from opconform.ops.core.validation import TooLarge
+from opconform.ops.core.validation import CannotFollow, TooLarge
 
 
 class Drawn:
@@ -79,9 +80,21 @@ class Drawn:
             return typed(program) if program.valid else program
         except (InvalidInput, TooLarge) as error:
             raise self.case.problem(str(error)) from None
-        except NoTruthValue as error:
-            frame = traceback.extract_tb(error.__traceback__)[-2]
-            raise self.case.problem(f"{frame.filename}:{frame.lineno}: {error}") from None
+        except Exception as error:
+            if not any(lookup(node.op).is_users for node in program.nodes):
+                raise
+            raise self.case.problem(_in_a_definition(error)) from None
+
+
+def _in_a_definition(error: Exception) -> str:
+    """With the line of the user's definition that it came from."""
+    ours = Path(__file__).parents[1]
+    frames = [
+        f for f in traceback.extract_tb(error.__traceback__) if not Path(f.filename).is_relative_to(ours)
+    ]
+    if not frames or isinstance(error, CannotFollow):
+        return str(error)
+    return f"{frames[0].filename}:{frames[0].lineno}: {error}"
 
 
 def forward_program(case: Case, inputs: Mapping[str, Array]) -> Program:

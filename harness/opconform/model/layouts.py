@@ -23,6 +23,17 @@ def laid_out(array: Array, layout: str | None) -> Array:
     return array.copy()
 
 
+def strided_copy(array: Array) -> Array:
+    """With the same strides, which must not be negative."""
+    span = sum((size - 1) * stride for size, stride in zip(array.shape, array.strides)) // array.itemsize + 1
+    memory = unwritten(dtypes.name_of(array), (span if array.size else 0,))
+    copy = np.lib.stride_tricks.as_strided(
+        memory.view(f"u{array.itemsize}"), array.shape, array.strides
+    ).view(array.dtype)
+    copy[...] = array
+    return copy
+
+
 def unwritten(dtype: str, shape: tuple[int, ...]) -> Array:
     """An output buffer in which an element that is never written shows: NaN, or an unlikely integer."""
     return np.full(shape, np.nan if dtypes.is_float(dtype) else 113, dtypes.NUMPY[dtype])

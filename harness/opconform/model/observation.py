@@ -19,6 +19,7 @@ class Sample:
     modified: tuple[str, ...] = ()
     shared: tuple[str, ...] = ()  # the outputs in `Program.aliases` that do share their input's memory
     faults: tuple[str, ...] = ()
+    waived: tuple[str, ...] = ()  # the results that are not to be judged
 
 
 @dataclass(frozen=True)

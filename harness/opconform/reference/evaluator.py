@@ -132,8 +132,13 @@ class Evaluator:
         self, operator: Operator, inputs: Operands, attrs: Mapping[str, Any], count: int, opset: int
     ) -> Sequence[Tensor]:
         inputs = operator.padded(inputs)
-        result_dtypes = operator.output_dtypes([None if x is None else x.dtype for x in inputs], attrs, count)
+        given = [None if x is None else x.dtype for x in inputs]
+        result_dtypes = operator.output_dtypes(given, attrs, count)
         settings = {**operator.settings(attrs, inputs), "outputs": count}
+        if operator.settled_dtypes and operator.needs_trial(given, attrs):
+            trial = Use(operator, inputs, attrs, settings, result_dtypes, opset)
+            operator.note_trial(given, attrs, Float64().natural_dtypes(trial))
+            result_dtypes = operator.output_dtypes(given, attrs, count)
         use = Use(operator, inputs, attrs, settings, result_dtypes, opset)
         body = self.expand(use, operator.function) if operator.is_composite else None
         outputs = self.composed(use, body.outputs) if body else self.primitive(use)
@@ -144,15 +149,31 @@ class Evaluator:
         outer, self.tape = self.tape, []
         try:
             inputs = present(detached, use.inputs)
-            given = widen(inputs) if use.operator.wide or self.all_wide else inputs
-            for port, x in zip(use.operator.signature().inputs, given):
-                if x is not None and port.optional and use.operator.family == "custom":
-                    x.is_optional = True
-            results = call_with(function, given, use.settings)
+            results = self._returned(use._replace(inputs=inputs), function)
             outputs = [result.to(dtype) for result, dtype in zip(_several(results, use), use.dtypes)]
             return Body(inputs, outputs, self.tape)
         finally:
             self.tape = outer
+
+    def _returned(self, use: Use, function: Callable[..., Any]) -> Any:
+        given = widen(use.inputs) if use.operator.wide or self.all_wide else use.inputs
+        for port, x in zip(use.operator.signature().inputs, given):
+            if x is not None and port.optional and use.operator.is_users:
+                x.is_optional = True
+        return call_with(function, given, use.settings)
+
+    def natural_dtypes(self, use: Use) -> list[str]:
+        """Of what the operator's function returns, before anything is cast. `use` may be another's."""
+        if use.operator.is_composite:
+            inputs = present(lambda x: Tensor(self, unrounded(x.array, x.dtype), x.dtype), use.inputs)
+            returned = self._returned(use._replace(inputs=inputs), use.operator.function)
+            self.forget()
+        else:
+            returned = call_with(
+                use.operator.function, present(lambda x: dtypes.widest(x.array), use.inputs), use.settings
+            )
+        results = returned if isinstance(returned, tuple | list) else (returned,)
+        return [y.dtype if use.operator.is_composite else dtypes.name_of(np.asarray(y)) for y in results]
 
     def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
         """The gradients of the `wanted` inputs of one step, given those of its outputs."""

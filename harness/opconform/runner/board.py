@@ -160,4 +160,4 @@ class Board:
 
 def _is_in_every_catalogue(paper: Paper) -> bool:
     """Users' operators come with their kernels' imports and devices, which no further process should load."""
-    return all(lookup(node.op).family != "custom" for node in paper.case.nodes + paper.case.equivalent)
+    return not any(lookup(node.op).is_users for node in paper.case.nodes + paper.case.equivalent)

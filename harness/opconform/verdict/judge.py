@@ -123,7 +123,7 @@ def _by_any_reading(before: Findings, answer: Answer, demands: Demands, sample: 
 
 def _with_values(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
     found = replace(before, lines=[], symptoms=set(), tensors=[])
-    for expected in answer.expected(demands):
+    for expected in (each for each in answer.expected(demands) if each.name not in sample.waived):
         found.judge_tensor(_where(sample) + expected.name, sample.values.get(expected.name), expected)
         if not (sample.program or sample.step or sample.repetition):
             found.weigh(expected)

@@ -1,6 +1,7 @@
 """Running a graph on a user's kernels, node by node, forward and then backward."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +11,9 @@ from opconform.adapter.backend import Compiled, Kernel, Outcome, Unsupported, Va
 from opconform.adapter.eager import EagerBackend, call_kernel, named_results, outcome_of, require_fit
 from opconform.adapter.kernels.binding import declares
 from opconform.adapter.kernels.buffers import Buffers
+from opconform.adapter.kernels.contract import Contract
 from opconform.dtypes import Array
-from opconform.model.graph import BACKWARD, FORWARD, Node, Program, gradient_name, upstream_name
+from opconform.model.graph import BACKWARD, FORWARD, Node, Program, TensorType, gradient_name, upstream_name
 from opconform.model.result import RETURNED_NONE
 from opconform.ops import lookup
 from opconform.reference.reverse import Link, backpropagate, link, wanted_inputs
@@ -28,6 +30,7 @@ class Registered(NamedTuple):
     kernel: Kernel
     dtypes: tuple[str, ...]
     autograd: bool
+    contract: Contract
 
 
 class NumpyArrays(EagerBackend):
@@ -52,6 +55,23 @@ class Chain(Compiled):
             i: self._find(node, FORWARD) for i, node in enumerate(program.nodes) if self._must_run(i, node)
         }
         self.constants = {name: arrays.tensor(array) for name, array in program.constants.items()}
+        self.wrt = self._with_gradients(differentiated)
+        self.waived = tuple(gradient_name(name) for name in program.wrt if name not in self.wrt)
+        self.remarks = tuple(
+            f"{name} is not judged: a kernel declares that it gives none" for name in self.waived
+        )
+
+    def _with_gradients(self, differentiated: Mapping[int, Sequence[int]]) -> tuple[str, ...]:
+        """Those of `wrt` to which no path leads through an input that its kernel gives no gradient."""
+        program, cut_off = self.program, set[str]()
+        for index, places in differentiated.items():
+            node, kernels = program.nodes[index], (self.backwards[index], self.forwards.get(index))
+            declared = {place for kernel in kernels if kernel for place in kernel.contract.no_gradient}
+            is_beyond = not cut_off.isdisjoint(node.outputs)
+            cut_off.update(node.inputs[place] for place in places if is_beyond or place in declared)
+        if program.wrt and cut_off.issuperset(program.wrt):
+            raise Unsupported(f"it declares that {', '.join(program.wrt)} get no gradient")
+        return tuple(name for name in program.wrt if name not in cut_off)
 
     def _find(self, node: Node, direction: str) -> Registered:
         dtype = _dtype_of(node, self.program)
@@ -83,47 +103,77 @@ class Chain(Compiled):
         for index in self.forwards:
             run.values.update(run.forward(index, run.values))
         seeds = [(name, run.values[upstream_name(name)]) for name in program.sources]
-        for name, found in zip(
-            program.wrt, backpropagate(self.links, seeds, program.wrt, run.backward, _sum)
-        ):
+        for name, found in zip(self.wrt, backpropagate(self.links, seeds, self.wrt, run.backward, _sum)):
             run.values[gradient_name(name)] = run.zeros(name) if found is None else found
-        return outcome_of(self.arrays, program, given, run.values, tuple(run.buffers.overruns()))
+        outcome = outcome_of(self.arrays, program, given, run.values, tuple(run.buffers.overruns()))
+        return replace(outcome, waived=self.waived)
 
 
 class _Run:
     def __init__(self, chain: Chain, values: Values) -> None:
         self.chain, self.program, self.values = chain, chain.program, values
         self.buffers, self._saved = Buffers(chain.arrays), dict[int, Any]()
+        self._seen: dict[int, Values] = {}  # each forward kernel's operands and results, as it left them
 
     def forward(self, index: int, values: Values) -> Values:
-        node, kernel = self.program.nodes[index], self.chain.forwards[index].kernel
+        node, (kernel, _, _, contract) = self.program.nodes[index], self.chain.forwards[index]
+        values = self._expendable(node, contract, values)
         extras: Values = {"outputs": len(node.outputs)}
         if declares(kernel, "out"):
-            extras["out"] = _per_output(node, [self._output_buffer(name, values) for name in node.outputs])
+            extras["out"] = _per_output(node, [self._output_buffer(index, name) for name in node.outputs])
         returned = call_kernel(kernel, node, values, **extras)
         results, self._saved[index] = returned if isinstance(returned, Saved) else (returned, None)
-        return named_results(node, extras.get("out", results))
+        named = named_results(node, extras.get("out", results))
+        self._seen[index] = {**values, **named}
+        return {name: self._narrowed(index, name, y) for name, y in named.items()}
 
-    def _output_buffer(self, name: str, values: Values) -> Any:
+    def _expendable(self, node: Node, contract: Contract, values: Values) -> Values:
+        """Its operands, with a copy of each that it may overwrite, since others may still need that."""
+        aliased = self.program.aliases.values()
+        copied = {
+            x for place, x in enumerate(node.inputs) if place in contract.may_modify and x not in aliased
+        }
+        return {x: self.chain.arrays.copy(values[x]) if x in copied else values[x] for x in node.inputs if x}
+
+    def _own_type(self, index: int, name: str) -> TensorType:
+        """Of an output as its kernel has it."""
+        kind, forward = self.program.types[name], self.chain.forwards.get(index)
+        place = self.program.nodes[index].outputs.index(name)
+        return kind._replace(dtype=forward.contract.output_dtype(place, kind.dtype)) if forward else kind
+
+    def _narrowed(self, index: int, name: str, y: Any) -> Any:
+        """An output that is wider than the operator's, as declared, is judged once rounded to that."""
+        if not self.program.valid or (own := self._own_type(index, name)) == self.program.types[name]:
+            return y
+        is_as_declared = dtypes.name_of(self.chain.arrays.array(y)) == own.dtype
+        return self.chain.arrays.cast(y, self.program.types[name].dtype) if is_as_declared else y
+
+    def _output_buffer(self, index: int, name: str) -> Any:
         types, source = self.program.types, self.program.aliases.get(name)
         if source and types[source] == types[name]:
-            return values[source]
-        return self.buffers.new(name, types[name]) if name else None
+            return self.values[source]
+        return self.buffers.new(name, self._own_type(index, name)) if name else None
 
     def backward(self, index: int, grads: Sequence[Any], wanted: Sequence[int]) -> list[Any]:
-        node, (kernel, _, autograd) = self.program.nodes[index], self.chain.backwards[index]
+        node, (kernel, _, autograd, contract) = self.program.nodes[index], self.chain.backwards[index]
+        arrays, forward = self.chain.arrays, self.chain.forwards.get(index)
+        if contract.may_modify_upstream or (forward and forward.contract.may_modify_upstream):
+            grads = [None if g is None else arrays.copy(g) for g in grads]
         if autograd:
             return self._by_autograd(index, grads, [node.inputs[place] for place in wanted])
+        seen = self._seen.get(index, self.values)
         needs = tuple(place in wanted for place in range(len(lookup(node.op).padded(node.inputs))))
-        grad = _per_output(node, [self.zeros(y) if g is None else g for y, g in zip(node.outputs, grads)])
-        outputs = _per_output(node, list(map(self.values.get, node.outputs)))
+        grad = _per_output(node, [self._upstream(index, y, g) for y, g in zip(node.outputs, grads)])
+        outputs = _per_output(node, list(map(seen.get, node.outputs)))
         extras = {"outputs": outputs, "needs": needs, "saved": self._saved.get(index)}
         if declares(kernel, "out"):
             out = tuple(
                 self._gradient_buffer(node.inputs[i]) if need else None for i, need in enumerate(needs)
             )
             extras["out"] = out[0] if len(lookup(node.op).padded(())) == 1 else out
-        returned = extras.get("out", call_kernel(kernel, node, self.values, grad, **extras))
+        returned = extras.get(
+            "out", call_kernel(kernel, node, self._expendable(node, contract, seen), grad, **extras)
+        )
         if returned is None:
             raise Unsupported(f"{RETURNED_NONE}: its {node.op} gives no gradient")
         parts = returned if isinstance(returned, tuple | list) else (returned,)
@@ -131,6 +181,12 @@ class _Run:
             if place >= len(parts) or parts[place] is None:
                 raise Unsupported(f"its {node.op} gives no gradient for {node.inputs[place]}")
         return [parts[place] for place in wanted]
+
+    def _upstream(self, index: int, name: str, grad: Any) -> Any:
+        if not name or grad is None:
+            return self.chain.arrays.zeros(self._own_type(index, name)) if name else None
+        own = self._own_type(index, name)
+        return grad if own == self.program.types[name] else self.chain.arrays.cast(grad, own.dtype)
 
     def _gradient_buffer(self, name: str) -> Any:
         return self.buffers.new(gradient_name(name), self.program.types[name])
@@ -146,6 +202,8 @@ class _Run:
 
         _, found = self.chain.arrays.differentiate(forward, [*primals.values()], [*upstream.values()])
         by_name = dict(zip(primals, found))
+        for name in (name for name, gradient in by_name.items() if gradient is None):
+            raise Unsupported(f"its {self.program.nodes[index].op} gives no gradient for {name}")
         return [by_name.pop(name, None) for name in wanted]
 
     def zeros(self, name: str) -> Any:
@@ -184,7 +242,9 @@ def _dtype_of(node: Node, program: Program) -> str | None:
     signature = lookup(node.op).signature()
     present = [(signature.input_at(index), name) for index, name in enumerate(node.inputs) if name]
     names = [name for port, name in present if not port.fixed_dtype] or node.outputs
-    if names[0] in program.types:
-        return program.types[names[0]].dtype
-    array = program.inputs.get(names[0], program.constants.get(names[0]))
-    return None if array is None else dtypes.name_of(array)
+    arrays = {**program.constants, **program.inputs}
+    found = [
+        program.types[x].dtype if x in program.types else dtypes.name_of(arrays[x]) if x in arrays else None
+        for x in names
+    ]
+    return next((t for t in found if lookup(node.op).is_users and t in dtypes.FLOATS), found[0])

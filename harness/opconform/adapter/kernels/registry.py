@@ -1,7 +1,7 @@
 """`Kernels`: where a user's functions are registered."""
 
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,9 +12,11 @@ from opconform.adapter.backend import Backend, Compiled, Unsupported
 from opconform.adapter.eager import EagerBackend, Kernel
 from opconform.adapter.kernels.binding import bound
 from opconform.adapter.kernels.chain import Chain, NumpyArrays, Registered
+from opconform.adapter.kernels.contract import contract_of
 from opconform.model.graph import BACKWARD, FORWARD, Program
 from opconform.model.suggest import did_you_mean
 from opconform.ops.accuracy.precision import FULL, Precision
+from opconform.ops.core.signature import parameters_of
 
 F = TypeVar("F", bound=Kernel)
 
@@ -49,25 +51,42 @@ class Kernels(Backend):
         *,
         autograd: bool = False,
         precision: Precision | None = None,
+        may_modify: Sequence[str | int] = (),
+        no_gradient: Sequence[str | int] = (),
+        output_dtypes: Mapping[str | int, Any] | None = None,
     ) -> Callable[[F], F]:
-        """With `autograd`, the backward pass is the framework's own differentiation of the function."""
+        """With `autograd`, the backward pass is the framework's own differentiation of the function.
+
+        `may_modify` lists the inputs that it may overwrite, and "upstream"; `no_gradient` those that get no
+        gradient. `output_dtypes` has the outputs that it gives in a wider float than the operator does.
+        """
         if autograd and isinstance(self._arrays, NumpyArrays):
             raise ValueError('autograd=True needs Kernels(..., arrays="torch")')
         if precision:
-            self._declared[_operator_name(op)] = precision
-        return self._registrar(op, FORWARD, dtypes, autograd)
+            self._declared[operator_name(op)] = precision
+        return self._registrar(op, FORWARD, dtypes, autograd, may_modify, no_gradient, output_dtypes)
 
-    def backward(self, op: str, dtypes: Sequence[Any] | None = None) -> Callable[[F], F]:
-        return self._registrar(op, BACKWARD, dtypes, autograd=False)
+    def backward(
+        self,
+        op: str,
+        dtypes: Sequence[Any] | None = None,
+        *,
+        may_modify: Sequence[str | int] = (),
+        no_gradient: Sequence[str | int] = (),
+    ) -> Callable[[F], F]:
+        return self._registrar(op, BACKWARD, dtypes, False, may_modify, no_gradient)
 
     def _registrar(
-        self, op: str, direction: str, dtypes: Sequence[Any] | None, autograd: bool
+        self, op: str, direction: str, dtypes: Sequence[Any] | None, autograd: bool, *terms: Any
     ) -> Callable[[F], F]:
-        name = _operator_name(op)
+        name = operator_name(op)
         takes = known_dtypes.ALL if dtypes is None else _dtype_names(dtypes)
 
         def register(function: F) -> F:
-            kernel = Registered(bound(function, ops.lookup(name), direction), takes, autograd)
+            fitted = bound(function, ops.lookup(name), direction)
+            own_names = [p.name for p in parameters_of(fitted) or () if p.kind <= p.POSITIONAL_OR_KEYWORD]
+            contract = contract_of(ops.lookup(name), own_names[direction == BACKWARD :], *terms)
+            kernel = Registered(fitted, takes, autograd, contract)
             self._kernels.setdefault((name, direction), []).insert(0, kernel)  # the latest that fits is used
             return function
 
@@ -103,7 +122,7 @@ def _arrays_of(framework: str, device: str) -> EagerBackend:
     raise ValueError(f'arrays must be "numpy" or "torch", not {framework!r}')
 
 
-def _operator_name(spelling: str) -> str:
+def operator_name(spelling: str) -> str:
     if not isinstance(spelling, str):
         raise TypeError('name the operator, as in @backend.forward("Softmax")')
     for name in ops.names():
@@ -113,11 +132,4 @@ def _operator_name(spelling: str) -> str:
 
 
 def _dtype_names(given: Sequence[Any]) -> tuple[str, ...]:
-    """Each is a name, or a framework's dtype such as `np.float16` or `torch.float16`."""
-    names = []
-    for dtype in [given] if isinstance(given, str) else given:
-        spelling = getattr(dtype, "__name__", str(dtype)).rpartition(".")[2]
-        if not (name := known_dtypes.canonical(spelling)):
-            raise ValueError(f"unknown dtype {spelling}{did_you_mean(spelling, known_dtypes.ALL)}")
-        names.append(name)
-    return tuple(names)
+    return tuple(map(known_dtypes.named, [given] if isinstance(given, str) else given))

@@ -8,17 +8,8 @@ from opconform.casefile.templates.variables import plain
 from opconform.casefile.text.item import Item, Mistakes
 from opconform.model.suggest import did_you_mean, spelled
 from opconform.ops import Operator
+from opconform.ops.core.signature import HOLD_A_DTYPE
 from opconform.ops.core.validation import InvalidInput
-
-HOLD_A_DTYPE = {
-    "to",
-    "dtype",
-    "stash_type",
-    "output_dtype",
-    "precision",
-    "softmax_precision",
-    "output_datatype",
-}
 
 
 def read_attributes(item: Item, operator: Operator, opset: int, dtype: str, *, valid: bool) -> dict[str, Any]:

@@ -37,7 +37,7 @@ def build(template: Template, fields: Fields, params: Mapping[str, Any], dtype: 
         differentiation = backward_fields(fields.get("backward"))
         upstream = upstream_input(differentiation)
     with mistakes:
-        setting = Setting(_opset(fields, template.line), dtype, valid)
+        setting = Setting(_opset(fields, template.line), dtype, valid, "dtypes" in fields)
         wiring = wire(fields, inputs, setting, folder, _other_inputs(fields, upstream))
     if wiring is None:
         _check_without_a_graph(template, fields, inputs, dtype, mistakes)

@@ -1,11 +1,16 @@
-"""The dtype of every value in a graph, found without evaluating it."""
+"""The dtype of every value in a graph. Only a user's operator must be evaluated to find that."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
 
+from opconform import dtypes
 from opconform.casefile.keys.nodes import Setting, WrittenNode
+from opconform.dtypes import Array
+from opconform.model.graph import Program, needed_for
 from opconform.ops import Operator
 from opconform.ops.core.signature import Port
 from opconform.ops.core.validation import InvalidInput
+from opconform.reference.evaluator import Float64
 
 
 def sensible(taken: Sequence[str]) -> str:
@@ -13,12 +18,26 @@ def sensible(taken: Sequence[str]) -> str:
     return next((dtype for dtype in ("float32", "int64", "int32") if dtype in taken), taken[0])
 
 
-def infer(steps: Sequence[WrittenNode], types: dict[str, str], setting: Setting) -> None:
-    """Add to `types` the outputs of `steps`, and each input that they are the first to consume."""
-    for node, operator, item in steps:
+def infer(
+    steps: Sequence[WrittenNode],
+    types: dict[str, str],
+    setting: Setting,
+    stand_in: Callable[[str, str], Array],
+) -> None:
+    """Add to `types` the outputs of `steps`, and each input that they are the first to consume.
+
+    `stand_in(name, dtype)` gives values for an input, where a user's operator must be tried.
+    """
+    computed = {name for step in steps for name in step.node.outputs}
+    for place, (node, operator, item) in enumerate(steps):
         signature = operator.signature()
         ports = [(name, signature.input_at(index)) for index, name in enumerate(node.inputs) if name]
         groups = {port.group: types[name] for name, port in ports if name in types}
+        if operator.is_users:
+            # One input's own dtype says nothing of the others', unless the case has none to give them.
+            leading = (types[x] for x, _ in ports if x in types and (x in computed or not setting.stated))
+            usual = next(filter(dtypes.is_float, leading), setting.dtype)
+            groups = {port.group: usual for _, port in ports}
         for name, port in ports:
             if name not in types:
                 # Where the input is meant to be invalid, a mismatch may be the point.
@@ -29,6 +48,8 @@ def infer(steps: Sequence[WrittenNode], types: dict[str, str], setting: Setting)
                 )
         try:
             given = [types.get(name) for name in node.inputs]
+            if operator.needs_trial(given, node.attrs):
+                _try(steps[: place + 1], {x: t for x, t in types.items() if x not in computed}, stand_in)
             results = operator.output_dtypes(given, node.attrs, len(node.outputs))
         except InvalidInput as error:
             if setting.valid:
@@ -37,6 +58,16 @@ def infer(steps: Sequence[WrittenNode], types: dict[str, str], setting: Setting)
         for index, name in enumerate(node.outputs):
             if name:
                 types[name] = results[index] if index < len(results) else setting.dtype
+
+
+def _try(
+    steps: Sequence[WrittenNode], inputs: Mapping[str, str], stand_in: Callable[[str, str], Array]
+) -> None:
+    """The last operator remembers what it returns. Whatever is wrong shows again when the case is run."""
+    nodes = needed_for([step.node for step in steps], steps[-1].node.outputs)
+    with contextlib.suppress(Exception):
+        arrays = {x: stand_in(x, inputs[x]) for node in nodes for x in node.inputs if x in inputs}
+        Float64().run(Program(nodes, arrays, {}, ()))
 
 
 def _default(port: Port, operator: Operator, dtype: str) -> str:

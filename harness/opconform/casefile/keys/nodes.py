@@ -26,6 +26,7 @@ class Setting(NamedTuple):
     opset: int
     dtype: str
     valid: bool  # false in a case with `raises`
+    stated: bool = True  # false if the case has no `dtypes`
 
 
 def operator_items(graph: Item) -> list[Item]:

@@ -5,8 +5,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 from opconform import dtypes
 from opconform.casefile.keys.attributes import read_attributes
+from opconform.casefile.keys.elements import elements
 from opconform.casefile.keys.inference import infer
 from opconform.casefile.keys.inputs import Written, read_input
 from opconform.casefile.keys.nodes import (
@@ -27,6 +30,7 @@ from opconform.casefile.keys.single_node import (
 from opconform.casefile.keys.values import default_values, read_values
 from opconform.casefile.model import Input
 from opconform.casefile.text.item import Item, Mistake, Mistakes
+from opconform.dtypes import Array
 from opconform.model.graph import Node, differentiated, gradient_name
 from opconform.model.suggest import did_you_mean, spelled
 from opconform.ops.core.validation import MAX_ELEMENTS
@@ -38,12 +42,22 @@ Fields = Mapping[str, Item]
 class Wiring:
     setting: Setting
     gradients: list[Item]  # the `grad(v)` among the file's `outputs`
+    folder: Path
     written: dict[str, Written] = field(default_factory=dict)  # the inputs that are present
     absent: set[str] = field(default_factory=set)  # values that this case lacks, but that a key may name
     steps: list[WrittenNode] = field(default_factory=list)
     outputs: tuple[str, ...] = ()
     types: dict[str, str] = field(default_factory=dict)
     equivalent: list[WrittenNode] = field(default_factory=list)
+
+    def stand_in(self, name: str, dtype: str) -> Array:
+        """Values like those that the input will have."""
+        written = self.written[name]
+        values = default_values(dtype)
+        values = read_values(written.fields, dtype, values, self.folder) if written.fields else values
+        return elements(values, math.prod(written.shape), dtype, np.random.default_rng(0)).reshape(
+            written.shape
+        )
 
     def value(self, item: Item, name: str | None = None) -> str:
         """The value that `item` names, which may be absent."""
@@ -90,20 +104,20 @@ def wire(fields: Fields, inputs: Item, setting: Setting, folder: Path, extra: Co
     listed = fields["outputs"].several() if "outputs" in fields else []
     gradients = [entry for entry in listed if gradient_of(entry)]
     wanted = [entry for entry in listed if entry not in gradients]
-    wiring = Wiring(setting, gradients)
+    wiring = Wiring(setting, gradients, folder)
     if "op" in fields:
         _wire_operator(wiring, fields, inputs, wanted, folder, extra)
     else:
         _wire_graph(wiring, fields["graph"], inputs, wanted, folder)
     wiring.types = {name: found.dtype for name, found in wiring.written.items() if found.dtype}
-    infer(wiring.steps, wiring.types, setting)
+    infer(wiring.steps, wiring.types, setting, wiring.stand_in)
     return wiring
 
 
 def _wire_operator(
     wiring: Wiring, fields: Fields, inputs: Item, wanted: list[Item], folder: Path, extra: Collection[str]
 ) -> None:
-    (opset, dtype, valid), op, mistakes = wiring.setting, fields["op"], Mistakes()
+    (opset, dtype, valid, _), op, mistakes = wiring.setting, fields["op"], Mistakes()
     operator = find_operator(op, opset)
     signature = operator.signature(opset)
     with mistakes:
@@ -156,7 +170,7 @@ def wire_equivalent(wiring: Wiring, item: Item, wrt: Collection[str]) -> None:
     present = dict.fromkeys(wiring.absent, False) | dict.fromkeys(wiring.written, True)
     steps, _ = read_graph(item, wiring.setting, present, [*shared, *map(gradient_name, void)])
     types = {name: dtype for name, dtype in wiring.types.items() if name in wiring.written}
-    infer(steps, types, wiring.setting)
+    infer(steps, types, wiring.setting, wiring.stand_in)
     wiring.types |= {name: dtype for name, dtype in types.items() if name in wiring.written}
     consumed = {name for step in steps for name in step.node.inputs}.union(map(gradient_name, void))
     for node, _, where in steps:

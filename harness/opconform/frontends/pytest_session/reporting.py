@@ -7,6 +7,8 @@ from typing import Any
 
 import pytest
 
+from opconform.frontends.listening import LABEL
+from opconform.frontends.pytest_session.assertions import ASSERTED
 from opconform.frontends.pytest_session.options import Options
 from opconform.frontends.pytest_session.running import CANNOT_START, RECORD
 from opconform.model.result import Result
@@ -45,10 +47,10 @@ class Reporting:
             report.outcome, report.longrepr = "skipped", (report.location[0], 0, f"{label} cannot start")
         elif label:
             self._broken[label] = why
-        if record := vars(report).pop(RECORD, None):
+        for record in filter(None, [vars(report).pop(RECORD, None), *vars(report).pop(ASSERTED, ())]):
             result = Result(**record["result"])
             self._results[result.id], self._backends[result.backend] = result, record["backend"]
-            self._narrowed = record["narrowed"]
+            self._narrowed = record.get("narrowed", self._narrowed)
         return (yield)
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
@@ -91,6 +93,9 @@ class Reporting:
         baseline = options.baseline
         if baseline and (self._narrowed or options.ignore_missing):
             baseline = shared_with(run, baseline)
+        elif baseline:  # nothing tells which of the tests that were left out hold an assertion
+            kept = [each for each in baseline.results if each.backend != LABEL or each.id in self._results]
+            baseline = replace(baseline, results=kept)
         self._notes += [*_counts(run), *(f"warning: {doubt}" for doubt in doubts(run))]
         if run.complete:
             self._objections += self._of_the_whole(run, baseline)

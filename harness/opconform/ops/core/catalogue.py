@@ -2,16 +2,20 @@
 
 import functools
 import importlib
+import numbers
 import pkgutil
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from opconform import dtypes
 from opconform.model.graph import DEFAULT_OPSET
 from opconform.ops.core.operator import Function, Operator
+from opconform.ops.core.signature import HOLD_A_DTYPE
 
 F = TypeVar("F", bound=Function)
 
 _MEANINGS: dict[str, list[Operator]] = {}
+_UNLISTED: dict[str, list[Operator]] = {}
 
 
 class UnknownOperator(LookupError):
@@ -30,6 +34,12 @@ def primitive(name: str, *, error: Any, **details: Any) -> Callable[[F], F]:
 def composite(name: str, **details: Any) -> Callable[[F], F]:
     """Define an operator as a function of Tensors, written in other operators."""
     return _registrar(name, is_composite=True, **details)
+
+
+def unlisted(operator: Operator) -> Operator:
+    """For a step that programs may hold, and that no case can name."""
+    _UNLISTED[operator.name] = [operator]
+    return operator
 
 
 def _registrar(name: str, **details: Any) -> Callable[[F], F]:
@@ -70,7 +80,7 @@ def added_names() -> frozenset[str]:
 def meanings(name: str) -> list[Operator]:
     """The operator's definitions, oldest first. Most have one."""
     try:
-        return _loaded()[name]
+        return _loaded().get(name) or _UNLISTED[name]
     except KeyError:
         raise UnknownOperator(f"unknown operator {name}") from None
 
@@ -89,18 +99,27 @@ def lookup(name: str, opset: int | None = None) -> Operator:
     )
 
 
+def _dtype_code(given: Any) -> Any:
+    if given is None or isinstance(given, numbers.Integral):
+        return given
+    return dtypes.ONNX_CODES[dtypes.named(given)]
+
+
 class _Namespace:
     """`op.MatMul(a, b)` applies an operator to Tensors; attributes are keywords.
 
     Numbers, lists and arrays among the inputs become constants. An operator with several outputs gives
-    just its first, or with `outputs=n` a tuple of n.
+    just its first, or with `outputs=n` a tuple of n. An attribute that holds a dtype may name it.
     """
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         def apply(*inputs: Any, outputs: int | None = None, **attrs: Any) -> Any:
             evaluator = next(value.evaluator for value in inputs if hasattr(value, "evaluator"))
-            results = evaluator.call(lookup(name), inputs, attrs, outputs or 1)
-            return results if outputs else results[0]
+            operator = lookup(name)
+            for key in HOLD_A_DTYPE.intersection(attrs) if operator.is_onnx else ():
+                attrs[key] = _dtype_code(attrs[key])
+            results = evaluator.call(operator, inputs, attrs, max(outputs or 1, operator.least_outputs))
+            return results[:outputs] if outputs else results[0]
 
         setattr(self, name, apply)
         return apply

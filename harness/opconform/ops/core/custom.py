@@ -1,13 +1,14 @@
 """Operators that users add to the catalogue."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
 
-from opconform import dtypes
+from opconform import dtypes as known_dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy.error import Call, Error, Rule, stored
+from opconform.ops.accuracy.error import Rule
+from opconform.ops.accuracy.opaque import opaque
 from opconform.ops.core import catalogue
 from opconform.ops.core.operator import Function, Operator
 from opconform.ops.core.signature import call_with, function_signature
@@ -15,41 +16,75 @@ from opconform.ops.core.tensor import Tensor
 
 F = TypeVar("F", bound=Function)
 
-_PERTURBATIONS = 4
 
-
-def composite(name: str, *, outputs: Sequence[str] = ("y",), wide: bool = False) -> Callable[[F], F]:
+def composite(
+    name: str, *, outputs: Sequence[str] = ("y",), wide: bool = False, dtypes: Mapping[str, Any] | None = None
+) -> Callable[[F], F]:
     """Define an operator as a function of Tensors, written with `op`. Its bound and gradient follow.
 
     Positional parameters are its inputs, and keyword-only ones its attributes. `wide` says that 16-bit
-    inputs are computed in float32 throughout; otherwise each step may be rounded to 16 bits.
+    inputs are computed in float32 throughout; otherwise each step may be rounded to 16 bits. A float output
+    has the widest dtype of the float inputs, unless `dtypes` gives it a dtype or an input's name.
     """
-    return catalogue.composite(name, outputs=tuple(outputs), wide=wide)
+
+    def register(function: F) -> F:
+        settled = _settled_dtypes(function, outputs, dtypes or {})
+        details = {"outputs": tuple(outputs), "family": "custom", "settled_dtypes": settled}
+        return catalogue.composite(name, wide=wide, **details)(function)
+
+    return register
 
 
 def primitive(
-    name: str, *, outputs: Sequence[str] = ("y",), gradient: Function | None = None, ulps: float = 4
+    name: str,
+    *,
+    outputs: Sequence[str] = ("y",),
+    gradient: Function | None = None,
+    ulps: float = 4,
+    dtypes: Mapping[str, Any] | None = None,
 ) -> Callable[[F], F]:
     """Define an operator by a NumPy function, which the reference calls in float64.
 
     `gradient(grad, *inputs, **attributes)` is NumPy too, and returns an array or None per input. Nothing
     is known of the steps inside, so a result may be `ulps` off, relative to its own size plus the tensor's.
+    `dtypes` is as for `composite`.
     """
-    rule = _opaque(ulps)
+    rule = opaque(ulps)
 
     def register(function: F) -> F:
         count = len(function_signature(function, outputs).inputs)
         rules = gradient and (_gradient_rule(name, gradient, rule),) * count
-        return catalogue.primitive(name, error=rule, outputs=tuple(outputs), gradient=rules)(function)
+        settled = _settled_dtypes(function, outputs, dtypes or {})
+        details = {"outputs": tuple(outputs), "family": "custom", "settled_dtypes": settled}
+        return catalogue.primitive(name, error=rule, gradient=rules, **details)(function)
 
     return register
+
+
+def _settled_dtypes(function: Function, outputs: Sequence[str], stated: Mapping[str, Any]) -> Function:
+    inputs = [port.name for port in function_signature(function, outputs).inputs]
+    for name in stated.keys() - set(outputs):
+        raise ValueError(f"dtypes names {name}, but the outputs are {', '.join(outputs)}")
+    wanted = {y: inputs.index(to) if to in inputs else known_dtypes.named(to) for y, to in stated.items()}
+
+    def settled(natural: Sequence[str], given: Sequence[str | None]) -> list[str]:
+        floats = [dtype for dtype in given if dtype and known_dtypes.is_float(dtype)]
+        usual = known_dtypes.promoted(*floats) if floats else "float32"
+        found = [usual if known_dtypes.is_float(dtype) else dtype for dtype in natural]
+        found += [usual] * (len(outputs) - len(found))
+        for name, to in wanted.items():
+            found[outputs.index(name)] = (given[to] or usual) if isinstance(to, int) else to
+        return found
+
+    return settled
 
 
 def _gradient_rule(name: str, gradient: Function, error: Rule) -> Function:
     def rule(g: Any, y: Any, *inputs: Tensor | None, **settings: Any) -> Tensor:
         grads = g if isinstance(g, tuple) else (g,)
         position = settings.pop("index")
-        present = [x for x in inputs if x is not None]
+        present, own = [x for x in inputs if x is not None], inputs[position]
+        assert own is not None
 
         def function(*arrays: Array) -> Array:
             rest = iter(arrays[len(grads) :])
@@ -61,34 +96,14 @@ def _gradient_rule(name: str, gradient: Function, error: Rule) -> Function:
             return np.zeros_like(given[position]) if part is None else part
 
         step = Operator(
-            f"{name}Grad", function, is_composite=False, family="custom", error=error, outputs=("g",)
+            f"{name}Grad",
+            function,
+            is_composite=False,
+            family="custom",
+            error=error,
+            outputs=("g",),
+            result_dtypes=lambda *given: [own.dtype],
         )
         return grads[0].evaluator.call(step, [*grads, *present], {}, 1)[0]
 
     return rule
-
-
-def _opaque(ulps: float) -> Rule:
-    def rule(call: Call) -> Error:
-        finite = np.where(np.isfinite(call.result), call.result, 0)
-        size = np.abs(finite) + np.sqrt(np.mean(np.square(finite)) if finite.size else 0)
-        own = Error(2 * call.roundoff() * max(ulps, call.precision.ulps) * size)
-        return own.plus(stored(call)).plus(_sampled(call))
-
-    return rule
-
-
-def _sampled(call: Call) -> Error:
-    """The operands' errors through a function with no known derivative: push them to random ends."""
-    inexact = [(index, x) for index, x in call.inexact() if dtypes.is_float(x.dtype)]
-    if not inexact:
-        return Error()
-    random = np.random.default_rng(0)
-    changes = [
-        call.replacing({i: x.array + x.error.reach * random.choice([-1, 1], x.shape) for i, x in inexact})
-        - call.result
-        for _ in range(_PERTURBATIONS)
-    ]
-    largest = np.abs(changes).max(0)
-    any_open = any(x.error.open is not None for _, x in inexact)
-    return Error(slack=largest + np.mean(largest), open=np.asarray(any_open))

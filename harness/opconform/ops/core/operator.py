@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from opconform.dtypes import FLOATS
 from opconform.model.graph import DEFAULT_OPSET
 from opconform.ops.core.signature import Port, Signature, call_with, function_signature, onnx_signature
 from opconform.ops.core.validation import InvalidInput, require
@@ -55,6 +56,9 @@ class Operator:
     port_dtypes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # `result_dtypes(*input_dtypes)`: one per output, where the signature alone does not tell.
     result_dtypes: Function | None = None
+    # For a user's operator, which takes any mix of dtypes. `settled_dtypes(natural, input_dtypes)` gives the
+    # outputs' from those that its function returns, which a trial on each new mix of inputs shows.
+    settled_dtypes: Function | None = None
     # `default_outputs()`: the names that a case checks, where the attributes decide them.
     default_outputs: Function | None = None
     # `fill(*input_shapes)`: the attributes whose defaults depend on shapes or on other attributes.
@@ -70,10 +74,15 @@ class Operator:
 
     _signatures: dict[int, Signature] = field(default_factory=dict, repr=False)
     _outputs_by_inputs: dict[object, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    _natural: dict[object, Sequence[str]] = field(default_factory=dict, repr=False)
 
     @property
     def is_onnx(self) -> bool:
         return not self.outputs
+
+    @property
+    def is_users(self) -> bool:
+        return self.family == "custom"
 
     @cached_property
     def opsets(self) -> range:
@@ -105,7 +114,7 @@ class Operator:
             found = onnx_signature(self.name, opset)
             assert found, f"ONNX has no {self.name} at opset {opset}; an operator beyond it needs `outputs`"
         else:
-            found = function_signature(self.function, self.outputs)
+            found = function_signature(self.function, self.outputs, mixed=self.is_users)
 
         def retyped(port: Port) -> Port:
             own = self.port_dtypes.get(port.name)
@@ -121,6 +130,8 @@ class Operator:
     @cached_property
     def dtypes(self) -> tuple[str, ...]:
         """The dtypes that a case can run it in: those of its first port that is not an index or a flag."""
+        if self.is_users:
+            return FLOATS
         ports = self.signature().inputs + self.signature().outputs[:1]
         return next((port for port in ports if not port.fixed_dtype), ports[0]).dtypes
 
@@ -136,6 +147,12 @@ class Operator:
     def has_several_outputs(self) -> bool:
         ports = self.signature().outputs
         return len(ports) > 1 or ports[0].variadic
+
+    @cached_property
+    def least_outputs(self) -> int:
+        """How many a node must have, whichever are used."""
+        ports = self.signature().outputs if self.is_onnx else ()
+        return sum(not port.optional for port in ports)
 
     def differentiates_input(self, index: int) -> bool:
         """Whether a gradient reaches this input, provided that it is a float."""
@@ -199,10 +216,26 @@ class Operator:
         key = (count, *input_dtypes)
         if key not in self._outputs_by_inputs:
             self._outputs_by_inputs[key] = self._dtypes_by_signature(self.padded(input_dtypes), count)
+        if self.settled_dtypes:
+            padded = self.padded(input_dtypes)
+            natural = self._natural.get(self._mix(padded, attrs), ["float32"] * count)
+            return tuple(self.settled_dtypes(natural, padded))[:count]
         if self.result_dtypes:
             settings = {**self.defaults, **attrs}
             return tuple(call_with(self.result_dtypes, self.padded(input_dtypes), settings))[:count]
         return self._outputs_by_inputs[key]
+
+    def needs_trial(self, input_dtypes: Sequence[str | None], attrs: Mapping[str, Any]) -> bool:
+        """Whether `output_dtypes` would only guess."""
+        return bool(self.settled_dtypes) and self._mix(input_dtypes, attrs) not in self._natural
+
+    def note_trial(
+        self, input_dtypes: Sequence[str | None], attrs: Mapping[str, Any], natural: Sequence[str]
+    ) -> None:
+        self._natural[self._mix(input_dtypes, attrs)] = natural
+
+    def _mix(self, input_dtypes: Sequence[str | None], attrs: Mapping[str, Any]) -> object:
+        return tuple(self.padded(input_dtypes)), repr(sorted(attrs.items()))
 
     def _dtypes_by_signature(self, padded: Sequence[str | None], count: int) -> tuple[str, ...]:
         signature = self.signature()
@@ -215,7 +248,7 @@ class Operator:
                 require(port.optional, f"input {port.name} is required")
             elif dtype not in port.dtypes:
                 raise InvalidInput(f"input {port.name} cannot be {dtype}; it takes {', '.join(port.dtypes)}")
-            elif groups.setdefault(port.group, dtype) != dtype:
+            elif groups.setdefault(port.group, dtype) != dtype and not self.is_users:
                 raise InvalidInput(
                     f"input {port.name} must be {groups[port.group]} like the others, not {dtype}"
                 )

@@ -9,6 +9,15 @@ from typing import Any
 from opconform import dtypes
 
 INDEX_TYPES = ("int32", "int64")
+HOLD_A_DTYPE = {
+    "to",
+    "dtype",
+    "stash_type",
+    "output_dtype",
+    "precision",
+    "softmax_precision",
+    "output_datatype",
+}
 
 
 @dataclass(frozen=True)
@@ -115,19 +124,28 @@ def _default(proto: Any) -> Any:
     return value.decode() if isinstance(value, bytes) else value
 
 
-def function_signature(function: Callable[..., Any], outputs: Sequence[str]) -> Signature:
-    """For an operator beyond ONNX: positional parameters are inputs, and keyword-only ones attributes."""
+def function_signature(
+    function: Callable[..., Any], outputs: Sequence[str], mixed: bool = False
+) -> Signature:
+    """For an operator beyond ONNX: positional parameters are inputs, and keyword-only ones attributes.
+
+    They are floats of one dtype, or with `mixed` of any dtypes.
+    """
+
+    def port(name: str, optional: bool = False, variadic: bool = False) -> Port:
+        return Port(name, dtypes.ALL if mixed else dtypes.FLOATS, name if mixed else "T", optional, variadic)
+
     inputs, attributes = [], {}
     for name, parameter in inspect.signature(function).parameters.items():
         has_default = parameter.default is not parameter.empty
         if parameter.kind is not parameter.KEYWORD_ONLY:
             variadic = parameter.kind is parameter.VAR_POSITIONAL
-            inputs.append(Port(name, dtypes.FLOATS, "T", optional=has_default, variadic=variadic))
+            inputs.append(port(name, has_default, variadic))
         elif name != "outputs":
             default = parameter.default if has_default else None
             kind = {bool: "bool", int: "int", float: "float", str: "string"}.get(type(default), "any")
             attributes[name] = Attribute(name, kind, default, required=not has_default)
-    return Signature(tuple(inputs), tuple(Port(name, dtypes.FLOATS, "T") for name in outputs), attributes)
+    return Signature(tuple(inputs), tuple(map(port, outputs)), attributes)
 
 
 @functools.cache

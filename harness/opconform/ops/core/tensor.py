@@ -8,10 +8,6 @@ from opconform.dtypes import Array
 from opconform.ops.core.catalogue import op
 
 
-class NoTruthValue(TypeError):
-    """A definition branches on a tensor's elements."""
-
-
 class Evaluation(Protocol):
     def constant(self, value: Any, dtype: str) -> "Tensor": ...
 
@@ -21,7 +17,15 @@ class Evaluation(Protocol):
 
 
 def _operation(name: str, swapped: bool = False) -> Callable[..., "Tensor"]:
-    return lambda *operands: getattr(op, name)(*operands[:: -1 if swapped else 1])
+    return lambda *operands: getattr(op, name)(*_alike(*operands)[:: -1 if swapped else 1])
+
+
+def _alike(a: "Tensor", *others: Any) -> tuple[Any, ...]:
+    """Python's operators promote where one operand is a float, as array libraries do. `op` never does."""
+    if others and isinstance(b := others[0], Tensor) and a.dtype != b.dtype:
+        floats = [x.dtype for x in (a, b) if dtypes.is_float(x.dtype)]
+        return (a.to(dtypes.promoted(*floats)), b.to(dtypes.promoted(*floats))) if floats else (a, b)
+    return a, *others
 
 
 class Tensor:
@@ -87,11 +91,14 @@ class Tensor:
 
     def __bool__(self) -> bool:
         if not self.is_optional:
-            raise NoTruthValue("a tensor is neither true nor false; choose between elements with op.Where")
+            raise TypeError("a tensor is neither true nor false; choose between elements with op.Where")
         return True
 
+    def __iter__(self) -> Any:
+        raise TypeError("a tensor cannot be unpacked; for two outputs of an operator, pass it outputs=2")
+
     def __eq__(self, other: Any) -> Any:
-        return NotImplemented if other is None else op.Equal(self, other)
+        return NotImplemented if other is None else op.Equal(*_alike(self, other))
 
     def __ne__(self, other: Any) -> Any:
         return NotImplemented if other is None else ~(self == other)

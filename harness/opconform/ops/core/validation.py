@@ -22,6 +22,10 @@ class TooLarge(Exception):
     """The input may be valid, but a tensor would be past the harness's limit."""
 
 
+class CannotFollow(Exception):
+    """A reference written in a framework does something that has no bound, such as drawing random numbers."""
+
+
 def require(condition: object, otherwise: str) -> None:
     if not condition:
         raise InvalidInput(otherwise)

@@ -4,13 +4,36 @@ import math
 
 import numpy as np
 
-from opconform.ops.accuracy import EXACT, Error, clear_of_poles, coarsest_rounding, unspecified, widened
+from opconform.ops.accuracy import (
+    EXACT,
+    Error,
+    clear_of_poles,
+    coarsest_rounding,
+    revised,
+    unspecified,
+    widened,
+)
 from opconform.ops.core import Tensor, checked_axis, composite, op, zero_gradient
 from opconform.ops.reductions.logarithms import exp_of_shifted, peak_of
+
+_MASKED = -60_000.0  # near the lowest float16
 
 
 def shifted(x: Tensor, axis: int) -> Tensor:
     return x - peak_of(x, (checked_axis(axis, x.ndim),))
+
+
+def _with_masks_settled(x: Tensor, axis: int) -> Tensor:
+    """A score plus its dtype's lowest number may or may not overflow, and has no weight either way."""
+
+    def error() -> Error:
+        if x.error.exact or not np.fmin.reduce(x.array, None, initial=0) < _MASKED:
+            return x.error
+        is_far_below = x.array < np.minimum(2 * x.array.max(axis, keepdims=True), _MASKED)
+        counts = ~(is_far_below & (x.error.reach < np.abs(x.array) / 4))
+        return x.error.map(lambda part: part * counts)
+
+    return revised(x, error)
 
 
 def _open_beside_infinity(y: Tensor, x: Tensor, axis: int) -> Tensor:
@@ -41,6 +64,7 @@ def _softmax_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int) -> Tensor:
 @composite("Softmax", since=13, wide=True, gradient=_softmax_gradient)
 def softmax(x: Tensor, *, axis: int) -> Tensor:
     """exp(x - max) / Σ exp(x - max)."""
+    x = _with_masks_settled(x, checked_axis(axis, x.ndim))
     weights = exp_of_shifted(shifted(x, axis), x)
     total = weights.sum([axis])
     return _open_beside_infinity(clear_of_poles(weights / total, total), x, axis)

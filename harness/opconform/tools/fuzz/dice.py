@@ -6,10 +6,9 @@ from random import Random
 from typing import Any
 
 from opconform import dtypes
-from opconform.casefile.draw import edge_values
-from opconform.casefile.keys.attributes import HOLD_A_DTYPE
+from opconform.casefile.keys.elements import edge_values
 from opconform.casefile.model import Values
-from opconform.ops.core.signature import Attribute
+from opconform.ops.core.signature import HOLD_A_DTYPE, Attribute
 
 _ROUND_NUMBERS = (0, 0.25, 0.5, 1, 1.5, 2, 3, 6, -0.5, -1, -2)
 _CONSTANTS = (0, 0, 0, 1, 1, 1, 1, 2, -1, 3)

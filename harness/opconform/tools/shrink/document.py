@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.casefile.keys.attributes import HOLD_A_DTYPE
 from opconform.casefile.load import load_mapping
 from opconform.casefile.model import BadFile, Case, Input, Values
 from opconform.casefile.text.yaml_writer import dump
 from opconform.model.graph import Node
 from opconform.model.tolerance import Tolerance
+from opconform.ops.core.signature import HOLD_A_DTYPE
 
 Document = dict[str, Any]
 

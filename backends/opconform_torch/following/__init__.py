@@ -1,0 +1,1 @@
+"""Following a torch function's ATen operations into the catalogue's operators."""

@@ -1,0 +1,121 @@
+"""One call of an ATen operation, or of a custom autograd function."""
+
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
+
+import opconform
+from opconform import CannotFollow, dtypes
+from opconform.dtypes import Array
+from opconform_torch.arrays import array_of, as_complex, as_real, host_tensor
+
+_NOT_THE_USERS = tuple(
+    Path(file).parent for file in (torch.__file__, opconform.__file__, Path(__file__).parent)
+)
+
+
+def users_line() -> str:
+    for frame, line in traceback.walk_stack(None):
+        if not any(map(Path(frame.f_code.co_filename).is_relative_to, _NOT_THE_USERS)):
+            return f"{frame.f_code.co_filename}:{line}"
+    return ""
+
+
+def tensors_in(nested: Any) -> list[torch.Tensor]:
+    return [leaf for leaf in tree_leaves(nested) if isinstance(leaf, torch.Tensor)]
+
+
+def real_dtype(tensor: torch.Tensor) -> str:
+    """Its own, or that of a complex number's parts."""
+    name = str(tensor.dtype.to_real() if tensor.is_complex() else tensor.dtype).removeprefix("torch.")
+    if name not in dtypes.ALL or tensor.layout != torch.strided:
+        what = name if name not in dtypes.ALL else tensor.layout
+        raise CannotFollow(f"{users_line()}: opconform has no {what} tensors")
+    return name
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    function: Callable[..., Any]
+    args: Sequence[Any]
+    kwargs: Mapping[str, Any]
+    written: Sequence[torch.Tensor] = ()  # the operands that it changes
+
+    @property
+    def operands(self) -> list[torch.Tensor]:
+        return tensors_in((self.args, self.kwargs))
+
+    def run(self) -> Any:
+        return self.function(*self.args, **self.kwargs)
+
+    def results(self, returned: Any) -> list[torch.Tensor]:
+        others = [y for y in tensors_in(returned) if not any(y is x for x in self.written)]
+        return [*self.written, *others]
+
+
+class OnArrays:
+    """An operation as torch computes it on the CPU. It keeps none of the operation's tensors.
+
+    If the floats that it is given are float64, so is any dtype among its arguments.
+    """
+
+    def __init__(self, operation: Operation) -> None:
+        operands = operation.operands
+        self._name, self._function, self._line = operation.name, operation.function, users_line()
+        self._complex = [x.is_complex() for x in operands]
+        self._written = [next(i for i, x in enumerate(operands) if x is y) for y in operation.written]
+        places = iter(range(len(operands)))
+        self._arguments = tree_map_only(
+            torch.Tensor, lambda x: _Place(next(places)), (operation.args, operation.kwargs)
+        )
+
+    def compute(self, output: int, arrays: Sequence[Array]) -> Array:
+        with torch.no_grad():
+            return array_of(self._result(output, [host_tensor(np.array(array)) for array in arrays]))
+
+    def pull_back(self, output: int, upstream: Array, arrays: Sequence[Array], index: int) -> Array:
+        tensors = [host_tensor(np.array(array)) for array in arrays]
+        with torch.enable_grad():
+            leaf = tensors[index].requires_grad_()
+            y = self._result(output, tensors)
+            if not y.requires_grad:
+                return np.zeros(leaf.shape)
+            try:
+                (found,) = torch.autograd.grad(
+                    y, leaf, host_tensor(np.array(upstream)), materialize_grads=True
+                )
+            except RuntimeError as error:
+                raise CannotFollow(f"{self._line}: torch has no gradient of {self._name}: {error}") from None
+        return array_of(found.to_dense())
+
+    def _result(self, output: int, tensors: Sequence[torch.Tensor]) -> torch.Tensor:
+        """Raises ValueError."""
+        is_wide = all(x.dtype == torch.float64 for x in tensors if x.is_floating_point())
+        given = [as_complex(x) if pair else x for x, pair in zip(tensors, self._complex)]
+        given = [x.clone() if index in self._written else x for index, x in enumerate(given)]
+        args, kwargs = tree_map(
+            lambda x: given[x.index] if isinstance(x, _Place) else _on_the_cpu(x, is_wide), self._arguments
+        )
+        operation = Operation(self._name, self._function, args, kwargs, [given[i] for i in self._written])
+        try:
+            return as_real(operation.results(operation.run())[output])
+        except (RuntimeError, IndexError) as error:
+            raise ValueError(str(error).partition("\n")[0]) from None
+
+
+@dataclass(frozen=True)
+class _Place:
+    index: int
+
+
+def _on_the_cpu(argument: Any, is_wide: bool) -> Any:
+    if is_wide and isinstance(argument, torch.dtype) and (argument.is_complex or argument.is_floating_point):
+        return torch.complex128 if argument.is_complex else torch.float64
+    return torch.device("cpu") if isinstance(argument, torch.device) else argument

@@ -1,0 +1,184 @@
+"""Operations on each element."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from opconform import Tensor, dtypes, op
+
+
+def cast(x: Any, dtype: str) -> Any:
+    """A Python number stays one, and takes the dtype of the tensor that it meets."""
+    return x.to(dtype) if isinstance(x, Tensor) else x
+
+
+def as_tensor(x: Any, dtype: str, beside: Tensor) -> Tensor:
+    return x.to(dtype) if isinstance(x, Tensor) else beside.constant(x, dtype)
+
+
+def wide(x: Tensor, dtype: str) -> Tensor:
+    """For an operation that is one step to torch, and several here."""
+    return x.to(dtypes.working(dtype))
+
+
+def _holding(dtype: str, *operands: Any) -> str:
+    """torch applies a Python number to 16-bit floats in float32, which matters outside their range."""
+    if dtype != "float16":
+        return dtype
+    form, numbers = dtypes.FORMATS[dtype], [abs(x) for x in operands if not isinstance(x, Tensor) and x]
+    return (
+        dtype
+        if all(form.smallest_normal <= x <= form.largest or x == math.inf for x in numbers)
+        else "float32"
+    )
+
+
+def _unary(name: str) -> Callable[..., Tensor]:
+    return lambda x, *, to: getattr(op, name)(x.to(to))
+
+
+def _binary(name: str) -> Callable[..., Tensor]:
+    def rule(x: Any, other: Any, *, to: str) -> Tensor:
+        to = _holding(to, x, other)
+        return getattr(op, name)(cast(x, to), cast(other, to))
+
+    return rule
+
+
+_add, _sub, _mul, _div = map(_binary, ("Add", "Sub", "Mul", "Div"))
+
+
+def scaled(x: Any, factor: Any, to: str) -> Any:
+    return cast(x, to) if factor == 1 else _mul(x, factor, to=to) if isinstance(x, Tensor) else x * factor
+
+
+def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[..., Tensor]:
+    return lambda x, other, *, common: compare(cast(x, common), cast(other, common))
+
+
+def _logical(name: str) -> Callable[..., Tensor]:
+    return lambda x, other: getattr(op, name)(x.to("bool"), other.to("bool"))
+
+
+def _bitwise(name: str) -> Callable[..., Tensor]:
+    return lambda x, other, *, to: _binary(name if to == "bool" else f"Bitwise{name}")(x, other, to=to)
+
+
+def _divide(x: Any, other: Any, rounding_mode: str | None = None, *, to: str) -> Tensor | None:
+    if rounding_mode is None:
+        return _div(x, other, to=to)
+    if not dtypes.is_float(to):
+        return None
+    return (op.Floor if rounding_mode == "floor" else _truncated)(_div(x, other, to=to))
+
+
+def _truncated(x: Tensor) -> Tensor:
+    return op.Where(x < 0, op.Ceil(x), op.Floor(x))
+
+
+def _power(x: Any, exponent: Any, *, to: str) -> Tensor | None:
+    if not isinstance(exponent, Tensor) and exponent in (2, 0.5, -0.5):
+        x = x.to(to)
+        return x * x if exponent == 2 else op.Sqrt(x) if exponent > 0 else _rsqrt(x, to=to)
+    # torch rounds a 16-bit tensor of exponents again in the gradient.
+    if not dtypes.is_float(to) or (
+        to in dtypes.HALVES and isinstance(x, Tensor) and isinstance(exponent, Tensor)
+    ):
+        return None
+    # An exponent is not rounded to 16 bits, where 1/3 would be far off.
+    beside, within = x if isinstance(x, Tensor) else exponent, dtypes.working(to)
+    return op.Pow(as_tensor(cast(x, to), within, beside), as_tensor(exponent, within, beside))
+
+
+def _rsqrt(x: Tensor, *, to: str) -> Tensor:
+    return op.Reciprocal(op.Sqrt(wide(x, to)))
+
+
+def _clamp(x: Tensor, min: Any = None, max: Any = None, *, to: str) -> Tensor:
+    x = x.to(to)
+    if not any(isinstance(limit, Tensor) for limit in (min, max)):
+        return op.Clip(x, min, max)
+    x = x if min is None else op.Max(x, cast(min, to))
+    return x if max is None else op.Min(x, cast(max, to))
+
+
+def _where(condition: Tensor, self: Any, other: Any, *, to: str) -> Tensor:
+    return op.Where(condition.to("bool"), as_tensor(self, to, condition), as_tensor(other, to, condition))
+
+
+def _softplus(x: Tensor, beta: float = 1, threshold: float = 20, *, to: str) -> Tensor:
+    x = wide(x, to)
+    smooth = op.Softplus(x) if beta == 1 else op.Softplus(x * beta) / beta
+    # Past the usual threshold the two differ by less than float32 shows.
+    return smooth if threshold >= 20 and to != "float64" else op.Where(x * beta > threshold, x, smooth)
+
+
+def _elu(x: Tensor, alpha: float = 1, scale: float = 1, *, to: str) -> Tensor:
+    return op.Elu(x, alpha=alpha) if scale == 1 else op.Selu(x, alpha=alpha, gamma=scale)
+
+
+def _glu(x: Tensor, dim: int = -1) -> Tensor:
+    value, gate = op.Split(x, [x.shape[dim] // 2] * 2, axis=dim, outputs=2)
+    return value * op.Sigmoid(gate)
+
+
+def _lerp(x: Tensor, end: Tensor, weight: Any, *, to: str) -> Tensor:
+    """Past halfway torch starts from the other end, so the errors of both ends count."""
+    within = to if isinstance(weight, Tensor) else dtypes.working(to)  # its gradient is rounded on the way
+    x, end, weight = x.to(within), end.to(within), cast(weight, within)
+    return x * (1 - weight) + end * weight
+
+
+def _added_to(combine: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def rule(x: Tensor, tensor1: Tensor, tensor2: Tensor, value: Any = 1, *, to: str) -> Tensor:
+        return _add(x, scaled(combine(tensor1, tensor2, to=to), value, to), to=to)
+
+    return rule
+
+
+_SAME_NAME = (
+    "Abs Neg Exp Expm1 Log Log1p Sqrt Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Erf "
+    "Sigmoid Relu Floor Ceil Round Sign Reciprocal Mish HardSwish"
+)
+RULES = {
+    **{name.lower(): _unary(name) for name in _SAME_NAME.split()},
+    "add": lambda x, other, alpha=1, *, to: _add(x, scaled(other, alpha, to), to=to),
+    "sub": lambda x, other, alpha=1, *, to: _sub(x, scaled(other, alpha, to), to=to),
+    "rsub": lambda x, other, alpha=1, *, to: _sub(other, scaled(x, alpha, to), to=to),
+    "mul": _mul,
+    "div": _divide,
+    "floor_divide": lambda x, other, *, to: _divide(x, other, "floor", to=to),
+    "maximum": _binary("Max"),
+    "minimum": _binary("Min"),
+    "pow": _power,
+    "rsqrt": _rsqrt,
+    "trunc": _truncated,
+    "exp2": lambda x, *, to: _power(2, x, to=to),
+    "log2": lambda x, *, to: op.Log(wide(x, to)) / math.log(2),
+    "log10": lambda x, *, to: op.Log(wide(x, to)) / math.log(10),
+    "lerp": _lerp,
+    "addcmul": _added_to(_mul),
+    "addcdiv": _added_to(_div),
+    "clamp": _clamp,
+    "clamp_min": lambda x, min, *, to: _clamp(x, min, to=to),
+    "clamp_max": lambda x, max, *, to: _clamp(x, None, max, to=to),
+    "hardtanh": lambda x, min_val=-1, max_val=1: op.Clip(x, min_val, max_val),
+    "silu": _unary("Swish"),
+    "gelu": lambda x, approximate="none": op.Gelu(x, approximate=approximate),
+    "hardsigmoid": lambda x: op.HardSigmoid(x, alpha=1 / 6, beta=0.5),
+    "leaky_relu": lambda x, negative_slope=0.01: op.LeakyRelu(x, alpha=negative_slope),
+    "log_sigmoid": lambda x: -op.Softplus(-x),
+    "softplus": _softplus,
+    "elu": _elu,
+    "glu": _glu,
+    "where": _where,
+    "masked_fill": lambda x, mask, value, *, to: _where(mask, value, x, to=to),
+    **{name: _comparison(getattr(operator, name)) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
+    **{f"logical_{name.lower()}": _logical(name) for name in ("And", "Or", "Xor")},
+    **{f"bitwise_{name.lower()}": _bitwise(name) for name in ("And", "Or", "Xor")},
+    "logical_not": lambda x: ~x.to("bool"),
+    "bitwise_not": lambda x: ~x if x.dtype == "bool" else op.BitwiseNot(x),
+    "isnan": lambda x: op.IsNaN(x),
+    "isinf": lambda x: op.IsInf(x),
+}

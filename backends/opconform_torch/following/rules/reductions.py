@@ -1,0 +1,108 @@
+"""Operations along axes."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from opconform import Tensor, dtypes, op
+
+
+def _axes(x: Tensor, dim: Any) -> list[int]:
+    listed = [dim] if isinstance(dim, int) else dim or range(x.ndim)
+    return [axis % x.ndim for axis in listed] if x.ndim else []
+
+
+def _reduction(name: str) -> Callable[..., Tensor]:
+    def rule(x: Tensor, dim: Any = None, keepdim: bool = False, *, to: str) -> Tensor:
+        return getattr(op, name)(x.to(to), _axes(x, dim))
+
+    return rule
+
+
+def _truth(name: str) -> Callable[..., Tensor | None]:
+    def rule(x: Tensor, dim: Any = None, keepdim: bool = False) -> Tensor | None:
+        return None if dim == [] else getattr(op, name)(x.to("bool"), _axes(x, dim))
+
+    return rule
+
+
+def _position(name: str) -> Callable[..., Tensor]:
+    def rule(x: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
+        return getattr(op, name)(x.reshape([x.size]) if dim is None else x, axis=dim or 0)
+
+    return rule
+
+
+def _extreme(name: str) -> Callable[..., Any]:
+    def rule(x: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
+        value = getattr(op, f"Reduce{name}")(x, _axes(x, dim))
+        return value if dim is None else (value, _position(f"Arg{name}")(x, dim))
+
+    return rule
+
+
+def _moments(x: Tensor, dim: Any, correction: float | None) -> tuple[Tensor, Tensor]:
+    axes = _axes(x, dim)
+    mean = op.ReduceMean(x, axes)
+    count = math.prod(x.shape[axis] for axis in axes) - (1 if correction is None else correction)
+    centred = (x - mean).to("float32" if x.dtype == "float16" else x.dtype)  # for the range
+    return op.ReduceSumSquare(centred, axes) / max(count, 0), mean
+
+
+def _spread(finish: Callable[[Tensor, Tensor], Any]) -> Callable[..., Any]:
+    return lambda x, dim=None, correction=None, keepdim=False: finish(*_moments(x, dim, correction))
+
+
+def _norm(x: Tensor, ord: float = 2, dim: Any = None, keepdim: bool = False, *, to: str) -> Tensor | None:
+    if ord == math.inf:
+        return op.ReduceMax(abs(x.to(to)), _axes(x, dim))
+    return _reduction(f"ReduceL{int(ord)}")(x, dim, to=to) if ord in (1, 2) else None
+
+
+def _top(
+    x: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True
+) -> tuple[Tensor, Tensor]:
+    how = {"axis": dim, "largest": int(largest), "sorted": int(sorted), "outputs": 2}
+    # torch promises no order among equals. A product has a rounding, and so leaves their order open.
+    ranked = x.to("float64") * 1 if dtypes.is_float(x.dtype) else x
+    return op.TopK(ranked, [k], **how)
+
+
+def _sort(x: Tensor, stable: bool | None = None, dim: int = -1, descending: bool = False) -> Any:
+    if not x.ndim:
+        return None
+    if stable:
+        return op.TopK(x, [x.shape[dim]], axis=dim, largest=int(descending), outputs=2)
+    return _top(x, x.shape[dim], dim, descending)
+
+
+def _softmax(name: str) -> Callable[..., Tensor]:
+    return lambda x, dim, half_to_float=False, *, to: getattr(op, name)(x.to(to), axis=dim)
+
+
+RULES = {
+    "sum": _reduction("ReduceSum"),
+    "mean": _reduction("ReduceMean"),
+    "prod": _reduction("ReduceProd"),
+    "amax": _reduction("ReduceMax"),
+    "amin": _reduction("ReduceMin"),
+    "logsumexp": _reduction("ReduceLogSumExp"),
+    "any": _truth("ReduceMax"),
+    "all": _truth("ReduceMin"),
+    "max": _extreme("Max"),
+    "min": _extreme("Min"),
+    "argmax": _position("ArgMax"),
+    "argmin": _position("ArgMin"),
+    "var": _spread(lambda variance, mean: variance),
+    "std": _spread(lambda variance, mean: op.Sqrt(variance)),
+    "var_mean": _spread(lambda variance, mean: (variance, mean)),
+    "std_mean": _spread(lambda variance, mean: (op.Sqrt(variance), mean)),
+    "linalg_vector_norm": _norm,
+    "topk": _top,
+    "sort": _sort,
+    "cumsum": lambda x, dim, *, to: op.CumSum(x.to(to), dim),
+    "cumprod": lambda x, dim, *, to: op.CumProd(x.to(to), dim),
+    "logcumsumexp": lambda x, dim: op.LogCumSumExp(x, axis=dim),
+    "_softmax": _softmax("Softmax"),
+    "_log_softmax": _softmax("LogSoftmax"),
+}

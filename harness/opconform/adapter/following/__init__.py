@@ -1,0 +1,1 @@
+"""References that users have written in a framework."""

@@ -1,0 +1,70 @@
+"""What `assert_conforms` needs of NumPy. The names are those of `opconform_torch.functions`."""
+
+import contextlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from opconform.dtypes import Array
+from opconform.model.layouts import strided_copy
+
+VERSION = np.__version__
+
+
+def is_tensor(value: Any) -> bool:
+    return isinstance(value, np.ndarray | np.generic)
+
+
+array = np.asarray
+
+
+def tensor(values: Array, like: Any = None) -> Array:
+    return values
+
+
+def is_complex(tensor: Array) -> bool:
+    return False
+
+
+def wants_gradient(tensor: Array) -> bool:
+    return False
+
+
+def device_of(tensor: Array) -> str:
+    return "cpu"
+
+
+def parameters(function: Any) -> dict[str, Array]:
+    return {}
+
+
+def signature_source(function: Any) -> Any:
+    return function
+
+
+def copies(tensors: Mapping[str, Array]) -> dict[str, Array]:
+    return {
+        name: strided_copy(x) if x.ndim and min(x.strides) > 0 else np.array(x) for name, x in tensors.items()
+    }
+
+
+def window(buffer: Array, place: Any) -> Array:
+    view: Array = place.within(buffer)
+    return view
+
+
+def as_argument(copy: Array, original: Array) -> tuple[Array, Array]:
+    return copy, copy
+
+
+def overwrite(tensor: Array, values: Array) -> None:
+    tensor[...] = values
+
+
+def with_gradients(enabled: bool) -> contextlib.nullcontext[None]:
+    return contextlib.nullcontext()
+
+
+def allocating_by(allocate: Callable[..., Any]) -> contextlib.nullcontext[None]:
+    return contextlib.nullcontext()

@@ -1,0 +1,81 @@
+"""From the way that a case gives a tensor's values to the values."""
+
+import functools
+import math
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.casefile.keys.literals import filled, integer_range
+from opconform.casefile.keys.values import default_values, stored_array
+from opconform.casefile.model import Values
+from opconform.dtypes import Array
+
+
+def elements(values: Values, size: int, dtype: str, random: Any) -> Array:
+    kind, arguments = values.kind, values.arguments
+    if kind == "special":
+        ordinary = elements(arguments or default_values(dtype), size, dtype, random)
+        chosen = values.scattered or edge_values(dtype)
+        # More edge values than listed ones, so that those of two inputs often meet.
+        share = size // (4 if values.scattered else 2)
+        return _scattered(
+            ordinary, dtypes.convert(filled(chosen, (len(chosen),), dtype), dtype), share, random
+        )
+    if kind == "values":
+        return dtypes.convert(filled(arguments, (size,), dtype), dtype)
+    if kind == "file":
+        return np.resize(_converted(np.array(stored_array(arguments)).ravel(), dtype), size)
+    first, second = arguments
+    if kind == "randint":
+        drawn = random.integers(first, second, size, np.uint64 if dtype == "uint64" else np.int64)
+        return dtypes.convert(drawn, dtype)
+    if kind == "normal":
+        return _rounded(random.normal(first, second, size), dtype)
+    spread = random.uniform if kind == "uniform" else np.linspace
+    scale = 1 if abs(second - first) < 1e300 else 4  # the width of float64's range is past that range
+    return _rounded(scale * spread(first / scale, second / scale, size), dtype)
+
+
+def _rounded(numbers: Array, dtype: str) -> Array:
+    if dtypes.is_float(dtype):
+        return dtypes.convert(numbers, dtype)
+    low, high = integer_range(dtype)
+    numbers = np.rint(numbers)
+    # The highest 64-bit integers are not floats, so they cannot be clipped to.
+    above = numbers >= high
+    rounded = np.where(above, 0, np.maximum(numbers, low)).astype(dtype)
+    rounded[above] = high
+    return rounded
+
+
+def _converted(stored: Array, dtype: str) -> Array:
+    if not dtypes.is_float(dtype) and stored.size:
+        low, high = integer_range(dtype)
+        stored = dtypes.widest(stored)
+        whole = stored.dtype.kind != "f" or (stored == np.rint(stored)).all()
+        if not (whole and low <= stored.min().item() and stored.max().item() <= high):
+            raise ValueError(f"the file holds values that do not fit {dtype}")
+    return dtypes.convert(stored, dtype)
+
+
+def _scattered(ordinary: Array, chosen: Array, share: int, random: np.random.Generator) -> Array:
+    """`share` of the elements are replaced, or as many as it takes for each of `chosen` to appear."""
+    count = min(ordinary.size, max(len(chosen), share))
+    places = random.choice(ordinary.size, count, replace=False)
+    ordinary[places] = random.permutation(chosen)[np.arange(count) % len(chosen)]
+    return ordinary
+
+
+@functools.cache
+def edge_values(dtype: str) -> tuple[Any, ...]:
+    if form := dtypes.FORMATS.get(dtype):
+        largest_subnormal = form.smallest_normal - form.smallest
+        square_overflows, square_underflows = 2 * math.sqrt(form.largest), math.sqrt(form.smallest) / 2
+        magnitudes = [0.0, 1.0, math.inf, form.largest, form.smallest_normal, form.smallest]
+        magnitudes += [largest_subnormal, square_overflows, square_underflows]
+        return (math.nan, *(sign * magnitude for magnitude in magnitudes for sign in (1, -1)))
+    low, high = integer_range(dtype)
+    candidates = (low, low + 1, high - 1, high, 0, 1, -1, 2**24 + 1, 2**53 + 1)
+    return tuple(dict.fromkeys(value for value in candidates if low <= value <= high))

@@ -1,0 +1,100 @@
+"""`assert_conforms`: a kernel against a reference that the user already has, in the caller's process."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from opconform.adapter.kernels.registry import operator_name
+from opconform.frontends.conforms.arguments import Arguments
+from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.listening import LISTENERS, Listener
+from opconform.model.result import Result
+from opconform.ops import Operator, lookup
+from opconform.ops.accuracy.precision import FULL, Precision
+from opconform.report.file_names import unique_file_name
+
+__tracebackhide__ = True
+
+
+class WeakPass(UserWarning):
+    """A pass that a plainly wrong kernel would have had too."""
+
+
+def assert_conforms(
+    kernel: Callable[..., Any],
+    reference: Callable[..., Any] | str,
+    args: Sequence[Any],
+    kwargs: Mapping[str, Any] | None = None,
+    *,
+    precision: Precision = FULL,
+    may_modify: Iterable[str | int] = (),
+    backward: bool | None = None,
+    thorough: bool = False,
+    seed: int = 0,
+    save: str | PathLike[str] | None = None,
+) -> list[Result]:
+    """Raise AssertionError unless `kernel(*args, **kwargs)` is as right as rounding allows.
+
+    `reference` is a torch function or module, or an operator's name. Gradients are checked for tensors with
+    `requires_grad`, under an upstream gradient that is drawn with `seed`. `may_modify` lists positions or
+    names of arguments, and "upstream". `thorough` also tries other layouts, guard zones and reused buffers.
+    `save` is a folder to write a failure to, as a case. The caller's tensors are left as they were.
+
+    Raises CannotFollow for a reference that has no bound.
+    """
+    if not isinstance(precision, Precision):
+        raise TypeError(f'precision must be like Precision(products="bfloat16"), not {precision!r}')
+    known = lookup(operator_name(reference)) if isinstance(reference, str) else reference
+    arguments = Arguments(args if isinstance(args, tuple | list) else [args], kwargs or {}, known, kernel)
+    examination = Examination(kernel, known, arguments, precision, may_modify, backward, seed)
+    name = known.name if isinstance(known, Operator) else _name_of(kernel, reference)
+    listener = LISTENERS[-1] if LISTENERS else Listener("", name, None)
+    about = _about(listener, name)
+    results = examination.results(about, thorough)
+    failures = [result for result in results if result.unexpected]
+    folder = Path(save) if save else listener.saves_to and listener.saves_to / unique_file_name(about["id"])
+    if failures and folder and not failures[0].params:
+        results = _saved(examination, results, folder)
+    listener.results += results
+    listener.backend = _described(examination)
+    if failures:
+        raise AssertionError("\n".join(result.message for result in results if result.unexpected))
+    for reason in dict.fromkeys(result.weak_reason for result in results if result.weak):
+        warnings.warn(f"{name} passes, but {reason}", WeakPass, stacklevel=2)
+    return results
+
+
+def _name_of(*functions: Any) -> str:
+    """A class stands for its module, and for its `apply`."""
+    for function in functions:
+        owner = getattr(function, "func", function)  # of a partial
+        owner = getattr(owner, "__self__", None) or owner
+        if (name := getattr(owner, "__name__", type(owner).__name__)).isidentifier():
+            return str(name)
+    return "kernel"
+
+
+def _about(listener: Listener, name: str) -> dict[str, Any]:
+    listener.calls += 1
+    case = listener.test + (f"#{listener.calls}" if listener.calls > 1 else "")
+    prefix = f"{listener.file}::{case}" if listener.file else case
+    return {"id": prefix, "file": listener.file, "case": case, "op": name, "family": "custom"}
+
+
+def _described(examination: Examination) -> dict[str, Any]:
+    framework = examination.arguments.framework
+    first = next(iter({**examination.arguments.tensors, **examination.followed.captured}.values()))
+    return {"version": framework.VERSION, "device": framework.device_of(first), "precision": {}}
+
+
+def _saved(examination: Examination, results: list[Result], folder: Path) -> list[Result]:
+    from opconform.frontends.conforms.saving import save
+
+    try:
+        rerun, trouble = save(examination, folder), ""
+    except (OSError, ValueError) as error:
+        rerun, trouble = "", f"\nit cannot be saved as a case: {error}"
+    return [replace(r, rerun=rerun, reason=r.reason + trouble) if r.unexpected else r for r in results]

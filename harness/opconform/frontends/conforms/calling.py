@@ -1,0 +1,158 @@
+"""Calling a user's kernel, forward and backward, and observing what it does."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter.execution import modified
+from opconform.dtypes import Array
+from opconform.frontends.conforms.arguments import Arguments, matched
+from opconform.frontends.conforms.buffers import Copies
+from opconform.frontends.conforms.reference import Followed
+from opconform.model.graph import Program, gradient_name, upstream_name
+from opconform.model.observation import Sample
+from opconform.model.placement import GUARDED, PLACEMENTS
+
+__tracebackhide__ = True
+
+_WORDS = {
+    GUARDED: "with NaN around each tensor, and in each that it allocates empty",
+    "transposed": "on tensors that are stored with their axes reversed",
+    "strided": "on tensors with gaps between their elements",
+    "padded": "on tensors with gaps between their rows",
+    "unaligned": "on tensors that start one element past an aligned address",
+    "reused": "on buffers that held other values in an earlier call",
+    "no_grad": "under no_grad",
+}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One way of calling."""
+
+    name: str = ""
+    layout: str | None = None
+    reused: bool = False  # its buffers have held other values in an earlier call
+    gradients: bool = True  # whether autograd is recording
+
+    @property
+    def words(self) -> str:
+        return _WORDS[self.name]
+
+    @property
+    def may_be_refused(self) -> bool:
+        return self.reused or self.layout not in (None, GUARDED)
+
+
+USUAL = Variant()
+
+
+def thorough_variants(arguments: Arguments, has_backward: bool) -> Iterator[Variant]:
+    rank = max((x.ndim for x in arguments.tensors.values()), default=0)
+    yield from (Variant(layout, layout) for layout, lowest in PLACEMENTS.items() if rank >= lowest)
+    yield Variant("reused", GUARDED, reused=True)
+    if has_backward:
+        yield Variant("no_grad", gradients=False)
+
+
+class KernelCall:
+    """A kernel's own tensors, such as a module's parameters, are put back as they were when it is closed."""
+
+    def __init__(
+        self, kernel: Any, arguments: Arguments, captured: Mapping[str, Any], variant: Variant
+    ) -> None:
+        self._kernel, self._arguments, self._variant = kernel, arguments, variant
+        self._framework = framework = arguments.framework
+        self._copies = Copies(framework, variant.layout)
+        pairs = {
+            n: framework.as_argument(x, arguments.tensors[n])
+            for n, x in self._copies.of(arguments.tensors).items()
+        }
+        self.own = arguments.parameters(kernel)
+        self._brought = {name: self.own.get(name, x) for name, x in captured.items()}
+        self._given = {name: given for name, (given, _) in pairs.items()} | self._brought
+        self.leaves = {name: leaf for name, (_, leaf) in pairs.items()} | self._brought
+        self.before = {name: framework.array(x).copy() for name, x in self._given.items()}
+        self.returned: Any = None
+        self.outputs: dict[str, Any] = {}
+        self._faults: list[str] = []
+
+    def close(self) -> None:
+        self._put_back(self._brought)
+
+    def run(self) -> None:
+        if not self._variant.reused:
+            self._call()
+            return
+        for name in self._arguments.tensors:
+            if dtypes.is_float(dtypes.name_of(values := self.before[name])):
+                self._framework.overwrite(self._given[name], np.roll(values, 1))
+        self._call()
+        kept = {n: y for n, y in matched(self.returned, []).items() if self._framework.is_tensor(y)}
+        self._put_back(self._given)
+        earlier = {name: self._array(y) for name, y in kept.items()}
+        self._call()
+        if not modified(self.before, self._now(self._given)):  # else they may rightly be views of its inputs
+            changed = modified(earlier, self._now(kept))
+            self._faults += [f"{name} of an earlier call was overwritten" for name in changed]
+
+    def forward_sample(self, followed: Followed) -> Sample:
+        self.outputs = matched(self.returned, followed.returned)
+        updated = {y: self._after.get(x) for y, x in followed.updates.items()}
+        wanted = {
+            name: y for name, y in {**self.outputs, **updated}.items() if name in followed.program.outputs
+        }
+        values = {name: self._array(y) for name, y in wanted.items() if y is not None}
+        self._left = {name: self._array(x) for name, x in self._given.items()}
+        changed = tuple(x for x in modified(self.before, self._left) if x not in followed.updates.values())
+        self._overruns = tuple(self._copies.overruns())
+        return Sample(0, 0, 0, values, {}, changed, faults=(*self._faults, *self._overruns))
+
+    def backward_sample(self, program: Program) -> Sample:
+        """Gradients that the kernel does not give are missing from it."""
+        framework, sent = self._framework, {}
+        seeds = {name: program.inputs[upstream_name(name)] for name in program.sources}
+        for name, seed in seeds.items():
+            y = self.outputs.get(name)
+            if (
+                framework.is_tensor(y)
+                and framework.wants_gradient(y)
+                and (array := framework.array(y)).shape == seed.shape
+            ):
+                seeds[name] = dtypes.convert(seed, dtypes.name_of(array))
+                sent[name] = self._copies.holding(upstream_name(name), seeds[name], y)
+        with self._guarding():
+            found = framework.gradients(
+                [self.outputs[y] for y in sent], [*sent.values()], [self.leaves[x] for x in program.wrt]
+            )
+        values = {gradient_name(x): self._array(g) for x, g in zip(program.wrt, found) if g is not None}
+        changed = modified(self._left, self._now(self._given))
+        changed += tuple(map(upstream_name, modified({y: seeds[y] for y in sent}, self._now(sent))))
+        overruns = tuple(line for line in self._copies.overruns() if line not in self._overruns)
+        return Sample(0, 0, 0, values, {}, changed, faults=overruns)
+
+    def _call(self) -> None:
+        args, kwargs = self._arguments.with_tensors(self._given)
+        with self._framework.with_gradients(self._variant.gradients), self._guarding():
+            self.returned = self._kernel(*args, **kwargs)
+        self._after = dict(self._arguments.tensors_in(args, kwargs)) | self._brought
+
+    def _guarding(self) -> Any:
+        is_guarded = self._variant == Variant(GUARDED, GUARDED)
+        return (
+            self._framework.allocating_by(self._copies.allocated) if is_guarded else contextlib.nullcontext()
+        )
+
+    def _put_back(self, tensors: Mapping[str, Any]) -> None:
+        for name in modified({name: self.before[name] for name in tensors}, self._now(tensors)):
+            self._framework.overwrite(tensors[name], self.before[name])
+
+    def _now(self, tensors: Mapping[str, Any]) -> dict[str, Array]:
+        return {name: self._framework.array(x) for name, x in tensors.items()}
+
+    def _array(self, value: Any) -> Array:
+        return np.array(self._framework.array(value) if self._framework.is_tensor(value) else value)

@@ -1,0 +1,217 @@
+"""A kernel beside its reference: the calls, and the result of each."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter.execution import modified
+from opconform.adapter.kernels.contract import UPSTREAM
+from opconform.answer.answer import Answer, Demands
+from opconform.answer.solve import Solver
+from opconform.frontends.conforms.arguments import Arguments, outputs_in
+from opconform.frontends.conforms.calling import USUAL, KernelCall, Variant, thorough_variants
+from opconform.frontends.conforms.reference import Followed, follow_function, follow_operator
+from opconform.frontends.listening import LABEL
+from opconform.model.graph import BACKWARD, FORWARD, Program, gradient_name, upstream_name
+from opconform.model.observation import Observation, Sample
+from opconform.model.result import FAIL, MEMORY, NUMERIC, PASS, UNSUPPORTED, Result
+from opconform.ops import Operator
+from opconform.ops.accuracy.precision import FULL, Precision
+from opconform.ops.core import InvalidInput
+from opconform.verdict.judge import judge, unjudged
+
+__tracebackhide__ = True
+
+
+class Examination:
+    def __init__(
+        self,
+        kernel: Any,
+        reference: Any,
+        arguments: Arguments,
+        precision: Precision,
+        may_modify: Iterable[str | int],
+        backward: bool | None,
+        seed: int,
+    ) -> None:
+        self.kernel, self.reference, self.arguments = kernel, reference, arguments
+        self.precision, self.seed = precision, seed
+        self._framework, self._solver = arguments.framework, Solver(precision)
+        self._expendable = arguments.chosen(may_modify, arguments.parameters(reference))
+        self.followed = self._followed()
+        inputs = {**arguments.tensors, **self.followed.captured}
+        wrt = [
+            name for name, x in inputs.items() if backward is not False and self._framework.wants_gradient(x)
+        ]
+        self.backward = self.followed.backward(wrt, seed)
+        if backward and not self.backward:
+            lacking = "the reference returns no float" if wrt else "no tensor has requires_grad"
+            raise ValueError(f"backward=True, but {lacking}")
+        self._remarks = (*self.followed.remarks, *[f"declared: {precision}"] * (precision != FULL))
+        self._answers: dict[str, Answer] = {}
+        self._calls: list[KernelCall] = []  # kept, so that no later call finds right values in freed memory
+
+    @property
+    def dtype(self) -> str:
+        """The first float among the arguments."""
+        found = list(map(dtypes.name_of, self.followed.program.inputs.values()))
+        return next(filter(dtypes.is_float, found), found[0])
+
+    @property
+    def may_modify(self) -> tuple[str, ...]:
+        sources = self.backward.sources if self.backward and UPSTREAM in self._expendable else ()
+        return (*sorted(self._expendable - {UPSTREAM}), *map(upstream_name, sources))
+
+    def results(self, about: Mapping[str, Any], thorough: bool) -> list[Result]:
+        """Other variants are tried only once the usual one has passed."""
+        results = list(self._of_variant(USUAL, about))
+        if thorough and not any(result.unexpected for result in results):
+            for variant in thorough_variants(self.arguments, bool(self.backward)):
+                results += self._of_variant(variant, about)
+        return results
+
+    def _followed(self) -> Followed:
+        if not isinstance(self.reference, Operator):
+            return follow_function(self.reference, self.arguments)
+        count = 1
+        if self.reference.has_several_outputs:
+            (call := KernelCall(self.kernel, self.arguments, {}, USUAL)).run()
+            count = max(len(outputs_in(call.returned)), 1)
+        return follow_operator(self.reference, self.arguments, count)
+
+    def _of_variant(self, variant: Variant, about: Mapping[str, Any]) -> Iterator[Result]:
+        def named(direction: str) -> dict[str, Any]:
+            row = f"[{variant.name}]" if variant.name else ""
+            check = f"{about['id']}{row} {self.dtype} {LABEL} {direction}"
+            params = {"variant": variant.name} if variant.name else {}
+            return {
+                **about,
+                "id": check,
+                "params": params,
+                "dtype": self.dtype,
+                "backend": LABEL,
+                "direction": direction,
+            }
+
+        samples, refusal = {}, ""
+        with contextlib.closing(
+            KernelCall(self.kernel, self.arguments, self.followed.captured, variant)
+        ) as call:
+            self._calls.append(call)
+            try:
+                call.run()
+                samples[FORWARD] = call.forward_sample(self.followed)
+                if self.backward and variant.gradients:
+                    samples[BACKWARD] = call.backward_sample(self.backward)
+            except Exception as error:
+                if not variant.may_be_refused:
+                    raise
+                refusal = f"{type(error).__name__}: {error}"
+        if FORWARD in samples:
+            yield self._forward_result(call, samples[FORWARD], named(FORWARD), variant)
+        if BACKWARD in samples:
+            yield from self._backward_result(call, samples[BACKWARD], named(BACKWARD), variant)
+        if refusal:
+            yield unjudged(
+                Observation(stopped=UNSUPPORTED, message=refusal), named(BACKWARD if samples else FORWARD)
+            )
+
+    def _answer(self, program: Program) -> Answer:
+        if program.direction not in self._answers:
+            answer = self._solver.solve(program, judged=list(map(gradient_name, program.wrt)))
+            if answer.invalid:
+                raise InvalidInput(answer.invalid)
+            # torch has one meaning, where ONNX may have two.
+            readings = answer.readings if isinstance(self.reference, Operator) else {}
+            self._answers[program.direction] = replace(
+                answer, readings=readings, demands=Demands(may_modify=self.may_modify)
+            )
+        return self._answers[program.direction]
+
+    def _forward_result(
+        self, call: KernelCall, sample: Sample, about: Mapping[str, Any], variant: Variant
+    ) -> Result:
+        followed, answer = self.followed, self._answer(self.followed.program)
+        spare = [name for name in call.outputs if name not in (*followed.returned, *followed.unjudged)]
+        remarks = (*self._remarks, *(f"{name} is not judged: the reference has none" for name in spare))
+        result = judge(answer, Observation((sample,), remarks=remarks), about)
+        if result.status == PASS:
+            return _weakened(
+                result, [f"{name} is a Python float, and is not judged" for name in followed.unjudged]
+            )
+        differing = modified(answer.program.inputs, call.before)
+        hints = [f"the kernel's own {name} differs from the reference's" for name in differing]
+        if not sample.values.keys() >= set(followed.returned):
+            hints.append(f"the kernel returns {', '.join(outputs_in(call.returned)) or 'nothing'}")
+        if (
+            result.symptom in NUMERIC
+            and variant is USUAL
+            and followed.eager
+            and self._is_wrong_itself(answer)
+        ):
+            hints.append("the reference fails too, as torch computes it: it may overflow, or lose its digits")
+        return _hinted(result, sample, variant, hints)
+
+    def _is_wrong_itself(self, answer: Answer) -> bool:
+        framework = self._framework
+        values = {
+            n: framework.array(y) if framework.is_tensor(y) else np.array(y)
+            for n, y in self.followed.eager.items()
+        }
+        return (
+            self.precision == FULL
+            and judge(answer, Observation((Sample(0, 0, 0, values, {}),))).status == FAIL
+        )
+
+    def _backward_result(
+        self, call: KernelCall, sample: Sample, about: Mapping[str, Any], variant: Variant
+    ) -> Iterator[Result]:
+        assert self.backward
+        framework, answer = self._framework, self._answer(self.backward)
+        outputs = [y for y in call.outputs.values() if framework.is_tensor(y)]
+        absent = [x for x in self.backward.wrt if gradient_name(x) not in sample.values]
+        needless = [x for x in absent if not answer.tensors[gradient_name(x)].value.any()]
+        # The kernel may have a copy of its own, which cannot be found.
+        foreign = [
+            x
+            for x in absent
+            if x in self.followed.captured
+            and x not in (*call.own, *needless)
+            and not framework.reaches(outputs, call.leaves[x])
+        ]
+        if len(needless) == len(self.backward.wrt):
+            return
+        waived = tuple(map(gradient_name, needless + foreign))
+        result = judge(answer, Observation((replace(sample, waived=waived),), remarks=self._remarks), about)
+        if result.status == PASS:
+            yield _weakened(
+                result, [f"grad({x}) is not judged: the kernel does not use that tensor" for x in foreign]
+            )
+            return
+        cut = [y for y in self.backward.sources if not framework.wants_gradient(call.outputs.get(y))]
+        hints = [
+            f"no gradient passes through the kernel's {y}; if none should, detach the reference's"
+            for y in cut
+        ]
+        if not cut and set(absent) - {*needless, *foreign}:
+            hints.append("a tensor that gets no gradient on purpose must not have requires_grad")
+        yield _hinted(result, sample, variant, hints)
+
+
+def _weakened(result: Result, reasons: list[str]) -> Result:
+    return replace(result, weak=True, weak_reason=reasons[0]) if reasons and not result.weak else result
+
+
+def _hinted(result: Result, sample: Sample, variant: Variant, hints: list[str]) -> Result:
+    if MEMORY in (result.symptom, *result.other_symptoms) and "was modified" in result.reason:
+        names = dict.fromkeys(
+            UPSTREAM if name.startswith(f"{UPSTREAM}(") else name for name in sample.modified
+        )
+        hints.append(f"if that is on purpose, pass may_modify={list(names)}")
+    if variant is not USUAL:
+        hints.append(f"it passes when called as usual, and fails {variant.words}")
+    return replace(result, reason="\n".join([result.reason, *hints]))

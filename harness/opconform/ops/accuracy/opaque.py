@@ -1,0 +1,71 @@
+"""The rule for a function whose steps are unknown, which can only be tried on other operands."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.ops.accuracy.error import Call, Error, Rule, open_if_inexact, stored
+
+_TRIALS = 4
+# A stable algorithm gives the right result for operands that are off by a few roundings.
+_BACKWARD_ROUNDINGS = 2
+
+
+def opaque(ulps: float, *, from_stored: bool = False) -> Rule:
+    """A result may be `ulps` off, relative to its own size plus the tensor's, and more where it is sensitive.
+
+    `from_stored` is for a gradient, which a kernel may compute from results that it has rounded to 16 bits.
+    """
+
+    def rule(call: Call) -> Error:
+        floats = {i: x for i, x in enumerate(call.operands) if x is not None and dtypes.is_float(x.dtype)}
+        reaches = {i: x.error.reach for i, x in floats.items() if np.any(x.error.reach)}
+        any_open = any(x.error.open is not None for x in floats.values())
+        error = Error(open=np.asarray(any_open)).plus(open_if_inexact(call, list(floats)))
+        if not dtypes.is_float(call.dtype):
+            changed = sum(_changes(call, reaches, together=True), np.zeros(call.result.shape)) != 0
+            return error.plus(Error(open=changed))
+        u = call.roundoff() * max(ulps, call.precision.ulps)
+        nudge = call.roundoff() * _BACKWARD_ROUNDINGS
+        if from_stored:
+            u, nudge = (max(each, dtypes.FORMATS[call.dtype].roundoff / 2) for each in (u, nudge))
+        finite = np.where(np.isfinite(call.result), call.result, 0)
+        size = np.abs(finite) + np.sqrt(np.mean(np.square(finite)) if finite.size else 0)
+        # Whole numbers often sit on a jump or a kink, and stand for themselves.
+        nudges = {i: nudge * np.abs(x.array) * (x.array != np.rint(x.array)) for i, x in floats.items()}
+        sensitivity = np.nan_to_num(_largest(call, nudges), posinf=0)
+        error = error.plus(Error(2 * u * size + sensitivity)).plus(stored(call))
+        return error.plus(Error(slack=_largest(call, reaches, together=True))) if reaches else error
+
+    return rule
+
+
+def _largest(call: Call, steps: Mapping[int, Array], together: bool = False) -> Array:
+    """A few trials miss each element's worst, so the average is added to all."""
+    largest = np.zeros(call.result.shape)
+    for change in _changes(call, steps, together):
+        largest = np.maximum(largest, change)
+    usual = largest[np.isfinite(largest)]
+    return np.asarray(largest + (usual.mean() if usual.size else 0))
+
+
+def _changes(call: Call, steps: Mapping[int, Array], together: bool) -> Iterator[Array]:
+    """Of the result, as operands move by `steps` at random, and with `together` also all one way."""
+    random, arrays, result = np.random.default_rng(0), call.arrays, call.result.astype(np.float64)
+    ways = [lambda x: random.choice([-1.0, 1.0], x.shape)] * _TRIALS
+    ways += [np.sign, np.ones_like, lambda x: -np.ones_like(x)] if together else []
+    for way in ways if steps else ():
+        moved = {
+            i: np.where(np.isfinite(arrays[i]), arrays[i] + step * way(arrays[i]), arrays[i])
+            for i, step in steps.items()
+        }
+        try:
+            other = call.replacing(moved).astype(np.float64)
+        except ValueError:  # they have left its domain
+            other = np.full(result.shape, np.inf)
+        if other.shape != result.shape:
+            other = np.full(result.shape, np.inf)
+        same = (other == result) | (np.isnan(other) & np.isnan(result))
+        yield np.where(same, 0, np.nan_to_num(np.abs(other - result), nan=np.inf, posinf=np.inf))

@@ -1,0 +1,91 @@
+"""Noting what a framework's adapter does with Tensors as it follows a user's function."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.model.graph import Node, Program, TensorType, needed_for
+from opconform.ops import Operator
+from opconform.ops.core import Tensor
+from opconform.ops.core.followed import DETACH, OPAQUE, SUBSTITUTE, Opaque
+from opconform.reference.evaluator import Float64, unrounded
+from opconform.reference.tape import Operands
+
+
+class Notebook(Float64):
+    """Composites are noted whole, so that they keep their own rules."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.inputs: dict[str, Array] = {}
+        self.remarks: dict[str, None] = {}
+        self._constants: dict[str, Array] = {}
+        self._nodes: list[Node] = []
+        self._types: dict[str, TensorType] = {}
+        self._fresh = (f"#{n}" for n in count())
+        self._is_inside = False
+
+    def given(self, name: str, array: Array) -> Tensor:
+        self.inputs[name] = array
+        return self._named(super().given(name, array), name)
+
+    def constant(self, value: Any, dtype: str) -> Tensor:
+        x = super().constant(value, dtype)
+        if not self._is_inside:
+            self._constants[self._named(x, next(self._fresh)).name] = unrounded(value, dtype)
+        return x
+
+    def apply(
+        self, operator: Operator, inputs: Operands, attrs: Mapping[str, Any], count: int, opset: int
+    ) -> Sequence[Tensor]:
+        if self._is_inside:
+            return super().apply(operator, inputs, attrs, count, opset)
+        self._is_inside = True
+        try:
+            outputs = super().apply(operator, inputs, attrs, count, opset)
+        finally:
+            self._is_inside = False
+            self.forget()
+        names = tuple(self._named(y, next(self._fresh)).name for y in outputs)
+        self._nodes.append(
+            Node(operator.name, tuple("" if x is None else x.name for x in inputs), names, attrs, opset)
+        )
+        return outputs
+
+    def opaque(
+        self,
+        name: str,
+        inputs: Sequence[Tensor],
+        dtype: str,
+        compute: Callable[[Sequence[Array]], Array],
+        pull_back: Callable[[Array, Sequence[Array], int], Array],
+    ) -> Tensor:
+        return self.call(OPAQUE, inputs, {"step": Opaque(name, dtype, compute, pull_back)}, 1)[0]
+
+    def detached(self, x: Tensor) -> Tensor:
+        return self.call(DETACH, [x], {}, 1)[0]
+
+    def in_place_of(self, old: Tensor, new: Tensor) -> Tensor:
+        """`new`, whose gradient goes to `old`."""
+        return self.call(SUBSTITUTE, [new, old], {}, 1)[0]
+
+    def remark(self, text: str) -> None:
+        self.remarks[text] = None
+
+    def program(self, outputs: Sequence[Tensor]) -> Program:
+        """What `outputs` need, for `replayed`."""
+        names = tuple(y.name for y in outputs)
+        nodes = needed_for(self._nodes, names)
+        for node in nodes:
+            step = node.attrs.get("step") if node.op == OPAQUE.name else None
+            if step and any(dtypes.is_float(self._types[name].dtype) for name in node.inputs + node.outputs):
+                self.remark(f"{step.name} is one opaque step, with a coarser bound")
+        used = {*names, *(name for node in nodes for name in node.inputs)}
+        constants = {name: array for name, array in self._constants.items() if name in used}
+        return Program(nodes, self.inputs, constants, names, types=self._types)
+
+    def _named(self, tensor: Tensor, name: str) -> Tensor:
+        tensor.name, self._types[name] = name, TensorType(tensor.dtype, tensor.shape)
+        return tensor
