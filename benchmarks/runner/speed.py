@@ -23,6 +23,15 @@ from opconform.runner.settings import cores
 
 RUN = ["-m", "opconform", "run"]
 PYTEST = ["-m", "pytest", "-q", "-p", "no:cacheprovider"]
+_SHARE = """
+import os, pathlib
+from opconform.cli import main
+try:
+    main(["run"])
+finally:
+    used = os.times()
+    pathlib.Path("share").write_text(str(sum(used[:2]) / sum(used[:4])))
+"""
 
 
 class Cost(NamedTuple):
@@ -91,6 +100,7 @@ def throughput(rounds: int) -> Iterator[Figure]:
         "pytest plugin": [*PYTEST, cases, *settings],
     }
     bare, serial, parallel, run, plugin = measure(commands, rounds).values()
+    yield timed("`opconform run` / the bare calls", truediv, run, bare, 1.7)
     yield timed("The pytest file / the bare calls", truediv, serial, bare)
     yield timed("The pytest file under xdist / the bare calls", truediv, parallel, bare)
     fastest = min(serial, parallel)
@@ -125,6 +135,26 @@ def latency(rounds: int) -> Iterator[Figure]:
         yield timed(f"Seconds for one operator, beyond importing {backend}", sub, ran, imported, 1)
 
 
+def keyword(rounds: int) -> Iterator[Figure]:
+    suite = [*PYTEST, "-o", "opconform_cases=builtin"]
+    commands = {
+        f"pytest {' '.join(how)}": [*suite, *how]
+        for how in (["-k", "Softmax"], ["--opconform-op", "Softmax"])
+    }
+    by_word, by_operator = measure(commands, rounds).values()
+    yield timed("`pytest -k Softmax` / `--opconform-op Softmax`", truediv, by_word, by_operator, 1.5)
+
+
+def main_process(rounds: int) -> Iterator[Figure]:
+    """Once, since it takes minutes."""
+    subprocess.run([sys.executable, "-c", _SHARE], stdout=subprocess.DEVNULL, check=True)
+    yield Figure(
+        "The main process's share of the built-in suite's processor time",
+        0.15,
+        float(Path("share").read_text()),
+    )
+
+
 def warm_up() -> None:
     """Python and pytest compile each module on its first use, which an installed package does only once."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -134,7 +164,7 @@ def warm_up() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (throughput, scaling, latency)}
+    parts = {part.__name__: part for part in (throughput, scaling, latency, keyword, main_process)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")
     parser.add_argument("--rounds", type=int, default=3)

@@ -101,16 +101,19 @@ def convert(values: ArrayLike, dtype: str) -> Array:
         return array
     with np.errstate(all="ignore"):
         if dtype == "bfloat16" and array.dtype != np.float32:
-            array = _float32_rounded_to_odd(array.astype(np.float64))
+            array = _float32_without_false_ties(array.astype(np.float64, copy=False))
         return array.astype(NUMPY[dtype])
 
 
-def _float32_rounded_to_odd(wide: Array) -> Array:
-    # ml_dtypes goes through float32 and so rounds twice; an odd last bit makes the first harmless.
+def _float32_without_false_ties(wide: Array) -> Array:
+    # ml_dtypes goes through float32 and so rounds twice; a tie that the first has made is undone.
     narrow = wide.astype(np.float32)
-    even_and_inexact = (narrow.view(np.uint32) & 1 == 0) & (narrow != wide) & np.isfinite(narrow)
-    toward = np.where(wide > narrow, np.float32(np.inf), np.float32(-np.inf))
-    return np.where(even_and_inexact, np.nextafter(narrow, toward), narrow)
+    if not (ties := narrow.view(np.uint32) & 0xFFFF == 0x8000).any():
+        return narrow
+    tied, exact = narrow[ties], wide[ties]
+    toward = np.where(exact > tied, np.float32(np.inf), np.float32(-np.inf))
+    narrow[ties] = np.where((tied != exact) & np.isfinite(tied), np.nextafter(tied, toward), tied)
+    return narrow
 
 
 def ulp(values: Array, dtype: str) -> Array:

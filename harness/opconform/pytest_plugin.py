@@ -24,6 +24,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--opconform-shard", metavar="I/N", help="the I-th of N parts, split by case")
     add("--opconform-seed", type=_above(-1, int), metavar="N", help="draw other inputs")
     add("--opconform-repeat", type=count, metavar="N", help="run each compiled graph N times")
+    add("--opconform-judge-rows", type=count, metavar="N", help="judge large tensors on a sample of N rows")
     add("--opconform-jobs", type=count, metavar="N", help="the most workers per backend")
     add("--opconform-timeout", type=seconds, metavar="SECONDS", help="the limit on one run")
     add("--opconform-compile-timeout", type=seconds, metavar="SECONDS", help="the limit on compiling")
@@ -50,7 +51,7 @@ def pytest_configure(config: pytest.Config) -> None:
     ):
         # Else the run would pass with no check in it.
         raise pytest.UsageError("opconform has no cases: set opconform_cases, for instance to builtin")
-    if has_cases or is_given("out", "strict", "max_resolution"):
+    if has_cases or is_given("out", "strict", "max_resolution", "judge_rows", "jobs"):
         from opconform.frontends.pytest_session import register
 
         register(config)

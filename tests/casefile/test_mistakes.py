@@ -104,8 +104,8 @@ MISTAKES = {
     "is not NAME=VALUE": ADD + "options: {'torch:cuda': {a: b}}",
     "expected the reason": ADD + "weak: true",
     # Limits
-    "past the limit of 268,435,456 elements": NEG + "[100000, 100000]",
-    "elements in all": "op: Add\ninputs: {a: [16384, 16384], b: [1]}",
+    "past the limit of 1,099,511,627,776 elements": NEG + "[10000000, 10000000]",
+    "elements in all": "op: Add\ninputs: {a: [1048576, 1048576], b: [1]}",
     "33 axes": NEG + str([1] * 33),
     "rows are past the limit": ADD + square_matrix(9).strip(),
     "1,000,000 cases": square_matrix(5) + "dtypes: all\n" + ADD.strip(),

@@ -22,12 +22,12 @@ def answer_for(op, dtype, **inputs):
 def quick_bound(monkeypatch, *case, **inputs):
     """Also whether float32 held the norms, which past its range it cannot."""
     calls = Counter()
-    for name in ("_quick_product_norm", "_product_norm"):
-        function = getattr(sums, name)
-        monkeypatch.setattr(sums, name, lambda *given, n=name, f=function: calls.update([n]) or f(*given))
+    for kind in (sums._Float32Sums, sums._Sums):
+        monkeypatch.setattr(kind, "norm", lambda *given, k=kind, f=kind.norm: calls.update([k]) or f(*given))
+    monkeypatch.setattr(sums, "_MUCH_WORK", 2**20)
     bound = answer_for(*case, **inputs).bound
-    assert calls["_quick_product_norm"] == 1
-    return bound, not calls["_product_norm"]
+    assert calls[sums._Float32Sums] == 1
+    return bound, not calls[sums._Sums]
 
 
 @pytest.mark.parametrize("spread", [1e-30, 1e-12, 1e-3, 1.0, 1e5, 1e12, 1e25])
@@ -35,8 +35,8 @@ def quick_bound(monkeypatch, *case, **inputs):
 def test_the_bounds_of_a_large_matmul_are_those_found_in_float64(monkeypatch, dtype, spread):
     inputs = {"A": {"shape": [256, 40], "normal": [0, spread]}, "B": [40, 256]}
     quick, held = quick_bound(monkeypatch, "MatMul", dtype, **inputs)
-    assert held == (1e-3 <= spread <= 1e5)
-    monkeypatch.setattr(sums, "MANY_SUMS", np.inf)
+    assert held == (1e-12 <= spread <= 1e5)
+    monkeypatch.setattr(sums, "_MUCH_WORK", np.inf)
     np.testing.assert_allclose(quick, answer_for("MatMul", dtype, **inputs).bound, rtol=1e-5)
 
 
@@ -44,7 +44,7 @@ def test_the_bounds_of_a_large_conv_are_those_found_in_float64(monkeypatch):
     inputs = {"X": [1, 4, 66, 66], "W": [16, 4, 3, 3]}
     quick, held = quick_bound(monkeypatch, "Conv", "float32", **inputs)
     assert held
-    monkeypatch.setattr(sums, "MANY_SUMS", np.inf)
+    monkeypatch.setattr(sums, "_MUCH_WORK", np.inf)
     np.testing.assert_allclose(quick, answer_for("Conv", "float32", **inputs).bound, rtol=1e-5)
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from opconform.answer.assembly import Nonzeros
 from opconform.answer.expected import Expected, stated
+from opconform.answer.sliced import Sliced
 from opconform.dtypes import Array
 from opconform.model.graph import Program
 from opconform.model.tolerance import Tolerance
@@ -29,6 +31,7 @@ class Answer:
     readings: Mapping[str, Callable[[], "Answer"]] = field(default_factory=dict)
     # The answer once some inputs have been replaced, as by a step of training.
     on_inputs: Callable[[Mapping[str, Array]], "Answer"] | None = None
+    sliced: Sliced | None = None  # for large tensors, whose `tensors` are computed only if they are read
 
     demands: Demands = Demands()
     equivalent: "Answer | None" = None  # of a second program, which is run after the first
@@ -36,6 +39,11 @@ class Answer:
     def expected(self, demands: Demands | None = None) -> Iterator[Expected]:
         """The tensors under the tolerances that are demanded."""
         return (stated(tensor, (demands or self.demands).tolerances) for tensor in self.tensors.values())
+
+    def is_zero(self, name: str) -> bool:
+        if self.sliced:
+            return not self.sliced.walk(lambda name: Nonzeros(), [name])[name].count
+        return not self.tensors[name].value.any()
 
     def may_be_refused(self) -> bool:
         """Whether some reading of the specification calls the input invalid."""

@@ -8,9 +8,13 @@ from opconform import dtypes
 from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.ops.accuracy.error import Error, underflow
+from opconform.reference.shaking import root_mean_square
 
 # A bound is dull once it allows the median element this many roundings. In float32 that takes several layers.
 _DULL = {"float16": 2.0, "bfloat16": 2.0, "float32": 1000.0}
+# A float32 sum may be half a rounding off for each term, and a gradient whose terms cancel a few times that.
+# Twins repeat this, times `_MORE_ROOM`, so up to this many roundings for each term they gain nothing.
+_PER_TERM = 16.0
 # Twins say little of a few elements: at this size, the bound must be twice as dull for them to gain anything.
 _FEW = 8
 # float32 kernels differ in more than their roundings: in the order of sums, in series and in what they keep.
@@ -19,24 +23,27 @@ _MORE_ROOM = {"float32": 8.0}
 _ELEMENT_LIMIT = 12.0
 
 
-def is_dull(expected: Expected) -> bool:
+def dullness(expected: Expected, longest_sum: int, size: int | None = None) -> int:
+    """The elements whose bound is dull, less the others. `size` is the tensor's, if this is a piece of it."""
     if expected.typical is None or expected.dtype not in _DULL:
-        return False
-    size = np.abs(expected.value)
-    counts = (size >= dtypes.FORMATS[expected.dtype].smallest_normal) & (size < np.inf)
+        return 0
+    magnitude = np.abs(expected.value)
+    counts = (magnitude >= dtypes.FORMATS[expected.dtype].smallest_normal) & (magnitude < np.inf)
     count = int(np.count_nonzero(counts))
-    roundings = _DULL[expected.dtype] * (1 + _FEW / max(count, 1))
-    dull = expected.typical > roundings * dtypes.FORMATS[expected.dtype].roundoff * size
+    usual = (
+        _DULL[expected.dtype] * (1 + _FEW / max(size or count, 1)) * dtypes.FORMATS[expected.dtype].roundoff
+    )
+    of_sums = _PER_TERM * longest_sum * dtypes.FORMATS["float32"].roundoff * (expected.dtype == "float32")
+    dull = expected.typical > max(usual, of_sums) * magnitude
     if expected.open is not None:
         dull = dull | expected.open
-    return bool(2 * np.count_nonzero(dull & counts) > count)
+    return 2 * int(np.count_nonzero(dull & counts)) - count
 
 
 def with_twins(expected: Expected, error: Error) -> Expected:
     """`error` is the tensor's among the twins. They also judge what is open only for its bound's overflow."""
-    if error.twins is None:
+    if error.twins is None or expected.bound is None or expected.typical is None:
         return expected
-    assert expected.bound is not None and expected.typical is not None
     twins = (error.twins * _MORE_ROOM.get(expected.dtype, 1)).astype(np.float32)
     unknown = ~(np.isfinite(expected.value) & np.isfinite(twins).all(0))
     unknown = unknown if error.open is None else unknown | error.open
@@ -55,7 +62,7 @@ def variance(expected: Expected) -> Array:
     """Of each element among the twins: at least that of one rounding, and 0 where they cannot tell."""
     twins, form = expected.twins, dtypes.FORMATS[expected.dtype]
     assert twins is not None
-    among = np.einsum("t...,t...->...", twins, twins, dtype=np.float64) / len(twins)
+    among = np.square(root_mean_square(twins))
     least = np.square(form.roundoff * expected.value) + underflow(expected.dtype) ** 2
     return np.where(np.isnan(among), 0, np.maximum(among, least))
 

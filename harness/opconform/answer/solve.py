@@ -1,25 +1,34 @@
 """From a program and its arrays to the answer."""
 
+import contextlib
 import weakref
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.answer.answer import Answer
-from opconform.answer.expected import Expected, derived
-from opconform.answer.regrouping import may_be_regrouped, with_room_to_regroup
-from opconform.answer.sharpen import is_dull, with_twins
+from opconform.answer.assembly import Assembled
+from opconform.answer.expected import Expected
+from opconform.answer.finishing import Finishing
+from opconform.answer.footprint import bytes_of, require_room_for_stages, require_room_for_tensors
+from opconform.answer.sliced import Effort, Sliced
 from opconform.dtypes import Array
-from opconform.model.graph import Program, TensorType, differentiated, gradient_name, upstream_name
-from opconform.ops import lookup
+from opconform.model.graph import Program, TensorType, gradient_name, upstream_name
 from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.ops.core import InvalidInput, Tensor
+from opconform.ops.core.validation import TooLarge, is_size_limited, size_limit
 from opconform.reference.bounded import Reference
-from opconform.reference.evaluator import Float64
+from opconform.reference.evaluator import Evaluator, Float64
+from opconform.reference.slicing import sizes
+from opconform.reference.slicing.outline import Outline
+from opconform.reference.slicing.sketch import Sketch
 from opconform.reference.twins import Twins
+
+ONE_THREAD = Effort()
 
 
 def solve(program: Program, arrays: Mapping[str, Array] | None = None, precision: Declared = FULL) -> Answer:
@@ -29,7 +38,13 @@ def solve(program: Program, arrays: Mapping[str, Array] | None = None, precision
 
 def typed(program: Program) -> Program:
     """With the type of every value, which costs no bound and no gradient. Raises InvalidInput, TooLarge."""
-    evaluator = Float64()
+    with _unless_large(program) as may_be_small:
+        if may_be_small:
+            return _typed(program, Float64())
+    return _typed(program, Sketch())
+
+
+def _typed(program: Program, evaluator: Evaluator) -> Program:
     values = evaluator.forward(program)
     evaluator.forget()
     return with_types(program, {name: TensorType(value.dtype, value.shape) for name, value in values.items()})
@@ -42,11 +57,27 @@ def with_types(program: Program, types: Mapping[str, TensorType]) -> Program:
     return replace(program, types={**types, **upstream, **gradients})
 
 
+def has_large_inputs(program: Program) -> bool:
+    return any(array.size > sizes.WHOLE for array in (*program.inputs.values(), *program.constants.values()))
+
+
+@contextlib.contextmanager
+def _unless_large(program: Program) -> Iterator[bool]:
+    """Leaves the block at the first tensor that is too large to be computed whole."""
+    if is_size_limited() or not program.valid:
+        yield True
+        return
+    with contextlib.suppress(TooLarge), size_limit(sizes.WHOLE):
+        yield not has_large_inputs(program)
+
+
 class Solver:
     """Keeps the first forward pass that it computes, so that a backward program need not repeat it."""
 
-    def __init__(self, precision: Declared = FULL, taken: frozenset[str] = frozenset()) -> None:
-        self._precision, self._taken = precision, taken
+    def __init__(
+        self, precision: Declared = FULL, taken: frozenset[str] = frozenset(), effort: Effort = ONE_THREAD
+    ) -> None:
+        self._precision, self._taken, self._effort = precision, taken, effort
         self._kept: tuple[Program, Reference, dict[str, Tensor]] | None = None
 
     def solve(
@@ -55,43 +86,69 @@ class Solver:
         """`judged` names the results that are wanted, if not all are."""
         program = replace(program, inputs={**program.inputs, **arrays}) if arrays else program
         try:
-            reference, values = self._forward(program)
-            values = {**values, **_gradients(program, reference, values)}
+            with _unless_large(program) as may_be_small:
+                if may_be_small:
+                    return self._whole(program, judged or program.results)
+            self._kept = None
+            return self._in_slices(program, judged or program.results)
         except InvalidInput as error:
             return Answer(program, invalid=str(error))
-        full = self._precision == FULL
+
+    def _whole(self, program: Program, judged: Collection[str]) -> Answer:
+        reference, values = self._forward(program)
+        values = {**values, **_gradients(program, reference, values)}
+        finishing = Finishing(program, self._precision, reference.longest_sum)
         with np.errstate(all="ignore"):
+            bounded = {name: finishing.bounded(name, values[name]) for name in judged}
+            dull = [each for each in bounded.values() if finishing.dullness(each) > 0]
+            twins = self._twins(program, dull)
             tensors = {
-                name: derived(name, values[name], is_gradient=bool(differentiated(name)), full_precision=full)
-                for name in judged or program.results
+                name: finishing.final(each, twins[name].error if name in twins else None)
+                for name, each in bounded.items()
             }
-            if _is_one_step(program):
-                tensors = {name: replace(each, one_step=True) for name, each in tensors.items()}
-            else:
-                tensors |= self._sharpened(program, [each for each in tensors.values() if is_dull(each)])
-            if may_be_regrouped(program):
-                tensors |= {n: with_room_to_regroup(each) for n, each in tensors.items() if differentiated(n)}
         # A step inside a composite may be undefined where its result is never used.
         undefined = reference.met_undefined and any(values[n].error.open is not None for n in program.results)
-        again = partial(_solved_anew, program, judged, self._precision)
+        return replace(self._answer(program, reference, values, judged), tensors=tensors, undefined=undefined)
+
+    def _in_slices(self, program: Program, judged: Collection[str]) -> Answer:
+        outline = Outline(self._precision, self._taken)
+        values = outline.forward(program)
+        values |= _gradients(program, outline, values)
+        outline.forget()
+        answer = self._answer(program, outline, values, judged)
+        require_room_for_tensors(
+            kinds := [answer.program.types[x] for x in (*program.inputs, *program.results)]
+        )
+        sliced = Sliced(program, {name: values[name] for name in judged}, outline, self._effort)
+        is_narrow = any(kind.dtype in dtypes.HALVES for kind in kinds)
+        require_room_for_stages(
+            sliced.stages,
+            bytes_of(kinds),
+            self._effort.threads,
+            is_narrow and not sliced.finishing.is_one_step,
+        )
+        return replace(answer, tensors=Assembled(sliced), sliced=sliced)
+
+    def _answer(
+        self, program: Program, reference: Reference, values: Mapping[str, Tensor], judged: Collection[str]
+    ) -> Answer:
+        again = partial(_solved_anew, program, judged, self._precision, self._effort)
         met = [] if self._taken else sorted(reference.reading.met)
         choices = (taken for count in range(len(met)) for taken in combinations(met, count + 1))
         return Answer(
             replace(program, types={name: TensorType(x.dtype, x.shape) for name, x in values.items()}),
-            tensors,
-            undefined=undefined,
             readings={"; ".join(taken): cache(partial(again, frozenset(taken), None)) for taken in choices},
             on_inputs=partial(again, self._taken),
         )
 
-    def _sharpened(self, program: Program, dull: Sequence[Expected]) -> dict[str, Expected]:
+    def _twins(self, program: Program, dull: list[Expected]) -> dict[str, Tensor]:
         if not dull:
             return {}
         twins = Twins(self._precision, self._taken, any(each.open is not None for each in dull))
         values = twins.forward(program)
         values |= _gradients(program, twins, values)
         twins.forget()
-        return {each.name: with_twins(each, values[each.name].error) for each in dull}
+        return {each.name: values[each.name] for each in dull}
 
     def _forward(self, program: Program) -> tuple[Reference, dict[str, Tensor]]:
         if self._kept is None or not _starts_with(program, self._kept[0]):
@@ -108,16 +165,11 @@ def _solved_anew(
     program: Program,
     judged: Collection[str],
     precision: Declared,
+    effort: Effort,
     taken: frozenset[str],
     arrays: Mapping[str, Array] | None,
 ) -> Answer:
-    return Solver(precision, taken).solve(program, arrays, judged)
-
-
-def _is_one_step(program: Program) -> bool:
-    """Whether one rule gives the whole bound, which twins could only repeat."""
-    first, *others = program.nodes
-    return not others and not program.wrt and lookup(first.op, first.opset).error is not None
+    return Solver(precision, taken, effort).solve(program, arrays, judged)
 
 
 def _starts_with(program: Program, earlier: Program) -> bool:

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,12 +26,16 @@ _SET = Path("--set")
 
 @uncollected()
 def load(
-    paths: Sequence[Path], *, ops: Collection[str] = (), overrides: Mapping[str, Sequence[str]] = {}
+    paths: Sequence[Path],
+    *,
+    ops: Collection[str] = (),
+    overrides: Mapping[str, Sequence[str]] = {},
+    is_wanted: Callable[[str, str], bool] = lambda file, text: True,
 ) -> list[Case]:
     """The cases in files, folders and `builtin`. Raises BadFile with every problem of every file.
 
     `ops` keeps the cases with a node of one of those operators. `overrides` replaces the values of matrix
-    variables, each given as YAML text.
+    variables, each given as YAML text. `is_wanted` is asked of each file's name and text before it is parsed.
     """
     values = {name: [parse(text, _SET) for text in texts] for name, texts in overrides.items()}
     if empty := [name for name in values if not values[name]]:
@@ -48,7 +52,7 @@ def load(
         except BadFile as bad:
             problems += bad.problems
             continue
-        if not search or mention.search(text.lower()):
+        if (not search or mention.search(text.lower())) and is_wanted(file, text):
             templates += _templates(text, path, file, values, problems)
     cases = _cases(templates, wanted, problems)
     variables = {name for case in cases for name in case.params} if values else set()

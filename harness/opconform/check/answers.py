@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from opconform.answer.answer import Answer, Demands
-from opconform.answer.solve import Solver
+from opconform.answer.sliced import Effort
+from opconform.answer.solve import ONE_THREAD, Solver
 from opconform.check.objections import objection
 from opconform.check.programs import Drawn
 from opconform.check.target import ANY_BACKEND, Target
@@ -14,8 +15,8 @@ from opconform.ops.core.validation import TooLarge
 
 
 class Answers:
-    def __init__(self, drawn: Drawn) -> None:
-        self.drawn, self.case = drawn, drawn.case
+    def __init__(self, drawn: Drawn, effort: Effort = ONE_THREAD) -> None:
+        self.drawn, self.case, self._effort = drawn, drawn.case, effort
         self._solvers: dict[Sequence[Precision], Solver] = {}
         self._solved: dict[tuple[Sequence[Precision], str], tuple[Answer, str]] = {}
 
@@ -34,7 +35,9 @@ class Answers:
         }
         key = tuple(declared.values())
         if key not in self._solvers:
-            self._solvers[key] = Solver(FULL if all(each == FULL for each in key) else declared)
+            self._solvers[key] = Solver(
+                FULL if all(each == FULL for each in key) else declared, effort=self._effort
+            )
         if (key, direction) not in self._solved:
             first, *second = (
                 self._solve(self._solvers[key], p, direction) for p in self.drawn.programs(direction)

@@ -10,7 +10,7 @@ from opconform.answer.expected import Expected, stated
 from opconform.casefile.model import Case
 from opconform.dtypes import Array
 from opconform.verdict.compare import compare, error_ratios
-from opconform.verdict.describe import lines
+from opconform.verdict.describe import worst_line
 
 
 def objection(case: Case, answer: Answer) -> str:
@@ -24,8 +24,9 @@ def objection(case: Case, answer: Answer) -> str:
     for name, literal in case.expect.items():
         if name in answer.tensors and (how := _contradicts(literal, stated(answer.tensors[name], general))):
             return f"`expect` and the reference disagree on {name}: {how}"
-    for name, second in answer.equivalent.tensors.items() if answer.equivalent else ():
-        if name in answer.tensors and (how := _differs(answer.tensors[name], second)):
+    second = answer.equivalent.tensors if answer.equivalent else {}
+    for name in second:
+        if name in answer.tensors and (how := _differs(answer.tensors[name], second[name])):
             return f"the two graphs are not equivalent in {name}: {how}"
     return ""
 
@@ -34,7 +35,7 @@ def _contradicts(literal: Array, expected: Expected) -> str:
     literal = dtypes.convert(literal, expected.dtype)
     expected = replace(expected, typical=None, rounds_to_nearest=False, signed_zero=False)
     found = compare(literal, expected)
-    return found.problem if found.ratios is None else next(lines(literal, expected, found.ratios))
+    return found.problem if found.ratios is None else worst_line(literal, expected, found.ratios)
 
 
 def _differs(first: Expected, second: Expected) -> str:
@@ -51,4 +52,4 @@ def _differs(first: Expected, second: Expected) -> str:
     )
     with np.errstate(all="ignore"):
         ratios = error_ratios(second.value, both) if second.value.size else np.zeros(0)
-    return next(lines(second.value, both, ratios)) if (ratios > 1).any() else ""
+    return worst_line(second.value, both, ratios) if (ratios > 1).any() else ""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from opconform.answer.footprint import require_room_for_tensors
 from opconform.answer.solve import typed, with_types
 from opconform.casefile.draw import draw_inputs, draw_upstream
 from opconform.casefile.model import Case
@@ -14,6 +15,7 @@ from opconform.model.graph import (
     FORWARD,
     Node,
     Program,
+    TensorType,
     differentiated,
     gradient_name,
     needed_for,
@@ -33,6 +35,10 @@ class Drawn:
 
     @cached_property
     def inputs(self) -> dict[str, Array]:
+        try:
+            require_room_for_tensors(TensorType(spec.dtype, spec.shape) for spec in self.case.inputs.values())
+        except TooLarge as error:
+            raise self.case.problem(str(error)) from None
         return draw_inputs(self.case, self.seed)
 
     def programs(self, direction: str) -> tuple[Program, ...]:
@@ -77,7 +83,10 @@ class Drawn:
 
     def _typed(self, program: Program) -> Program:
         try:
-            return typed(program) if program.valid else program
+            if program.valid:
+                program = typed(program)
+                require_room_for_tensors(program.types[name] for name in (*program.inputs, *program.results))
+            return program
         except (InvalidInput, TooLarge) as error:
             raise self.case.problem(str(error)) from None
         except Exception as error:

@@ -15,6 +15,8 @@ class Listener:
     file: str
     test: str
     saves_to: Path | None
+    threads: int | None = None
+    judge_rows: int | None = None
     calls: int = 0
     results: list["Result"] = field(default_factory=list)
     backend: dict[str, Any] = field(default_factory=dict)  # as in `Run.backends`

@@ -65,6 +65,7 @@ class Result:
     after: tuple[str, ...] = ()  # the checks that must run before it, in one worker, for it to fail
 
     seconds: float = field(default=0.0, compare=False, repr=False)  # that the backend took
+    judged_share: float | None = None  # of its elements, where only a sample of rows was judged
 
     @property
     def unexpected(self) -> bool:

@@ -3,17 +3,19 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from functools import partial, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Program
+from opconform.ops import Operator
 from opconform.ops.accuracy.error import GIVEN, Call, Error, rounding
 from opconform.ops.accuracy.pointwise import inexact_constant
 from opconform.ops.accuracy.precision import FULL, Declared, precision_for
+from opconform.ops.accuracy.surveys import Survey, merged
 from opconform.ops.core import Tensor
 from opconform.ops.core.disputes import Reading, read_as
 from opconform.ops.core.signature import call_with
@@ -28,6 +30,19 @@ _ADDING = ("reductions", "pooling", "linear", "losses", "resampling")
 Forward = Callable[[Sequence[Array | None]], list[Array]]
 
 
+class Subtotal(NamedTuple):
+    total: Array
+    survey: Survey
+    twins: Array | None = None  # how far the twins' operands move it
+
+    def plus(self, other: "Subtotal") -> "Subtotal":
+        twins = [each.twins for each in (self, other) if each.twins is not None]
+        survey = merged(self.survey, self.total, other.survey)
+        return Subtotal(
+            np.asarray(self.total + other.total), survey, reduce(np.add, twins) if twins else None
+        )
+
+
 class Reference(Evaluator):
     """Values are never rounded here. One too large for its dtype stays finite, and the verdict expects
     infinity for it; whatever is computed from it is open, as a kernel may or may not have stored it.
@@ -39,14 +54,18 @@ class Reference(Evaluator):
         self.precision = FULL
         self.coarsest = ""  # of the program's float inputs
         self.met_undefined = False
+        self.longest_sum = 0  # terms
         self.reading = Reading(taken)
         self._foldable: set[str] = set()
 
-    def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
+    def begin(self, program: Program) -> None:
         self._foldable = foldable_constants(program)
         read = {name for node in program.nodes for name in node.inputs}
         given = {dtypes.name_of(array) for name, array in program.inputs.items() if name in read}
         self.coarsest = max(given & set(dtypes.FLOATS), key=lambda t: dtypes.FORMATS[t].roundoff, default="")
+
+    def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
+        self.begin(program)
         with read_as(self.reading, program.nodes[0].opset):
             return super().forward(program, inputs)
 
@@ -59,6 +78,14 @@ class Reference(Evaluator):
         self.all_wide = self.precision.intermediates == "float32" and self.coarsest in dtypes.HALVES
         if self.all_wide:
             self.precision = replace(self.precision, intermediates=None)
+
+    def apply(
+        self, operator: Operator, inputs: Operands, attrs: Mapping[str, Any], count: int, opset: int
+    ) -> Sequence[Tensor]:
+        outputs = super().apply(operator, inputs, attrs, count, opset)
+        if operator.name == "ReduceSum" and inputs[0] is not None:
+            self.longest_sum = max(self.longest_sum, inputs[0].size // max(outputs[0].size, 1))
+        return outputs
 
     def given(self, name: str, array: Array) -> Tensor:
         value, dtype = dtypes.widest(array), dtypes.name_of(array)
@@ -77,6 +104,34 @@ class Reference(Evaluator):
         self.tape.append(Step([tensor], [result], gradient_hint=gradient_hint))
         return result
 
+    def amended(self, x: Tensor, change: Callable[[Tensor], Error]) -> Tensor:
+        """`x` with another error, which is no step of its own: twins stay, and the tape is not told."""
+        return Tensor(self, x.array, x.dtype, change(x))
+
+    def begin_step(self, op: str, number: int) -> None:
+        """Before each step of a slice, whose steps come from a list and not from the definitions."""
+        self.entering(op)
+        self.forget()
+
+    def surveyed(self, use: Use, share: float) -> "Subtotal":
+        """In place of `primitive`, for a sum of which these operands hold only that share of the terms."""
+        forward = partial(compute, use)
+        (total,) = forward(use.arrays)
+        call = Call(
+            present(self._as_read, use.inputs),
+            total,
+            use.dtypes[0],
+            use.settings,
+            self.precision,
+            _nth(forward, 0),
+        )
+        return Subtotal(total, use.operator.error.survey(call, share))
+
+    def totalled(self, use: Use, found: "Subtotal") -> Tensor:
+        call = Call((), found.total, use.dtypes[0], use.settings, self.precision, np.asarray)
+        error = tidied(use.operator.error.conclude(call, found.survey), found.total)
+        return self._flushed(Tensor(self, found.total, call.dtype, error))
+
     def primitive(self, use: Use) -> Sequence[Tensor]:
         forward = partial(compute, use)
         return self._bounded(use, forward(use.arrays), forward)
@@ -84,11 +139,10 @@ class Reference(Evaluator):
     def composed(self, use: Use, results: Sequence[Tensor]) -> Sequence[Tensor]:
         if use.operator.error is None:
             outputs = super().composed(use, results)
-            for output in outputs if use.operator.family in _ADDING else ():
-                output.error = output.error._replace(signed_zero=False)
+            if use.operator.family in _ADDING:
+                outputs = [self.amended(y, _with_unsigned_zeros) for y in outputs]
             if undefined := self._undefined(use):
-                for output in outputs:
-                    output.error = tidied(output.error.plus(undefined), output.array)
+                outputs = [self.amended(y, partial(_with_more, undefined)) for y in outputs]
             return outputs
 
         def forward(arrays: Sequence[Array | None]) -> list[Array]:
@@ -103,8 +157,7 @@ class Reference(Evaluator):
     def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
         """Outside a function's domain there is no slope, and formulas that agree inside it differ there."""
         if step.use and step.use.operator.restricted and (g := grads[0]) is not None:
-            error = g.error.plus(Error(open=np.isnan(step.outputs[0].array)))
-            grads = [Tensor(self, g.array, g.dtype, tidied(error, g.array))]
+            grads = [self.amended(g, partial(_open_where_nan, step.outputs[0]))]
         return super().input_gradients(step, grads, wanted)
 
     def _bounded(
@@ -118,7 +171,9 @@ class Reference(Evaluator):
         for index, (result, dtype) in enumerate(zip(results, use.dtypes)):
             value = unrounded(result, dtype)
             rule = rules[index] if isinstance(rules, tuple) else rules
-            error = rule(Call(operands, value, dtype, use.settings, self.precision, _nth(forward, index)))
+            error = rule(
+                Call(operands, value, dtype, use.settings, self.precision, _nth(forward, index), use.repeated)
+            )
             if undefined:
                 error = error.plus(undefined)._replace(rounded_once=error.rounded_once)
             if self.all_wide and self.precision == FULL and use.operator.name == "Cast":
@@ -152,6 +207,19 @@ class Reference(Evaluator):
         magnitude = np.abs(x.array)
         lost = np.where(magnitude < dtypes.FORMATS[x.dtype].smallest_normal, magnitude, 0)
         return Tensor(self, x.array, x.dtype, x.error.plus(Error(slack=lost))) if lost.any() else x
+
+
+def _with_unsigned_zeros(y: Tensor) -> Error:
+    error: Error = y.error._replace(signed_zero=False)
+    return error
+
+
+def _with_more(error: Error, x: Tensor) -> Error:
+    return tidied(x.error.plus(error), x.array)
+
+
+def _open_where_nan(y: Tensor, g: Tensor) -> Error:
+    return _with_more(Error(open=np.isnan(y.array)), g)
 
 
 def _held_to_one_rounding(error: Error, x: Tensor, dtype: str) -> Error:

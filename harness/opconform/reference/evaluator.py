@@ -137,7 +137,7 @@ class Evaluator:
         settings = {**operator.settings(attrs, inputs), "outputs": count}
         if operator.settled_dtypes and operator.needs_trial(given, attrs):
             trial = Use(operator, inputs, attrs, settings, result_dtypes, opset)
-            operator.note_trial(given, attrs, Float64().natural_dtypes(trial))
+            operator.note_trial(given, attrs, self.natural_dtypes(trial))
             result_dtypes = operator.output_dtypes(given, attrs, count)
         use = Use(operator, inputs, attrs, settings, result_dtypes, opset)
         body = self.expand(use, operator.function) if operator.is_composite else None
@@ -163,17 +163,22 @@ class Evaluator:
         return call_with(function, given, use.settings)
 
     def natural_dtypes(self, use: Use) -> list[str]:
-        """Of what the operator's function returns, before anything is cast. `use` may be another's."""
+        """Of what the operator's function returns, before anything is cast."""
+        trial, inputs = self.for_a_trial(use.inputs)
         if use.operator.is_composite:
-            inputs = present(lambda x: Tensor(self, unrounded(x.array, x.dtype), x.dtype), use.inputs)
-            returned = self._returned(use._replace(inputs=inputs), use.operator.function)
-            self.forget()
+            returned = trial._returned(use._replace(inputs=inputs), use.operator.function)
+            trial.forget()
         else:
             returned = call_with(
-                use.operator.function, present(lambda x: dtypes.widest(x.array), use.inputs), use.settings
+                use.operator.function, present(lambda x: dtypes.widest(x.array), inputs), use.settings
             )
         results = returned if isinstance(returned, tuple | list) else (returned,)
         return [y.dtype if use.operator.is_composite else dtypes.name_of(np.asarray(y)) for y in results]
+
+    def for_a_trial(self, inputs: Operands) -> tuple["Evaluator", Operands]:
+        """Another evaluator, with these tensors as its own."""
+        trial = Float64()
+        return trial, present(lambda x: Tensor(trial, unrounded(x.array, x.dtype), x.dtype), inputs)
 
     def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
         """The gradients of the `wanted` inputs of one step, given those of its outputs."""

@@ -10,11 +10,13 @@ from opconform.model.graph import Node, Program, TensorType, needed_for
 from opconform.ops import Operator
 from opconform.ops.core import Tensor
 from opconform.ops.core.followed import DETACH, OPAQUE, SUBSTITUTE, Opaque
-from opconform.reference.evaluator import Float64, unrounded
+from opconform.ops.core.validation import MAX_ELEMENTS, size_limit
+from opconform.reference.evaluator import unrounded
+from opconform.reference.slicing.sketch import Sketch
 from opconform.reference.tape import Operands
 
 
-class Notebook(Float64):
+class Notebook(Sketch):
     """Composites are noted whole, so that they keep their own rules."""
 
     def __init__(self) -> None:
@@ -44,7 +46,8 @@ class Notebook(Float64):
             return super().apply(operator, inputs, attrs, count, opset)
         self._is_inside = True
         try:
-            outputs = super().apply(operator, inputs, attrs, count, opset)
+            with size_limit(MAX_ELEMENTS):
+                outputs = super().apply(operator, inputs, attrs, count, opset)
         finally:
             self._is_inside = False
             self.forget()

@@ -10,6 +10,7 @@ about 2.3 times as far off as a kernel that rounds at every step where it may.
 """
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from opconform.ops.accuracy.error import Error
 
 PAIRS = 3
 TWINS = 2 * PAIRS
-_SEED, _LARGE = 0, 1 << 14
+_LARGE, _TINY = 1 << 14, 1e-35
 # Not a whole number, or values that are already numbers of the dtype would all meet the wave at one phase.
 _CYCLES_PER_SPACING = (1.1, 1.4)
 # A constant's rounding is known exactly, so it is scaled to sit as low in the twins' spread as others do.
@@ -27,8 +28,12 @@ _KNOWN_ERROR = 0.5
 
 
 class Shaker:
-    def __init__(self, keeps_tiny: bool) -> None:
-        self._random, self._keeps_tiny = np.random.default_rng(_SEED), keeps_tiny
+    def __init__(self, keeps_tiny: bool, seed: int = 0) -> None:
+        self._keeps_tiny, self._seed = keeps_tiny, seed
+
+    @cached_property
+    def _random(self) -> np.random.Generator:
+        return np.random.default_rng(self._seed)
 
     def type_for(self, value: Array) -> type:
         """float32 halves the memory, but loses the error of a value that underflows."""
@@ -66,12 +71,17 @@ class Shaker:
         frequencies, phases = self._random.uniform(*_CYCLES_PER_SPACING, pairs), self._random.random(pairs)
         if settled:
             frequencies[0], phases[0] = 2 ** (1 / 3), 0
-        fraction, exponent = np.frexp(np.where(np.isfinite(values), values, 0))
+        fraction, exponent = np.frexp(
+            values if np.isfinite(values).all() else np.where(np.isfinite(values), values, 0)
+        )
         place = fraction * 2.0 ** dtypes.FORMATS[dtype].digits + exponent * math.e
         waves = np.empty((2 * pairs, *values.shape), self.type_for(values))
         for pair in range(pairs):
-            cycles = place * frequencies[pair] + phases[pair]
-            angle = (cycles - np.rint(cycles)).astype(np.float32) * np.float32(2 * math.pi)
+            cycles = np.asarray(place * frequencies[pair])
+            cycles += phases[pair]
+            cycles -= np.rint(cycles)
+            angle = cycles.astype(np.float32)
+            angle *= np.float32(2 * math.pi)
             np.sin(angle, out=waves[2 * pair, ...])
             np.cos(angle, out=waves[2 * pair + 1, ...])
         return waves
@@ -86,3 +96,23 @@ class Shaker:
     def _shares(self) -> Array:
         angles = 2 * math.pi * self._random.random(PAIRS)
         return np.stack([np.sin(angles), np.cos(angles)], 1).ravel().astype(np.float32)
+
+
+def root_mean_square(twins: Array) -> Array:
+    """Over the twins, as float64."""
+    squares = np.einsum("t...,t...->...", twins, twins)
+    if twins.dtype == np.float32 and not _is_in_range(squares, twins):
+        squares = np.einsum("t...,t...->...", twins, twins, dtype=np.float64)
+    spread: Array = np.sqrt(squares / TWINS).astype(np.float64, copy=False)
+    if twins.dtype == np.float64 and not spread.all():  # perhaps as squares have underflowed
+        return np.where(spread == 0, np.abs(twins).max(0), spread)
+    return spread
+
+
+def _is_in_range(squares: Array, twins: Array) -> bool:
+    """A pair of twins is zero only where all are."""
+    if not squares.max(initial=0) < np.inf:
+        return False
+    return bool(
+        squares.min(initial=1) > _TINY or not np.any((squares <= _TINY) & ((twins[0] != 0) | (twins[1] != 0)))
+    )

@@ -19,6 +19,7 @@ class Use(NamedTuple):
     settings: Mapping[str, Any]  # with defaults, and `outputs`
     dtypes: tuple[str, ...]  # of the results
     opset: int
+    repeated: Sequence[int] = ()  # as in `Call`
 
     @property
     def arrays(self) -> list[Any]:

@@ -9,7 +9,7 @@ gives, so a kink that a kernel could cross counts even if no twin happens to cro
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import Any
 
@@ -21,15 +21,18 @@ from opconform.model.graph import Program
 from opconform.ops.accuracy.error import Error
 from opconform.ops.accuracy.precision import Declared
 from opconform.ops.core import Tensor
+from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
-from opconform.reference.bounded import Forward, Reference, tidied
+from opconform.reference.bounded import Forward, Reference, Subtotal, tidied
 from opconform.reference.evaluator import compute
-from opconform.reference.shaking import TWINS, Shaker
+from opconform.reference.shaking import TWINS, Shaker, root_mean_square
 from opconform.reference.tape import Use
 
 # Of the elements within six of the twins' σ of a kink, a kernel takes about 1 in 36 across. The root of that,
 # times the 2.3 by which twins are further off, is this share of the jump.
 _CROSSING = 0.4
+# A float32 step whose bound is this share of its twins' spread would add under 1% to that, and is not shaken.
+_NEGLIGIBLE = 0.125
 
 
 class Twins(Reference):
@@ -40,9 +43,26 @@ class Twins(Reference):
         self._near_poles = near_poles
         self._shaker = Shaker(keeps_tiny=near_poles)
 
-    def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
+    def begin(self, program: Program) -> None:
+        super().begin(program)
         self._keeps_tape = bool(program.wrt)
-        return super().forward(program, inputs)
+
+    def begin_step(self, op: str, number: int) -> None:
+        """A step rounds alike in all slices."""
+        super().begin_step(op, number)
+        self._shaker = Shaker(self._near_poles, number)
+
+    def surveyed(self, use: Use, share: float) -> Subtotal:
+        found = super().surveyed(use._replace(inputs=present(_steady, use.inputs)), share)
+        if all(x is None or x.error.twins is None for x in use.inputs):
+            return found
+        return found._replace(
+            twins=_carried(use, [Tensor(self, found.total, use.dtypes[0])], self._shaker)[0]
+        )
+
+    def totalled(self, use: Use, found: Subtotal) -> Tensor:
+        y = super().totalled(use, found)
+        return self._shaken(y, found.twins, y.error)
 
     def entering(self, op: str) -> None:
         super().entering(op)
@@ -98,6 +118,15 @@ class Twins(Reference):
     def _shaken(self, x: Tensor, twins: Array | None, error: Error, repeated: Array | None = None) -> Tensor:
         if not dtypes.is_float(x.dtype):
             return Tensor(self, x.array, x.dtype, error)
+        if (
+            twins is not None
+            and twins.dtype == np.float32
+            and x.dtype == "float32"
+            and self.coarsest in dtypes.HALVES
+        ):
+            carried = self._with_twins(x, twins, error)
+            if carried.error.noise is not None and np.all(error.reach <= carried.error.noise * _NEGLIGIBLE):
+                return carried
         if error.noise is not None or error.slack is not None:
             step = self._shaker.of_step(x.array, x.dtype, error, repeated)
             twins = step if twins is None else np.add(step, twins, out=step)
@@ -107,9 +136,7 @@ class Twins(Reference):
 
     def _with_twins(self, x: Tensor, twins: Array, own: Error) -> Tensor:
         """Where a twin has left the finite numbers and the reference has not, the value is open."""
-        spread = np.sqrt(np.einsum("t...,t...->...", twins, twins, dtype=np.float64) / TWINS)
-        if twins.dtype == np.float64 and not spread.all():  # perhaps as squares have underflowed
-            spread = np.where(spread == 0, np.abs(twins).max(0), spread)
+        spread = root_mean_square(twins)
         if not math.isfinite(spread.max(initial=0)):
             twins = np.where(np.isfinite(spread), twins, np.float32(0))
         error = tidied(Error(spread, None, own.open, terms=own.terms), x.array)
@@ -159,6 +186,8 @@ def _steady(x: Tensor) -> Tensor:
 
 def _carried(use: Use, results: Sequence[Tensor], shaker: Shaker) -> list[Array]:
     """How far each twin's operands move the results."""
+    if (shift := _shift(use, results[0].array, shaker)) is not None:
+        return [shift]
     moved: list[Array] = [np.empty((TWINS, *y.shape), shaker.type_for(y.array)) for y in results]
     for twin in range(TWINS):
         arrays = present(partial(_of_twin, twin), use.inputs)
@@ -169,6 +198,25 @@ def _carried(use: Use, results: Sequence[Tensor], shaker: Shaker) -> list[Array]
             for deviations in moved:
                 deviations[twin] = np.nan
     return moved
+
+
+def _shift(use: Use, y: Array, shaker: Shaker) -> Array | None:
+    """By the primitive's own rule, where it has one and all is finite."""
+    if not use.operator.shift or "float64" in use.dtypes or not np.isfinite(y).all():
+        return None
+
+    def move(x: Tensor) -> Array | None:
+        twins = x.error.twins
+        shape = (TWINS, *[1] * (y.ndim - x.ndim), *x.shape)
+        return None if twins is None else twins.astype(kind, copy=False).reshape(shape)
+
+    kind = shaker.type_for(max((y, *(x.array for x in use.inputs if x is not None)), key=np.size))
+    shift = call_with(use.operator.shift, [present(move, use.inputs), y, *use.arrays], use.settings)
+    return (
+        None
+        if shift is None
+        else np.broadcast_to(shift.astype(shaker.type_for(y), copy=False), (TWINS, *y.shape))
+    )
 
 
 def _of_twin(twin: int, x: Tensor) -> Array:

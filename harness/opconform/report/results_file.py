@@ -33,7 +33,7 @@ def _json_types(record: type, **special: type | tuple[type, ...]) -> dict[str, A
 
 
 _LISTS_OF_TEXT = ("remarks", "selection", "warnings", "other_symptoms", "after")
-_NUMBERS = ("used", "resolution", "relative_error", "ruined_share")
+_NUMBERS = ("used", "resolution", "relative_error", "ruined_share", "judged_share")
 _RESULT_TYPES = _json_types(
     Result, params=dict, seconds=(float, int), **dict.fromkeys(_NUMBERS, (float, int, str))
 )

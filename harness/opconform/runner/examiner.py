@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opconform.adapter.execution import Job
+from opconform.answer.sliced import Effort
+from opconform.answer.solve import has_large_inputs
 from opconform.casefile.model import BadFile, Case, Problem
 from opconform.check.answers import Answers
 from opconform.check.jobs import job_for
@@ -57,7 +59,8 @@ class Examiner:
         self._papers: dict[int, tuple[Answers, Mapping[str, Target]]] = {}
 
     def open(self, number: int, paper: Paper) -> None:
-        self._papers[number] = Answers(Drawn(paper.case, paper.seed)), paper.targets
+        effort = Effort(self._settings.jobs, self._settings.judge_rows)
+        self._papers[number] = Answers(Drawn(paper.case, paper.seed), effort), paper.targets
 
     def close(self, number: int) -> None:
         del self._papers[number]
@@ -81,6 +84,8 @@ class Examiner:
         job = job_for(
             answers.drawn, target, direction, repeat=settings.repeat, keep_graphs=bool(settings.graphs)
         )
+        if job.programs[0].valid and has_large_inputs(job.programs[0]):
+            answers.with_objection(direction, target)  # only a plan, which refuses what cannot fit
         if self._folder is None:
             return Reply(job, _output_bytes(job.programs[0]))
         parcel = packed(job, self._folder)

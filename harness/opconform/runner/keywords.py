@@ -1,23 +1,46 @@
 """`-k` expressions: words that must occur in a text, joined by `and`, `or`, `not` and parentheses."""
 
+import itertools
 import re
 from collections.abc import Callable
+from typing import Any
 
-Test = Callable[[str], bool]
+Test = Callable[[Any], bool]  # of a text, or of the words that occur
 
 # Parentheses within square brackets belong to the word, as in `rows[shape=(2,3)]`.
 _TOKEN = re.compile(r"[()]|(?:\[[^\]\s]*\]|[^\s()])+")
+_SYNTAX, _MOST_WORDS = ("and", "or", "not", "(", ")"), 8
 
 
 def keyword_test(expression: str) -> Test:
     """Letter case is ignored. Raises ValueError if the expression is malformed."""
+    test = _parsed(expression)
+    return lambda text: test(text.lower())
+
+
+def may_match(expression: str, may_occur: Callable[[str], bool]) -> bool:
+    """False only if it holds for no text in which just some of the words that `may_occur` do."""
+    try:
+        test = _parsed(expression)
+    except ValueError:  # whoever applies it will say so
+        return True
+    words = [
+        word
+        for word in dict.fromkeys(_TOKEN.findall(expression.lower()))
+        if word not in _SYNTAX and may_occur(word)
+    ]
+    choices = (chosen for count in range(len(words) + 1) for chosen in itertools.combinations(words, count))
+    return len(words) > _MOST_WORDS or any(map(test, choices))
+
+
+def _parsed(expression: str) -> Test:
     tokens = _TOKEN.findall(expression.lower())[::-1]
     if not tokens:
         return lambda text: True
     test = _joined(tokens)
     if tokens:
         raise ValueError(f"expected `and` or `or` before {tokens[-1]!r}")
-    return lambda text: test(text.lower())
+    return test
 
 
 def _took(tokens: list[str], token: str) -> bool:

@@ -21,6 +21,7 @@ class Settings:
     compile_timeout: float | None = None
     memory: int | None = None  # bytes for each worker; 0 for no limit, None for the default
     repeat: int = 1
+    judge_rows: int | None = None  # of large tensors, where a sample is enough
     in_process: bool = False
     ops: tuple[Path, ...] = ()  # Python files that define operators
     known: tuple[Path, ...] = ()  # the user's known-failure files
@@ -48,6 +49,7 @@ class Settings:
             *(("--known", path) for path in self.known),
             ("--seed", self.seed or None),
             ("--repeat", self.repeat if self.repeat > 1 else None),
+            ("--judge-rows", self.judge_rows),
             ("--timeout", self.timeout if self.timeout != DEFAULT_TIMEOUT else None),
             ("--compile-timeout", self.compile_timeout),
             ("--memory", None if self.memory is None else f"{self.memory >> 20}M" if self.memory else "none"),

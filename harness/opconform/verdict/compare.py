@@ -2,15 +2,18 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
 from opconform.dtypes import Array
+from opconform.model.graph import TensorType
 from opconform.model.result import DTYPE, SHAPE
 from opconform.ops.accuracy.error import SIGMAS, underflow
-from opconform.verdict.against_twins import yardstick
+from opconform.verdict.against_twins import Offence, Yardstick, errors_of, yardstick
+from opconform.verdict.moments import Errors
 
 # Rounding to nearest matches truncation on half of all values, so this many in a row do so by chance
 # about once in 10^9 tensors.
@@ -18,6 +21,15 @@ _TRUNCATIONS = 30
 # A constant that is rounded down makes all results fall short alike. At its most deceptive they then match
 # truncation on nine values in ten, so a tensor whose bound allows for such a constant needs many more.
 _TRUNCATIONS_BESIDE_BIAS, _BIAS_ULPS = 200, 0.1
+
+
+_NO_OFFENCE = Offence("", 0.0)
+
+
+class Counts(NamedTuple):
+    wrong: int
+    judged: int
+    must_be_exact: bool
 
 
 @dataclass(frozen=True)
@@ -30,30 +42,40 @@ class Comparison:
 
 
 def compare(got: Array, expected: Expected) -> Comparison:
-    if got.dtype != dtypes.NUMPY[expected.dtype]:
-        return Comparison(f"dtype is {dtypes.name_of(got)}, expected {expected.dtype}", malformed=DTYPE)
-    if got.shape != expected.value.shape:
-        return Comparison(
-            f"shape is {list(got.shape)}, expected {list(expected.value.shape)}", malformed=SHAPE
-        )
+    if misfit := malformed(got, TensorType(expected.dtype, expected.value.shape)):
+        return misfit
     if got.size == 0:
         return Comparison()
     with np.errstate(all="ignore"):
         got = dtypes.widest(got)
         ratios = error_ratios(got, expected)
         used = float(ratios.max())
+        counts = Counts(
+            int(np.count_nonzero(ratios > 1)) if used > 1 else 0, got.size, expected.bound is None
+        )
         twins = yardstick(expected)
-        if used > 1:
-            wrong = np.count_nonzero(ratios > 1)
-            how = "differ from the exact result" if expected.bound is None else "outside their bound"
-            scale = twins and twins.scale_error(got)
-            return Comparison(
-                f"{wrong:,} of {got.size:,} elements {how}{f'; {scale}' if scale else ''}", used, ratios
-            )
-        if offence := twins and twins.offence(got):
-            return Comparison(offence.text, used, ratios, overall=offence.error)
-        problem = _truncated(got, expected) or _systematic(ratios, used, expected)
-    return Comparison(problem, used, ratios if problem else None)
+        problem, overall = objection(counts, (twins, errors_of(got, expected)) if twins else None)
+        problem = problem or _truncated(got, expected) or _systematic(ratios, used, expected)
+    return Comparison(problem, used, ratios if problem else None, overall=overall)
+
+
+def malformed(got: Array, kind: TensorType) -> Comparison | None:
+    if got.dtype != dtypes.NUMPY[kind.dtype]:
+        return Comparison(f"dtype is {dtypes.name_of(got)}, expected {kind.dtype}", malformed=DTYPE)
+    if got.shape != kind.shape:
+        return Comparison(f"shape is {list(got.shape)}, expected {list(kind.shape)}", malformed=SHAPE)
+    return None
+
+
+def objection(counts: Counts, twins: tuple[Yardstick, Errors] | None) -> Offence:
+    """To its elements, or else of its twins. The text is empty if there is none."""
+    if counts.wrong:
+        how = "differ from the exact result" if counts.must_be_exact else "outside their bound"
+        scale = twins and twins[0].scale_error(twins[1])
+        return Offence(
+            f"{counts.wrong:,} of {counts.judged:,} elements {how}{f'; {scale}' if scale else ''}", 0.0
+        )
+    return (twins and twins[0].offence(twins[1])) or _NO_OFFENCE
 
 
 def error_ratios(got: Array, expected: Expected) -> Array:

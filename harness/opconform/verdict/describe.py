@@ -2,50 +2,90 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
+from opconform.answer.sharpen import as_matrix
 from opconform.dtypes import Array
+from opconform.model.regions import Positions, Region, as_rows_and_columns, listed, whole
 from opconform.model.result import HISTOGRAM_EDGES
 
 _WORST_SHOWN = 8
 _MAP_CELLS = 32
 
-
-def lines(got: Array, expected: Expected, ratios: Array) -> Iterator[str]:
-    got = dtypes.widest(got)
-    (worst,) = _worst(got, expected, ratios, 1)
-    margin = "" if worst["bound"] == "0" else f" ± {worst['bound']}"
-    yield f"worst at {worst['index']}: got {worst['got']}, expected {worst['expected']}{margin}"
-    wrong = ratios > 1
-    count = int(np.count_nonzero(wrong))
-    subject = f"all {count:,} are" if count > 1 else "it is"
-    if 0 < count < wrong.size and (place := _place(wrong)):
-        yield f"{subject} {place}"
-    if count > 1 and (kind := _kind(got[wrong].astype(float), expected.value[wrong].astype(float))):
-        yield f"{subject} {kind}"
+Shape = tuple[int, ...]
 
 
-def detail(label: str, got: Array, expected: Expected, ratios: Array) -> dict[str, Any]:
-    """One entry of `Result.tensors`."""
-    wrong = ratios > 1
-    bins = np.searchsorted(HISTOGRAM_EDGES, ratios.ravel())
-    return {
-        "name": label,
-        "shape": list(got.shape),
-        "dtype": expected.dtype,
-        "wrong": int(np.count_nonzero(wrong)),
-        "size": got.size,
-        "worst": _worst(dtypes.widest(got), expected, ratios, min(_WORST_SHOWN, wrong.sum()) or _WORST_SHOWN),
-        "map": _map(wrong),
-        "histogram": np.bincount(bins, minlength=len(HISTOGRAM_EDGES)).tolist(),
-    }
+class Damage:
+    """The wrong elements of a tensor, or its worst if none is. It may be gathered piece by piece."""
+
+    def __init__(
+        self,
+        got: Array,
+        expected: Expected,
+        ratios: Array,
+        region: Region | None = None,
+        shape: Shape | None = None,
+    ) -> None:
+        """With a `region`, the arrays are that part of a tensor of that `shape`."""
+        self._shape, self._dtype = got.shape if shape is None else shape, expected.dtype
+        region, got, wrong = region or whole(self._shape), dtypes.widest(got), ratios > 1
+        self.count = int(np.count_nonzero(wrong))
+        self._worst = _worst(got, expected, ratios, region, min(_WORST_SHOWN, self.count) or _WORST_SHOWN)
+        self._spans = [_span(wrong, axis, positions) for axis, positions in enumerate(region) if self.count]
+        self._kind = _Kind.of(got[wrong].astype(float), expected.value[wrong].astype(float))
+        self._cells = _cells(wrong, as_rows_and_columns(region, self._shape), self._shape)
+        self.histogram = np.bincount(
+            np.searchsorted(HISTOGRAM_EDGES, ratios.ravel()), minlength=len(HISTOGRAM_EDGES)
+        )
+
+    def absorb(self, other: "Damage") -> None:
+        """Both have wrong elements."""
+        self.count += other.count
+        self._worst = sorted(self._worst + other._worst, key=lambda each: (-each[0], each[1]["index"]))[
+            :_WORST_SHOWN
+        ]
+        self._spans = [(min(a, c), max(b, d)) for (a, b), (c, d) in zip(self._spans, other._spans)]
+        self._kind, self._cells = self._kind.plus(other._kind), self._cells + other._cells
+        self.histogram += other.histogram
+
+    def lines(self) -> Iterator[str]:
+        _, worst = self._worst[0]
+        margin = "" if worst["bound"] == "0" else f" ± {worst['bound']}"
+        yield f"worst at {worst['index']}: got {worst['got']}, expected {worst['expected']}{margin}"
+        subject = f"all {self.count:,} are" if self.count > 1 else "it is"
+        if 0 < self.count < math.prod(self._shape) and (
+            place := _place(self._spans, self._shape, self.count)
+        ):
+            yield f"{subject} {place}"
+        if self.count > 1 and (kind := self._kind.words()):
+            yield f"{subject} {kind}"
+
+    def detail(self, label: str) -> dict[str, Any]:
+        """One entry of `Result.tensors`."""
+        shares = self._cells / np.outer(*map(np.diff, _edges(self._shape)))
+        return {
+            "name": label,
+            "shape": list(self._shape),
+            "dtype": self._dtype,
+            "wrong": self.count,
+            "size": math.prod(self._shape),
+            "worst": [row for _, row in self._worst],
+            "map": [[math.ceil(share * 100) / 100 for share in row] for row in shares.tolist()],
+            "histogram": self.histogram.tolist(),
+        }
 
 
-def _worst(got: Array, expected: Expected, ratios: Array, count: int) -> list[dict[str, Any]]:
+def worst_line(got: Array, expected: Expected, ratios: Array) -> str:
+    return next(Damage(got, expected, ratios).lines())
+
+
+def _worst(
+    got: Array, expected: Expected, ratios: Array, region: Region, count: int
+) -> list[tuple[float, dict[str, Any]]]:
     flat = -ratios.ravel()
     candidates = np.flatnonzero(
         flat <= np.partition(flat, min(count, flat.size) - 1)[min(count, flat.size) - 1]
@@ -55,16 +95,17 @@ def _worst(got: Array, expected: Expected, ratios: Array, count: int) -> list[di
         index = np.unravel_index(position, ratios.shape)
         bound = 0.0 if expected.bound is None else float(np.broadcast_to(expected.bound, ratios.shape)[index])
         actual, value = got[index].item(), expected.value[index].item()
-        if isinstance(value, float) and not math.isfinite(stored := float(expected.rounded[index])):
+        if isinstance(value, float) and not math.isfinite(
+            stored := float(dtypes.convert(value, expected.dtype))
+        ):
             value, bound = stored, 0.0
-        rows.append(
-            {
-                "index": [int(i) for i in index],
-                "got": _number(actual, value, bound, expected.dtype),
-                "expected": _number(value, value, bound, expected.dtype),
-                "bound": f"{bound:.2g}",
-            }
-        )
+        row = {
+            "index": [int(listed(positions)[i]) for positions, i in zip(region, index)],
+            "got": _number(actual, value, bound, expected.dtype),
+            "expected": _number(value, value, bound, expected.dtype),
+            "bound": f"{bound:.2g}",
+        }
+        rows.append((-float(flat[position]), row))
     return rows
 
 
@@ -78,17 +119,19 @@ def _number(number: Any, expected: Any, bound: float, dtype: str) -> str:
     return f"{number:.{digits}g}"
 
 
-def _place(wrong: Array) -> str:
+def _span(wrong: Array, axis: int, positions: Positions) -> tuple[int, int]:
+    hit = listed(positions)[wrong.any(tuple(other for other in range(wrong.ndim) if other != axis))]
+    return int(hit[0]), int(hit[-1])
+
+
+def _place(spans: list[tuple[int, int]], shape: Shape, count: int) -> str:
     """The range that holds every wrong element, along each axis where that is telling."""
-    places = []
-    count = np.count_nonzero(wrong)
-    for axis, size in enumerate(wrong.shape):
-        hit = np.flatnonzero(wrong.any(tuple(other for other in range(wrong.ndim) if other != axis)))
-        first, last = int(hit[0]), int(hit[-1])
+    places, rank = [], len(shape)
+    for axis, ((first, last), size) in enumerate(zip(spans, shape)):
         span = last - first + 1
-        if span > size / 2 or (count == 1 and (last < size - 1 or axis < wrong.ndim - 1)):
+        if span > size / 2 or (count == 1 and (last < size - 1 or axis < rank - 1)):
             continue
-        unit = {wrong.ndim - 1: "column" if wrong.ndim > 1 else "element", wrong.ndim - 2: "row"}.get(axis)
+        unit = {rank - 1: "column" if rank > 1 else "element", rank - 2: "row"}.get(axis)
         if unit and (first == 0 or last == size - 1):
             end = "last" if last == size - 1 else "first"
             places.append(f"in the {end} {unit}" if span == 1 else f"in the {end} {span} {unit}s")
@@ -97,25 +140,50 @@ def _place(wrong: Array) -> str:
     return ", ".join(places)
 
 
-def _kind(got: Array, value: Array) -> str:
-    if np.isnan(got).all():
-        return "NaN: computed so, or never written"
-    if not got.any():
-        return "zero" if value.any() else "zeros of the wrong sign"
-    with np.errstate(all="ignore"):
-        factors = got / value
-        middle = float(np.median(factors))
-        if math.isfinite(middle) and np.abs(factors - middle).max() < 0.02 * min(
-            abs(middle), abs(middle - 1)
-        ):
+class _Kind(NamedTuple):
+    """What the wrong elements have in common."""
+
+    are_nan: bool
+    are_zero: bool
+    should_be_zero: bool
+    factors: Array  # of got / value: the least, the median and the largest
+
+    @classmethod
+    def of(cls, got: Array, value: Array) -> "_Kind":
+        with np.errstate(all="ignore"):
+            factors = got / value if got.size else np.full(1, np.nan)
+            spread = np.array([factors.min(), np.median(factors), factors.max()])
+        return cls(bool(np.isnan(got).all()), not got.any(), not value.any(), spread)
+
+    def plus(self, other: "_Kind") -> "_Kind":
+        both = np.concatenate([self.factors, other.factors])
+        are_nan, are_zero, should_be_zero = (a and b for a, b in zip(self[:3], other[:3]))
+        return _Kind(are_nan, are_zero, should_be_zero, np.array([both.min(), both[1], both.max()]))
+
+    def words(self) -> str:
+        if self.are_nan:
+            return "NaN: computed so, or never written"
+        if self.are_zero:
+            return "zeros of the wrong sign" if self.should_be_zero else "zero"
+        least, middle, largest = self.factors.tolist()
+        limit = 0.02 * min(abs(middle), abs(middle - 1))
+        if math.isfinite(middle) and middle - least < limit and largest - middle < limit:
             digits = max(5, 2 - math.floor(math.log10(abs(middle - 1))))  # enough to differ from 1
             return f"{middle:.{digits}g} times the expected value"
-    return ""
+        return ""
 
 
-def _map(wrong: Array) -> list[list[float]]:
-    shares = wrong.reshape(-1, wrong.shape[-1] if wrong.ndim else 1).astype(float)
-    for axis in (0, 1):
-        edges = np.linspace(0, shares.shape[axis], min(shares.shape[axis], _MAP_CELLS) + 1).astype(int)
-        shares = np.add.reduceat(shares, edges[:-1], axis) / np.expand_dims(np.diff(edges), 1 - axis)
-    return [[math.ceil(share * 100) / 100 for share in row] for row in shares.tolist()]
+def _edges(shape: Shape) -> list[Array]:
+    """Of the map's cells, among the rows and among the columns."""
+    lines = math.prod(shape[:-1]), shape[-1] if shape else 1
+    return [np.linspace(0, count, min(count, _MAP_CELLS) + 1).astype(int) for count in lines]
+
+
+def _cells(wrong: Array, lines: Region, shape: Shape) -> Array:
+    """How many are wrong in each."""
+    edges, found = _edges(shape), np.nonzero(as_matrix(wrong))
+    row, column = (
+        (np.searchsorted(e, listed(own), "right") - 1)[hit] for e, own, hit in zip(edges, lines, found)
+    )
+    rows, columns = (len(each) - 1 for each in edges)
+    return np.bincount(row * columns + column, minlength=rows * columns).reshape(rows, columns)

@@ -1,17 +1,21 @@
 """What judging one check has turned up, and the result that it makes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from opconform.answer.expected import Expected
+from opconform.answer.sliced import Sliced
 from opconform.dtypes import Array
-from opconform.model.observation import Observation
+from opconform.model.observation import Observation, Sample
+from opconform.model.percent import percent
 from opconform.model.result import FAILURES, IMPRECISE, PASS, SHAPE, SYMPTOMS, Result
-from opconform.verdict import describe
-from opconform.verdict.compare import compare
-from opconform.verdict.sharpness import sharpness
-from opconform.verdict.symptom import harm
+from opconform.model.tolerance import Tolerance
+from opconform.verdict.compare import Comparison, compare, malformed
+from opconform.verdict.describe import Damage
+from opconform.verdict.in_pieces import tallied
+from opconform.verdict.sharpness import Sharpness, sharpness
+from opconform.verdict.symptom import Harm, harm
 
 
 @dataclass
@@ -26,6 +30,7 @@ class Findings:
     weak: str = ""
     resolution: float | None = None
     remarks: tuple[str, ...] = ()
+    judged_share: float | None = None
 
     def add(self, symptom: str, *lines: str) -> None:
         self.lines += lines
@@ -37,23 +42,59 @@ class Findings:
             self.add(SHAPE, f"{label}: missing")
             return
         comparison = compare(got, expected)
-        self.used = max(self.used or 0.0, comparison.used)
-        if comparison.problem:
-            self.add(comparison.malformed, f"{label}: {comparison.problem}")
-        if comparison.ratios is not None:
-            self.lines += describe.lines(got, expected, comparison.ratios)
-            self.tensors.append(describe.detail(label, got, expected, comparison.ratios))
-            symptoms, error, share = harm(got, expected, comparison.ratios, comparison.overall)
-            self.symptoms |= symptoms
-            self.error, self.share = max(self.error or 0.0, error), max(self.share or 0.0, share)
+        ratios = comparison.ratios
+        self._note(
+            label,
+            comparison,
+            None
+            if ratios is None
+            else (Damage(got, expected, ratios), harm(got, expected, ratios, comparison.overall)),
+        )
+
+    def judge_in_pieces(
+        self, where: str, sample: Sample, sliced: Sliced, tolerances: Sequence[Tolerance], weighs: bool
+    ) -> None:
+        sound = {}
+        for name in (name for name in sliced.kinds if name not in sample.waived):
+            if (got := sample.values.get(name)) is None:
+                self.add(SHAPE, f"{where}{name}: missing")
+            elif misfit := malformed(got, sliced.kinds[name]):
+                self._note(where + name, misfit, None)
+            else:
+                sound[name] = got
+        tallies = tallied(sliced, sound, tolerances)
+        for name, tally in tallies.items():
+            self._note(where + name, *tally.verdict())
+            if weighs:
+                self._weigh(tally.sharpness(), tally.open)
+            if weighs and tally.judged < sound[name].size:
+                share = percent(tally.judged / sound[name].size)
+                self.remarks += (f"{name}: {share} of its elements were judged, and the rest only for NaN",)
+                self.weak = self.weak or f"{name}: it adds up rows that were not judged" * (not tally.judged)
+        if sound and weighs and (size := sum(got.size for got in sound.values())):
+            judged = sum(tally.judged for tally in tallies.values())
+            self.judged_share = judged / size if judged < size else None
 
     def weigh(self, expected: Expected) -> None:
         """Notes how much a pass on this tensor would say."""
-        resolution, weakness = sharpness(expected)
-        self.open_elements += expected.open_count
-        self.weak = self.weak or weakness
-        if resolution is not None:
-            self.resolution = max(self.resolution or 0.0, resolution)
+        self._weigh(sharpness(expected), expected.open_count)
+
+    def _note(self, label: str, comparison: Comparison, wrong: tuple[Damage, Harm] | None) -> None:
+        self.used = max(self.used or 0.0, comparison.used)
+        if comparison.problem:
+            self.add(comparison.malformed, f"{label}: {comparison.problem}")
+        if wrong:
+            damage, (symptoms, error, share) = wrong
+            self.lines += damage.lines()
+            self.tensors.append(damage.detail(label))
+            self.symptoms |= symptoms
+            self.error, self.share = max(self.error or 0.0, error), max(self.share or 0.0, share)
+
+    def _weigh(self, found: Sharpness, open_count: int) -> None:
+        self.open_elements += open_count
+        self.weak = self.weak or found.weakness
+        if found.resolution is not None:
+            self.resolution = max(self.resolution or 0.0, found.resolution)
 
     def result(self, about: Mapping[str, Any], status: str, seen: Observation) -> Result:
         """`about` holds the fields that do not depend on the outcome, whichever of them it will need."""
@@ -77,6 +118,7 @@ class Findings:
             relative_error=_short(self.error),
             ruined_share=_short(self.share),
             tensors=tuple(self.tensors),
+            judged_share=_short(self.judged_share),
             seconds=seen.seconds,
         )
 

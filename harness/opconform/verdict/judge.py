@@ -117,15 +117,25 @@ def _by_any_reading(before: Findings, answer: Answer, demands: Demands, sample: 
     usual = _with_values(before, answer, demands, sample)
     for words, reading in answer.readings.items() if usual.lines else ():
         if not reading().invalid and not (other := _with_values(before, reading(), demands, sample)).lines:
-            return replace(other, remarks=(f"right by another reading of ONNX: {words}",))
+            return replace(
+                other,
+                remarks=(
+                    *other.remarks,
+                    f"right by another reading of ONNX: {words}",
+                ),
+            )
     return usual
 
 
 def _with_values(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
     found = replace(before, lines=[], symptoms=set(), tensors=[])
+    weighs = not (sample.program or sample.step or sample.repetition)
+    if answer.sliced:
+        found.judge_in_pieces(_where(sample), sample, answer.sliced, demands.tolerances, weighs)
+        return found
     for expected in (each for each in answer.expected(demands) if each.name not in sample.waived):
         found.judge_tensor(_where(sample) + expected.name, sample.values.get(expected.name), expected)
-        if not (sample.program or sample.step or sample.repetition):
+        if weighs:
             found.weigh(expected)
     return found
 

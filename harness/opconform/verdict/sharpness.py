@@ -10,7 +10,7 @@ from opconform import dtypes
 from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.model.percent import percent
-from opconform.verdict.against_twins import yardstick
+from opconform.verdict.against_twins import Yardstick, yardstick
 from opconform.verdict.compare import average_limit, compare
 
 WEAK_RESOLUTION = 0.1
@@ -30,18 +30,21 @@ _FOUND = WeakKeyDictionary[Expected, Sharpness]()  # since several backends are 
 def sharpness(expected: Expected) -> Sharpness:
     if expected not in _FOUND:
         with np.errstate(all="ignore"):
-            _FOUND[expected] = _sharpness(expected) if expected.value.size else Sharpness()
+            _FOUND[expected] = (
+                sharpness_by(expected, yardstick(expected)) if expected.value.size else Sharpness()
+            )
     return _FOUND[expected]
 
 
-def _sharpness(expected: Expected) -> Sharpness:
+def sharpness_by(expected: Expected, twins: Yardstick | None) -> Sharpness:
+    """`expected` may be a sample of the tensor that `twins` are of."""
     is_float = dtypes.is_float(expected.dtype)
     if expected.open_count == expected.value.size:
         return Sharpness(math.inf if is_float else None, f"{expected.name}: any answer would pass")
     if not is_float:
         is_exact = expected.bound is None and expected.open is None
         return Sharpness(None, "" if is_exact or not expected.value.any() else _weakness(expected))
-    resolution = _resolution(expected)
+    resolution = _resolution(expected, twins)
     if resolution < WEAK_RESOLUTION:
         return Sharpness(resolution, _blind_part(expected))
     if _rightly_zero(expected).all():
@@ -54,7 +57,7 @@ def _sharpness(expected: Expected) -> Sharpness:
     return Sharpness(resolution, weakness)
 
 
-def _resolution(expected: Expected) -> float:
+def _resolution(expected: Expected, twins: Yardstick | None) -> float:
     """The smallest relative scale error that one of the tests in `compare` rejects, to within a rounding."""
     form, size = dtypes.FORMATS[expected.dtype], np.abs(expected.value)
     counts = size <= form.largest if expected.open is None else (size <= form.largest) & ~expected.open
@@ -68,7 +71,7 @@ def _resolution(expected: Expected) -> float:
         average = np.sqrt(np.mean(np.square(size / expected.typical)))
         if 1 / average < resolution:
             resolution = min(resolution, average_limit(expected) / average)
-    if twins := yardstick(expected):
+    if twins:
         resolution = min(resolution, twins.resolution)
     return float(max(resolution, form.smallest / size.max() / 2))
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from opconform.casefile.keys.literals import filled, integer_range
 from opconform.casefile.keys.values import default_values, stored_array
 from opconform.casefile.model import Values
 from opconform.dtypes import Array
+
+_AT_ONCE = 1 << 16
 
 
 def elements(values: Values, size: int, dtype: str, random: Any) -> Array:
@@ -32,10 +35,23 @@ def elements(values: Values, size: int, dtype: str, random: Any) -> Array:
         drawn = random.integers(first, second, size, np.uint64 if dtype == "uint64" else np.int64)
         return dtypes.convert(drawn, dtype)
     if kind == "normal":
-        return _rounded(random.normal(first, second, size), dtype)
-    spread = random.uniform if kind == "uniform" else np.linspace
+        return _in_parts(lambda count: random.normal(first, second, count), size, dtype)
     scale = 1 if abs(second - first) < 1e300 else 4  # the width of float64's range is past that range
-    return _rounded(scale * spread(first / scale, second / scale, size), dtype)
+    if kind == "uniform":
+        return _in_parts(
+            lambda count: scale * random.uniform(first / scale, second / scale, count), size, dtype
+        )
+    return _rounded(scale * np.linspace(first / scale, second / scale, size), dtype)
+
+
+def _in_parts(draw: Callable[[int], Array], size: int, dtype: str) -> Array:
+    """The same numbers as one draw gives, with only a few of them in float64 at a time."""
+    if size <= _AT_ONCE:
+        return _rounded(draw(size), dtype)
+    drawn = np.empty(size, dtypes.NUMPY[dtype])
+    for start in range(0, size, _AT_ONCE):
+        drawn[start : start + _AT_ONCE] = _rounded(draw(min(_AT_ONCE, size - start)), dtype)
+    return drawn
 
 
 def _rounded(numbers: Array, dtype: str) -> Array:

@@ -10,7 +10,7 @@ from opconform.model.graph import Program, needed_for
 from opconform.ops import Operator
 from opconform.ops.core.signature import Port
 from opconform.ops.core.validation import InvalidInput
-from opconform.reference.evaluator import Float64
+from opconform.reference.slicing.sketch import Sketch
 
 
 def sensible(taken: Sequence[str]) -> str:
@@ -67,7 +67,7 @@ def _try(
     nodes = needed_for([step.node for step in steps], steps[-1].node.outputs)
     with contextlib.suppress(Exception):
         arrays = {x: stand_in(x, inputs[x]) for node in nodes for x in node.inputs if x in inputs}
-        Float64().run(Program(nodes, arrays, {}, ()))
+        Sketch().run(Program(nodes, arrays, {}, ()))
 
 
 def _default(port: Port, operator: Operator, dtype: str) -> str:

@@ -35,6 +35,8 @@ from opconform.model.graph import Node, differentiated, gradient_name
 from opconform.model.suggest import did_you_mean, spelled
 from opconform.ops.core.validation import MAX_ELEMENTS
 
+_DRAWN_WHOLE = 1 << 20  # elements
+
 Fields = Mapping[str, Item]
 
 
@@ -55,9 +57,10 @@ class Wiring:
         written = self.written[name]
         values = default_values(dtype)
         values = read_values(written.fields, dtype, values, self.folder) if written.fields else values
-        return elements(values, math.prod(written.shape), dtype, np.random.default_rng(0)).reshape(
-            written.shape
-        )
+        # One element will do for a large tensor, which must not be drawn while files are only being read.
+        shape = written.shape if math.prod(written.shape) <= _DRAWN_WHOLE else (1,)
+        drawn = elements(values, math.prod(shape), dtype, np.random.default_rng(0))
+        return np.broadcast_to(drawn.reshape(shape), written.shape)
 
     def value(self, item: Item, name: str | None = None) -> str:
         """The value that `item` names, which may be absent."""

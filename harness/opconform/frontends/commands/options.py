@@ -143,6 +143,7 @@ engine_options = group(
     click.option(
         "--repeat", type=COUNT, default=1, help="Run each compiled graph this often, judging every run."
     ),
+    click.option("--judge-rows", type=COUNT, metavar="N", help="Judge large tensors on a sample of N rows."),
     click.option("--in-process", is_flag=True, help="No workers, for a debugger. A crash ends the run."),
     _ops_option(),
     *known_options,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from opconform.adapter.kernels.registry import operator_name
+from opconform.answer.sliced import Effort
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.examination import Examination
 from opconform.frontends.listening import LISTENERS, Listener
@@ -15,6 +16,7 @@ from opconform.model.result import Result
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.report.file_names import unique_file_name
+from opconform.runner.settings import cores
 
 __tracebackhide__ = True
 
@@ -35,23 +37,28 @@ def assert_conforms(
     thorough: bool = False,
     seed: int = 0,
     save: str | PathLike[str] | None = None,
+    judge_rows: int | None = None,
 ) -> list[Result]:
     """Raise AssertionError unless `kernel(*args, **kwargs)` is as right as rounding allows.
 
     `reference` is a torch function or module, or an operator's name. Gradients are checked for tensors with
     `requires_grad`, under an upstream gradient that is drawn with `seed`. `may_modify` lists positions or
     names of arguments, and "upstream". `thorough` also tries other layouts, guard zones and reused buffers.
-    `save` is a folder to write a failure to, as a case. The caller's tensors are left as they were.
+    `save` is a folder to write a failure to, as a case. With `judge_rows`, large tensors are judged on a
+    sample of that many rows. The caller's tensors are left as they were.
 
     Raises CannotFollow for a reference that has no bound.
     """
     if not isinstance(precision, Precision):
         raise TypeError(f'precision must be like Precision(products="bfloat16"), not {precision!r}')
+    if judge_rows is not None and judge_rows < 1:
+        raise ValueError(f"judge_rows must be 1 or more, not {judge_rows}")
     known = lookup(operator_name(reference)) if isinstance(reference, str) else reference
     arguments = Arguments(args if isinstance(args, tuple | list) else [args], kwargs or {}, known, kernel)
-    examination = Examination(kernel, known, arguments, precision, may_modify, backward, seed)
     name = known.name if isinstance(known, Operator) else _name_of(kernel, reference)
     listener = LISTENERS[-1] if LISTENERS else Listener("", name, None)
+    effort = Effort(listener.threads or cores(), judge_rows or listener.judge_rows)
+    examination = Examination(kernel, known, arguments, precision, may_modify, backward, seed, effort)
     about = _about(listener, name)
     results = examination.results(about, thorough)
     failures = [result for result in results if result.unexpected]

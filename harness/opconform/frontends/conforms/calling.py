@@ -76,7 +76,9 @@ class KernelCall:
         self._brought = {name: self.own.get(name, x) for name, x in captured.items()}
         self._given = {name: given for name, (given, _) in pairs.items()} | self._brought
         self.leaves = {name: leaf for name, (_, leaf) in pairs.items()} | self._brought
-        self.before = {name: framework.array(x).copy() for name, x in self._given.items()}
+        self.before = self._now(arguments.tensors) | {
+            name: self._array(x) for name, x in self._brought.items()
+        }
         self.returned: Any = None
         self.outputs: dict[str, Any] = {}
         self._faults: list[str] = []
@@ -107,8 +109,9 @@ class KernelCall:
             name: y for name, y in {**self.outputs, **updated}.items() if name in followed.program.outputs
         }
         values = {name: self._array(y) for name, y in wanted.items() if y is not None}
-        self._left = {name: self._array(x) for name, x in self._given.items()}
-        changed = tuple(x for x in modified(self.before, self._left) if x not in followed.updates.values())
+        differing = modified(self.before, self._now(self._given))
+        self._left = self.before | {name: self._array(self._given[name]) for name in differing}
+        changed = tuple(name for name in differing if name not in followed.updates.values())
         self._overruns = tuple(self._copies.overruns())
         return Sample(0, 0, 0, values, {}, changed, faults=(*self._faults, *self._overruns))
 
@@ -129,7 +132,7 @@ class KernelCall:
             found = framework.gradients(
                 [self.outputs[y] for y in sent], [*sent.values()], [self.leaves[x] for x in program.wrt]
             )
-        values = {gradient_name(x): self._array(g) for x, g in zip(program.wrt, found) if g is not None}
+        values = {gradient_name(x): framework.array(g) for x, g in zip(program.wrt, found) if g is not None}
         changed = modified(self._left, self._now(self._given))
         changed += tuple(map(upstream_name, modified({y: seeds[y] for y in sent}, self._now(sent))))
         overruns = tuple(line for line in self._copies.overruns() if line not in self._overruns)

@@ -11,6 +11,7 @@ from opconform import dtypes
 from opconform.adapter.execution import modified
 from opconform.adapter.kernels.contract import UPSTREAM
 from opconform.answer.answer import Answer, Demands
+from opconform.answer.sliced import Effort
 from opconform.answer.solve import Solver
 from opconform.frontends.conforms.arguments import Arguments, outputs_in
 from opconform.frontends.conforms.calling import USUAL, KernelCall, Variant, thorough_variants
@@ -37,10 +38,11 @@ class Examination:
         may_modify: Iterable[str | int],
         backward: bool | None,
         seed: int,
+        effort: Effort,
     ) -> None:
         self.kernel, self.reference, self.arguments = kernel, reference, arguments
         self.precision, self.seed = precision, seed
-        self._framework, self._solver = arguments.framework, Solver(precision)
+        self._framework, self._solver = arguments.framework, Solver(precision, effort=effort)
         self._expendable = arguments.chosen(may_modify, arguments.parameters(reference))
         self.followed = self._followed()
         inputs = {**arguments.tensors, **self.followed.captured}
@@ -174,7 +176,7 @@ class Examination:
         framework, answer = self._framework, self._answer(self.backward)
         outputs = [y for y in call.outputs.values() if framework.is_tensor(y)]
         absent = [x for x in self.backward.wrt if gradient_name(x) not in sample.values]
-        needless = [x for x in absent if not answer.tensors[gradient_name(x)].value.any()]
+        needless = [x for x in absent if answer.is_zero(gradient_name(x))]
         # The kernel may have a copy of its own, which cannot be found.
         foreign = [
             x

@@ -65,7 +65,7 @@ def follow_function(reference: Any, arguments: Arguments) -> Followed:
     follower = torch.Follower(notebook, capture)
     copies = {name: torch.apart(x) for name, x in arguments.tensors.items()}
     for name, x in copies.items():
-        follower.enter(x, notebook.given(name, torch.array(x).copy()), torch.wants_gradient(x))
+        follower.enter(x, notebook.given(name, torch.array(arguments.tensors[name])), torch.wants_gradient(x))
     args, kwargs = arguments.with_tensors(copies)
     before = {**dict(arguments.tensors_in(args, kwargs)), **captured}
     try:
@@ -103,8 +103,7 @@ def follow_operator(operator: Operator, arguments: Arguments, count: int) -> Fol
         raise ValueError(f"{operator.name} has no attribute {name}{did_you_mean(name, known)}")
     notebook = Notebook()
     inputs = {
-        name: notebook.given(name, arguments.framework.array(x).copy())
-        for name, x in arguments.tensors.items()
+        name: notebook.given(name, arguments.framework.array(x)) for name, x in arguments.tensors.items()
     }
     if not inputs:
         raise ValueError("there is nothing to judge: no argument is a NumPy array or a torch tensor")

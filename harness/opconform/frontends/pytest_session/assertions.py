@@ -20,8 +20,9 @@ class Assertions:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         __tracebackhide__ = True
         file, _, test = item.nodeid.partition("::")
+        out, settings = self._options.out, self._options.settings
         listener = item.stash[_LISTENER] = Listener(
-            file, test, self._options.out and self._options.out / "cases"
+            file, test, out and out / "cases", settings.jobs, settings.judge_rows
         )
         LISTENERS.append(listener)
         try:

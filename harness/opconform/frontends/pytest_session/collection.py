@@ -69,23 +69,33 @@ class AllCases(pytest.Collector):
 
     def _checks(self) -> dict[Path, list[PlannedCheck]]:
         from opconform.casefile.load import load
+        from opconform.frontends.pytest_session.foresight import Foresight
         from opconform.runner.named_backends import check_named_backends
 
         labels = self.plugin.running.open()
         selection = self.plugin.options.selection()
-        cases = load(
-            [path for suite in self.plugin.suites for path in suite.to_load], ops=selection.operators
-        )
+        # A sample or a shard is drawn from all cases, whatever `-k` then leaves of it.
+        keyword = "" if selection.sample or selection.shard else self.config.option.keyword
+        around = [
+            word
+            for node in self.listchain()
+            for word in (node.name, *node.keywords, *node.extra_keyword_matches)
+        ]
+        foresight = Foresight(keyword, [*labels, *around])
+        paths = [path for suite in self.plugin.suites for path in suite.to_load]
+        cases = load(paths, ops=selection.operators, is_wanted=foresight.is_wanted)
         for warning in check_named_backends(cases, self.plugin.running.names()):
             self.warn(pytest.PytestWarning(warning))
         is_whole = len(self.plugin.suites) == len(self.plugin.options.suites) and all(
             "" in suite.wanted.get(suite.root, ()) for suite in self.plugin.suites
         )
-        self.plugin.running.narrowed |= bool(selection.terms() or selection.shard or not is_whole)
+        self.plugin.running.narrowed |= bool(
+            selection.terms() or selection.shard or not is_whole or foresight.has_left_out
+        )
         by_file: dict[Path, list[PlannedCheck]] = {}
         for check in selection.checks(cases, labels):
             by_file.setdefault(check.case.path, []).append(check)
-        if not by_file:
+        if not by_file and not foresight.has_left_out:
             raise self.CollectError(f"no check matches {' '.join(selection.terms()) or 'opconform_cases'}")
         return {absolute(path, self.config): checks for path, checks in by_file.items()}
 

@@ -35,7 +35,7 @@ class Options:
         self.suites = [text if text == BUILTIN else self._from_ini(text) for text in self._listed("cases")]
         numbers = {
             name: self._given(name)
-            for name in ("seed", "repeat", "jobs", "timeout", "compile_timeout", "memory")
+            for name in ("seed", "repeat", "jobs", "timeout", "compile_timeout", "memory", "judge_rows")
         }
         if self.in_xdist_worker:  # which runs one check at a time
             numbers["jobs"] = 1

@@ -101,6 +101,11 @@ class Call(NamedTuple):
     attrs: Mapping[str, Any]
     precision: Precision
     forward: Callable[..., Array]  # this output for other arrays
+    repeated: Sequence[int] = ()  # of a slice: the operands that other slices of the result read too
+
+    def is_broadcast(self, index: int) -> bool:
+        x = self.operands[index]
+        return x is not None and (x.size < self.result.size or index in self.repeated)
 
     @property
     def arrays(self) -> list[Any]:
@@ -138,7 +143,10 @@ def rounding(values: Array, dtype: str, declared: str | None = None) -> Array:
     """The largest error of storing `values` as `dtype`."""
     magnitude = np.abs(values)
     floor = max(underflow(dtype), underflow(declared or dtype))
-    return coarser(dtype, declared) * magnitude + np.minimum(magnitude, floor)
+    lost = np.minimum(magnitude, floor)
+    magnitude = magnitude * coarser(dtype, declared)
+    magnitude += lost
+    return magnitude
 
 
 def stored(call: Call) -> Error:

@@ -34,7 +34,8 @@ class Moved:
         noise, slack, opened = map(carried, range(3))
         error = Error(noise, slack, None if opened is None else opened != 0)
         may_repeat = self.repeats or call.result.size > sum(x.size for x in sources.values())
-        if may_repeat and noise is not None and _repeats_noise(call, sources, noise):
+        in_other_slices = any(i in call.repeated and x.error.noise is not None for i, x in sources.items())
+        if in_other_slices or (may_repeat and noise is not None and _repeats_noise(call, sources, noise)):
             error = error.shared()
         error = error.plus(open_if_inexact(call, list(sources)))
         first, *others = sources.items()

@@ -34,7 +34,7 @@ def correctly_rounded(call: Call, slope: Slope | None = None) -> Error:
     incoming, own = propagated(call, slope), stored(call)
     if own.noise is None:
         return incoming.shared()
-    if any(x is not None and x.size < call.result.size for x in call.operands):
+    if any(map(call.is_broadcast, range(len(call.operands)))):
         # Adding one number to many drops the same low bits from each, so the errors are not independent.
         own = Error(own.noise, own.noise)
     return incoming.plus(own)._replace(rounded_once=incoming.exact and not call.precision.intermediates)
@@ -69,7 +69,10 @@ def propagated(call: Call, slope: Slope | None = None) -> Error:
     That is the derivative where the operator is smooth, and the jump where it is not. A `slope` gives
     the same in fewer steps.
     """
-    inexact = [(index, x if x.size == call.result.size else _broadcast(x)) for index, x in call.inexact()]
+    inexact = [
+        (index, x if x.size == call.result.size and index not in call.repeated else _broadcast(x))
+        for index, x in call.inexact()
+    ]
     if slope and dtypes.is_float(call.dtype) and (found := _by_slopes(call, inexact, slope)):
         return found
     total, apart = EXACT, 0.0

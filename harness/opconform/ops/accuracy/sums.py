@@ -1,5 +1,7 @@
 """Rules for sums and for sums of products."""
 
+import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -7,17 +9,18 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, coarser, open_if_inexact, stored, underflow
+from opconform.ops.accuracy.error import Call, Error, Rule, coarser, open_if_inexact, stored, underflow
 from opconform.ops.accuracy.pointwise import correctly_rounded, unit_slope
 from opconform.ops.accuracy.precision import FULL, PRODUCT_ROUNDOFF
+from opconform.ops.accuracy.surveys import Adding, Survey
 
 Measure = Callable[[Call], Any]
 
 # Up to this many terms, no order of summation can take a partial sum far enough to matter.
 SHORT = 32
-# From this many sums on, their norms are worth finding in float32, which holds each to 0.05% at the worst
-# for up to this many terms.
-MANY_SUMS, FLOAT32_TERMS = 2**16, 2**14
+# From this many products on, the sums that bound them are worth finding in float32, which holds each to 0.05% at
+# the worst for up to this many terms.
+_MUCH_WORK, FLOAT32_TERMS = 2**22, 2**14
 # From this many terms on, the slack of a float32 sum shows in float16, so a sample of them is looked at. The
 # spacing is taken coarser and finer too, for kernels that scale the terms and for earlier partial sums.
 VERY_LONG, _GROUPS, _GROUP, _FINER = 2**14, 8, 512, (0.7, 1.0, 2.0)
@@ -62,26 +65,32 @@ def _likeness(rows: Array, spacing: Array) -> Array:
     They do where terms are equal, or lie closer together than the spacing, and not where they are spread over
     many spacings. Terms of like size are looked at together, since they may also be added together.
     """
-    chosen = np.random.default_rng(0).integers(rows.shape[-1], size=_GROUPS * _GROUP)
-    groups = np.sort(_finite(rows[..., chosen])).reshape(*rows.shape[:-1], _GROUPS, _GROUP)
+    groups = np.sort(_finite(_some_of(rows, _GROUPS * _GROUP))).reshape(*rows.shape[:-1], _GROUPS, _GROUP)
     turns = 2j * np.pi * groups / spacing[..., None, None]
     alike = np.max([np.abs(np.exp(turns * finer).mean(-1)) for finer in _FINER], 0)
     return np.fmin(1.5 * alike.mean(-1), 1.0)
 
 
+def _some_of(rows: Array, count: int) -> Array:
+    return rows[..., np.random.default_rng(0).integers(rows.shape[-1], size=count)]
+
+
 def summed(
-    *data: int, terms: Measure | None = None, peak: Measure | None = None, rows: Measure | None = None
+    *data: int,
+    terms: Measure | None = None,
+    peak: Measure | None = None,
+    lane: Measure | None = None,
+    rows: Measure | None = None,
 ) -> Rule:
     """Each element is a plain sum of elements of the operands at `data` (default: the first).
 
     `terms` counts them, where running the operator on ones would not. `peak` gives the largest partial
-    sum, for sums so long that it can far exceed the total. `rows` gives each sum's terms along a last axis.
+    sum from the front, for sums so long that it can far exceed the total, and `lane` the sum of every other
+    term. `rows` gives each sum's terms along a last axis.
     """
     data = data or (0,)
 
-    def rule(call: Call) -> Error:
-        if not dtypes.is_float(call.dtype):
-            return open_if_inexact(call, [])
+    def survey(call: Call, share: float) -> Survey:
         sources = {i: x for i, x in enumerate(call.operands) if x is not None and i in data}
 
         def total(part: Callable[[Any], Any]) -> Array:
@@ -95,26 +104,46 @@ def summed(
             )
 
         count = terms(call) if terms else total(lambda x: 1.0)
-        value = np.abs(_finite(call.result))
-        mass = total(lambda x: np.abs(_finite(x.array)))
-        highest = np.maximum(value, _finite(peak(call))) if peak and _is_long(count) else value
-        alignment = one_sided = _ratio(highest, mass)
-        if rows and call.precision == FULL and np.min(count) >= VERY_LONG and call.dtype != "float64":
-            spacing = dtypes.ulp(highest, "float32").ravel()
-            alignment = alignment * _likeness(rows(call).reshape(-1, count), spacing).reshape(value.shape)
-        own = accumulation(call, count, norm_of(lambda x: _finite(x.array)), highest, alignment)
-        error = _then_stored(own, call)
-        if np.any(count <= 1):
-            error = error.map(lambda part: part * (count > 1))
+        found = {"count": count, "mass": total(lambda x: np.abs(_finite(x.array)))}
+        found["norm"] = norm_of(lambda x: _finite(x.array))
+        # Terms of one sign peak at their total.
+        if _is_long(count / share) and (share < 1 or not np.array_equal(np.abs(call.result), found["mass"])):
+            found |= {name: _finite(how(call)) for name, how in (("peak", peak), ("lane", lane)) if how}
+        if rows and call.precision == FULL and np.min(count / share) >= VERY_LONG and call.dtype != "float64":
+            each = rows(call).reshape(-1, count)
+            found["terms"] = each if share == 1 else _some_of(each, math.ceil(share * _GROUPS * _GROUP))
         if call.inexact():
-            noise = norm_of(lambda x: _part(x.error.noise))
-            bias = total(lambda x: _part(x.error.noise)) * _ratio(value, mass)
-            opened = total(lambda x: _part(x.error.open) * 1.0) > 0
-            incoming = Error(np.maximum(noise, bias), total(lambda x: _part(x.error.slack)), opened)
-            error = error.plus(incoming).plus(open_if_inexact(call, list(sources)))
-        return error._replace(terms=(count, one_sided))
+            for name in ("noise", "slack", "open"):
+                if any(getattr(x.error, name) is not None for x in sources.values()):
+                    found[name] = total(functools.partial(_part, name))
+            if "noise" in found:
+                found["noise norm"] = norm_of(functools.partial(_part, "noise"))
+            found["undecided"] = open_if_inexact(call, list(sources)).open is not None
+        return found
 
-    return rule
+    return Adding(survey, _of_a_sum)
+
+
+def _of_a_sum(call: Call, found: Survey) -> Error:
+    count, mass = found["count"], found["mass"]
+    highest = value = np.abs(_finite(call.result))
+    for name in found.keys() & {"peak", "lane"}:
+        highest = np.maximum(highest, np.abs(found[name]))
+    alignment = one_sided = _ratio(highest, mass)
+    if "terms" in found:
+        spacing = dtypes.ulp(highest, "float32").ravel()
+        alignment = alignment * _likeness(found["terms"], spacing).reshape(value.shape)
+    error = _then_stored(accumulation(call, count, found["norm"], highest, alignment), call)
+    if np.any(count <= 1):
+        error = error.map(lambda part: part * (count > 1))
+    if "undecided" in found:
+        noise = (
+            np.maximum(found["noise norm"], found["noise"] * _ratio(value, mass))
+            if "noise" in found
+            else None
+        )
+        error = error.plus(Error(noise, found.get("slack"), _opened(call, found)))
+    return error._replace(terms=(count, one_sided))
 
 
 def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
@@ -123,41 +152,72 @@ def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
     `halfway` gives the sum of the first half of them, which is where sorted terms peak.
     """
 
-    def rule(call: Call) -> Error:
-        if not dtypes.is_float(call.dtype):
-            return open_if_inexact(call, [])
+    def survey(call: Call, share: float) -> Survey:
         count = terms(call)
         a, b = (_finite(array) for array in call.arrays[:2])
 
         def product(left: Array, right: Array) -> Array:
             return call.replacing({0: left, 1: right})
 
-        value = np.abs(_finite(call.result))
-        quick = value.size >= MANY_SUMS and np.max(count) <= FLOAT32_TERMS
-        norm = (_quick_product_norm if quick else _product_norm)(product, a, b)
-        peak = value
-        alignment: Any = 1.0
-        if _is_long(count) and not (_one_signed(a) and _one_signed(b)):
-            if halfway:
-                peak = np.maximum(value, np.abs(_finite(halfway(call))))
-            alignment = _ratio(peak, np.sqrt(count) * norm)
-        error = _then_stored(accumulation(call, count, norm, peak, alignment), call)
-        if call.precision.products:
-            cut = PRODUCT_ROUNDOFF[call.precision.products]
-            if cut > dtypes.FORMATS[call.dtype].roundoff:
-                error = error.plus(Error(cut * np.maximum(norm, value)))
-            if call.precision.products == "float16" != call.dtype:  # whose range is narrow too
-                lost_a, lost_b = (np.minimum(np.abs(x), underflow("float16")) for x in (a, b))
-                lost = np.hypot(_product_norm(product, lost_a, b), _product_norm(product, a, lost_b))
-                error = error.plus(Error(lost))
+        is_quick = call.result.size * np.max(count) >= _MUCH_WORK and np.max(count) <= FLOAT32_TERMS
+        sums = (_Float32Sums if is_quick else _Sums)(product)
+        found = {"count": count, "norm": sums.norm(a, b)}
+        if _is_long(count / share) and not (_one_signed(a) and _one_signed(b)):
+            found["mixed signs"] = True
+            found |= {"peak": np.abs(_finite(halfway(call)))} if halfway and share == 1 else {}
+        if call.precision.products == "float16" != call.dtype:  # whose range is narrow too
+            lost_a, lost_b = (np.minimum(np.abs(x), underflow("float16")) for x in (a, b))
+            found["lost norm"] = np.hypot(sums.norm(lost_a, b), sums.norm(a, lost_b))
         if call.inexact():
             first, second = (x.error for x in call.operands[:2] if x is not None)
-            error = error.plus(_through_product(first, a, b, second, value, product))
-            error = error.plus(_through_product(second, b, a, first, value, lambda y, x: product(x, y)))
-            error = error.plus(open_if_inexact(call, [0, 1])).plus(_infinite_terms(call, product))
-        return error._replace(terms=(count, alignment))
+            found["mass"] = sums.total(np.abs(a), np.abs(b))
+            found |= _through_product("first", first, b, second, sums)
+            found |= _through_product("second", second, a, first, type(sums)(lambda y, x: product(x, y)))
+            found["undecided"] = open_if_inexact(call, [0, 1]).open is not None
+            found |= {} if np.isfinite(call.result).all() else {"open": _infinite_terms(call, product)}
+        return found
 
-    return rule
+    return Adding(survey, _of_a_contraction)
+
+
+def _of_a_contraction(call: Call, found: Survey) -> Error:
+    count, norm = found["count"], found["norm"]
+    peak = value = np.abs(_finite(call.result))
+    alignment: Any = 1.0
+    if "mixed signs" in found:
+        peak = np.maximum(value, found.get("peak", 0))
+        alignment = _ratio(peak, np.sqrt(count) * norm)
+    error = _then_stored(accumulation(call, count, norm, peak, alignment), call)
+    if call.precision.products:
+        cut = PRODUCT_ROUNDOFF[call.precision.products]
+        if cut > dtypes.FORMATS[call.dtype].roundoff:
+            error = error.plus(Error(cut * np.maximum(norm, value)))
+        if "lost norm" in found:
+            error = error.plus(Error(found["lost norm"]))
+    if "undecided" in found:
+        # Terms that agree in sign may have errors that do; the result is then as far off, relatively, as they.
+        agreement = _ratio(value, found["mass"])
+
+        def carried(name: str) -> Array | None:
+            return np.maximum(found[f"{name} norm"], found[name] * agreement) if name in found else None
+
+        for side in ("first", "second"):
+            slack = carried(f"{side} slack")
+            slack = None if slack is None else slack + np.abs(found[f"{side} signed slack"])
+            opened = found[f"{side} open"] > 0 if f"{side} open" in found else None
+            error = error.plus(Error(carried(f"{side} noise"), slack, opened))
+        error = error.plus(Error(open=_opened(call, found)))
+    return error._replace(terms=(count, alignment))
+
+
+def _opened(call: Call, found: Survey) -> Array | None:
+    return (
+        np.ones(call.result.shape, bool)
+        if found["undecided"]
+        else found["open"] > 0
+        if "open" in found
+        else None
+    )
 
 
 def added(call: Call) -> Error:
@@ -188,61 +248,83 @@ def _other_factor(call: Call, index: int, error: Error) -> Array:
     return np.abs(call.arrays[1 - index])
 
 
-def _infinite_terms(call: Call, product: Callable[..., Array]) -> Error:
+def _infinite_terms(call: Call, product: Callable[..., Array]) -> Array:
     """Infinity times a factor that is within its bound of zero may be NaN, or have either sign."""
-    if np.isfinite(call.result).all():
-        return EXACT
     a, b = (x for x in call.operands[:2] if x is not None)
     small_a, small_b = ((np.abs(x.array) < x.error.reach) * 1.0 for x in (a, b))
-    return Error(
-        open=product(small_a, np.isinf(b.array) * 1.0) + product(np.isinf(a.array) * 1.0, small_b) > 0
-    )
+    return product(small_a, np.isinf(b.array) * 1.0) + product(np.isinf(a.array) * 1.0, small_b)
 
 
-def _through_product(
-    error: Error, own: Array, other: Array, others_error: Error, value: Array, product: Callable[..., Array]
-) -> Error:
-    """What the `error` of the factor `own` does to a sum of its products with `other`."""
-    if error.exact:
-        return EXACT
-    weight = np.abs(other) + others_error.reach
-    # Terms that agree in sign may have errors that do; the result is then as far off, relatively, as they.
-    alignment = _ratio(value, product(np.abs(own), np.abs(other)))
-
-    def carried(part: Array) -> Array:
-        return np.maximum(_product_norm(product, part, weight), product(part, weight) * alignment)
-
-    slack = error.slack
-    return Error(
-        None if error.noise is None else carried(error.noise),
-        None if slack is None else carried(slack) + np.abs(product(slack, other)),
-        None if error.open is None else product(error.open * 1.0, np.ones(other.shape)) > 0,
-    )
+def _through_product(side: str, error: Error, other: Array, others_error: Error, sums: "_Sums") -> Survey:
+    """The sums that tell what the `error` of one factor does to a sum of its products with `other`."""
+    found: Survey = {}
+    weight = None if error.exact else np.abs(other) + others_error.reach
+    for name, part in (("noise", error.noise), ("slack", error.slack)):
+        if part is not None and weight is not None:
+            found[f"{side} {name}"], found[f"{side} {name} norm"] = (
+                sums.total(part, weight),
+                sums.norm(part, weight),
+            )
+    if error.slack is not None:
+        found[f"{side} signed slack"] = sums.total(error.slack, other)
+    if error.open is not None:
+        found[f"{side} open"] = sums.product(error.open * 1.0, np.ones(other.shape))
+    return found
 
 
-def _product_norm(product: Callable[..., Array], a: Array, b: Array) -> Array:
-    scale_a, scale_b = _scale(a), _scale(b)
-    squares = product(
-        np.square(a if scale_a == 1 else a / scale_a), np.square(b if scale_b == 1 else b / scale_b)
-    )
-    if scale_a == scale_b == 1:
-        return np.sqrt(squares)
-    return _unscaled(squares, scale_a, product(np.abs(a), np.abs(b)), scale_b)
+class _Sums:
+    """Over the products of two arrays' elements."""
+
+    def __init__(self, product: Callable[..., Array]) -> None:
+        self.product = product
+
+    def total(self, a: Array, b: Array) -> Array:
+        return self.product(a, b)
+
+    def norm(self, a: Array, b: Array) -> Array:
+        scale_a, scale_b = _scale(a), _scale(b)
+        squares = self.product(
+            np.square(a if scale_a == 1 else a / scale_a), np.square(b if scale_b == 1 else b / scale_b)
+        )
+        if scale_a == scale_b == 1:
+            return np.sqrt(squares)
+        return _unscaled(squares, scale_a, self.product(np.abs(a), np.abs(b)), scale_b)
+
+
+class _Float32Sums(_Sums):
+    """Twice as fast, unless a square could overflow, or terms that underflow could matter."""
+
+    def __init__(self, product: Callable[..., Array]) -> None:
+        super().__init__(product)
+        self._narrowed: dict[
+            int, tuple[Array, Array | None]
+        ] = {}  # with the original, which keeps its id taken
+
+    def total(self, a: Array, b: Array) -> Array:
+        found = self._tried(a, b, np.asarray)
+        return super().total(a, b) if found is None else found.astype(np.float64)
+
+    def norm(self, a: Array, b: Array) -> Array:
+        squares = self._tried(a, b, np.square)
+        return super().norm(a, b) if squares is None else np.sqrt(squares).astype(np.float64)
+
+    def _tried(self, a: Array, b: Array, each: Callable[[Array], Array]) -> Array | None:
+        left, right = self._narrow(a), self._narrow(b)
+        if left is None or right is None:
+            return None
+        sums = self.product(each(left), each(right))
+        return sums if np.abs(sums).min() > 1e-26 else None
+
+    def _narrow(self, array: Array) -> Array | None:
+        if id(array) not in self._narrowed:
+            narrow = array.astype(np.float32)
+            self._narrowed[id(array)] = array, narrow if max(narrow.max(), -narrow.min()) < 1e6 else None
+        return self._narrowed[id(array)][1]
 
 
 def _unscaled(squares: Array, scale: float, mass: Array, second_scale: float = 1.0) -> Array:
     """Beside one huge element, the other sums' scaled squares underflow; their 1-norm then stands in."""
     return np.where(squares < 1e-290, mass, np.sqrt(squares) * scale * second_scale)
-
-
-def _quick_product_norm(product: Callable[..., Array], a: Array, b: Array) -> Array:
-    """In float32, unless a square could overflow, or those that underflow could matter."""
-    left, right = (np.square(array, dtype=np.float32) for array in (a, b))
-    if max(left.max(initial=0), right.max(initial=0)) < 1e12:
-        squares = product(left, right)
-        if squares.min() > 1e-12:
-            return np.sqrt(squares, dtype=np.float64)
-    return _product_norm(product, a, b)
 
 
 def _scale(*arrays: Any) -> float:
@@ -256,8 +338,9 @@ def _finite(array: Array) -> Array:
     return array if np.count_nonzero(finite) == finite.size else np.where(finite, array, 0)
 
 
-def _part(part: Array | None) -> Any:
-    return 0.0 if part is None else part
+def _part(name: str, x: Any) -> Any:
+    part = getattr(x.error, name)
+    return 0.0 if part is None else part * 1.0 if name == "open" else part
 
 
 def _one_signed(array: Array) -> bool:

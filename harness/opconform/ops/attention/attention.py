@@ -65,11 +65,11 @@ def _stored(x: Tensor, dtype: str) -> Tensor:
 
 def _as_a_kernel_has_it(scale: float, q: Tensor) -> Tensor:
     """It may round the scale to the queries' dtype, or its root, as the specification's expansion does."""
-    constant = q.constant(scale, dtypes.working(q.dtype))
+    constant, dtype = q.constant(scale, dtypes.working(q.dtype)), q.dtype
 
     def error() -> Error:
         size = abs(scale)
-        whole, root = dtypes.widest(dtypes.convert([size, math.sqrt(size)], q.dtype))
+        whole, root = dtypes.widest(dtypes.convert([size, math.sqrt(size)], dtype))
         # Half, since the scores' own roundings leave room for the rest, and twins count it three times.
         return Error(slack=np.asarray(max(abs(whole - size), abs(root * root - size)) / 2))
 
@@ -203,8 +203,17 @@ def attention(
     weights = _probabilities(logits, bias, dtype, dtypes.BY_ONNX_CODE.get(softmax_precision or 0), scale)
     y = weights @ values.to(dtype)
     if bias is not None:
-        y = unspecified(y, lambda: hidden() @ ~np.isfinite(values.array))
+        y = _open_beside_hidden_values(y, bias.reshape((1,) * (4 - bias.ndim) + bias.shape), values.mT)
     return [join_heads(y, rank), k, v, (raw, capped, logits, weights)[qk_matmul_output_mode]]
+
+
+def _open_beside_hidden_values(y: Tensor, bias: Tensor, columns: Tensor) -> Tensor:
+    def spoilt() -> Array | bool:
+        wild = ~np.isfinite(columns.array).swapaxes(-1, -2)
+        hidden = np.broadcast_to(bias.array == -np.inf, (*y.shape[:-1], columns.shape[-1]))
+        return bool(wild.any()) and hidden @ wild
+
+    return unspecified(y, spoilt)
 
 
 def _check_heads(q: Tensor, k: Tensor, v: Tensor) -> None:

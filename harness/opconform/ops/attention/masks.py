@@ -29,11 +29,8 @@ def position_bias(scores: Tensor, past: int, lengths: Tensor | None, left: int, 
         conditions.append(lengths > key)
     if max(left, right) >= 0:
         # The queries are the last of the valid positions if `lengths` is given, else they follow the past.
-        ahead = (
-            scores.constant(key - query - past, "int64")
-            if lengths is None
-            else (key - query + queries) - lengths
-        )
+        last = scores.constant(past + queries, "int64") if lengths is None else lengths
+        ahead = key - (last + (query - queries))
         conditions += [ahead >= -left] if left >= 0 else []
         conditions += [ahead <= right] if right >= 0 else []
     return _bias(functools.reduce(operator.and_, conditions), scores) if conditions else None

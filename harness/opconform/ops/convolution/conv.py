@@ -30,6 +30,7 @@ from opconform.ops.core import (
     require,
     zeros_like,
 )
+from opconform.ops.core.axes import along
 
 
 def conv_defaults(
@@ -138,6 +139,7 @@ def _conv_filter_gradient(g: Tensor, y: Tensor, x: Tensor, w: Tensor, b: Any, **
 
 @primitive(
     "Conv",
+    axes=lambda x, w, b: along(range(1, x.ndim), x),
     error=_convolved(lambda w, group: w.reshape(len(w), -1).sum(1)),
     gradient=(_conv_input_gradient, _conv_filter_gradient, _bias_gradient),
     fill=conv_defaults,
@@ -216,6 +218,7 @@ def _transposed_filter_gradient(g: Tensor, y: Tensor, x: Tensor, w: Tensor, b: A
 
 @primitive(
     "ConvTranspose",
+    axes=lambda x, w, b: along(range(1, x.ndim), x),
     error=_convolved(lambda w, group: w.reshape(group, len(w) // group, w.shape[1], -1).sum((1, 3)).ravel()),
     gradient=(_transposed_input_gradient, _transposed_filter_gradient, _bias_gradient),
     fill=_transposed_defaults,

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from opconform import dtypes
 from opconform.model.graph import DEFAULT_OPSET
+from opconform.ops.core.axes import pointwise
 from opconform.ops.core.operator import Function, Operator
 from opconform.ops.core.signature import HOLD_A_DTYPE
 
@@ -16,6 +17,7 @@ F = TypeVar("F", bound=Function)
 
 _MEANINGS: dict[str, list[Operator]] = {}
 _UNLISTED: dict[str, list[Operator]] = {}
+_AXES = dict.fromkeys(("activations", "elementwise", "logic"), pointwise)  # by family
 
 
 class UnknownOperator(LookupError):
@@ -47,7 +49,7 @@ def _registrar(name: str, **details: Any) -> Callable[[F], F]:
         package, _, module = function.__module__.rpartition(".")
         built_in = package.startswith("opconform.ops")
         family = (package.removeprefix("opconform.ops")[1:] or module) if built_in else "custom"
-        operator = Operator(name, function, **{"family": family, **details})
+        operator = Operator(name, function, **{"family": family, "axes": _AXES.get(family), **details})
         meanings = (_MEANINGS if built_in else _loaded()).setdefault(name, [])
         if any(other.until == operator.until for other in meanings):
             raise ValueError(f"there is already an operator called {name}")

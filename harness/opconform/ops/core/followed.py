@@ -12,6 +12,7 @@ from opconform.model.graph import Program
 from opconform.ops.accuracy.error import Call, Error
 from opconform.ops.accuracy.movement import moved
 from opconform.ops.accuracy.opaque import opaque
+from opconform.ops.core.axes import pointwise
 from opconform.ops.core.catalogue import lookup, unlisted
 from opconform.ops.core.operator import Function, Operator
 from opconform.ops.core.tensor import Tensor
@@ -96,12 +97,20 @@ OPAQUE = _step(
     gradient=_opaque_gradient,
     result_dtypes=lambda *given, step: [step.dtype],
 )
-DETACH = _step("detached step", lambda x: x, is_composite=False, error=moved(0), result_dtypes=lambda x: [x])
+DETACH = _step(
+    "detached step",
+    lambda x: x,
+    is_composite=False,
+    error=moved(0),
+    axes=pointwise,
+    result_dtypes=lambda x: [x],
+)
 SUBSTITUTE = _step(
     "unrecorded write",
     lambda new, old: new,
     is_composite=False,
     error=lambda call: moved(0)(call._replace(operands=[call.operands[0], None])),
+    axes=pointwise,
     gradient=(None, lambda g, y, new, old: g),
     result_dtypes=lambda new, old: [new],
 )

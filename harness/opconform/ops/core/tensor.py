@@ -59,6 +59,9 @@ class Tensor:
     def size(self) -> int:
         return self.array.size
 
+    def alias(self) -> "Tensor":
+        return Tensor(self.evaluator, self.array, self.dtype, self.error, self.name)
+
     def static(self) -> Any:
         """The elements as Python numbers, for an input that sets the graph's form: a shape, axes, a flag."""
         return self.array.tolist()
@@ -120,7 +123,7 @@ def present(function: Callable[[Tensor], Any], tensors: Iterable[Tensor | None])
 
 def detached(x: Tensor) -> Tensor:
     """The same value, through which no gradient flows."""
-    return Tensor(x.evaluator, x.array, x.dtype, x.error, x.name)
+    return x.alias()
 
 
 def full_like(x: Tensor, value: float) -> Tensor:

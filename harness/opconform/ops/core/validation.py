@@ -9,9 +9,9 @@ import numpy as np
 
 from opconform.dtypes import Array
 
-# Four times a 8192 x 8192 matrix; 2 GiB in the reference's float64.
-MAX_ELEMENTS = 2**28
-_LIMIT = ContextVar("limit", default=MAX_ELEMENTS)
+MAX_ELEMENTS = 2**40  # of any tensor; memory sets the real limit long before
+MAX_AT_ONCE = 2**28  # of one that is computed whole, which is 2 GiB in float64
+_LIMIT = ContextVar("limit", default=MAX_AT_ONCE)
 
 
 class InvalidInput(ValueError):
@@ -38,9 +38,14 @@ def limit_size(shape: Iterable[int]) -> None:
         raise TooLarge(f"a tensor of shape {sizes} is past the limit of {_LIMIT.get():,} elements")
 
 
+def is_size_limited() -> bool:
+    """Whether a caller wants no large tensor at all."""
+    return _LIMIT.get() < MAX_AT_ONCE
+
+
 @contextlib.contextmanager
 def size_limit(elements: int) -> Iterator[None]:
-    """A lower limit, for trying cases whose sizes nobody chose."""
+    """Another limit, such as a lower one for trying cases whose sizes nobody chose."""
     token = _LIMIT.set(elements)
     try:
         yield

@@ -17,6 +17,7 @@ from opconform.ops.accuracy import (
     multiplied,
     propagated,
     rounding,
+    shifts,
     stepwise,
     unit_slope,
 )
@@ -24,13 +25,14 @@ from opconform.ops.core import Tensor, composite, op, primitive, zero_gradient
 from opconform.ops.elementwise.bounds import open_where
 
 
-@primitive("Add", error=added, broadcasts=True, gradient=(lambda g, y, a, b: g,) * 2)
+@primitive("Add", shift=shifts.of_a_sum, error=added, broadcasts=True, gradient=(lambda g, y, a, b: g,) * 2)
 def add(a: Array, b: Array) -> Array:
     return a + b
 
 
 @primitive(
     "Sub",
+    shift=shifts.of_a_difference,
     error=functools.partial(correctly_rounded, slope=unit_slope),
     broadcasts=True,
     gradient=(lambda g, y, a, b: g, lambda g, y, a, b: -g),
@@ -41,6 +43,7 @@ def sub(a: Array, b: Array) -> Array:
 
 @primitive(
     "Mul",
+    shift=shifts.of_a_product,
     error=multiplied,
     broadcasts=True,
     gradient=(lambda g, y, a, b: g * b, lambda g, y, a, b: g * a),
@@ -82,6 +85,7 @@ def no_integer_quotient(a: Array, b: Array) -> Array | bool:
 
 @primitive(
     "Div",
+    shift=shifts.of_a_quotient,
     restricted=True,
     error=quotient_error,
     broadcasts=True,
@@ -114,7 +118,7 @@ def _sum_error(call: Call) -> Error:
     return error.plus(Error(rounding(mass, call.dtype), open=mass > FORMATS[call.dtype].largest))
 
 
-@primitive("Sum", error=_sum_error, broadcasts=True, gradient=lambda g, y, *terms: g)
+@primitive("Sum", shift=shifts.of_a_sum, error=_sum_error, broadcasts=True, gradient=lambda g, y, *terms: g)
 def sum_(*terms: Array) -> Array:
     return functools.reduce(np.add, terms)
 

@@ -4,8 +4,10 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import EXACT, Call, Error, correctly_rounded, stepwise, unit_slope
+from opconform.ops.accuracy import EXACT, Call, Error, correctly_rounded, shifts, stepwise, unit_slope
 from opconform.ops.core import Tensor, composite, primitive, require
+
+_FIRST_TRIED = 256  # elements
 
 
 def dtype_of_code(code: int) -> str:
@@ -15,8 +17,12 @@ def dtype_of_code(code: int) -> str:
 
 def _unchanged(x: Tensor, dtype: str) -> bool:
     """Whether every element is a number of `dtype` already, as counts and indices usually are."""
-    narrowed = dtypes.widest(dtypes.convert(x.array, dtype))
-    return bool(np.all((narrowed == x.array) & (np.abs(narrowed) < 2**53)))
+
+    def holds(array: Array) -> bool:
+        narrowed = dtypes.widest(dtypes.convert(array, dtype))
+        return bool(np.all((narrowed == array) & (np.abs(narrowed) < 2**53)))
+
+    return (x.size <= _FIRST_TRIED or holds(x.array.flat[:_FIRST_TRIED])) and holds(x.array)
 
 
 def _cast_error(call: Call) -> Error:
@@ -46,6 +52,7 @@ def _out_of_range(x: Array, *, to: int) -> Array | bool:
 
 @primitive(
     "Cast",
+    shift=shifts.of_a_sum,
     error=_cast_error,
     undefined=_out_of_range,
     gradient=lambda g, y, x: g,

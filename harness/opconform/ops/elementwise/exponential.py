@@ -18,7 +18,12 @@ def _exp_slope(call: Call, index: int, error: Error) -> Array | None:
     return call.result * (np.expm1(reach) / reach) if reach.max(initial=0) < 30 else None
 
 
-@primitive("Exp", error=library(slope=_exp_slope), gradient=lambda g, y, x: g * y)
+@primitive(
+    "Exp",
+    shift=lambda moves, y, x: y.astype(moves[0].dtype) * np.expm1(moves[0]),
+    error=library(slope=_exp_slope),
+    gradient=lambda g, y, x: g * y,
+)
 def exp(x: Array) -> Array:
     return np.exp(x)
 

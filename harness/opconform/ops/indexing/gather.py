@@ -7,6 +7,7 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
 from opconform.ops.core import Tensor, checked_axis, limit_size, op, primitive, require, vector, zeros_like
+from opconform.ops.core.axes import Axes, along
 from opconform.ops.indexing.addressing import ANY_AXIS_INDICES, element_positions, from_front, tuple_positions
 
 _READ = moved(0, repeats=True)
@@ -29,7 +30,14 @@ def _gather_gradient(g: Tensor, y: Tensor, x: Tensor, indices: Tensor, *, axis: 
     return summed_into(g, indices, axis % x.ndim, x.shape[axis])
 
 
-@primitive("Gather", since=11, error=_READ, gradient=_gather_gradient, domain=ANY_AXIS_INDICES)
+def _gather_axes(x: Tensor, indices: Tensor, *, axis: int) -> Axes:
+    labels, picks = list(along([axis], x).output), [("index", each) for each in range(indices.ndim)]
+    return Axes([labels, picks], [*labels[: axis % x.ndim], *picks, *labels[axis % x.ndim + 1 :]])
+
+
+@primitive(
+    "Gather", axes=_gather_axes, since=11, error=_READ, gradient=_gather_gradient, domain=ANY_AXIS_INDICES
+)
 def gather(data: Array, indices: Array, *, axis: int) -> Array:
     axis = checked_axis(axis, data.ndim)
     limit_size((*data.shape[:axis], *indices.shape, *data.shape[axis + 1 :]))
@@ -40,7 +48,13 @@ def _elements_gradient(g: Tensor, y: Tensor, x: Tensor, indices: Tensor, *, axis
     return op.ScatterElements(zeros_like(x), indices, g, axis=axis, reduction="add")
 
 
-@primitive("GatherElements", error=_READ, gradient=_elements_gradient, domain=ANY_AXIS_INDICES)
+@primitive(
+    "GatherElements",
+    axes=lambda x, indices, *, axis: along([axis], x, indices),
+    error=_READ,
+    gradient=_elements_gradient,
+    domain=ANY_AXIS_INDICES,
+)
 def gather_elements(data: Array, indices: Array, *, axis: int) -> Array:
     return data.take(element_positions(data.shape, indices, axis))
 

@@ -9,6 +9,7 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, exactly, unspecified, widened
 from opconform.ops.core import Tensor, full_like, op, primitive, zeros_like
+from opconform.ops.core.axes import along
 from opconform.ops.indexing.addressing import ANY_AXIS_INDICES, element_positions, tuple_positions
 from opconform.ops.indexing.combining import combined, combining_error, hits
 
@@ -136,6 +137,7 @@ def _elements_undefined(data: Array, indices: Array, updates: Array, *, axis: in
 
 @primitive(
     "ScatterElements",
+    axes=lambda x, indices, updates, *, axis: along([axis], x, indices, updates),
     error=_elements_error,
     gradient=_rules(_element_places),
     undefined=_elements_undefined,

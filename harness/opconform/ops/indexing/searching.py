@@ -9,13 +9,14 @@ from opconform.ops.accuracy import decided
 from opconform.ops.core import checked_axis, primitive
 
 
-@primitive("NonZero", error=decided)
+@primitive("NonZero", shaped_by_values=True, error=decided)
 def non_zero(x: Array) -> Array:
     return np.argwhere(x != 0).T
 
 
 @primitive(
     "Unique",
+    shaped_by_values=True,
     error=decided,
     # The specification says neither whether NaNs equal each other nor where they sort.
     undefined=lambda x: np.isnan(x).any(),

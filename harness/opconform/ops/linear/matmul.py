@@ -6,7 +6,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, contracted, either, unspecified
+from opconform.ops.accuracy import Call, contracted, either, shifts, unspecified
 from opconform.ops.core import (
     InvalidInput,
     Tensor,
@@ -19,6 +19,7 @@ from opconform.ops.core import (
     require_broadcasts_to,
     sum_to_shape,
 )
+from opconform.ops.core.axes import Axes, broadcasting
 
 
 def _first_half(call: Call) -> Array:
@@ -46,8 +47,23 @@ def _right_gradient(g: Tensor, y: Tensor, a: Tensor, b: Tensor) -> Tensor:
     return sum_to_shape(left.mT @ g, right.shape).reshape(b.shape)
 
 
+def _shift(moves: shifts.Moves, y: Array, a: Array, b: Array) -> Array | None:
+    return shifts.of_a_product(moves, y, a, b, np.matmul) if min(a.ndim, b.ndim) > 1 else None
+
+
+def _matmul_axes(a: Tensor, b: Tensor) -> Axes:
+    rows, columns = ["row"] * (a.ndim > 1), ["column"] * (b.ndim > 1)
+    left, right = (
+        [*broadcasting(a.shape[:-2]), *rows, "term"],
+        [*broadcasting(b.shape[:-2]), "term", *columns],
+    )
+    return Axes([left, right], [*range(2 - max(a.ndim, b.ndim), 0), *rows, *columns])
+
+
 @primitive(
     "MatMul",
+    shift=_shift,
+    axes=_matmul_axes,
     error=contracted(terms=lambda call: call.arrays[0].shape[-1], halfway=_first_half),
     gradient=(_left_gradient, _right_gradient),
 )

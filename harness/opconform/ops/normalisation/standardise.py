@@ -58,11 +58,9 @@ class Standardiser:
         working, stash = dtypes.working(x.dtype), self._stash(x)
         if dtypes.FORMATS[stash].digits >= dtypes.FORMATS[working].digits:
             return self._as_it_stands(x.to(stash))
-        coarse: list[Standardised] = []
 
         def error_of(index: int) -> Error:
-            coarse[:] = coarse or [self._as_it_stands(x.to(stash))]
-            return coarse[0][index].error
+            return self._as_it_stands(x.to(stash))[index].error
 
         parts = self._as_it_stands(x.to(working))
         return Standardised(*(revised(part, partial(error_of, i)) for i, part in enumerate(parts)))
@@ -84,7 +82,8 @@ class Standardiser:
         if x.dtype not in dtypes.HALVES:
             return Standardised(value, inverse, mean)
         inverse, mean = kept_in(inverse, x.dtype), kept_in(mean, x.dtype)
-        return Standardised((x.to(mean.dtype) - mean) * inverse, inverse, mean)
+        wide = x.to(mean.dtype)
+        return Standardised((wide - mean if self.centres else wide) * inverse, inverse, mean)
 
     def input_gradient(self, g: Tensor, x: Tensor) -> Tensor:
         """Given `g`, the gradient of the standardised value."""
@@ -111,19 +110,20 @@ class Standardiser:
         _, inverse, mean = saved
 
         def error() -> Error:
-            centred = x.to(g.dtype) - exactly(mean)
+            centred = x.to(g.dtype) - exactly(mean) if self.centres else x.to(g.dtype)
             value = kept_in(kept_in(centred * exactly(inverse), x.dtype), self._stash(x))
             total = (g * value).sum(axes)
-            weight = np.abs(g.array.sum(axes, keepdims=True)) + np.sqrt(
-                np.square(g.array).sum(axes, keepdims=True)
-            )
-            # That form rounds both its terms even where the mean is exact, as it is of one element.
-            offset = np.maximum(mean.error.reach, SIGMAS * rounding(mean.array, mean.dtype))
-            shifted = offset * inverse.array * weight
-            stretch = np.abs(total.array) / inverse.array
+            error: Error = total.error
+            if self.centres:
+                weight = np.abs(g.array.sum(axes, keepdims=True)) + np.sqrt(
+                    np.square(g.array).sum(axes, keepdims=True)
+                )
+                # That form rounds both its terms even where the mean is exact, as it is of one element.
+                offset = np.maximum(mean.error.reach, SIGMAS * rounding(mean.array, mean.dtype))
+                error = error.plus(Error(offset * inverse.array * weight / SIGMAS))
             # The slack of a long sum is alike in rows that are alike.
-            stretched = inverse.error.map(lambda part: part * stretch)
-            return total.error.plus(Error(shifted / SIGMAS)).plus(stretched)
+            stretch = np.abs(total.array) / inverse.array
+            return error.plus(inverse.error.map(lambda part: part * stretch))
 
         return revised((g * saved.value).sum(axes), error)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.core import Tensor, checked_axes, composite, op, vector
+from opconform.ops.core.axes import Axes, Rule, along, reducing
 
 
 def reduced_axes(rank: int, axes: Array | Tensor | None, noop_with_empty_axes: int) -> tuple[int, ...]:
@@ -63,3 +64,14 @@ def once_had_axes_attribute(name: str, until: int = 17, **details: Any) -> None:
     @composite(name, since=7, until=until, **details)
     def older(x: Tensor, *, axes: list[int] | None, keepdims: int) -> Tensor:
         return getattr(op, name)(x, axes or None, keepdims=keepdims)
+
+
+def reduction_axes(sums: bool = False) -> Rule:
+    def rule(x: Tensor, axes: Tensor | None, *, keepdims: int, noop_with_empty_axes: int) -> Axes:
+        return reducing(reduced_axes(x.ndim, axes, noop_with_empty_axes), x, keepdims, sums)
+
+    return rule
+
+
+def scan_axes(x: Tensor, axis: Tensor) -> Axes:
+    return along(axis.array.ravel().tolist(), x)

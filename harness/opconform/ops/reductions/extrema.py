@@ -5,7 +5,12 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, exactly, extremum, widened
 from opconform.ops.core import Tensor, op, primitive
-from opconform.ops.reductions.axes import once_had_axes_attribute, reduced_axes, reduction_gradient
+from opconform.ops.reductions.axes import (
+    once_had_axes_attribute,
+    reduced_axes,
+    reduction_axes,
+    reduction_gradient,
+)
 
 
 def shared_among_winners(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) -> Tensor:
@@ -40,13 +45,13 @@ def highest(x: Array) -> float:
     return np.inf if x.dtype.kind == "f" else True if x.dtype.kind == "b" else np.iinfo(x.dtype).max
 
 
-@primitive("ReduceMax", since=18, error=_extreme_error, gradient=_extreme_gradient)
+@primitive("ReduceMax", axes=reduction_axes(), since=18, error=_extreme_error, gradient=_extreme_gradient)
 def reduce_max(x: Array, axes: Array | None, *, keepdims: int, noop_with_empty_axes: int) -> Array:
     over = reduced_axes(x.ndim, axes, noop_with_empty_axes)
     return np.max(x, over, keepdims=bool(keepdims), initial=lowest(x))
 
 
-@primitive("ReduceMin", since=18, error=_extreme_error, gradient=_extreme_gradient)
+@primitive("ReduceMin", axes=reduction_axes(), since=18, error=_extreme_error, gradient=_extreme_gradient)
 def reduce_min(x: Array, axes: Array | None, *, keepdims: int, noop_with_empty_axes: int) -> Array:
     over = reduced_axes(x.ndim, axes, noop_with_empty_axes)
     return np.min(x, over, keepdims=bool(keepdims), initial=highest(x))

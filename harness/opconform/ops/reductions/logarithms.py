@@ -16,6 +16,7 @@ from opconform.ops.accuracy import (
     unspecified,
 )
 from opconform.ops.core import Tensor, checked_axis, composite, detached, op, primitive
+from opconform.ops.core.axes import along_its_axis
 from opconform.ops.reductions.axes import once_had_axes_attribute, reduced_axes, reduction_gradient
 
 # Below this, exp is zero even in float64.
@@ -103,6 +104,6 @@ def _running_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int) -> Tensor:
     )
 
 
-@primitive("LogCumSumExp", error=_running_error, gradient=_running_gradient)
+@primitive("LogCumSumExp", axes=along_its_axis, error=_running_error, gradient=_running_gradient)
 def log_cum_sum_exp(x: Array, *, axis: int) -> Array:
     return np.logaddexp.accumulate(x, checked_axis(axis, x.ndim))

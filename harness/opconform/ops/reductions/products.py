@@ -11,7 +11,9 @@ from opconform.ops.reductions.axes import (
     once_had_axes_attribute,
     overflow_of,
     reduced_axes,
+    reduction_axes,
     reduction_gradient,
+    scan_axes,
 )
 from opconform.ops.reductions.scans import scan, scan_overflow
 
@@ -61,6 +63,7 @@ def _product_gradient(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) ->
 
 @primitive(
     "ReduceProd",
+    axes=reduction_axes(),
     since=18,
     error=_multiplied,
     wide=True,
@@ -92,6 +95,7 @@ def _running_product_gradient(
 
 @primitive(
     "CumProd",
+    axes=scan_axes,
     error=_multiplied,
     wide=True,
     undefined=scan_overflow(np.multiply),

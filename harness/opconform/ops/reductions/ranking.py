@@ -7,6 +7,7 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, Rule, exactly, extremum, open_if_inexact, revised, widened
 from opconform.ops.core import Tensor, checked_axis, op, primitive, require, vector, zeros_like
+from opconform.ops.core.axes import along_its_axis, reducing
 
 
 def _ranking(x: Array, axis: int, largest: int) -> Array:
@@ -60,12 +61,16 @@ def _position(find: Callable[..., Array], x: Array, axis: int, keepdims: int, la
     return x.shape[axis] - 1 - found if last else found
 
 
-@primitive("ArgMax", error=_winner_error(largest=1))
+@primitive(
+    "ArgMax", axes=lambda x, *, axis, keepdims: reducing([axis], x, keepdims), error=_winner_error(largest=1)
+)
 def arg_max(x: Array, *, axis: int, keepdims: int, select_last_index: int) -> Array:
     return _position(np.argmax, x, axis, keepdims, select_last_index)
 
 
-@primitive("ArgMin", error=_winner_error(largest=0))
+@primitive(
+    "ArgMin", axes=lambda x, *, axis, keepdims: reducing([axis], x, keepdims), error=_winner_error(largest=0)
+)
 def arg_min(x: Array, *, axis: int, keepdims: int, select_last_index: int) -> Array:
     return _position(np.argmin, x, axis, keepdims, select_last_index)
 
@@ -117,7 +122,9 @@ def _top_gradient(
     return widened(gradient, lambda: _open_rows(_contested(x, axis, largest, count), axis))
 
 
-@primitive("TopK", error=(_top_values_error, _top_indices_error), gradient=(_top_gradient, None))
+@primitive(
+    "TopK", axes=along_its_axis, error=(_top_values_error, _top_indices_error), gradient=(_top_gradient, None)
+)
 def top_k(x: Array, k: Array, *, axis: int, largest: int, sorted: int) -> tuple[Array, Array]:
     """Always in order, which `sorted=0` allows."""
     axis = checked_axis(axis, x.ndim)

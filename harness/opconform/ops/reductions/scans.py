@@ -8,7 +8,7 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, summed
 from opconform.ops.core import checked_axis, op, primitive, require
-from opconform.ops.reductions.axes import wraps_around
+from opconform.ops.reductions.axes import scan_axes, wraps_around
 
 
 def scan(step: np.ufunc, x: Array, axis: Array, exclusive: int, reverse: int) -> Array:
@@ -35,6 +35,7 @@ def _largest_partial_sum(call: Call) -> Array:
 
 @primitive(
     "CumSum",
+    axes=scan_axes,
     error=summed(peak=_largest_partial_sum),
     undefined=scan_overflow(np.add),
     gradient=(

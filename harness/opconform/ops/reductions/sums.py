@@ -1,6 +1,7 @@
 """Reductions that add."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from opconform.ops.reductions.axes import (
     once_had_axes_attribute,
     overflow_of,
     reduced_axes,
+    reduction_axes,
     reduction_gradient,
 )
 
@@ -27,10 +29,19 @@ def _rows(call: Call) -> Array:
 
 
 def _largest_partial_sum(call: Call) -> Array:
-    """From the front, or in a vector lane, which may get every other element and so all of one sign."""
-    rows = _rows(call)
-    peak = np.maximum(np.abs(np.cumsum(rows, -1)).max(-1), np.abs(rows[..., ::2].sum(-1)))
-    return peak.reshape(call.result.shape)
+    return np.abs(np.cumsum(_rows(call), -1)).max(-1).reshape(call.result.shape)
+
+
+def _sum_in_a_lane(call: Call) -> Array:
+    """A vector lane may get every other element, and so all of one sign."""
+    return _rows(call)[..., ::2].sum(-1).reshape(call.result.shape)
+
+
+def _shift(
+    moves: Any, y: Array, x: Array, axes: Array | None, *, keepdims: int, noop_with_empty_axes: int
+) -> Any:
+    over = reduced_axes(x.ndim, axes, noop_with_empty_axes)
+    return moves[0].sum(tuple(axis + 1 for axis in over), keepdims=bool(keepdims))
 
 
 _sum_overflows = overflow_of(np.sum)
@@ -39,8 +50,10 @@ _squares_overflow = overflow_of(np.sum, np.square)
 
 @primitive(
     "ReduceSum",
+    shift=_shift,
+    axes=reduction_axes(sums=True),
     since=13,
-    error=summed(terms=_terms, peak=_largest_partial_sum, rows=_rows),
+    error=summed(terms=_terms, peak=_largest_partial_sum, lane=_sum_in_a_lane, rows=_rows),
     undefined=_sum_overflows,
     gradient=reduction_gradient(lambda g, y, x, axes: g.expand(x.shape)),
 )

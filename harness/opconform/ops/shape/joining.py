@@ -7,13 +7,16 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
 from opconform.ops.core import Tensor, checked_axis, composite, op, primitive, require, vector
+from opconform.ops.core.axes import along, along_its_axis
 
 
 def _concat_gradient(g: Tensor, y: Tensor, *parts: Tensor, axis: int, index: int) -> Tensor:
     return op.Split(g, [part.shape[axis] for part in parts], axis=axis, outputs=len(parts))[index]
 
 
-@primitive("Concat", error=moved(), gradient=_concat_gradient)
+@primitive(
+    "Concat", axes=lambda *parts, axis: along([axis], *parts), error=moved(), gradient=_concat_gradient
+)
 def concat(*parts: Array, axis: int) -> Array:
     axis = checked_axis(axis, parts[0].ndim)
     others = {(part.ndim, part.shape[:axis], part.shape[axis + 1 :]) for part in parts}
@@ -22,7 +25,11 @@ def concat(*parts: Array, axis: int) -> Array:
 
 
 @primitive(
-    "Split", since=18, error=moved(0), gradient=lambda g, y, x, split, *, axis: op.Concat(*g, axis=axis)
+    "Split",
+    axes=along_its_axis,
+    since=18,
+    error=moved(0),
+    gradient=lambda g, y, x, split, *, axis: op.Concat(*g, axis=axis),
 )
 def split(x: Array, split: Array | None, *, axis: int, num_outputs: int | None, outputs: int) -> list[Array]:
     length = x.shape[checked_axis(axis, x.ndim)]

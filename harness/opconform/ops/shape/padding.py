@@ -18,6 +18,7 @@ from opconform.ops.core import (
     require,
     vector,
 )
+from opconform.ops.core.axes import Axes, along
 from opconform.ops.indexing.gather import summed_into
 
 Widths = list[tuple[int, int]]
@@ -90,8 +91,14 @@ def _value_gradient(
     return op.Gather(g.reshape([g.size]), np.flatnonzero(border)).sum([0]).reshape(value.shape)
 
 
+def _padded_axes(x: Tensor, pads: Tensor, value: Tensor | None, axes: Tensor | None) -> Axes:
+    named = range(x.ndim) if axes is None else axes.static()
+    return along((axis for axis, widths in zip(named, pads.array.reshape(2, -1).T) if widths.any()), x)
+
+
 @primitive(
     "Pad",
+    axes=_padded_axes,
     since=11,
     error=moved(0, 2, repeats=True),
     gradient=(_data_gradient, None, _value_gradient),

@@ -5,9 +5,15 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
 from opconform.ops.core import Tensor, op, primitive, require
+from opconform.ops.core.axes import along
 
 
-@primitive("Trilu", error=moved(0), gradient=lambda g, y, x, k, *, upper: op.Trilu(g, k, upper=upper))
+@primitive(
+    "Trilu",
+    axes=lambda x, k: along([-2, -1], x),
+    error=moved(0),
+    gradient=lambda g, y, x, k, *, upper: op.Trilu(g, k, upper=upper),
+)
 def trilu(x: Array, k: Array | None, *, upper: int) -> Array:
     require(x.ndim >= 2, f"the input must have at least 2 axes, not {x.ndim}")
     require(k is None or k.ndim == 0, "k must be a scalar")

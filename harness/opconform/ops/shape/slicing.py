@@ -8,6 +8,7 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
 from opconform.ops.core import Tensor, checked_axes, op, primitive, require, vector, zeros_like
+from opconform.ops.core.axes import along
 from opconform.ops.core.tensor import present
 
 
@@ -50,7 +51,13 @@ def _slice_gradient(g: Tensor, y: Tensor, x: Tensor, *bounds: Any) -> Tensor:
     return g
 
 
-@primitive("Slice", since=11, error=moved(0), gradient=_slice_gradient)
+@primitive(
+    "Slice",
+    axes=lambda x, starts, ends, axes, steps: along(range(starts.size) if axes is None else axes.static(), x),
+    since=11,
+    error=moved(0),
+    gradient=_slice_gradient,
+)
 def slice_(data: Array, starts: Array, ends: Array, axes: Array | None, steps: Array | None) -> Array:
     kept = _kept_by_axis(data.shape, starts, ends, axes, steps)
     return data[(..., *(slice(r.start, None if r.stop < 0 else r.stop, r.step) for r in kept))]

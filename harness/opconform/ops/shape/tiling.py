@@ -5,6 +5,7 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
 from opconform.ops.core import Tensor, composite, limit_size, primitive, require, vector, zeros_like
+from opconform.ops.core.axes import along
 
 
 def _tile_gradient(g: Tensor, y: Tensor, x: Tensor, repeats: Tensor) -> Tensor:
@@ -15,7 +16,12 @@ def _tile_gradient(g: Tensor, y: Tensor, x: Tensor, repeats: Tensor) -> Tensor:
     return copies.sum(2 * axis for axis, count in enumerate(counts) if count > 1).reshape(x.shape)
 
 
-@primitive("Tile", error=moved(0), gradient=_tile_gradient)
+@primitive(
+    "Tile",
+    axes=lambda x, repeats: along(np.flatnonzero(repeats.array != 1), x),
+    error=moved(0),
+    gradient=_tile_gradient,
+)
 def tile(x: Array, repeats: Array) -> Array:
     counts = vector("repeats", repeats)
     require(len(counts) == x.ndim, f"repeats has {len(counts)} entries for {x.ndim} axes")

@@ -7,6 +7,7 @@ import numpy as np
 from opconform.dtypes import Array
 from opconform.ops.accuracy import moved
 from opconform.ops.core import Tensor, broadcast_shape, checked_axes, primitive, require, vector
+from opconform.ops.core.axes import EXPANDS, RESHAPES, Axes, pointwise
 from opconform.ops.core.signature import INDEX_TYPES
 
 
@@ -14,12 +15,12 @@ def reshaped_back(g: Tensor, y: Tensor, x: Tensor, *others: Tensor | None) -> Te
     return g.reshape(x.shape)
 
 
-@primitive("Identity", error=moved(0), gradient=lambda g, y, x: g)
+@primitive("Identity", axes=pointwise, error=moved(0), gradient=lambda g, y, x: g)
 def identity(x: Array) -> Array:
     return x
 
 
-@primitive("Reshape", error=moved(0), gradient=reshaped_back)
+@primitive("Reshape", axes=RESHAPES, error=moved(0), gradient=reshaped_back)
 def reshape(data: Array, shape: Array, *, allowzero: int) -> Array:
     sizes = vector("shape", shape)
     require(
@@ -34,13 +35,13 @@ def reshape(data: Array, shape: Array, *, allowzero: int) -> Array:
     return data.reshape(sizes)
 
 
-@primitive("Flatten", since=11, error=moved(0), gradient=reshaped_back)
+@primitive("Flatten", axes=RESHAPES, since=11, error=moved(0), gradient=reshaped_back)
 def flatten(x: Array, *, axis: int) -> Array:
     require(-x.ndim <= axis <= x.ndim, f"axis {axis} is out of range for rank {x.ndim}")
     return x.reshape(math.prod(x.shape[:axis]), math.prod(x.shape[axis:]))
 
 
-@primitive("Squeeze", error=moved(0), gradient=reshaped_back)
+@primitive("Squeeze", axes=RESHAPES, error=moved(0), gradient=reshaped_back)
 def squeeze(data: Array, axes: Array | None) -> Array:
     if axes is None:
         return data.squeeze()
@@ -50,13 +51,14 @@ def squeeze(data: Array, axes: Array | None) -> Array:
     return data.squeeze(dropped)
 
 
-@primitive("Unsqueeze", error=moved(0), gradient=reshaped_back)
+@primitive("Unsqueeze", axes=RESHAPES, error=moved(0), gradient=reshaped_back)
 def unsqueeze(data: Array, axes: Array) -> Array:
     return np.expand_dims(data, checked_axes(vector("axes", axes), data.ndim + axes.size))
 
 
 @primitive(
     "Transpose",
+    axes=lambda x, *, perm: Axes([range(x.ndim)], perm),
     error=moved(0),
     gradient=lambda g, y, x, *, perm: g.transpose(*np.argsort(perm).tolist()),
     fill=lambda shape, *, perm: {"perm": list(range(len(shape)))[::-1] if perm is None else perm},
@@ -66,7 +68,13 @@ def transpose(data: Array, *, perm: list[int]) -> Array:
     return data.transpose(perm)
 
 
-@primitive("Expand", error=moved(0), gradient=lambda g, y, x, shape: g, port_dtypes={"shape": INDEX_TYPES})
+@primitive(
+    "Expand",
+    axes=EXPANDS,
+    error=moved(0),
+    gradient=lambda g, y, x, shape: g,
+    port_dtypes={"shape": INDEX_TYPES},
+)
 def expand(x: Array, shape: Array) -> Array:
     sizes = vector("shape", shape)
     require(min(sizes, default=0) >= 0, f"shape {sizes} has a negative size")

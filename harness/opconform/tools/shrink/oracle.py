@@ -8,7 +8,7 @@ from opconform.casefile.draw import draw_inputs
 from opconform.casefile.model import Case
 from opconform.check.programs import forward_program
 from opconform.dtypes import Array
-from opconform.ops.core.validation import MAX_ELEMENTS, InvalidInput, TooLarge, size_limit
+from opconform.ops.core.validation import MAX_AT_ONCE, InvalidInput, TooLarge, size_limit
 from opconform.reference.evaluator import Evaluator
 from opconform.tools.shrink.document import document, loaded
 
@@ -24,7 +24,7 @@ def elements(case: Case) -> int:
     return sum(math.prod(spec.shape) for spec in case.inputs.values())
 
 
-def examine(draft: Case, seed: int = 0, limit: int = MAX_ELEMENTS) -> Examined | None:
+def examine(draft: Case, seed: int = 0, limit: int = MAX_AT_ONCE) -> Examined | None:
     """None if it does not load, has a tensor past `limit`, or is invalid by no rule that can be named."""
     case = loaded(document(draft)) if draft.nodes else None
     if case is None:

@@ -1,0 +1,105 @@
+"""Pieces of what is expected, put together."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from opconform.answer.expected import Expected
+from opconform.answer.footprint import require_memory
+from opconform.answer.sliced import Sliced
+from opconform.dtypes import Array
+from opconform.model.regions import Region, index_of
+
+_ARRAYS = ("value", "bound", "open", "typical", "derived_bound", "twins")
+_TINY = 1e-300  # a bound that nothing but equality keeps
+_BYTES = 128  # for each element: its pieces and the whole, with twins
+
+
+def joined(pieces: Sequence[tuple[Region, Expected]], shape: tuple[int, ...]) -> Expected:
+    """One piece may be exact, or have no twins, where others are not."""
+    all_pieces, first = [piece for _, piece in pieces], pieces[0][1]
+    whole: dict[str, Any] = {}
+    for name in _ARRAYS:
+        if (
+            like := next(
+                (getattr(each, name) for each in all_pieces if getattr(each, name) is not None), None
+            )
+        ) is None:
+            continue
+        whole[name] = np.empty((*like.shape[: name == "twins"], *shape), like.dtype)
+        for region, piece in pieces:
+            whole[name][index_of(region)] = _or_its_like(piece, name)
+    return replace(
+        first,
+        signed_zero=all(each.signed_zero for each in all_pieces),
+        rounds_to_nearest=any(each.rounds_to_nearest for each in all_pieces),
+        **whole,
+    )
+
+
+def _or_its_like(piece: Expected, name: str) -> object:
+    if (own := getattr(piece, name)) is not None:
+        return own
+    return {"open": False, "twins": np.nan}.get(name, _TINY if piece.bound is None else piece.bound)
+
+
+def picked(expected: Expected, places: Array) -> Expected:
+    """The elements at those flat indices, along one axis."""
+    shape = expected.value.shape or (1,)
+    index = (..., *np.unravel_index(places, shape))
+    parts = {name: part for name in _ARRAYS if (part := getattr(expected, name)) is not None}
+    leading = {name: part.shape[: name == "twins"] for name, part in parts.items()}
+    spread: dict[str, Any] = {
+        name: np.broadcast_to(part, leading[name] + expected.value.shape) for name, part in parts.items()
+    }
+    return replace(
+        expected, **{name: part.reshape(leading[name] + shape)[index] for name, part in spread.items()}
+    )
+
+
+class Nonzeros:
+    count = 0
+
+    def examine(self, region: Region, expected: Expected) -> int:
+        return int(np.count_nonzero(expected.value))
+
+    def absorb(self, examined: int) -> None:
+        self.count += examined
+
+
+class _Collector(list[tuple[Region, Expected]]):
+    def examine(self, region: Region, expected: Expected) -> tuple[Region, Expected]:
+        return region, expected
+
+    def absorb(self, examined: tuple[Region, Expected]) -> None:
+        self.append(examined)
+
+
+class Assembled(Mapping[str, Expected]):
+    """Whole tensors, for those who cannot do with pieces, such as an export. Reading one raises TooLarge."""
+
+    def __init__(self, sliced: Sliced) -> None:
+        self._sliced, self._whole = sliced, dict[str, Expected]()
+
+    def __getitem__(self, name: str) -> Expected:
+        kinds = self._sliced.kinds
+        if not self._whole:
+            size = sum(math.prod(kind.shape) for kind in kinds.values())
+            require_memory(
+                _BYTES * size, "to hold all its bounds at once", "`opconform run` judges it in pieces"
+            )
+            found = self._sliced.walk(lambda name: _Collector(), kinds)
+            self._whole = {name: joined(pieces, kinds[name].shape) for name, pieces in found.items()}
+        return self._whole[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._sliced.kinds
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sliced.kinds)
+
+    def __len__(self) -> int:
+        return len(self._sliced.kinds)

@@ -1,0 +1,60 @@
+"""How much memory a large check will take, so that one which cannot fit is refused before it begins."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from opconform import dtypes
+from opconform.model.graph import TensorType
+from opconform.ops.core.validation import TooLarge
+from opconform.reference.slicing.plan import Stage
+
+# A tensor lies in the examiner or a file, in the worker's copy, and in the framework's result or a second check.
+_COPIES = 4
+# Bytes for each element, with twins and without: of a stored value, and of a piece's largest tensor.
+_STORED, _IN_A_PIECE = {True: 72, False: 32}, {True: 600, False: 300}
+_GIB = 1 << 30
+
+
+def available() -> int:
+    import psutil
+
+    return int(psutil.virtual_memory().total)
+
+
+def require_memory(needed: float, purpose: str, advice: str) -> None:
+    if needed > _GIB and needed > (limit := available()):
+        raise TooLarge(
+            f"it needs about {needed / _GIB:,.0f} GiB {purpose}, and this machine has {limit / _GIB:,.0f}; {advice}"
+        )
+
+
+def bytes_of(kinds: Iterable[TensorType]) -> int:
+    return _COPIES * sum(math.prod(kind.shape) * dtypes.NUMPY[kind.dtype].itemsize for kind in kinds)
+
+
+def require_room_for_tensors(kinds: Iterable[TensorType]) -> None:
+    require_memory(
+        bytes_of(kinds), f"for {_COPIES} copies of its tensors", "use fewer rows, or a narrower dtype"
+    )
+
+
+def require_room_for_stages(stages: Sequence[Stage], tensors: int, threads: int, has_twins: bool) -> None:
+    """`tensors` is the bytes that the inputs and results take beside them."""
+    for place, stage in enumerate(stages):
+        made = {goal.value for each in stages[: place + 1] for goal in each.goals if not goal.result}
+        kept = made & {x for each in stages[place:] for x in each.reads} | {
+            g.value for g in stage.goals if not g.result
+        }
+        piece = stage.largest_piece * _IN_A_PIECE[has_twins] * (threads if stage.tiles else 1)
+        stored = sum(value.size for value in kept) * _STORED[has_twins]
+        if piece > stored:
+            whole = sorted({e.use.operator.name for e in stage.events if e.use and not e.axes})
+            cause = (
+                f"{', '.join(whole)} cannot be computed in slices" if whole else "its slices are too large"
+            )
+            advice = f"{cause}, so make the tensors smaller"
+        else:
+            advice = (
+                "it must keep whole tensors between its steps, so test fewer steps at once, or use fewer rows"
+            )
+        require_memory(tensors + piece + stored, "for its reference", advice)

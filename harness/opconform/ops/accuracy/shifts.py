@@ -1,0 +1,45 @@
+"""How far the commonest results move with their operands, without the cancellation of computing both.
+
+A shift can therefore be found in float32. Each operand's has a first axis of twins, and the result's rank after it.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from opconform.dtypes import Array
+
+Moves = Sequence[Array | None]
+
+
+def of_a_sum(moves: Moves, y: Array, *terms: Array) -> Array:
+    return functools.reduce(np.add, (move for move in moves if move is not None))
+
+
+def of_a_difference(moves: Moves, y: Array, a: Array, b: Array) -> Array:
+    first, second = moves
+    return of_a_sum(moves, y) if second is None else -second if first is None else first - second
+
+
+def of_a_product(moves: Moves, y: Array, a: Array, b: Array, times: Any = np.multiply) -> Array:
+    first, second = moves
+    if second is None:
+        assert first is not None
+        shift: Array = times(first, b.astype(first.dtype))
+    elif first is None:
+        shift = times(a.astype(second.dtype), second)
+    else:
+        shift = times(first, b.astype(first.dtype) + second)
+        shift += times(a.astype(second.dtype), second)
+    return shift
+
+
+def of_a_quotient(moves: Moves, y: Array, a: Array, b: Array) -> Array:
+    first, second = moves
+    if second is None:
+        assert first is not None
+        return first / b.astype(first.dtype)
+    lost = y.astype(second.dtype) * second
+    return (-lost if first is None else first - lost) / (b + second).astype(second.dtype)

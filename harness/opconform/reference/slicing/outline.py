@@ -1,0 +1,109 @@
+"""All the steps of the reference, forward and backward and with every hint, as a list to compute later."""
+
+import functools
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.ops.accuracy.error import Error
+from opconform.ops.accuracy.precision import Declared
+from opconform.ops.core import Tensor
+from opconform.ops.core.axes import Axes, pointwise
+from opconform.ops.core.tensor import present
+from opconform.reference.bounded import Reference
+from opconform.reference.slicing.closures import Snapshot
+from opconform.reference.slicing.shapes import zeros
+from opconform.reference.slicing.sketch import Event, Sketch, Symbol, Value, value_of
+from opconform.reference.tape import Step, Use
+
+_FEW = 32  # elements of a constant that is worth knowing again
+
+
+class Outline(Sketch, Reference):
+    """A step that has been taken already is not taken again, as gradient rules often would."""
+
+    def __init__(self, declared: Declared, taken: frozenset[str]) -> None:
+        super().__init__(declared, taken)
+        self.op = ""
+        self._made: dict[Hashable, list[Value]] = {}
+
+    def constant(self, value: Any, dtype: str) -> Tensor:
+        x = super().constant(value, dtype)
+        return x if x.size > _FEW else self._once((dtype, x.shape, x.array.tobytes()), lambda: [x])[0]
+
+    def primitive(self, use: Use) -> Sequence[Tensor]:
+        if not all(isinstance(value, int | float | str | list) for value in use.attrs.values()):
+            return super().primitive(use)
+        key = self.op, use.operator, repr(use.attrs), use.dtypes, *present(value_of, use.inputs)
+        return self._once(key, functools.partial(super().primitive, use))
+
+    def _once(self, key: Hashable, make: Callable[[], Sequence[Tensor]]) -> list[Tensor]:
+        if key not in self._made:
+            self._made[key] = list(map(value_of, make()))
+        return [Symbol(self, value) for value in self._made[key]]
+
+    def entering(self, op: str) -> None:
+        super().entering(op)
+        self.op = op
+
+    def noted(self, event: Event, outputs: list[Value]) -> list[Tensor]:
+        event.op = self.op
+        return super().noted(event, outputs)
+
+    def annotate(self, tensor: Tensor, revise: Callable[[], Error], gradient_hint: Any = None) -> Tensor:
+        result = self._with_another_error(tensor, revise, "revise")
+        self.tape.append(Step([tensor], [result], gradient_hint=gradient_hint))
+        return result
+
+    def amended(self, x: Tensor, change: Callable[[Tensor], Error]) -> Tensor:
+        return self._with_another_error(x, change, "amend")
+
+    def composed(self, use: Use, results: Sequence[Tensor]) -> Sequence[Tensor]:
+        """One with a rule of its own has a single output, which comes after its inputs among the operands."""
+        if use.operator.error is None:
+            return super().composed(use, results)
+        operands = [*use.inputs, *results]
+        axes = pointwise(*operands) if use.operator.axes is pointwise else None
+        return self._same_value(Event(present(value_of, operands), axes, use._replace(inputs=())), results[0])
+
+    def _undefined(self, use: Use) -> Error | None:
+        """What is undefined of a composite's floats depends on their shapes alone."""
+        plain = present(
+            lambda x: Tensor(self, zeros(x.shape, x.dtype), x.dtype) if dtypes.is_float(x.dtype) else x,
+            use.inputs,
+        )
+        return super()._undefined(use._replace(inputs=plain))
+
+    def _with_another_error(self, x: Tensor, function: Any, role: str) -> Tensor:
+        kept = (snapshot := Snapshot(function)).reached
+        others = dict.fromkeys(
+            each.value for each in kept if isinstance(each, Symbol) and each.value is not value_of(x)
+        )
+        operands = [value_of(x), *others]
+        axes = Axes([_beside(each.shape, x.shape) for each in operands], range(-x.ndim, 0))
+        lines_up = all(_lines_up(each, x.shape) for each in kept)
+        return self._same_value(Event(operands, axes if lines_up else None, **{role: snapshot.function}), x)[
+            0
+        ]
+
+    def _same_value(self, event: Event, x: Tensor) -> list[Tensor]:
+        is_at_hand = all(each is None or each.is_at_hand for each in event.operands)
+        return self.noted(event, [Value(x.shape, x.dtype, value_of(x).array if is_at_hand else None)])
+
+
+def _lines_up(read: Any, target: tuple[int, ...]) -> bool:
+    """Whether the axes of what a hint reads can be told from its shape. An array cannot be cut at all."""
+    if read.size <= 1 or isinstance(read, np.ndarray):
+        return bool(read.size <= 1)
+    broadcasts = read.ndim < len(target) and all(a in (1, b) for a, b in zip(read.shape[::-1], target[::-1]))
+    return bool(broadcasts or read.ndim == len(target))
+
+
+def _beside(shape: tuple[int, ...], target: tuple[int, ...]) -> list[int | None]:
+    """The labels of a tensor that a hint reads. Where its axes differ from the target's, it is read whole."""
+    return [
+        axis if -axis <= len(target) and shape[axis] == target[axis] else None
+        for axis in range(-len(shape), 0)
+    ]

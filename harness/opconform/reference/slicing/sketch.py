@@ -1,0 +1,182 @@
+"""Evaluation that computes only what is small, and notes how the rest would be computed."""
+
+import contextlib
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.dtypes import Array
+from opconform.model.graph import Program
+from opconform.ops.core import Tensor
+from opconform.ops.core.axes import Axes
+from opconform.ops.core.tensor import present
+from opconform.ops.core.validation import MAX_AT_ONCE, MAX_ELEMENTS, TooLarge, limit_size, size_limit
+from opconform.reference.evaluator import Evaluator, compute, unrounded
+from opconform.reference.slicing import sizes
+from opconform.reference.slicing.shapes import axes_of, result_shapes
+from opconform.reference.tape import Operands, Use
+
+
+@dataclass(eq=False)
+class Value:
+    """A tensor of the whole computation."""
+
+    shape: tuple[int, ...]
+    dtype: str
+    array: Array | None = None  # of a given tensor or a constant, and of what is small and made of small ones
+    source: "Event | None" = None
+    name: str | None = None  # of a given tensor
+    number: int = 0  # of a given tensor or a constant, in one count with the events
+
+    def __post_init__(self) -> None:
+        self.size = math.prod(self.shape)
+
+    @property
+    def is_at_hand(self) -> bool:
+        return self.array is not None and self.size <= sizes.PIECE
+
+
+@dataclass(eq=False)
+class Event:
+    """A step that makes values. With no `use`, it changes only the error of its first operand."""
+
+    operands: Sequence[Value | None]
+    axes: Axes | str | None
+    use: Use | None = None  # without its inputs
+    revise: Any = None  # a hint
+    amend: Any = None  # for `Reference.amended`
+    op: str = ""  # of the program's node that it is a part of
+    number: int = 0  # among all events
+    outputs: list[Value] = field(default_factory=list)
+
+
+_PIECES = ContextVar[Mapping[Value, Tensor] | None]("pieces", default=None)
+
+
+@contextlib.contextmanager
+def standing_for(pieces: Mapping[Value, Tensor]) -> Iterator[None]:
+    token = _PIECES.set(pieces)
+    try:
+        yield
+    finally:
+        _PIECES.reset(token)
+
+
+def _of_its_piece(name: str, otherwise: Any) -> Any:
+    return property(
+        lambda x: otherwise(x) if (pieces := _PIECES.get()) is None else getattr(pieces[x.value], name)
+    )
+
+
+class Symbol(Tensor):
+    """A hint keeps these. When it is called for a piece, each stands for its own piece."""
+
+    __slots__ = ("sketch", "value")
+
+    def __init__(self, sketch: "Sketch", value: Value, name: str = "") -> None:
+        self.sketch, self.value = sketch, value
+        self.dtype, self.name, self.is_optional = value.dtype, name, False
+
+    array = _of_its_piece("array", lambda x: forced(x.value))
+    error = _of_its_piece("error", lambda x: None)
+    evaluator = _of_its_piece("evaluator", lambda x: x.sketch)
+    shape = _of_its_piece("shape", lambda x: x.value.shape)
+    size = _of_its_piece("size", lambda x: x.value.size)
+    ndim = property(lambda x: len(x.value.shape))
+
+    def alias(self) -> Tensor:
+        return Symbol(self.sketch, self.value, self.name) if _PIECES.get() is None else super().alias()
+
+
+def value_of(x: Tensor) -> Value:
+    assert isinstance(x, Symbol)
+    return x.value
+
+
+def forced(wanted: Value) -> Array:
+    """For a definition that reads elements, such as labels to check. Computed floats are float64."""
+    if wanted.array is not None:
+        return wanted.array
+    found: dict[Value, Array] = {}
+    with size_limit(MAX_AT_ONCE):
+        for event in events_for([wanted], lambda x: x.array is not None):
+            arrays = present_values(
+                lambda x: found[x] if x.array is None else dtypes.widest(x.array), event.operands
+            )
+            if event.use is None or event.use.operator.is_composite:
+                found[event.outputs[0]] = arrays[-1 if event.use else 0]
+            else:
+                found.update(zip(event.outputs, _computed(event.use, arrays)))
+    return found[wanted]
+
+
+def present_values(function: Any, values: Sequence[Value | None]) -> list[Any]:
+    return [None if x is None else function(x) for x in values]
+
+
+def events_for(values: Sequence[Value], is_there: Any) -> list[Event]:
+    """The events that make `values`, and what those need but for the values that are there. In their order."""
+    waiting, events = [x.source for x in values], set()
+    while waiting:
+        if (event := waiting.pop()) and event not in events:
+            events.add(event)
+            waiting += (x.source for x in event.operands if x and not is_there(x))
+    return sorted(events, key=lambda event: event.number)
+
+
+def _computed(use: Use, arrays: Sequence[Array | None]) -> list[Array]:
+    with np.errstate(all="ignore"):
+        return list(map(unrounded, compute(use, arrays), use.dtypes))
+
+
+class Sketch(Evaluator):
+    """Every tensor's shape and dtype is known, however large it is."""
+
+    count = 0  # of its events
+
+    def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
+        with size_limit(MAX_ELEMENTS):
+            return super().forward(program, inputs)
+
+    def backward(self, program: Program, values: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        with size_limit(MAX_ELEMENTS):
+            return super().backward(program, values)
+
+    def given(self, name: str, array: Array) -> Tensor:
+        self.count += 1
+        return Symbol(self, Value(array.shape, dtypes.name_of(array), array, name=name, number=self.count))
+
+    def constant(self, value: Any, dtype: str) -> Tensor:
+        self.count += 1
+        return Symbol(self, Value((array := unrounded(value, dtype)).shape, dtype, array, number=self.count))
+
+    def primitive(self, use: Use) -> Sequence[Tensor]:
+        operands = present(value_of, use.inputs)
+        event = Event(operands, None, use._replace(inputs=()))
+        if all(x is None or x.is_at_hand for x in operands):
+            with contextlib.suppress(TooLarge), size_limit(sizes.PIECE):
+                arrays = _computed(use, present_values(lambda x: dtypes.widest(x.array), operands))
+                return self.noted(event, [Value(y.shape, dtype, y) for y, dtype in zip(arrays, use.dtypes)])
+        axes = event.axes = axes_of(use)
+        with np.errstate(all="ignore"), size_limit(MAX_ELEMENTS if axes else MAX_AT_ONCE):
+            shapes = result_shapes(use, axes)
+        for shape in shapes:
+            limit_size(shape)
+        return self.noted(event, list(map(Value, shapes, use.dtypes)))
+
+    def noted(self, event: Event, outputs: list[Value]) -> list[Tensor]:
+        self.count += 1
+        event.outputs, event.number = outputs, self.count
+        for value in outputs:
+            value.source = event
+        return [Symbol(self, value) for value in outputs]
+
+    def for_a_trial(self, inputs: Operands) -> tuple[Evaluator, Operands]:
+        trial = Sketch()
+        trial.count = self.count
+        return trial, present(lambda x: Symbol(trial, value_of(x)), inputs)
