@@ -24,7 +24,8 @@ SET_UP = """
 import torch, torch.nn.functional as F
 torch.set_num_threads(1)
 torch.manual_seed(0)
-function, args = {function}, [torch.randn(shape, dtype=torch.{dtype}, requires_grad=True) for shape in {shapes}]
+function = {function}
+args = [torch.randn(shape, dtype=torch.{dtype}, requires_grad=True) for shape in {shapes}]
 """
 BARE = "y = function(*args); y.backward(torch.randn_like(y))"
 ASSERTION = "import opconform; opconform.assert_conforms(function, function, args)"

@@ -28,6 +28,7 @@ inputs: {input: [8, $n]}
 def eager_to_hire(monkeypatch):
     monkeypatch.setattr("opconform.runner.board.SPELL", 0)
     monkeypatch.setattr("opconform.runner.board.BUSY", -1)
+    monkeypatch.setattr("opconform.runner.saturation.Meter.is_full", lambda meter: False)
 
 
 def with_examiners(engine):

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from opconform.answer.expected import Expected
-from opconform.answer.footprint import require_memory
 from opconform.answer.sliced import Sliced
 from opconform.dtypes import Array
 from opconform.model.regions import Region, index_of
+from opconform.reference.slicing.footprint import require_memory
 
 _ARRAYS = ("value", "bound", "open", "typical", "derived_bound", "twins")
 _TINY = 1e-300  # a bound that nothing but equality keeps

@@ -1,4 +1,4 @@
-"""The answer for large tensors, which is never there whole: it is computed in pieces each time it is walked."""
+"""The answer for large tensors, which is computed in pieces each time that it is walked."""
 
 import itertools
 from collections import Counter

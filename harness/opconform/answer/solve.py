@@ -14,7 +14,6 @@ from opconform.answer.answer import Answer
 from opconform.answer.assembly import Assembled
 from opconform.answer.expected import Expected
 from opconform.answer.finishing import Finishing
-from opconform.answer.footprint import bytes_of, require_room_for_stages, require_room_for_tensors
 from opconform.answer.sliced import Effort, Sliced
 from opconform.dtypes import Array
 from opconform.model.graph import Program, TensorType, gradient_name, upstream_name
@@ -24,6 +23,7 @@ from opconform.ops.core.validation import TooLarge, is_size_limited, size_limit
 from opconform.reference.bounded import Reference
 from opconform.reference.evaluator import Evaluator, Float64
 from opconform.reference.slicing import sizes
+from opconform.reference.slicing.footprint import bytes_of, require_room_for_stages, require_room_for_tensors
 from opconform.reference.slicing.outline import Outline
 from opconform.reference.slicing.sketch import Sketch
 from opconform.reference.twins import Twins

@@ -35,5 +35,5 @@ def sharing(threads: int) -> Iterator[Callable[[Callable[[T], R], Iterable[T]], 
 
 @functools.cache
 def _keep_freed_memory() -> None:
-    """glibc hands memory back to the system, and faults it in again, until it has once freed a block this large."""
+    """glibc gives freed memory back, and faults it in again, until it has once freed a block this large."""
     np.empty(31 << 20, np.uint8)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from opconform.answer.footprint import require_room_for_tensors
 from opconform.answer.solve import typed, with_types
 from opconform.casefile.draw import draw_inputs, draw_upstream
 from opconform.casefile.model import Case
@@ -24,6 +23,7 @@ from opconform.model.graph import (
 from opconform.ops import lookup
 from opconform.ops.core import InvalidInput
 from opconform.ops.core.validation import CannotFollow, TooLarge
+from opconform.reference.slicing.footprint import require_room_for_tensors
 
 
 class Drawn:

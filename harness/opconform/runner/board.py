@@ -14,6 +14,7 @@ from opconform.runner.discovery import CannotStart
 from opconform.runner.examiner import Errand, Examiner, Paper, Reply
 from opconform.runner.parcel import Parcel
 from opconform.runner.process import Process
+from opconform.runner.saturation import Meter
 from opconform.runner.settings import Settings
 
 # Examiners are doubled when they have been busy for this share of a spell, which is about what a start takes.
@@ -52,7 +53,7 @@ class Board:
         self._own = Examiner(settings, folder)
         self._seats: list[Seat] = []
         self._sittings: set[Sitting] = set()
-        self._numbers = itertools.count()
+        self._numbers, self._meter = itertools.count(), Meter()
         self._since, self._busy = time.monotonic(), 0.0
 
     @property
@@ -115,7 +116,8 @@ class Board:
         if (spell := time.monotonic() - self._since) < SPELL:
             return
         count = len(self._seats)
-        if self._busy > BUSY * spell * max(count, 1) and all(seat.ready for seat in self._seats):
+        has_room = count < self._most and not self._meter.is_full()
+        if has_room and self._busy > BUSY * spell * max(count, 1) and all(seat.ready for seat in self._seats):
             for _ in range(min(max(count, 2), self._most - count)):
                 self._hire()
         self._since, self._busy = time.monotonic(), 0.0

@@ -12,6 +12,7 @@ from opconform.model.result import CRASH, ERROR, TIMEOUT
 from opconform.runner import discovery, wire
 from opconform.runner.discovery import CannotStart
 from opconform.runner.process import GRACE, Process
+from opconform.runner.saturation import Meter
 from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
 
@@ -66,7 +67,7 @@ class Pool:
         self._settings = settings
         self._most, self._is_limited = settings.jobs, False
         self.waiting_spare: Pool | None = None
-        self._job_seconds = QUEUED_SECONDS
+        self._job_seconds, self._meter = QUEUED_SECONDS, Meter()
         self.start_seconds, self._waited = LONGEST_PATIENCE, 0.0
 
     def grow(self) -> None:
@@ -102,6 +103,7 @@ class Pool:
         if self._waited > self.start_seconds:
             self._waited = 0.0
             room = self._most - len(self.workers) - bool(self.waiting_spare and self._is_limited)
+            room = 0 if room <= 0 or self._meter.is_full() else room
             for _ in range(min(len(self.workers), room, len(self.backlog))):
                 self.grow()
 

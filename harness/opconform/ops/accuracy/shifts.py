@@ -1,6 +1,7 @@
 """How far the commonest results move with their operands, without the cancellation of computing both.
 
-A shift can therefore be found in float32. Each operand's has a first axis of twins, and the result's rank after it.
+A shift can therefore be found in float32. Each operand's has a first axis of twins, and the
+result's rank after it.
 """
 
 import functools

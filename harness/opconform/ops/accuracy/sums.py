@@ -18,8 +18,8 @@ Measure = Callable[[Call], Any]
 
 # Up to this many terms, no order of summation can take a partial sum far enough to matter.
 SHORT = 32
-# From this many products on, the sums that bound them are worth finding in float32, which holds each to 0.05% at
-# the worst for up to this many terms.
+# From this many products on, the sums that bound them are worth finding in float32, which holds each to
+# 0.05% at the worst for up to this many terms.
 _MUCH_WORK, FLOAT32_TERMS = 2**22, 2**14
 # From this many terms on, the slack of a float32 sum shows in float16, so a sample of them is looked at. The
 # spacing is taken coarser and finer too, for kernels that scale the terms and for earlier partial sums.
@@ -159,7 +159,8 @@ def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
         def product(left: Array, right: Array) -> Array:
             return call.replacing({0: left, 1: right})
 
-        is_quick = call.result.size * np.max(count) >= _MUCH_WORK and np.max(count) <= FLOAT32_TERMS
+        longest = np.max(count, initial=0)
+        is_quick = call.result.size * longest >= _MUCH_WORK and longest <= FLOAT32_TERMS
         sums = (_Float32Sums if is_quick else _Sums)(product)
         found = {"count": count, "norm": sums.norm(a, b)}
         if _is_long(count / share) and not (_one_signed(a) and _one_signed(b)):
@@ -195,7 +196,7 @@ def _of_a_contraction(call: Call, found: Survey) -> Error:
         if "lost norm" in found:
             error = error.plus(Error(found["lost norm"]))
     if "undecided" in found:
-        # Terms that agree in sign may have errors that do; the result is then as far off, relatively, as they.
+        # Terms that agree in sign may have errors that do; the result is then as far off as they.
         agreement = _ratio(value, found["mass"])
 
         def carried(name: str) -> Array | None:

@@ -1,7 +1,7 @@
 """How a primitive's axes correspond, which tells along which of them its slices are independent.
 
-A rule takes the operands, as Tensors, and the attributes. It labels axes as an einsum formula does. Axes of one
-label are cut together, and one that is labelled None is never cut.
+A rule takes the operands, as Tensors, and the attributes. It labels axes as an einsum formula does. Axes
+of one label are cut together, and one that is labelled None is never cut.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence

@@ -44,7 +44,7 @@ class Operator:
     restricted: bool = False
     # A primitive whose float result has jumps, so that twins would say too little of its error.
     jumps: bool = False
-    # `shift(moves, y, *arrays)`: how far finite float results move when the operands do, for all twins at once.
+    # `shift(moves, y, *arrays)`: how far a finite result moves when the operands do, for all twins at once.
     # `moves` has a first axis of twins, or is None, for each operand. It may return None to decline.
     shift: Function | None = None
     # A rule from `opconform.ops.core.axes`. With none, a primitive is never computed in slices.

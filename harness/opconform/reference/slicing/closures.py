@@ -1,4 +1,4 @@
-"""A hint is called long after its definition has moved on, and must then find what it would have found at once."""
+"""A hint is called long after its definition has moved on, and must find its variables as they were."""
 
 import contextlib
 import dataclasses
@@ -12,7 +12,7 @@ from opconform.ops.core import Tensor
 
 
 class Snapshot:
-    """A copy of a function whose variables cannot change any more, and the tensors and arrays that it reaches."""
+    """A copy of a function whose variables cannot change, and the tensors and arrays that it reaches."""
 
     def __init__(self, function: Any) -> None:
         self.reached: list[Any] = []

@@ -50,7 +50,7 @@ def _sizes(axes: Axes, operands: Sequence[Tensor | None]) -> dict[Hashable, list
 
 
 def result_shapes(use: Use, axes: Axes | str | None) -> list[Shape]:
-    """The primitive is tried on one slice of zeros, so it still rejects shapes and attributes that are invalid."""
+    """The primitive is tried on one slice of zeros, so it still rejects invalid shapes and attributes."""
     if isinstance(axes, Axes):
         arrays = [None if x is None else _one_slice(x, own or ()) for x, own in zip(use.inputs, axes.inputs)]
         full = _sizes(axes, use.inputs)

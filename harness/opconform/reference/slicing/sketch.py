@@ -18,6 +18,7 @@ from opconform.ops.core.tensor import present
 from opconform.ops.core.validation import MAX_AT_ONCE, MAX_ELEMENTS, TooLarge, limit_size, size_limit
 from opconform.reference.evaluator import Evaluator, compute, unrounded
 from opconform.reference.slicing import sizes
+from opconform.reference.slicing.footprint import require_room_at_once
 from opconform.reference.slicing.shapes import axes_of, result_shapes
 from opconform.reference.tape import Operands, Use
 
@@ -120,7 +121,7 @@ def present_values(function: Any, values: Sequence[Value | None]) -> list[Any]:
 
 
 def events_for(values: Sequence[Value], is_there: Any) -> list[Event]:
-    """The events that make `values`, and what those need but for the values that are there. In their order."""
+    """In their order, the events that make `values` and whatever those need that is not there."""
     waiting, events = [x.source for x in values], set()
     while waiting:
         if (event := waiting.pop()) and event not in events:
@@ -163,6 +164,8 @@ class Sketch(Evaluator):
                 arrays = _computed(use, present_values(lambda x: dtypes.widest(x.array), operands))
                 return self.noted(event, [Value(y.shape, dtype, y) for y, dtype in zip(arrays, use.dtypes)])
         axes = event.axes = axes_of(use)
+        if use.operator.axes is None:
+            require_room_at_once(use.operator.name, max((x.size for x in operands if x), default=0))
         with np.errstate(all="ignore"), size_limit(MAX_ELEMENTS if axes else MAX_AT_ONCE):
             shapes = result_shapes(use, axes)
         for shape in shapes:

@@ -15,13 +15,13 @@ _SHORT_RUN = 16  # elements along a last axis, below which NumPy's loops are slo
 def cost_of(size: Any) -> Any:
     """Past the cache each element takes longer, and far past it memory runs out."""
     pieces = np.maximum(size / sizes.PIECE, 1)
-    return size * (1 + np.log2(pieces) / 4 + pieces / 256) + _CALL * sizes.PIECE
+    return size * (1 + np.log2(pieces) / 4 + pieces / 32) + _CALL * sizes.PIECE
 
 
 def tiling(layouts: Sequence[Layout], free: Sequence[Extent]) -> tuple[Mapping[Extent, int], float]:
     """For each factor that is cut, how much of it a piece has; and the cost of all pieces.
 
-    Whichever factor gains most is halved, until none gains. A tensor that lacks it is computed in both halves.
+    Whichever factor gains most is halved, until none gains. A tensor that lacks it is computed twice.
     """
     counts: dict[tuple[tuple[Extent, ...], Extent | None], int] = {}
     for layout in layouts:

@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from opconform import dtypes
 from opconform.model.graph import TensorType
 from opconform.ops.core.validation import TooLarge
-from opconform.reference.slicing.plan import Stage
 
-# A tensor lies in the examiner or a file, in the worker's copy, and in the framework's result or a second check.
+if TYPE_CHECKING:
+    from opconform.reference.slicing.plan import Stage
+
+# A tensor lies in the examiner, in a file, and twice in the worker.
 _COPIES = 4
 # Bytes for each element, with twins and without: of a stored value, and of a piece's largest tensor.
 _STORED, _IN_A_PIECE = {True: 72, False: 32}, {True: 600, False: 300}
 _GIB = 1 << 30
+_UNSLICED = "{} cannot be computed in slices, so make the tensors smaller"
 
 
 def available() -> int:
@@ -23,9 +27,8 @@ def available() -> int:
 
 def require_memory(needed: float, purpose: str, advice: str) -> None:
     if needed > _GIB and needed > (limit := available()):
-        raise TooLarge(
-            f"it needs about {needed / _GIB:,.0f} GiB {purpose}, and this machine has {limit / _GIB:,.0f}; {advice}"
-        )
+        needs = f"it needs about {needed / _GIB:,.0f} GiB {purpose}"
+        raise TooLarge(f"{needs}, and this machine has {limit / _GIB:,.0f}; {advice}")
 
 
 def bytes_of(kinds: Iterable[TensorType]) -> int:
@@ -38,7 +41,11 @@ def require_room_for_tensors(kinds: Iterable[TensorType]) -> None:
     )
 
 
-def require_room_for_stages(stages: Sequence[Stage], tensors: int, threads: int, has_twins: bool) -> None:
+def require_room_at_once(operator: str, elements: int) -> None:
+    require_memory(elements * _IN_A_PIECE[False], "for its reference", _UNSLICED.format(operator))
+
+
+def require_room_for_stages(stages: Sequence["Stage"], tensors: int, threads: int, has_twins: bool) -> None:
     """`tensors` is the bytes that the inputs and results take beside them."""
     for place, stage in enumerate(stages):
         made = {goal.value for each in stages[: place + 1] for goal in each.goals if not goal.result}
@@ -49,12 +56,9 @@ def require_room_for_stages(stages: Sequence[Stage], tensors: int, threads: int,
         stored = sum(value.size for value in kept) * _STORED[has_twins]
         if piece > stored:
             whole = sorted({e.use.operator.name for e in stage.events if e.use and not e.axes})
-            cause = (
-                f"{', '.join(whole)} cannot be computed in slices" if whole else "its slices are too large"
-            )
-            advice = f"{cause}, so make the tensors smaller"
-        else:
             advice = (
-                "it must keep whole tensors between its steps, so test fewer steps at once, or use fewer rows"
+                _UNSLICED.format(", ".join(whole)) if whole else "its slices are too large, so shorten them"
             )
+        else:
+            advice = "it keeps whole tensors between its steps, so test fewer steps at once, or fewer rows"
         require_memory(tensors + piece + stored, "for its reference", advice)
