@@ -61,6 +61,12 @@ def test_cross_entropy(randn):
     )
 
 
+@pytest.mark.xfail(strict=True, reason="for logits that are not contiguous, its gradient is the logits")
+def test_cross_entropy_in_other_layouts(randn):
+    args = randn(9, 100), labels(9, 100)
+    assert_conforms(liger.liger_cross_entropy, F.cross_entropy, args, may_modify=[0], thorough=True)
+
+
 def test_fused_linear_cross_entropy(randn):
     args = randn(33, 64), randn(301, 64, scale=0.1), labels(33, 301)
     assert_conforms(liger.liger_fused_linear_cross_entropy, linear_cross_entropy, args)

@@ -118,7 +118,9 @@ def test_twins_find_a_small_scale_error_and_a_bad_column_across_pieces(in_pieces
     (program,) = Drawn(case_of(text)).programs("forward")
     (name,) = program.results
     right = dtypes.widest(opconform.evaluate(program, program.inputs)[name])
-    noise = 0.06 * np.abs(right).mean() * np.random.default_rng(0).choice([-1, 1], right.shape)
+    noise = (
+        0.6 * solved(program).tensors[name].limits() * np.random.default_rng(0).choice([-1, 1], right.shape)
+    )
     wrongs = {"too large overall": right * 1.02, "stands out": right + noise * (np.arange(8) == 5)}
     with in_pieces(4096):
         for words, wrong in wrongs.items():
