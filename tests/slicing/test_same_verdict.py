@@ -118,13 +118,12 @@ def test_twins_find_a_small_scale_error_and_a_bad_column_across_pieces(in_pieces
     (program,) = Drawn(case_of(text)).programs("forward")
     (name,) = program.results
     right = dtypes.widest(opconform.evaluate(program, program.inputs)[name])
-    noise = (
-        0.6 * solved(program).tensors[name].limits() * np.random.default_rng(0).choice([-1, 1], right.shape)
-    )
-    wrongs = {"too large overall": right * 1.02, "stands out": right + noise * (np.arange(8) == 5)}
+    signs = np.random.default_rng(0).choice([-1, 1], right.shape) * (np.arange(8) == 5)
     with in_pieces(4096):
-        for words, wrong in wrongs.items():
-            assert words in result_of(solved(program), {name: dtypes.convert(wrong, "bfloat16")}).reason
+        answer = solved(program)
+        noise = 0.6 * answer.tensors[name].limits() * signs
+        for words, wrong in {"too large overall": right * 1.02, "stands out": right + noise}.items():
+            assert words in result_of(answer, {name: dtypes.convert(wrong, "bfloat16")}).reason
 
 
 SUITE = [case for case in opconform.load_cases() if case.raises is None]
