@@ -1,1 +1,1 @@
-"""Backends that take ONNX models."""
+"""Backends that take ONNX models. `base.ModelBackend` is public, for adapters of further ones."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import onnx
 
-from opconform import Backend, Compiled, OnnxModel, Outcome, Program, Unsupported, to_onnx
+from opconform import Backend, Compiled, OnnxModel, Outcome, Program, to_onnx
 from opconform.dtypes import Array
 from opconform_onnx.rewrites import REWRITES
 from opconform_onnx.script import model_source
@@ -13,7 +13,7 @@ Runner = Callable[[dict[str, Array]], Sequence[Array]]
 
 
 class ModelBackend(Backend):
-    takes_strides = False
+    takes_strides = has_views = False
     max_opset = 29
     run_source: str  # defines `VERSION` and `run(inputs)`, given what `model_source` does
 
@@ -22,8 +22,6 @@ class ModelBackend(Backend):
         raise NotImplementedError
 
     def compile(self, program: Program) -> Compiled:
-        if program.aliases:
-            raise Unsupported("it gives no control over where outputs are stored")
         model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES)
         return Loaded(model, self.load(model.proto))
 
@@ -36,7 +34,7 @@ class Loaded(Compiled):
     def __init__(self, model: OnnxModel, runner: Runner) -> None:
         self.inputs = [value.name for value in model.proto.graph.input]
         self.outputs = [value.name for value in model.proto.graph.output]
-        self.runner, self.via = runner, model.via
+        self.runner, self.via, self.lowered = runner, model.via, model.program
         if model.program.inspected:
             self.graphs = {"before.onnx": model.proto.SerializeToString()}
 

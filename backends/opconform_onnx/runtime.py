@@ -94,7 +94,7 @@ def with_options(provider: str) -> tuple[str, dict[str, str]]:
 
 class OnnxRuntimeBackend(Backend):
     version = onnxruntime.__version__
-    known_failures = Path(__file__).parent / "known" / "onnxruntime"
+    known_failures: Path | None = Path(__file__).parent / "known" / "onnxruntime"
     takes_strides = False
     max_opset = onnx.defs.onnx_opset_version()
 
@@ -122,12 +122,15 @@ class OnnxRuntimeBackend(Backend):
         if program.aliases and not self.on_cpu:
             raise Unsupported("outputs are bound in the host's memory, which a device does not work in")
         try:
-            return Session(self, to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES))
+            return Session(self, self.model(program, self.max_opset))
         except errors.NotImplemented:
             if not program.wrt or program.nodes[0].opset > _BEFORE_BFLOAT16:
                 raise
         # A gradient graph is newer than such a case, whose own kernel may not be registered that far.
-        return Session(self, to_onnx(program, max_opset=_BEFORE_BFLOAT16, rewrites=REWRITES))
+        return Session(self, self.model(program, _BEFORE_BFLOAT16))
+
+    def model(self, program: Program, max_opset: int) -> OnnxModel:
+        return to_onnx(program, max_opset=max_opset, rewrites=REWRITES)
 
     def session(self, model: bytes, optimised: Path | None = None) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
@@ -172,6 +175,7 @@ class Session(Compiled):
 
     def __init__(self, backend: OnnxRuntimeBackend, model: OnnxModel) -> None:
         self.backend, self.program, self.via = backend, model.program, model.via
+        self.lowered = model.program
         self.input_names = [value.name for value in model.proto.graph.input]
         before = model.proto.SerializeToString()
         halves = any(kind.dtype == "float16" for kind in self.program.types.values())

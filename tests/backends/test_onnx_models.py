@@ -1,9 +1,9 @@
-"""The backends that take a whole ONNX model: onnx-reference, onnx-backend and openvino."""
+"""The backends that take a whole ONNX model."""
 
 import pytest
 
 from support.eager_frameworks import by_case, needs, statuses
-from support.running import opconform
+from support.running import opconform, written
 
 CASES = """
 cases:
@@ -113,3 +113,58 @@ def test_openvino_runs_what_it_has_and_declares_the_rest():
         **dict.fromkeys(["lacking", "in_place", "float64", "large_int64"], "unsupported"),
         "failed_conversion": "fail",
     }
+
+
+REWRITERS = """
+def unchanged(model):
+    return model, True
+
+
+def careless(model):
+    for node in model.graph.node:
+        if node.op_type == "Sub":
+            node.input.reverse()
+        if node.op_type == "Det":
+            raise KeyError("Det")
+"""
+# ONNX Runtime computes this in float32.
+ITS_RUNTIMES_FAULT = "  - {name: shrink, op: Shrink, attrs: {bias: 0.1}, dtypes: [float64], inputs: [[99]]}"
+
+
+def test_a_rewriter_answers_only_for_what_it_breaks(runtimes, tmp_path):
+    (tmp_path / "rewriters.py").write_text(REWRITERS)
+    (tmp_path / "cases.yaml").write_text(CASES + ITS_RUNTIMES_FAULT)
+
+    def outcomes(*options):
+        opconform("run", "cases.yaml", "--direction", "forward", "--no-known", *options)
+        return {each["case"]: each["status"] for each in written()["results"] if each["status"] != "pass"}
+
+    assert outcomes("-b", "onnxruntime") == {"shrink": "fail"}
+    assert outcomes("-b", "onnxruntime", "--control", "onnxruntime:optimize=none") == {
+        "shrink": "unsupported"
+    }
+    assert outcomes("-b", "onnxruntime", "--control", "numpy", "--in-process") == {"shrink": "fail"}
+    assert outcomes("-b", "onnx-rewriter:function=rewriters.unchanged") == {"shrink": "unsupported"}
+    careless = ("-b", "onnx-rewriter:function=rewriters.careless")
+    assert outcomes(*careless) == {"shrink": "unsupported", "plain": "fail", "lacking": "fail"}
+    assert len(written()["backends"]) == 1
+    found = opconform("fuzz", *careless, "--op", "Sub,Shrink", "--cases", "40", "--invalid", "0")
+    assert [path.name[:3] for path in (tmp_path / "findings").iterdir() if "Sub" not in path.name] == []
+    assert found.exit_code == 1
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param("tract", marks=needs("tract")), pytest.param("opencv", marks=needs("cv2"))]
+)
+def test_a_runtime_that_wants_constants_gets_them(name):
+    more = """\
+  - {name: axes, op: Squeeze, inputs: {data: [1, 3], axes: {values: [0]}}}
+  - {name: bfloat16, op: Neg, dtypes: [bfloat16], inputs: [[2, 3]]}
+"""
+    assert (
+        statuses(by_case(CASES + more, name)).items()
+        >= {
+            **dict.fromkeys(["plain", "axes"], "pass"),
+            **dict.fromkeys(["in_place", "bfloat16"], "unsupported"),
+        }.items()
+    )

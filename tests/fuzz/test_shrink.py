@@ -112,3 +112,17 @@ def test_a_case_is_written_as_it_loads():
             case.tolerances,
             case.train,
         )
+
+
+@pytest.mark.parametrize(
+    ("elsewhere", "body"),
+    [
+        ("empty tensors", "1 / 0 if x.size == 0 or x.size > 20 else -x"),
+        ("last digits", "-x * np.float32(2 if x.size > 20 else 1.0001)"),
+        ("other values", "-x * np.float32(np.nan if x.size > 20 else 2)"),
+    ],
+)
+def test_it_does_not_slide_to_another_fault(elsewhere, body):
+    shrink("op: Neg\ninputs: {X: [50]}", planted(f"backend.forward('Neg')(lambda x: {body})"))
+    (found,) = findings().values()
+    assert found["inputs"]["X"]["shape"] == [21]

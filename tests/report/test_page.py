@@ -1,10 +1,13 @@
-"""The HTML report, in Chromium."""
+"""The HTML report, in Chromium and in Firefox."""
 
 import re
-from urllib.parse import urlencode
+import shlex
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
+from opconform.model.result import FAILURES
+from opconform.report.overview import outcome
 from opconform.report.page.data import MOST_TENSORS
 from support.results import WRONG_TENSOR, result, run_of
 
@@ -57,6 +60,10 @@ def listed(page):
     return page.locator("#view .id").all_inner_texts()
 
 
+only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # Firefox cannot emulate this
+
+
+@only_chromium
 def test_the_top_of_the_page_needs_no_script(open_report):
     text = " ".join(open_report(RUN, java_script_enabled=False).inner_text("body").split())
     for expected in [
@@ -64,7 +71,7 @@ def test_the_top_of_the_page_needs_no_script(open_report):
         "This run is incomplete",
         "do not list its version",
         "mine 0.3 · cuda Correct 60% 3 of 5 Coverage 83.3% 5 of 6 5 native",
-        "2 pass 1 weak 1 fail 0 crash 1 known 1 unsupported",
+        "2 pass 1 weak 1 fail 1 crash 1 known 1 known 1 unsupported",
         "Add: a float16 accumulator",
         "1 native 1 gradient-graph",
         "Softmax 2/3 2/2",
@@ -194,12 +201,17 @@ def test_names_and_messages_stay_text(open_report, text):
     )
 
 
-def test_themes_and_symbols_on_a_phone(open_report):
-    page = open_report(RUN, "open=Softmax", color_scheme="dark", viewport={"width": 360, "height": 700})
+@only_chromium
+def test_the_theme_follows_the_system_until_it_is_switched(open_report):
+    page = open_report(RUN, color_scheme="dark")
     brightness = "Number(getComputedStyle(document.documentElement).backgroundColor.match(/\\d+/)[0])"
     assert page.evaluate(brightness) < 50
     page.click("#theme")
     assert page.evaluate(brightness) > 200
+
+
+def test_a_phone_shows_all_and_marks_differ_by_more_than_colour(open_report):
+    page = open_report(RUN, "open=Softmax", viewport={"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     symbols = page.locator("#legend .mark").evaluate_all(
         "all => all.map(m => getComputedStyle(m, '::before').content)"
@@ -223,3 +235,85 @@ def test_an_empty_run_and_an_unknown_check_say_so(open_report):
     page = open_report(run_of(), "view=nonsense&check=gone")
     expect(page.locator("dialog")).to_contain_text("no such check")
     assert page.inner_text("h1") == "No check ran on any backend"
+
+
+def test_every_count_on_a_card_is_that_of_its_link_and_of_the_results(open_report):
+    page = open_report(RUN)
+    links = page.locator(".card .counts a")
+    for place in range(links.count()):
+        link = links.nth(place)
+        wanted, count = dict(parse_qsl(link.get_attribute("href")[1:])), int(link.locator("b").inner_text())
+        own = [each for each in RUN.results if each.backend == wanted["backend"]]
+        kind = wanted["status"]
+        assert count == sum((each.status if kind in FAILURES else outcome(each)) == kind for each in own)
+        link.click()
+        expect(page.locator("#view .id")).to_have_count(count)
+    expect(page.locator(".card .counts .crash").first).to_contain_text("1 known")
+
+
+def test_accuracy_counts_only_failures_as_failed_and_leads_to_them(open_report):
+    partly = result("half", "unsupported", **SOFTMAX, used=0.2)
+    page = open_report(
+        run_of(result("ok", **SOFTMAX, used=0.1, resolution=0.006), partly, FAILURE), "view=accuracy"
+    )
+    expect(page.locator(".resolution").last).to_have_text("resolves 0.60%")
+    expect(page.locator("a.over").last).to_have_attribute("title", "1 check failed")
+    page.locator("a.over").last.click()
+    assert listed(page) == [FAILURE.id]
+
+
+def test_a_failures_worst_error_never_reads_as_a_pass(open_report):
+    barely, misshapen = result("barely", "fail", used=1.02), result("misshapen", "fail", used=0.0)
+    page = open_report(run_of(barely, misshapen), urlencode({"view": "checks", "check": barely.id}))
+    expect(page.locator("#detail dl")).to_contain_text("1.02× its bound")
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator("#detail h2")).to_contain_text("misshapen")
+    expect(page.locator("#detail dl")).not_to_contain_text("Worst error")
+
+
+def test_a_heading_sorts_the_operators_nearest_their_bound_to_the_top(open_report):
+    run = run_of(*(result("a", op=op, used=used) for op, used in (("Abs", 0.1), ("Erf", 0.9), ("Neg", 0.5))))
+    page = open_report(run, "view=accuracy")
+    page.locator("thead").get_by_role("button", name="mine").click()
+    assert page.locator("tbody th b").all_inner_texts()[1:] == ["Erf", "Neg", "Abs"]
+
+
+def test_a_pass_shows_its_shapes_its_case_and_its_command(open_report):
+    passed = result("it's", shapes={"A": [2, 3]})
+    about = {
+        "backends": {"mine": {"rerun": "opconform run -b mine.py"}},
+        "sources": {f"{passed.file}/it's": "op: Add"},
+    }
+    page = open_report(run_of(passed, **about), urlencode({"check": passed.id}))
+    expect(page.locator("#detail")).to_contain_text("A [2, 3]")
+    command, source = page.locator("#detail pre").all_inner_texts()
+    assert (shlex.split(command)[-2:], source) == (["--id", passed.id], "op: Add")
+    page.keyboard.press("Escape")
+    expect(page.locator("tr.case a:focus")).to_have_count(1)
+
+
+def test_search_reads_whole_messages_and_tells_dtypes_apart(open_report):
+    run = run_of(FAILURE, result("a", dtype="float16"), result("b", dtype="bfloat16"))
+    page = open_report(run, "view=checks")
+    for words, count in (("last column", 1), ("float16", 1), ("bfloat", 1)):
+        page.get_by_role("searchbox").fill(words)
+        expect(page.locator("#view .id")).to_have_count(count)
+    page.go_back()
+    expect(page.locator("#view .id")).to_have_count(3)
+
+
+def test_back_skips_closed_checks_and_the_first_failure_and_the_theme_are_near(open_report):
+    page = open_report(RUN)
+    for _ in range(2):
+        page.keyboard.press("Tab")
+    expect(page.locator(".panel a.check:focus")).to_contain_text("Softmax")
+    page.locator("#tabs").get_by_text("Checks").click()
+    for _ in range(2):
+        page.locator("#view a.check").first.click()
+        page.get_by_role("button", name="Close").click()
+        expect(page.locator("#detail")).to_be_hidden()
+    page.go_back()
+    expect(page.locator("#tabs [aria-current=true]")).to_have_text("Operators")
+    page.locator("#theme").click()
+    page.reload()
+    assert page.evaluate("document.documentElement.style.colorScheme") == "dark"

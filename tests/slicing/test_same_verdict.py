@@ -114,11 +114,11 @@ def test_the_message_about_many_pieces_is_that_about_the_whole(in_pieces):
 
 
 def test_twins_find_a_small_scale_error_and_a_bad_column_across_pieces(in_pieces):
-    text = "{op: Attention, dtypes: [bfloat16], inputs: [[1, 4, 256, 8], [1, 4, 256, 8], [1, 4, 256, 8]]}"
+    text = "{op: Attention, dtypes: [bfloat16], inputs: [[1, 4, 256, 8], [1, 4, 256, 8], [1, 4, 256, 64]]}"
     (program,) = Drawn(case_of(text)).programs("forward")
     (name,) = program.results
     right = dtypes.widest(opconform.evaluate(program, program.inputs)[name])
-    signs = np.random.default_rng(0).choice([-1, 1], right.shape) * (np.arange(8) == 5)
+    signs = np.random.default_rng(0).choice([-1, 1], right.shape) * (np.arange(64) == 5)
     with in_pieces(4096):
         answer = solved(program)
         noise = 0.6 * answer.tensors[name].limits() * signs

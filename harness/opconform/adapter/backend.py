@@ -40,6 +40,7 @@ class Outcome:
 
 class Compiled:
     via: str = NATIVE
+    lowered: Program | None = None  # what the framework was given, unless `via` is native
     remarks: tuple[str, ...] = ()  # shown with the result
     # Read only when `Program.inspected`; a backend with no optimised graph leaves them.
     node_counts: Mapping[str, int] | None = None
@@ -62,7 +63,10 @@ class Backend:
     directions: tuple[str, ...] = DIRECTIONS
     max_workers: int | None = None
     takes_strides: bool = True
+    wants_constants: bool = False  # axes, pads, scales and the like must be known when it compiles
+    has_views: bool = True  # whether a result can lie in an input's memory
     precision: Declared = FULL
+    control: str = ""  # a backend whose failures are not this one's, as a rewriter's runtime
     known_failures: Path | None = None  # a file, or a folder of them
 
     def compile(self, program: Program) -> Compiled:

@@ -140,7 +140,7 @@ class _Walk(Compiled):
         is_own = self.program is program and not any(
             _composes(kernel, node) for node, kernel, _ in self.steps
         )
-        self.via = NATIVE if is_own else DECOMPOSED
+        self.via, self.lowered = NATIVE if is_own else DECOMPOSED, self.program
         self.constants = {name: backend.tensor(array) for name, array in self.program.constants.items()}
         upstream = set(map(upstream_name, program.sources))
         # An intermediate value's gradient is that of a zero added to it, which any autodiff can give.

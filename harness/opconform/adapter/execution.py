@@ -9,11 +9,12 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
+from opconform.adapter.limits import Limits
 from opconform.dtypes import Array
 from opconform.model.graph import Program, gradient_name
 from opconform.model.layouts import laid_out
 from opconform.model.observation import Observation, Sample
-from opconform.model.result import ERROR, REJECTED, UNSUPPORTED
+from opconform.model.result import ERROR, NATIVE, REJECTED, UNSUPPORTED
 from opconform.ops.core import InvalidInput
 
 COMPILING, RUNNING = "compiling", "running"
@@ -42,7 +43,12 @@ class Job:
     keep_graphs: bool = False
 
 
-def execute(backend: Backend, job: Job, entering: Callable[[str], None] = lambda phase: None) -> Observation:
+def execute(
+    backend: Backend,
+    job: Job,
+    entering: Callable[[str], None] = lambda phase: None,
+    limits: Limits | None = None,
+) -> Observation:
     """`entering` is told before each compilation and each run, so that they can be timed apart."""
     seen = Observation()
     samples: list[Sample] = []
@@ -51,6 +57,9 @@ def execute(backend: Backend, job: Job, entering: Callable[[str], None] = lambda
             raise Unsupported(f"it has no {job.programs[0].direction} pass")
         if job.layouts and not backend.takes_strides:
             raise Unsupported("it takes contiguous tensors only")
+        limits = limits or Limits.of(backend)
+        if limits != (False, True):
+            job = replace(job, programs=tuple(map(limits.applied, job.programs)))
         for index, program in enumerate(job.programs):
             entering(COMPILING)
             # Its own constants, so that what it does to them shows, and reaches no other check.
@@ -62,7 +71,11 @@ def execute(backend: Backend, job: Job, entering: Callable[[str], None] = lambda
             compiled = backend.compile(program)
             if index == 0:
                 graphs = dict(compiled.graphs) if job.keep_graphs else {}
-                seen = Observation(via=compiled.via, node_counts=compiled.node_counts, graphs=graphs)
+                nodes = compiled.lowered.nodes if compiled.lowered and compiled.via != NATIVE else ()
+                parts = tuple(sorted({node.op for node in nodes}))
+                seen = Observation(
+                    parts=parts, via=compiled.via, node_counts=compiled.node_counts, graphs=graphs
+                )
             samples += _samples(compiled, constants, job, index, entering)
             seen = replace(seen, remarks=tuple(dict.fromkeys(seen.remarks + compiled.remarks)))
     except Exception as error:

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from opconform.casefile.tiers import tier_of
 from opconform.dtypes import Array
 from opconform.model.graph import BACKWARD, FORWARD, Node
 from opconform.model.tolerance import Tolerance
@@ -94,6 +95,7 @@ class Case:
     seed: int = 0
     note: str = ""
     weak: str = ""  # why a pass here cannot tell right from plainly wrong
+    stated_tier: str = ""
 
     @property
     def op(self) -> str:
@@ -108,6 +110,26 @@ class Case:
         """Such as `Softmax/long_rows[n=4096] float16`."""
         row = ",".join(f"{name}={_compact(value)}" for name, value in self.params.items())
         return f"{self.file.rpartition('.')[0]}/{self.name}{f'[{row}]' if row else ''} {self.dtype}"
+
+    @cached_property
+    def tier(self) -> str:
+        return self.stated_tier or tier_of(self)
+
+    @cached_property
+    def shapes(self) -> dict[str, list[int]]:
+        return {name: list(spec.shape) for name, spec in self.inputs.items()}
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """The attributes that are plain data, and the layout of an input, for telling checks apart."""
+        found = {
+            key: value
+            for node in self.nodes
+            for key, value in node.attrs.items()
+            if not hasattr(value, "dtype")
+        }
+        layouts = [spec.layout for spec in self.inputs.values() if spec.layout]
+        return found | {"layout": layouts[0]} if layouts else found
 
     def values_only(self) -> "Case":
         """Without what only a live backend can be asked: memory, optimised graphs, further runs."""

@@ -37,4 +37,7 @@ def about(case: Case, backend: str, direction: str) -> dict[str, Any]:
         "weak_explained": case.weak,
         "invalid": case.raises is not None,
         "source": case.source,
+        "tier": case.tier,
+        "shapes": case.shapes,
+        "attrs": case.settings,
     }

@@ -21,6 +21,7 @@ from opconform.model.layouts import laid_out
 from opconform.model.observation import Observation, Sample
 from opconform.model.result import Result
 from opconform.ops.accuracy.precision import FULL, Declared
+from opconform.report.groups import with_groups
 from opconform.runner import spelling
 from opconform.runner.engine import Engine
 from opconform.runner.selection import Selection
@@ -36,7 +37,7 @@ def load_cases(*paths: str | PathLike[str], ops: Iterable[str] = ()) -> list[Cas
 def run(cases: Iterable[Case], backend: str | Backend, *, seed: int = 0) -> list[Result]:
     """Every check of `cases`: on a `Backend` in this process, or in workers on what `-b` would take."""
     with Engine([backend], Settings(seed=seed)) as engine:
-        return list(engine.run(Selection().checks(cases, list(engine.backends)), vetted=True))
+        return with_groups(list(engine.run(Selection().checks(cases, list(engine.backends)), vetted=True)))
 
 
 class Check:

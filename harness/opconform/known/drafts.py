@@ -28,12 +28,6 @@ class Witness(NamedTuple):
     gives: list[float]
 
 
-def drafted_groups(results: Iterable[Result]) -> dict[Any, list[Result]]:
-    """The failures that need an entry, by backend, operator and symptom. An `error` needs mending."""
-    failed = (result for result in results if result.symptom and not result.known)
-    return _grouped(failed, lambda r: (r.backend, r.op, WRONG if r.symptom == IMPRECISE else r.symptom))
-
-
 def draft(
     target: Target,
     failed: Sequence[Result],
@@ -41,7 +35,7 @@ def draft(
     whole_cases: Sequence[Result],
     witness: Witness | None,
 ) -> str:
-    """`whole_cases` are all the operator's results; none if some rows of its cases may not have run."""
+    """`whole_cases` are all its operators' results; none if some rows of its cases may not have run."""
     every = [*failed, *on_other_seeds]
     ids = list(dict.fromkeys(result.id for result in every))
     if not whole_cases:
@@ -51,7 +45,7 @@ def draft(
     else:
         selectors = _selectors(failed, whole_cases)
     short = [{key: _one_or_all(value) for key, value in each.items()} for each in selectors]
-    entry: Written = {"backend": target.label, "op": failed[0].op}
+    entry: Written = {"backend": target.label, "op": _one_or_all(sorted({result.op for result in every}))}
     if target.device.lower() != "cpu":
         entry["device"] = target.device
     entry |= {**(short[0] if len(short) == 1 else {"checks": short}), **signs_of(every)}

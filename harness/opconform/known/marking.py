@@ -63,7 +63,9 @@ class KnownFailures:
 
     def _marked(self, result: Result, entry: Entry, selector: Selector) -> Result:
         listed, heard = entry.lists(self._version), self._heard.get(entry, Testimony())
-        result = replace(result, known_reason=entry.reason, unlisted_version=not listed)
+        result = replace(
+            result, known_reason=entry.reason, known_kind=entry.kind, unlisted_version=not listed
+        )
         if result.status == PASS:
             # With neither a witness nor a symptom, each check that an entry names is one of its witnesses.
             gone = heard.passed if entry.witness else not selector.signs.symptoms

@@ -34,4 +34,5 @@ class Observation:
     node_counts: Mapping[str, int] | None = None
     graphs: Mapping[str, bytes] = field(default_factory=dict)
     seconds: float = 0.0
+    parts: tuple[str, ...] = ()  # the operators of the graph that it ran, if not the program's own
     by_mistake: bool = False  # the exception is of a kind that nobody raises to reject an input

@@ -1,6 +1,6 @@
 """The outcome of one check, as it is stored in results.json."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +14,8 @@ REJECTED, ACCEPTED, SHAPE, DTYPE = "rejected", "accepted", "shape", "dtype"
 MEMORY, LOWERING = "memory", "lowering"
 NON_FINITE, WRONG, IMPRECISE = NUMERIC = ("non-finite", "wrong", "imprecise")
 SYMPTOMS = (CRASH, TIMEOUT, REJECTED, ACCEPTED, SHAPE, DTYPE, MEMORY, *NUMERIC, LOWERING)  # the gravest first
+
+CORE, EDGE, INVALID = TIERS = ("core", "edge", "invalid")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,15 @@ class Result:
 
     seconds: float = field(default=0.0, compare=False, repr=False)  # that the backend took
     judged_share: float | None = None  # of its elements, where only a sample of rows was judged
+
+    tier: str = ""
+    group: str = ""  # of a failure: a key that those which seem to have one cause share
+    known_kind: str = ""  # of the entry that names it
+    shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)  # of its inputs
+    attrs: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # that its case sets, and `layout` if an input has one
+    parts: tuple[str, ...] = ()  # the operators that the backend was given, if not its case's own
 
     @property
     def unexpected(self) -> bool:

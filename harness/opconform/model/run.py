@@ -14,6 +14,7 @@ class Run:
     results: Sequence[Result]
     # Label -> {"version", "device", "precision": {operator or "*": what it declared, as text}}.
     # After merging some of a backend's shards but not all, also "shards": those held.
+    # "rerun" is the command that runs one of its checks, but for the id.
     backends: Mapping[str, Mapping[str, Any]]
     time: str = ""  # when it began, in ISO 8601
     seed: int = 0
@@ -27,6 +28,7 @@ class Run:
     warnings: tuple[str, ...] = ()  # from merging, such as two versions under one label
     failure: str = ""  # why it stopped early, if it did
     partial: bool = False  # it is incomplete, and was asked for so
+    sources: Mapping[str, str] = field(default_factory=dict)  # "file/case" -> its YAML
 
     @property
     def shortfall(self) -> str:

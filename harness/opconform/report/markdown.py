@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from opconform.report.baseline import Change
+from opconform.report.groups import FailureGroup
 from opconform.report.overview import OUTCOMES, Overview, Score
 from opconform.report.text import printable
 
@@ -19,6 +20,8 @@ def markdown_text(seen: Overview) -> str:
     for title, changes in seen.comparison.sections.items() if seen.comparison else ():
         if changes:
             blocks += _section(title, len(changes), ["\n".join(map(_change, changes[:_MOST_LISTED]))])
+    if groups := seen.new_groups:
+        blocks += _section("Causes", len(groups), ["\n".join(map(_group, groups[:_MOST_LISTED]))])
     blocks += ["### Backends", "\n".join(_table(seen.scores))]
     blocks += [
         f"{_code(score.label)} declares {_code(declared)}"
@@ -28,8 +31,14 @@ def markdown_text(seen: Overview) -> str:
     title, failures = "Unexpected results", seen.unexpected
     if seen.comparison:
         title, failures = "What broke", [change.check for change in seen.comparison.broken]
+    # Each group's smallest failure comes before a second of any.
+    leading = {group.smallest.id: place for place, group in enumerate(seen.groups)}
+    failures = sorted(failures, key=lambda each: leading.get(each.id, len(leading)))
     if failures:
         blocks += _section(title, len(failures), (_fenced(each.message) for each in failures[:_MOST_LISTED]))
+    if known := sorted((group for group in seen.groups if not group.cause), key=lambda group: group.title):
+        listed = "\n".join(map(_group, known[:_MOST_LISTED]))
+        blocks += _section("Known failures, by entry", len(known), [listed])
     return "\n\n".join(blocks) + "\n"
 
 
@@ -38,19 +47,32 @@ def _section(title: str, count: int, blocks: Iterable[str]) -> list[str]:
     return [f"### {title} ({count:,})", *blocks, *rest]
 
 
+def _group(group: FailureGroup) -> str:
+    return f"1. {_code(group.backend)} {_text(group.title)} ({_text(group.description)})"
+
+
 def _change(change: Change) -> str:
     return f"- {_code(change.check.id)}: {change} {_code(change.reason)}".rstrip()
 
 
 def _table(scores: Sequence[Score]) -> Iterator[str]:
     columns = [kind for kind in OUTCOMES if any(score.outcomes[kind] for score in scores)]
-    yield _row(["Backend", "Version", "Device", "Correct", "Coverage", *columns, "Ran as"])
-    yield _row(["---"] * 3 + ["--:"] * (2 + len(columns)) + ["---"])
+    yield _row(["Backend", "Version", "Device", "Correct", "On core input", "Coverage", *columns, "Ran as"])
+    yield _row(["---"] * 3 + ["--:"] * (3 + len(columns)) + ["---"])
     for score in scores:
         names = [score.label, score.about.get("version", ""), score.about.get("device", "")]
         counts = [f"{score.outcomes[kind]:,}" for kind in columns]
         routes = ", ".join(f"{count:,} {via}" for via, count in score.ran.most_common())
-        yield _row([*map(_text, names), score.correctness, score.coverage, *counts, _text(routes)])
+        yield _row(
+            [
+                *map(_text, names),
+                score.correctness,
+                score.core_correctness,
+                score.coverage,
+                *counts,
+                _text(routes),
+            ]
+        )
 
 
 def _row(cells: Iterable[str]) -> str:

@@ -36,6 +36,7 @@ def merge(runs: Sequence[Run]) -> Run:
         failure="; ".join(failures),
         selection=tuple(sorted({text for run in runs for text in run.selection})) if narrowed else (),
         shard=" ".join(sorted({shard for shards in held.values() for shard in shards.split()})),
+        sources=dict(sorted(pair for run in runs for pair in run.sources.items())),
         warnings=tuple(sorted({*(text for run in runs for text in run.warnings), *_conflicts(runs, labels)})),
     )
 
@@ -63,8 +64,10 @@ def _combined(descriptions: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         values = [description[key] for description in descriptions if key in description]
         if all(isinstance(value, Mapping) for value in values):
             combined[key] = _combined(values)
-        else:
-            combined[key] = values[0] if values.count(values[0]) == len(values) else _either(values)
+        elif values.count(values[0]) == len(values):
+            combined[key] = values[0]
+        elif key != "rerun":  # two commands are none
+            combined[key] = _either(values)
     return combined
 
 

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from opconform.model.result import CRASH, ERROR, FAIL, FAILURES, PASS, TIMEOUT, UNSUPPORTED, Result
+from opconform.model.result import CORE, CRASH, ERROR, FAIL, FAILURES, PASS, TIMEOUT, UNSUPPORTED, Result
 from opconform.model.run import INTERRUPTED, Run
 from opconform.report.baseline import Changes
 from opconform.report.doubts import doubts, idle_backends
+from opconform.report.groups import FailureGroup, groups_of
 from opconform.report.text import counted
 
 WEAK, KNOWN, FIXED = "weak", "known", "fixed"
@@ -45,6 +47,14 @@ class Score:
     scored: Counter[str]  # by outcome
     ran: Counter[str]  # by `via`
     offered: int  # the most checks that any backend of the run was given
+    known: Counter[str] = field(default_factory=Counter)  # by status
+    core: Counter[bool] = field(
+        default_factory=Counter
+    )  # the checks of that tier which ran, by whether they passed
+
+    @property
+    def core_correctness(self) -> str:
+        return percent(self.core[True], self.core.total())
 
     @property
     def passed(self) -> int:
@@ -71,6 +81,20 @@ class Overview:
     comparison: Changes | None
     scores: Sequence[Score]
     unexpected: Sequence[Result]
+
+    @cached_property
+    def groups(self) -> list[FailureGroup]:
+        return groups_of(self.run.results)
+
+    @property
+    def new_groups(self) -> list[FailureGroup]:
+        """Those of the failures that count against the run."""
+        worse = None if self.comparison is None else {change.check.id for change in self.comparison.broken}
+        return [
+            g
+            for g in self.groups
+            if g.cause and (worse is None or any(each.id in worse for each in g.members))
+        ]
 
     @property
     def idle(self) -> list[str]:
@@ -147,6 +171,10 @@ def overview(run: Run, comparison: Changes | None = None) -> Overview:
             scores[label].ran[via] += count
         if not invalid or status in FAILURES:
             (failed_invalid if invalid else valid)[label] += count
+    for result in run.results:
+        scores[result.backend].known[result.status] += outcome(result) == KNOWN
+        if result.tier == CORE and result.status != UNSUPPORTED:
+            scores[result.backend].core[result.status == PASS] += 1
     most = max(valid.values(), default=0)
     offered = [replace(score, offered=most + failed_invalid[label]) for label, score in scores.items()]
     return Overview(run, comparison, offered, [result for result in run.results if result.unexpected])

@@ -16,9 +16,11 @@ from opconform.model.run import Run
 FORMAT = 1
 
 _ALWAYS_WRITTEN = ("via", "reason", "known", "weak")  # besides the fields that have no default
-_UNHASHABLE = ("params", "tensors")
-_REQUIRED = tuple(field.name for field in fields(Result) if field.default is MISSING)
-_DEFAULTS = {field.name: field.default for field in fields(Result)}
+_UNHASHABLE = ("params", "tensors", "shapes", "attrs")
+_DEFAULTS: dict[str, Any] = {
+    field.name: field.default if field.default_factory is MISSING else {} for field in fields(Result)
+}
+_REQUIRED = tuple(name for name, default in _DEFAULTS.items() if default is MISSING)
 _all_fields = attrgetter(*_DEFAULTS)
 _SPACED, _COMPACT = (
     json.JSONEncoder(allow_nan=False, default=str, check_circular=False, separators=separators)
@@ -32,12 +34,17 @@ def _json_types(record: type, **special: type | tuple[type, ...]) -> dict[str, A
     return {field.name: like.get(type(field.default), str) for field in fields(record)} | special
 
 
-_LISTS_OF_TEXT = ("remarks", "selection", "warnings", "other_symptoms", "after")
+_LISTS_OF_TEXT = ("remarks", "selection", "warnings", "other_symptoms", "after", "parts")
 _NUMBERS = ("used", "resolution", "relative_error", "ruined_share", "judged_share")
 _RESULT_TYPES = _json_types(
-    Result, params=dict, seconds=(float, int), **dict.fromkeys(_NUMBERS, (float, int, str))
+    Result,
+    params=dict,
+    shapes=dict,
+    attrs=dict,
+    seconds=(float, int),
+    **dict.fromkeys(_NUMBERS, (float, int, str)),
 )
-_RUN_TYPES = _json_types(Run, results=list, backends=dict, versions=dict)
+_RUN_TYPES = _json_types(Run, results=list, backends=dict, versions=dict, sources=dict)
 
 
 def results_text(run: Run) -> str:
@@ -71,7 +78,7 @@ def _members(field: Field[Any], results: Sequence[Result]) -> list[str]:
     A field at a time is the quick way, since values repeat and each is then encoded once.
     """
     values = list(map(attrgetter(field.name), results))
-    left_out = MISSING if field.name in _ALWAYS_WRITTEN else field.default
+    left_out = MISSING if field.name in _ALWAYS_WRITTEN else _DEFAULTS[field.name]
     if left_out is not MISSING and values.count(left_out) == len(values):
         return []
     keys = list(map(id, values)) if field.name in _UNHASHABLE else values
@@ -144,8 +151,11 @@ def _result(entry: Any, seconds: Any, what: str) -> Result:
         values |= {name: float(values[name]) for name in (*_NUMBERS, "seconds") if name in values}
         for tensor in values.get("tensors", ()):
             math.ceil(sum(map(sum, tensor["map"])))
+        math.ceil(sum(map(sum, values.get("shapes", {}).values())))
     except (ValueError, TypeError, KeyError, OverflowError):
-        raise ValueError(f'{what} has a figure or a tensor\'s "map" that is not made of numbers') from None
+        raise ValueError(
+            f'{what} has a figure, a shape or a tensor\'s "map" that is not made of numbers'
+        ) from None
     return Result(**values)
 
 

@@ -18,6 +18,7 @@ import opconform
 from opconform.model.result import Result
 from opconform.model.run import Run
 from opconform.runner import discovery
+from opconform.runner.control import as_control
 from opconform.runner.discovery import CannotStart
 from opconform.runner.pool import Pool, close, exchange
 from opconform.runner.selection import PlannedCheck
@@ -56,6 +57,7 @@ class Engine:
         self._first = list(backends)
         self._pools: dict[str | Backend, Pool | None] = {}  # None for one that runs in this process
         self._lanes: dict[str | Backend, Lane] = {}
+        self._controls: set[str] = set()  # those of `_pools` that are not under test
         self._resources = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -87,7 +89,7 @@ class Engine:
 
     @property
     def started(self) -> set[str | Backend]:
-        return set(self._pools)
+        return set(self._pools) - self._controls
 
     def drop(self, backend: str | Backend) -> None:
         self._lanes.pop(backend, None)
@@ -98,17 +100,25 @@ class Engine:
         """Waits until it has started."""
         if backend not in self._lanes:
             self.start(backend)
-            self._lanes[backend] = self._open_lane(backend)
+            self._lanes[backend] = lane = self._open_lane(backend)
+            if backend not in self._controls and (control := self.settings.control or lane.info.control):
+                self._controls.add(text := as_control(control))
+                self.info(text)
+                lane.control = self._lanes[text]
         return self._lanes[backend].info
 
     @property
     def backends(self) -> Mapping[str, BackendInfo]:
         """By label, in the order given. Waits until all have started."""
-        return {info.label: info for info in map(self.info, self._pools)}
+        return {info.label: info for info in map(self.info, self._tested)}
+
+    @property
+    def _tested(self) -> list[str | Backend]:
+        return [backend for backend in self._pools if backend not in self._controls]
 
     def learn_operators(self) -> None:
         """Add the backends' own operators to this process's catalogue. Call it before loading cases."""
-        for backend in self._pools:
+        for backend in self._tested:
             if not (isinstance(backend, str) and discovery.is_bundled(backend)):  # those define none
                 self.info(backend)
 
@@ -124,7 +134,8 @@ class Engine:
         `checks` is read somewhat ahead. Neighbouring checks of one case share its inputs and reference.
         With `vetted`, a failure comes only once it is known not to be another check's doing.
         """
-        lanes = {self.info(backend).label: self._lanes[backend] for backend in self._pools}
+        lanes = {self.info(backend).label: self._lanes[backend] for backend in self._tested}
+        lanes |= {lane.control.info.label: lane.control for lane in lanes.values() if lane.control}
         with contextlib.closing(self._schedule.results(checks, lanes)) as judged:
             if vetted:
                 yield from self._vetting.results(judged, lanes)
@@ -151,6 +162,8 @@ class Engine:
 
     def record(self, results: Sequence[Result], complete: bool = True) -> Run:
         described = {label: info.as_json() for label, info in self.backends.items()}
+        for lane in (lane for lane in self._lanes.values() if lane.info.label in described):
+            described[lane.info.label] |= {"rerun": command} if (command := lane.rerun([])) else {}
         return record(results, described, began=self.began, seed=self.settings.seed, complete=complete)
 
     @cached_property

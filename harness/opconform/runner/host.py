@@ -13,6 +13,7 @@ from typing import Any
 from opconform.adapter.backend import Backend
 from opconform.adapter.execution import COMPILING, Job, execute
 from opconform.adapter.kernels.registry import operators_of
+from opconform.adapter.limits import Limits
 from opconform.check.target import Target
 from opconform.model.backend_name import BackendName
 from opconform.model.observation import Observation
@@ -39,6 +40,7 @@ class BackendInfo:
     operators: frozenset[str]  # those that loading it added to the catalogue
     source: str  # what to `load` for them
     limited_to: frozenset[str] | None  # the only operators that it can run, if it knows
+    control: str = ""
 
     @property
     def target(self) -> Target:
@@ -89,6 +91,7 @@ class Host:
         try:
             self._maker = live or load(source)
             backend = self.instance({})
+            self.limits = Limits.of(backend, name.options.get("constants", ""), name.options.get("views", ""))
         except CannotStart:
             raise
         except Exception as error:
@@ -109,6 +112,7 @@ class Host:
             operators=added_names() - before,
             source=source,
             limited_to=operators_of(backend),
+            control=backend.control,
         )
 
     def execute(
@@ -129,7 +133,9 @@ class Host:
             entering(phase)
 
         with only_this_process():
-            return replace(execute(backend, job, entering_here), seconds=time.monotonic() - began)
+            return replace(
+                execute(backend, job, entering_here, self.limits), seconds=time.monotonic() - began
+            )
 
     def instance(self, extra: Mapping[str, str]) -> Backend:
         key = tuple(sorted(extra.items()))

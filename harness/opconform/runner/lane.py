@@ -35,6 +35,7 @@ class Lane:
         self._runner, self._settings = runner, settings
         own = read_adapters(info.known_failures) if settings.use_known else []
         self.known = KnownFailures([*known, *own], self.target)
+        self.control: Lane | None = None
         self._given = given
 
     def lacks(self, case: Case) -> str | None:
@@ -71,7 +72,7 @@ class Lane:
     def aside(self) -> "Lane":
         """For a second schedule, which must leave this lane's workers and answers to the first."""
         other = copy.copy(self)
-        other.pool, other.answers = None, deque()
+        other.pool, other.answers, other.control = None, deque(), None
         return other
 
     @contextlib.contextmanager

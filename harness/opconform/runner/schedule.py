@@ -11,8 +11,9 @@ from opconform.check.results import about
 from opconform.known.entries import Entry
 from opconform.known.marking import WITNESS_SEED, witness_directions
 from opconform.model.observation import Observation
-from opconform.model.result import CRASH, TIMEOUT, UNSUPPORTED, Result
+from opconform.model.result import CRASH, FAILURES, TIMEOUT, UNSUPPORTED, Result
 from opconform.runner.board import Board, Sitting
+from opconform.runner.control import controlled
 from opconform.runner.examiner import Paper, Reply
 from opconform.runner.lane import Lane
 from opconform.runner.parcel import Parcel
@@ -29,7 +30,7 @@ NAP = 0.004  # seconds in which news gathers, since waking for each piece would 
 
 @dataclass(slots=True)
 class Ticket:
-    place: int | Entry  # its position among the checks, or the entry whose witness it is
+    place: "Place"
     lane: Lane
     sitting: Sitting
     check: PlannedCheck
@@ -38,6 +39,17 @@ class Ticket:
     size: int | None = None  # once its job is made
     parcel: Parcel | None = None  # that is on its way
     trail: Trail | None = None
+
+
+class Doubted(NamedTuple):
+    """A failure that waits for its control."""
+
+    ticket: Ticket
+    result: Result
+
+
+# What a check is run for: its position among the checks, the entry whose witness it is, or as a control.
+Place = int | Entry | Doubted
 
 
 class Judged(NamedTuple):
@@ -138,7 +150,7 @@ class Schedule:
                     )
         return entries
 
-    def _prepare(self, lane: Lane, place: int | Entry, check: PlannedCheck, witnesses: list[Entry]) -> None:
+    def _prepare(self, lane: Lane, place: Place, check: PlannedCheck, witnesses: list[Entry]) -> None:
         case = check.case
         sources = tuple(
             other.info.source
@@ -200,8 +212,15 @@ class Schedule:
         self._bytes -= ticket.size or 0
         _hand_over(ticket, None)
         self._let_go(ticket.sitting)
-        if isinstance(entry := ticket.place, int):
-            self._held.append((ticket, result))
+        if isinstance(entry := ticket.place, Doubted):
+            self._held.append((entry.ticket, controlled(entry.result, result)))
+            return
+        if isinstance(entry, int):
+            if (control := ticket.lane.control) and result.status in FAILURES:
+                check = ticket.check._replace(backend=control.info.label)
+                self._prepare(control, Doubted(ticket, result), check, [])
+            else:
+                self._held.append((ticket, result))
             return
         self._hearings[ticket.lane, entry].append(result)
         if len(self._hearings[ticket.lane, entry]) == len(witness_directions(entry)):

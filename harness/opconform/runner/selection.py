@@ -47,6 +47,7 @@ class Selection:
     ops: tuple[str, ...] = ()  # each is an operator that a case must use, or a whole graph's `A+B`
     dtypes: tuple[str, ...] = ()
     directions: tuple[str, ...] = ()
+    tiers: tuple[str, ...] = ()
     ids: tuple[str, ...] = ()  # of checks, or of cases
     keywords: str = ""
     sample: int | None = None
@@ -73,6 +74,7 @@ class Selection:
     def terms(self) -> tuple[str, ...]:
         """What narrows the run, the shard apart, as a command line would say it."""
         named = {"--op": self.ops, "--dtype": self.dtypes, "--direction": self.directions, "--id": self.ids}
+        named["--tier"] = self.tiers
         terms = [f"{option} {','.join(sorted(values))}" for option, values in named.items() if values]
         terms += [
             f"{option} {value}"
@@ -86,7 +88,9 @@ class Selection:
         for case in cases:
             if self.ops and not any(covers(op, case.op) for op in self.ops):
                 continue
-            if self.dtypes and case.dtype not in self.dtypes:
+            if (self.dtypes and case.dtype not in self.dtypes) or (
+                self.tiers and case.tier not in self.tiers
+            ):
                 continue
             directions = [each for each in case.directions if not self.directions or each in self.directions]
             for check in (

@@ -26,6 +26,7 @@ class Settings:
     ops: tuple[Path, ...] = ()  # Python files that define operators
     known: tuple[Path, ...] = ()  # the user's known-failure files
     use_known: bool = True  # false ignores the adapters' files too
+    control: str | None = None  # a backend on which a check must not fail alike, for its failure to count
     graphs: Path | None = None  # where to keep the graphs that backends compile
     # The arguments that make `opconform run` load the same cases; None if there are none that would.
     case_arguments: tuple[str, ...] | None = None
@@ -47,6 +48,7 @@ class Settings:
         given = [
             *(("--ops", path) for path in self.ops),
             *(("--known", path) for path in self.known),
+            ("--control", self.control),
             ("--seed", self.seed or None),
             ("--repeat", self.repeat if self.repeat > 1 else None),
             ("--judge-rows", self.judge_rows),

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from opconform import dtypes, ops
 from opconform.model.graph import DIRECTIONS
+from opconform.model.result import TIERS
 from opconform.model.suggest import did_you_mean, spelled
 from opconform.runner.gates import Requirement
 
@@ -50,3 +51,9 @@ def overrides(texts: Sequence[str]) -> dict[str, list[str]]:
             raise ValueError(f"{text!r} is not NAME=V1,V2")
         found.setdefault(name, []).extend(filter(None, values))
     return found
+
+
+def tier(text: str) -> str:
+    if (name := text.strip().lower()) not in TIERS:
+        raise ValueError(f"{text!r} is not one of {', '.join(TIERS)}")
+    return name

@@ -105,6 +105,7 @@ class Findings:
             **{**about, **needless, "weak_explained": about.get("weak_explained", "") if weak else ""},
             status=status,
             via=seen.via,
+            parts=seen.parts,
             reason="\n".join(self.lines),
             weak=bool(weak),
             weak_reason=weak,

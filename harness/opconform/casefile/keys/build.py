@@ -19,6 +19,7 @@ _STANDALONE = {
     "seed": lambda item: item.integer(high=2**64),
     "note": lambda item: item.text().strip(),
     "weak": demands.read_reason,
+    "tier": demands.read_tier,
 }
 
 
@@ -45,7 +46,7 @@ def build(template: Template, fields: Fields, params: Mapping[str, Any], dtype: 
         found |= _read_with_graph(template, fields, wiring, differentiation, upstream, mistakes)
     mistakes.check()
     assert wiring
-    nodes = tuple(step.node for step in wiring.steps)
+    nodes, found["stated_tier"] = tuple(step.node for step in wiring.steps), found.pop("tier", "")
     place = template.file, template.name, params, wiring.setting.dtype, template.path, template.line
     return Case(*place, template.source, nodes, outputs=wiring.outputs, **found), wiring
 

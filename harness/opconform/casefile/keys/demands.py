@@ -13,6 +13,7 @@ from opconform.casefile.text.item import Item, Mistakes
 from opconform.dtypes import Array
 from opconform.model.backend_name import BackendName
 from opconform.model.graph import differentiated
+from opconform.model.result import TIERS
 
 T = TypeVar("T")
 
@@ -125,3 +126,9 @@ def _backend(item: Item) -> str:
         return str(BackendName.parse(item.text()))
     except ValueError as error:
         raise item.mistake(str(error)) from None
+
+
+def read_tier(item: Item) -> str:
+    if (tier := item.text().strip().lower()) not in TIERS:
+        raise item.expected(f"one of {', '.join(TIERS)}")
+    return tier

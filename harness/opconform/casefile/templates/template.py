@@ -19,7 +19,7 @@ FORMAT = 1
 CASE_KEYS = (
     "name", "note", "op", "attrs", "graph", "outputs", "opset", "inputs", "dtypes", "matrix", "tolerance",
     "backward", "expect", "raises", "equivalent", "train", "aliases", "may_modify", "lowered", "options",
-    "seed", "weak",
+    "seed", "weak", "tier",
 )  # fmt: skip
 FILE_KEYS = (*CASE_KEYS, "cases", "format")
 _REPLACES = {"op": ("graph",), "graph": ("op", "attrs")}  # defaults that a case's own key also displaces

@@ -10,6 +10,7 @@ from opconform.model.run import Run
 from opconform.report.baseline import compare
 from opconform.report.doubts import with_empty_rejections_weak
 from opconform.report.files import write_reports
+from opconform.report.groups import grouped
 from opconform.report.journal import discard_journal
 from opconform.runner.gates import Gates, Objection, Trouble
 
@@ -24,7 +25,7 @@ def finish(
 ) -> int:
     """`refusals` are bad cases and the like, met along the way: they are printed, and make the status 2."""
     gates = gates or Gates()
-    run = with_empty_rejections_weak(run)
+    run = grouped(with_empty_rejections_weak(run))
     unwritten = write_reports(run, out, baseline)
     if run.complete and not unwritten:
         discard_journal(out)

@@ -145,6 +145,7 @@ engine_options = group(
     ),
     click.option("--judge-rows", type=COUNT, metavar="N", help="Judge large tensors on a sample of N rows."),
     click.option("--in-process", is_flag=True, help="No workers, for a debugger. A crash ends the run."),
+    click.option("--control", metavar="BACKEND", help="Report only the failures that this backend lacks."),
     _ops_option(),
     *known_options,
 )
@@ -163,6 +164,7 @@ class Suite:
     keywords: str = ""
     sample: int | None = None
     shard: str | None = None
+    tier: Sequence[str] = ()
 
     @property
     def arguments(self) -> tuple[str, ...]:
@@ -186,6 +188,7 @@ class Suite:
             ops=each_parsed("--op", spelling.operator, self.op),
             dtypes=each_parsed("--dtype", spelling.dtype, self.dtype),
             directions=each_parsed("--direction", spelling.direction, self.direction),
+            tiers=each_parsed("--tier", spelling.tier, self.tier),
             ids=tuple(text.strip() for text in self.ids),
             keywords=self.keywords,
             sample=self.sample,
@@ -214,6 +217,7 @@ suite_options = group(
     click.option("--op", multiple=True, metavar="NAME", help="Only this operator; repeatable."),
     click.option("--dtype", multiple=True, metavar="NAME", help="Only this dtype; repeatable."),
     click.option("--direction", multiple=True, metavar="forward|backward", help="Only this direction."),
+    click.option("--tier", multiple=True, metavar="core|edge|invalid", help="Only this tier; repeatable."),
     click.option("--id", "ids", multiple=True, metavar="ID", help="Only this check or case; repeatable."),
     click.option(
         "-k",

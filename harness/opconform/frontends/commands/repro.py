@@ -56,12 +56,12 @@ def command(
     target, answers = replace(host.info.target, label=label), Answers(Drawn(case, seed))
     adapter = host.instance(job_for(answers.drawn, target, direction).options)
     try:
-        text = script(answers, adapter, target, direction)
+        text = script(answers, adapter, target, direction, host.limits)
     except (Unsupported, InvalidInput) as error:
         raise Refusal(f"no script can be written for {label}: {error}") from None
     crashed, outcome = _try(text)
     if crashed:
-        text = script(answers, adapter, target, direction, crashes=True)
+        text = script(answers, adapter, target, direction, host.limits, crashes=True)
     if out:
         write_atomically(out, text)
     else:

@@ -87,7 +87,8 @@ def command(
         kept = list(checks) if update_known else []
         terms = " ".join([*selection.terms(), *(f"--set {text}" for text in suite.sets)])
         run = replace(engine.record(()), selection=(terms,) if terms else (), warnings=tuple(warnings))
-        run = replace(run, shard=str(selection.shard or ""))
+        sources = {f"{check.case.file}/{check.case.name}": check.case.source for check in checks}
+        run = replace(run, shard=str(selection.shard or ""), sources=sources)
         # -k and --id may leave out a backend that nobody named.
         if click.get_current_context().get_parameter_source("backends") is click.core.ParameterSource.DEFAULT:
             run = replace(
@@ -103,7 +104,12 @@ def command(
             from opconform.frontends.commands.update_known import update_known as update
 
             narrowed = (
-                selection.ids or selection.keywords or selection.sample or selection.shard or suite.sets
+                selection.ids
+                or selection.tiers
+                or selection.keywords
+                or selection.sample
+                or selection.shard
+                or suite.sets
             )
             update(update_known, engine, kept, run.results, whole_cases=not narrowed)
     sys.exit(interrupts.exit_status(stop) if isinstance(stop, KeyboardInterrupt) else status)

@@ -14,6 +14,7 @@ from opconform.model.graph import FORWARD
 from opconform.model.result import ACCEPTED, FAILURES, Result
 from opconform.report.file_names import file_name
 from opconform.report.files import write_atomically
+from opconform.report.groups import group_of
 from opconform.runner import interrupts
 from opconform.runner.engine import Engine
 from opconform.runner.selection import PlannedCheck
@@ -63,9 +64,8 @@ def command(backend: str, suite: options.Suite, settings: Settings, out: Path, a
         checks = selection.checks(cases, [bench.label])
         if not checks:
             raise Refusal(f"no check on {bench.label} matches {' '.join(selection.terms()) or 'the cases'}")
-        failing = [
-            pair for pair in zip(checks, engine.run(checks, vetted=True)) if pair[1].status in FAILURES
-        ]
+        results = list(engine.run(checks, vetted=True))
+        failing = [pair for pair in zip(checks, results) if pair[1].status in FAILURES]
         if not failing:
             raise Refusal(f"nothing to shrink: no failure among the selected checks ({len(checks):,})")
         check, result = min(failing, key=lambda pair: pair[1].known)
@@ -75,7 +75,8 @@ def command(backend: str, suite: options.Suite, settings: Settings, out: Path, a
             paths = _shrink_pair(bench, earlier, check, result, attempts, out)
             click.echo(f"rerun: {rerun_command(paths[0], backend, settings, then=paths[1])}")
             return
-        shrinker = Shrinker(bench, Failure(as_examined(check.case, settings.seed), result), attempts)
+        failure = Failure(as_examined(check.case, settings.seed), result)
+        shrinker = Shrinker(bench, failure, attempts, keeps=group_of(result, results).admits)
         remark, status = "The run ended before this was fully shrunk.", 0
         try:
             shrinker.shrink()

@@ -1,16 +1,17 @@
 """A run in the terminal. Its length is bounded, however many checks fail; the reports hold the rest."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, zip_longest
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 import click
 
-from opconform.model.result import FAILURES, PASS, STATUSES, UNSUPPORTED, Result
+from opconform.model.result import CORE, FAILURES, PASS, STATUSES, UNSUPPORTED, Result
 from opconform.model.run import Run
 from opconform.report.baseline import Changes
 from opconform.report.doubts import doubts
-from opconform.report.text import counted
+from opconform.report.groups import FailureGroup
+from opconform.report.overview import overview, percent
+from opconform.report.text import counted, printable
 from opconform.runner.gates import Gates
 
 SHOWN_FAILURES, SHOWN_LINES, SHOWN_REASONS, MESSAGE_LINES, WIDTH = 10, 20, 3, 30, 300
@@ -18,11 +19,13 @@ COLOURS = {PASS: "green", "known": "yellow", "fixed": "red", **dict.fromkeys(FAI
 
 
 def summary_lines(run: Run, comparison: Changes | None = None, gates: Gates | None = None) -> Iterator[str]:
-    unexpected = [result for result in run.results if result.unexpected]
-    if comparison:
-        worse = {change.check.id for change in (*comparison.regressions, *comparison.new_failures)}
-        unexpected = [result for result in unexpected if result.id in worse]
-    yield from _failures(unexpected)
+    seen = overview(run, comparison)
+    worse = None if comparison is None else {change.check.id for change in comparison.broken}
+    yield from _groups(seen.new_groups, worse)
+    fixed = [] if comparison else [result for result in run.results if result.fixed]
+    yield from (line for result in fixed[:SHOWN_FAILURES] for line in _message(result))
+    if len(fixed) > SHOWN_FAILURES:
+        yield from (f"{len(fixed) - SHOWN_FAILURES:,} more known failures now pass; the report has them", "")
     if gates:
         yield from limited(list(filter(None, map(gates.complaint, run.results))))
     if comparison:
@@ -42,25 +45,34 @@ def limited(lines: Sequence[str], most: int = SHOWN_LINES, indent: str = "") -> 
         yield f"{indent}… and {len(lines) - most:,} more"
 
 
-def _failures(results: Sequence[Result]) -> Iterator[str]:
-    """One of each kind before a second of any, so that a common fault does not hide a rare one."""
-    kinds: dict[tuple[str, ...], list[Result]] = {}
-    for result in results:
-        kinds.setdefault((result.op, result.backend, _outcome(result)), []).append(result)
-    in_turn = filter(
-        None, chain.from_iterable(zip_longest(*(kind[:SHOWN_FAILURES] for kind in kinds.values())))
-    )
-    shown = {result.id for result, _ in zip(in_turn, range(SHOWN_FAILURES))}
-    for result in (result for result in results if result.id in shown):
-        heading, *lines = result.message.splitlines()
-        rerun = [lines.pop()] if result.rerun else []
-        yield click.style(heading, fg="red", bold=True)
-        yield from [*limited([_clipped(line) for line in lines], MESSAGE_LINES), *rerun, ""]
-    if len(results) > len(shown):
-        yield f"{len(results) - len(shown):,} more are in the report. In all:"
-        counts = sorted(kinds.items(), key=lambda item: -len(item[1]))
-        yield from limited([f"{len(kind):>7,} {what} {op} on {on}" for (op, on, what), kind in counts])
-        yield ""
+def _groups(groups: Sequence[FailureGroup], worse: Container[str] | None) -> Iterator[str]:
+    """A few failures are all shown. Of more, each of the first groups shows its smallest."""
+    members = {id(g): [each for each in g.members if worse is None or each.id in worse] for g in groups}
+    total = sum(map(len, members.values()))
+    for number, group in enumerate(groups[:SHOWN_FAILURES], 1):
+        own = members[id(group)]
+        if total > 1:
+            yield click.style(f"{number}. {group.backend}: {_clipped(printable(group.title))}", bold=True)
+            yield f"   {_clipped(printable(group.description))}"
+        shown = own if total <= SHOWN_FAILURES else [group.smallest if group.smallest in own else own[0]]
+        yield from (line for result in shown for line in _message(result))
+    if rest := groups[SHOWN_FAILURES:]:
+        yield f"{counted(len(rest), 'more group')}:"
+        yield from limited(
+            [_clipped(f"{len(g.members):>7,} {g.tier:7} {g.backend}: {printable(g.title)}") for g in rest]
+        )
+    if total > SHOWN_FAILURES:
+        yield from (
+            f"{counted(total, 'failure')} in {counted(len(groups), 'group')}; the report has them all",
+            "",
+        )
+
+
+def _message(result: Result) -> Iterator[str]:
+    heading, *lines = result.message.splitlines()
+    rerun = [lines.pop()] if result.rerun else []
+    yield click.style(heading, fg="red", bold=True)
+    yield from [*limited([_clipped(line) for line in lines], MESSAGE_LINES), *rerun, ""]
 
 
 def _changes(comparison: Changes) -> Iterator[str]:
@@ -83,6 +95,11 @@ def _backend(label: str, version: str, results: Sequence[Result]) -> Iterator[st
         if counts[outcome]
     ]
     yield f"{click.style(f'{label} {version}'.strip(), bold=True)}: {', '.join(parts) or 'no checks'}"
+    core = [
+        result.status == PASS for result in results if result.tier == CORE and result.status != UNSUPPORTED
+    ]
+    if not all(core) and len(results) > SHOWN_FAILURES:
+        yield f"  on core input, {percent(sum(core), len(core))} of {counted(len(core), 'check')} pass"
     reasons = _commonest(results, lambda result: result.status == UNSUPPORTED)
     if len(reasons) <= SHOWN_REASONS or counts[UNSUPPORTED] == len(results):
         yield from (

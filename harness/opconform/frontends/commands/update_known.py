@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from opconform.known.drafts import draft, drafted_groups, with_drafts
+from opconform.known.drafts import draft, with_drafts
 from opconform.model.result import NUMERIC, Result
 from opconform.report.files import write_atomically
+from opconform.report.groups import groups_of
 from opconform.runner.engine import Engine
 from opconform.runner.selection import PlannedCheck
 from opconform.tools.shrink.failure import Bench
-from opconform.tools.shrink.oracle import elements
 from opconform.tools.shrink.witness import witness_for
 
 OTHER_SEEDS = 3
@@ -26,16 +26,28 @@ def update_known(
     numeric = {(r.backend, r.op) for r in results if r.unexpected and r.symptom in NUMERIC}
     again = [check for check in checks if (check.backend, check.case.op) in numeric]
     seeds = range(engine.settings.seed + 1, engine.settings.seed + 1 + OTHER_SEEDS)
-    elsewhere = drafted_groups(engine.run(check._replace(seed=seed) for seed in seeds for check in again))
+    elsewhere = [
+        r
+        for r in engine.run(check._replace(seed=seed) for seed in seeds for check in again)
+        if _needs_entry(r)
+    ]
     entries = []
-    for key, failed in drafted_groups(results).items():
-        smallest = min(failed, key=lambda result: elements(by_id[result.id].case))
-        witness = witness_for(Bench(engine, smallest.backend), by_id[smallest.id].case, smallest)
-        ran = [result for result in results if (result.backend, result.op) == (smallest.backend, smallest.op)]
+    for group in (group for group in groups_of(results) if _needs_entry(group.members[0])):
+        smallest, ops = group.smallest, {result.op for result in group.members}
+        witness = witness_for(
+            Bench(engine, smallest.backend), by_id[smallest.id].case, smallest, group.admits
+        )
+        ran = [result for result in results if result.backend == group.backend and result.op in ops]
+        alike = [r for r in elsewhere if r.backend == group.backend and r.op in ops and group.admits(r)]
         target = engine.backends[smallest.backend].target
-        entries.append(draft(target, failed, elsewhere.get(key, []), ran if whole_cases else [], witness))
+        entries.append(draft(target, group.members, alike, ran if whole_cases else [], witness))
     if entries:
         write_atomically(path, with_drafts(path, entries))
     click.echo(
         f"{path}: {len(entries)} drafted; give each a reason" if entries else f"{path}: nothing to add"
     )
+
+
+def _needs_entry(result: Result) -> bool:
+    """An `error` has no symptom, and needs mending."""
+    return bool(result.symptom) and not result.known

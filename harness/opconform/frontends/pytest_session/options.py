@@ -41,6 +41,7 @@ class Options:
             numbers["jobs"] = 1
         self.settings = Settings(
             **{name: value for name, value in numbers.items() if value is not None},
+            control=self._given("control"),
             in_process=self._given("in_process"),
             use_known=not self._given("no_known"),
             known=tuple(Path(self._from_ini(text)) for text in self._listed("known")),
@@ -93,6 +94,7 @@ class Options:
         return Selection(
             ops=parsed("op", spelling.operator, spelling.split(self._given("op"))),
             dtypes=parsed("dtype", spelling.dtype, spelling.split(self._given("dtype"))),
+            tiers=parsed("tier", spelling.tier, spelling.split(self._given("tier"))),
             sample=self._given("sample"),
             shard=parsed("shard", Shard.parse, [shard])[0] if shard else None,
         )

@@ -85,11 +85,12 @@ class Reporting:
         from opconform.report.baseline import shared_with
         from opconform.report.doubts import doubts, with_empty_rejections_weak
         from opconform.report.files import write_reports
+        from opconform.report.groups import grouped
 
         options, results = self._options, list(self._results.values())
         run = engine.record(results, self._backends, began=self._began, seed=options.settings.seed)
         run = replace(run, complete=not failure, failure=failure, shard=options.shard)
-        run = with_empty_rejections_weak(run)
+        run = grouped(with_empty_rejections_weak(run))
         baseline = options.baseline
         if baseline and (self._narrowed or options.ignore_missing):
             baseline = shared_with(run, baseline)

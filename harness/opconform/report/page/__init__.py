@@ -9,7 +9,19 @@ from opconform.report.page.data import details_text, index_text
 from opconform.report.text import escaped
 
 # The scripts share one scope, in this order.
-_SCRIPTS = ("dom", "data", "state", "filters", "matrix", "list", "accuracy", "tensor", "detail", "main")
+_SCRIPTS = (
+    "dom",
+    "data",
+    "state",
+    "filters",
+    "matrix",
+    "list",
+    "groups",
+    "accuracy",
+    "tensor",
+    "detail",
+    "main",
+)
 _STYLES = ("base", "summary", "views", "detail")
 
 
@@ -23,7 +35,7 @@ def page_text(seen: Overview) -> str:
         summary=static.summary(seen),
         without_script=static.without_script(seen),
         index=index_text(seen),
-        details=details_text(seen.run.results),
+        details=details_text(seen.run),
     )
 
 

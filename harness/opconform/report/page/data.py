@@ -15,7 +15,9 @@ from typing import Any
 
 from opconform.model.percent import percent
 from opconform.model.result import HISTOGRAM_EDGES, Result
+from opconform.model.run import Run
 from opconform.report.baseline import MISSING
+from opconform.report.groups import FailureGroup
 from opconform.report.overview import OUTCOMES, Overview, outcome
 from opconform.report.results_file import strict_json
 from opconform.report.text import printable
@@ -44,12 +46,17 @@ def index_text(seen: Overview) -> str:
     # An id is stored as its case, matrix values and suffix, which repeat far more than the whole.
     names = [check.id.removesuffix(suffixes[setting]) for check, setting in zip(checks, settings)]
     cases = [name.partition("[")[0] for name in names]
+    places = {id(each): place for place, group in enumerate(seen.groups) for each in group.members}
     index = {
         "outcomes": OUTCOMES | ({MISSING: "ran in the baseline, and is not in this run"} if lost else {}),
         "count": len(checks),
         "changes": list(sections),
         "backends": [score.label for score in seen.scores],
         "declared": [score.about.get("precision") or {} for score in seen.scores],
+        "reruns": [score.about.get("rerun", "") for score in seen.scores],
+        "groups": [_group(group) for group in seen.groups],
+        "group": _column(map(places.get, map(id, checks))),
+        "tier": _column(check.tier for check in checks),
         "edges": HISTOGRAM_EDGES[:-1],  # the last bin has no end
         "case": _column(zip(cases, map(_about_case, checks))),
         "params": _column(map(str.removeprefix, names, cases)),
@@ -59,10 +66,17 @@ def index_text(seen: Overview) -> str:
         "headline": _column(check.reason and _headline(check.reason) for check in checks),
         "annotations": _column(map(_annotations, checks)),
         "change": _column(map(changes.get, ids)),
-        "resolution": _column(check.resolution and percent(check.resolution) for check in checks),
+        "resolution": _column(
+            check.resolution and (percent(check.resolution), _rounded(check.resolution)) for check in checks
+        ),
         "used": _column(check.used and _rounded(check.used) for check in checks),
     }
     return strict_json(index, compact=True).replace("<", "\\u003c")
+
+
+def _group(group: FailureGroup) -> dict[str, Any]:
+    texts = {"title": printable(group.title), "description": printable(group.description)}
+    return {"key": group.key, "backend": group.backend, "smallest": group.smallest.id, **texts}
 
 
 def _column(values: Iterable[Hashable]) -> dict[str, list[Any]]:
@@ -89,11 +103,17 @@ def _is_cut(reason: str) -> bool:
 
 
 def _rounded(used: float) -> float:
-    return float(f"{used:.2g}") if used < _FAR_OUTSIDE else _FAR_OUTSIDE
+    """A failure at 102% of its bound must not read as 100%."""
+    return (
+        max(float(f"{used:.{3 if 1 < used < 2 else 2}g}"), 1.01 * (used > 1))
+        if used < _FAR_OUTSIDE
+        else _FAR_OUTSIDE
+    )
 
 
-def details_text(results: Sequence[Result]) -> str:
+def details_text(run: Run) -> str:
     """Base64 of deflated JSON, by position in the index."""
+    results = run.results
     pictured = _pictured(results)
     sources: dict[str, int] = {}
     checks = {
@@ -107,7 +127,15 @@ def details_text(results: Sequence[Result]) -> str:
         for place, result in enumerate(results)
         if result.rerun or result.source or result.tensors or _is_cut(result.reason)
     }
-    text = strict_json({"checks": checks, "sources": list(sources)}, compact=True)
+    written = [
+        sources.setdefault(run.sources.get(f"{each.file}/{each.case}", ""), len(sources)) for each in results
+    ]
+    inputs = _column(
+        "\n".join(f"{name} {list(shape)}" for name, shape in each.shapes.items()) for each in results
+    )
+    text = strict_json(
+        {"checks": checks, "sources": list(sources), "written": written, "inputs": inputs}, compact=True
+    )
     return base64.b64encode(zlib.compress(text.encode(), level=4)).decode()
 
 

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlencode
 
-from opconform.model.result import ERROR, NATIVE, PASS, TIMEOUT, UNSUPPORTED, Result
+from opconform.model.result import ERROR, FAIL, NATIVE, PASS, TIMEOUT, UNSUPPORTED, Result
 from opconform.model.run import Run
 from opconform.report.baseline import MISSING, Change, Changes
+from opconform.report.groups import FailureGroup
 from opconform.report.overview import FIXED, OUTCOMES, Overview, Score, outcome
 from opconform.report.text import escaped
 
@@ -26,24 +27,25 @@ def summary(seen: Overview) -> str:
     parts = [f'<p class="warning" role="note">{escaped(warning)}</p>' for warning in seen.warnings()]
     if seen.comparison:
         parts.append(_changes(seen.comparison))
-    parts.append(f'<section class="cards" aria-label="Backends">{"".join(map(_card, seen.scores))}</section>')
-    if seen.unexpected and not seen.comparison:
-        links = (
-            _check_link(result, outcome(result), outcome(result), result.reason.partition("\n")[0])
-            for result in _varied(seen.unexpected)
+    elif groups := seen.new_groups:
+        parts.append(
+            _panel("Causes", len(groups), map(_group_link, groups[:_MOST_LINKED]), _href(view="groups"))
         )
-        parts.append(_panel("Unexpected results", len(seen.unexpected), links, _href(status="unexpected")))
+    if fixed := [result for result in seen.unexpected if result.fixed and not seen.comparison]:
+        links = (_check_link(result, FIXED, FIXED, result.known_reason) for result in fixed[:_MOST_LINKED])
+        parts.append(_panel("Known failures that now pass", len(fixed), links, _href(status=FIXED)))
+    parts.append(f'<section class="cards" aria-label="Backends">{"".join(map(_card, seen.scores))}</section>')
     return "\n".join(parts)
 
 
-def _varied(results: Sequence[Result]) -> Sequence[Result]:
-    """A few to start with: where there are many, one for each operator and backend."""
-    if len(results) <= _MOST_LINKED:
-        return results
-    firsts: dict[tuple[str, str], Result] = {}
-    for result in results:
-        firsts.setdefault((result.op, result.backend), result)
-    return list(firsts.values())[:_MOST_LINKED]
+def _group_link(group: FailureGroup) -> str:
+    """It opens the smallest of its failures."""
+    return (
+        f'<li><a class="check" href="{_href(check=group.smallest.id)}" data-check>'
+        f'<span class="mark {outcome(group.smallest)}">{len(group.members):,}</span>'
+        f'<span class="cause"><b>{escaped(group.backend)}</b> {escaped(group.title)}</span>'
+        f'<span class="why">{escaped(group.description)}</span></a></li>'
+    )
 
 
 def _href(**state: str) -> str:
@@ -83,7 +85,11 @@ def _panel(title: str, count: int, links: Iterable[str], href: str) -> str:
 
 
 def _card(score: Score) -> str:
-    ran, counts = score.ran.total(), score.outcomes
+    ran, counts = score.ran.total(), score.outcomes + score.known
+    core = (
+        f"{score.core[True]:,} of {score.core.total():,}",
+        [(PASS, score.core[True]), (FAIL, score.core[False])],
+    )
     build = " · ".join(escaped(score.about[key]) for key in ("version", "device") if score.about.get(key))
     verdicts = [(kind, score.scored[kind]) for kind in OUTCOMES]
     routes = sorted(score.ran.items(), key=lambda route: (route[0] != NATIVE, route[0]))
@@ -94,7 +100,8 @@ def _card(score: Score) -> str:
     )
     count_links = "".join(
         f'<a class="{kind if counts[kind] else "zero"}" href="{_href(backend=score.label, status=kind)}" '
-        f'title="{meaning}"><b>{counts[kind]:,}</b> <span class="mark {kind}">{kind}</span></a>'
+        f'title="{meaning}"><b>{counts[kind]:,}</b> <span class="mark {kind}">{kind}</span>'
+        f"{f'<small>{score.known[kind]:,} known</small>' if score.known[kind] else ''}</a>"
         for kind, meaning in OUTCOMES.items()
         if counts[kind] or kind not in _HIDDEN_AT_ZERO
     )
@@ -102,6 +109,7 @@ def _card(score: Score) -> str:
     return f"""<article class="card">
 <header><h2>{escaped(score.label)}</h2> <span>{build}</span></header>
 {_meter("Correct", score.correctness, f"{score.passed:,} of {ran:,}", verdicts, ran)}
+{_meter("On core input", score.core_correctness, *core, score.core.total()) if score.core else ""}
 {_meter("Coverage", score.coverage, f"{ran:,} of {score.offered:,}", routes, score.offered)}
 <p class="routes">{route_keys}</p>
 <p class="counts">{count_links}</p>

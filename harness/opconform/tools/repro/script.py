@@ -9,6 +9,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.backend import Backend
+from opconform.adapter.limits import Limits
 from opconform.answer.expected import Expected
 from opconform.check.answers import Answers
 from opconform.check.target import Target
@@ -65,21 +66,24 @@ if "child" not in sys.argv:  # the process dies, so watch it from outside
 """
 
 
-def script(answers: Answers, backend: Backend, target: Target, direction: str, crashes: bool = False) -> str:
+def script(
+    answers: Answers, backend: Backend, target: Target, direction: str, limits: Limits, crashes: bool = False
+) -> str:
     """It exits 1 while an element is out of bounds, valid input is rejected, or invalid input accepted."""
     case, answer = answers.case, answers.to(direction, target)
+    program = limits._replace(has_views=True).applied(answer.program)
     inputs = {
         name: _LAYOUTS.get(case.inputs[name].layout or "" if name in case.inputs else "", "{}").format(
             literal(array)
         )
-        for name, array in answer.program.inputs.items()
+        for name, array in program.inputs.items()
     }
     judged = list(answer.expected())
     signs = _SIGNS if judged and all(one.signed_zero for one in judged) else ""
     run = _MAY_RAISE if answer.undefined or answer.may_be_refused() else "results = run(inputs)"
     body = "\n".join(
         [
-            backend.script(answer.program, literal).strip() + "\n\n",
+            backend.script(program, literal).strip() + "\n\n",
             _dictionary("inputs", inputs),
             "# Each tensor's right value, and how far from it a right result can be.",
             _dictionary("expected", {one.name: f"({literal(one.rounded)}, {_bound(one)})" for one in judged}),

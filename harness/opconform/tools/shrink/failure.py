@@ -1,6 +1,5 @@
 """A failing check, the kind of its failure, and the backend on which to try others."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,19 +20,11 @@ from opconform.model.result import (
     WRONG,
     Result,
 )
+from opconform.report.causes import gist
+from opconform.report.groups import IN_WORDS
 from opconform.runner.engine import Engine
 from opconform.runner.selection import PlannedCheck
 from opconform.tools.shrink.oracle import Examined
-
-_IN_WORDS = {
-    WRONG: "wrong values",
-    NON_FINITE: "NaN or infinity",
-    SHAPE: "wrong shape",
-    DTYPE: "wrong dtype",
-    REJECTED: "valid input rejected",
-}
-# What differs between two messages of one complaint: quotations, shapes, numbers, dtypes.
-_PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|\([^()]*\)|\[[^][]*]|\{[^{}]*}|\w*\d\w*")
 
 
 class Manner(NamedTuple):
@@ -43,7 +34,7 @@ class Manner(NamedTuple):
     complaint: str = ""  # the gist of the message, where the symptom alone says little
 
     def __str__(self) -> str:
-        return _IN_WORDS.get(self.symptom, self.symptom)
+        return IN_WORDS[self.symptom] if self.symptom in (*NUMERIC, SHAPE, DTYPE, REJECTED) else self.symptom
 
     def resembles(self, other: "Manner") -> bool:
         """One word may differ, since a message may name a value or a side."""
@@ -53,10 +44,6 @@ class Manner(NamedTuple):
     def admits(self, other: "Manner") -> bool:
         """Whether a smaller case that shows `other` still shows this. Plain wrong values are simplest."""
         return self.resembles(other) or (self.symptom in NUMERIC and other == Manner(WRONG))
-
-
-def gist(message: str) -> str:
-    return " ".join(re.findall("[A-Za-z]+", _PARTICULARS.sub(" ", message.partition("\n")[0])))
 
 
 def manner_of(result: Result) -> Manner:
@@ -78,6 +65,20 @@ class Failure:
     @cached_property
     def manner(self) -> Manner:
         return manner_of(self.result)
+
+    @property
+    def has_empty_input(self) -> bool:
+        return any(0 in spec.shape for spec in self.case.inputs.values())
+
+    def admits(self, smaller: "Failure") -> bool:
+        """Empty tensors and last digits have faults of their own, so it may slide to neither."""
+        ours, theirs = self.result, smaller.result
+        slides = (
+            smaller.has_empty_input > self.has_empty_input
+            or theirs.known > ours.known
+            or (ours.symptom in (WRONG, NON_FINITE) and theirs.symptom == IMPRECISE)
+        )
+        return self.manner.admits(smaller.manner) and not slides
 
 
 @dataclass(frozen=True)

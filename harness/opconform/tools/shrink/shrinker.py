@@ -13,9 +13,10 @@ from opconform.casefile.model import Case
 from opconform.check.programs import Drawn
 from opconform.model.graph import DEFAULT_OPSET, FORWARD
 from opconform.model.result import CRASH, ERROR, FAILURES, NATIVE, TIMEOUT, Result
+from opconform.report.causes import gist
 from opconform.tools.shrink import edits, shapes, structure, values
 from opconform.tools.shrink.document import document, readable
-from opconform.tools.shrink.failure import Bench, Failure, gist
+from opconform.tools.shrink.failure import Bench, Failure
 from opconform.tools.shrink.oracle import Examined, examine
 
 Pass = Callable[[Examined], Iterable[Case | None]]
@@ -89,11 +90,7 @@ class Shrinker:
         (result,) = self._bench.run([(seen.case, direction)])
         self._left -= COSTS.get(result.status, 0)
         failure = Failure(seen, result)
-        if (
-            result.status in FAILURES
-            and (any_failure or best.manner.admits(failure.manner))
-            and self._keeps(result)
-        ):
+        if result.status in FAILURES and (any_failure or best.admits(failure)) and self._keeps(result):
             self.best = failure
         return self.best is failure
 

@@ -1,5 +1,6 @@
 """A witness for a known failure: a failing check, made as small as it can be without changing its symptom."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from opconform.casefile.model import Case
@@ -13,12 +14,15 @@ from opconform.tools.shrink.oracle import as_examined
 from opconform.tools.shrink.shrinker import Shrinker
 
 
-def witness_for(bench: Bench, case: Case, result: Result) -> Witness | None:
+def witness_for(
+    bench: Bench, case: Case, result: Result, belongs: Callable[[Result], bool] = bool
+) -> Witness | None:
     """None if the small case does not fail again in the same way."""
 
     def is_alike(other: Result) -> bool:
         symptoms = {other.symptom, *other.other_symptoms}
-        return other.symptom == result.symptom and symptoms <= {result.symptom, *result.other_symptoms}
+        same = other.symptom == result.symptom and symptoms <= {result.symptom, *result.other_symptoms}
+        return same and belongs(other)
 
     shrinker = Shrinker(bench, Failure(as_examined(case, bench.engine.settings.seed), result), keeps=is_alike)
     shrinker.shrink()

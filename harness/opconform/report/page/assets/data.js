@@ -3,6 +3,7 @@
 const index = JSON.parse(byId("index").textContent);
 
 const UNEXPECTED = ["fail", "crash", "timeout", "error", "fixed"];
+const FAILURES = ["fail", "crash", "timeout", "error"];
 const WORST_FIRST = [...UNEXPECTED, "missing", "known", "weak", "pass", "unsupported"];
 
 const rowOf = (column, place) => column.rows[place] ?? 0;
@@ -35,7 +36,12 @@ class Check {
   get change() { return read(index.change, this.place)?.[0]; }
   get transition() { return read(index.change, this.place)?.[1]; }
   get used() { return read(index.used, this.place); }
-  get resolution() { return read(index.resolution, this.place); }
+  get resolution() { return read(index.resolution, this.place)?.[0]; }
+  get coarseness() { return read(index.resolution, this.place)?.[1] ?? 0; }
+  get tier() { return read(index.tier, this.place); }
+  get cause() { return index.groups[read(index.group, this.place)]; }
+  get group() { return this.cause?.key; }
+  get failed() { return FAILURES.includes(this.status); }
   get ran() { return this.status !== "unsupported" && this.status !== "missing"; }
 
   /** The same check on every backend, this one included. */
@@ -85,12 +91,20 @@ function declaredFor(check) {
 }
 
 let unpacked;
+let details; // once they are unpacked
+
+const allDetails = () => (unpacked ??= unpack(byId("details").textContent).then((found) => (details = found)));
 
 async function detailsOf(check) {
-  unpacked ??= unpack(byId("details").textContent);
-  const { checks, sources } = await unpacked;
-  const found = checks[check.place];
-  return found ? { ...found, source: sources[found.source] } : { reason: check.headline, tensors: [] };
+  const { checks, sources, written, inputs } = await allDetails();
+  const found = checks[check.place] ?? { reason: check.headline, tensors: [] };
+  const start = check.status !== "missing" && index.reruns[index.backends.indexOf(check.backend)];
+  return {
+    ...found,
+    source: sources[found.source] || sources[written[check.place]],
+    rerun: found.rerun || (start && `${start} --id '${check.id.replaceAll("'", `'"'"'`)}'`),
+    inputs: check.place < written.length && read(inputs, check.place),
+  };
 }
 
 function unpack(base64) {

@@ -15,17 +15,36 @@ async function showDetail(id) {
   if (currentState().get("check") !== id) return;
   const close = element("button", { type: "button", autofocus: "", onclick: closeDetail }, "Close");
   const title = element("h2", { id: "detail-title" }, check && mark(check.outcome), " ", element("span.id", {}, id));
-  dialog.replaceChildren(element("div", {}, element("header", {}, title, close), body));
-  if (dialog.open) close.focus();
+  const steps = check ? neighbours(check) : [];
+  const focused = dialog.open && document.activeElement.dataset.step;
+  dialog.replaceChildren(element("div", {}, element("header", {}, title, element("div.steps", {}, steps, close)), body));
+  if (dialog.open) (steps.find((step) => step.dataset.step === focused && !step.disabled) ?? close).focus();
   else dialog.showModal();
   dialog.scrollTop = 0;
 }
 
-function closeDetail() {
-  go({ check: "" }, { replace: true });
+/** Among the selected checks; from a failure, among their failures. */
+function neighbours(check) {
+  const listed = worstFirst(selectedChecks(currentState()).filter((other) => other.failed || !check.failed));
+  const at = listed.indexOf(check);
+  return Object.entries({ Previous: listed[at - 1], Next: at >= 0 && listed[at + 1] }).map(([text, other]) =>
+    element("button", { type: "button", "data-step": text, ...(other ? { onclick: () => openDetail(other.id) } : { disabled: "" }) }, text));
 }
 
-function detailBody(check, { reason, rerun, source, tensors, leftOut }) {
+const openDetail = (id) => go({ check: id }, dialog.open ? { replace: true } : { note: "opened" });
+
+/** Opening made an entry in the history, which closing takes back. A shared link made none, and shows its row. */
+function closeDetail() {
+  const state = currentState();
+  const check = checks.find((other) => other.id === state.get("check"));
+  if (history.state === "opened") return history.back();
+  const rows = check && viewName(state) === "operators" ? [check.op, `${check.op} ${check.dtype} ${check.direction}`] : [];
+  go({ check: "", open: distinct([...state.getAll("open"), ...rows]) }, { replace: true });
+  const leadsToIt = (link) => new URLSearchParams(link.hash.slice(1)).get("check") === check?.id;
+  [...byId("view").querySelectorAll("a[data-check]")].find(leadsToIt)?.focus();
+}
+
+function detailBody(check, { reason, rerun, source, inputs, tensors, leftOut }) {
   const peer = (other) =>
     other === check
       ? element("span.current", {}, mark(other.outcome, other.backend))
@@ -33,7 +52,7 @@ function detailBody(check, { reason, rerun, source, tensors, leftOut }) {
   return [
     check.peers.length > 1 && element("nav.peers", { "aria-label": "This check on each backend" }, check.peers.map(peer)),
     reason && element(`pre.message.${check.outcome}`, {}, reason),
-    element("dl", {}, facts(check).map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])),
+    element("dl", {}, facts(check, inputs).map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])),
     rerun && copyable("Rerun", rerun),
     tensors.map(tensorSection),
     leftOut && element("p.warning", {}, "This run has too many wrong tensors to draw them all. This one's are in results.json."),
@@ -41,18 +60,21 @@ function detailBody(check, { reason, rerun, source, tensors, leftOut }) {
   ];
 }
 
-function facts(check) {
+function facts(check, inputs) {
   const { knownReason, unlistedVersion, weakReason, weakExplained, openElements, remarks } = annotations(check);
   const status = check.outcome === "known" || check.outcome === "fixed" ? `; its status is ${check.status}` : "";
   return [
     ["Outcome", index.outcomes[check.outcome] + status],
     ["Since the baseline", check.transition],
     ["Known failure", knownReason],
+    ["Group", check.cause && !knownReason && `${check.cause.title}\n${check.cause.description}`],
+    ["Tier", check.tier],
+    ["Inputs", inputs],
     ["Version", unlistedVersion && "not one that the known-failures entry lists, so no outcome fails the run"],
     ["Weak because", weakReason],
     ["The case explains", weakExplained],
     ["Ran as", check.ran && (VIA.get(check.via) ?? check.via)],
-    ["Worst error", check.used !== null && (check.used ? `${usedText(check.used)} ${check.used > 1 ? "" : "of "}its bound` : "none")],
+    ["Worst error", check.used ? `${usedText(check.used)} ${check.used > 1 ? "" : "of "}its bound` : check.used === 0 && check.status === "pass" && "none"],
     ["Resolution", check.resolution && `a scale error of ${check.resolution} would have failed`],
     ["Declared precision", check.ran && declaredFor(check).join("\n")],
     ["Not judged", openElements && `${counted(openElements, "element")} that the specification leaves open`],

@@ -1,39 +1,57 @@
 // Search and filters: their controls, and the checks that they select.
 
 const MENUS = {
-  status: ["unexpected", ...Object.keys(index.outcomes)],
+  status: ["unexpected", "failed", ...Object.keys(index.outcomes)],
   backend: backends,
   dtype: dtypes,
   direction: ["forward", "backward"],
+  tier: ["core", "edge", "invalid"],
   via: distinct(index.verdict.values.map((verdict) => verdict[2])).sort(),
   ...(index.changes.length && { change: index.changes }),
 };
 const UNFILTERED = { via: "Native or not", change: "Changed or not" };
-const FILTER_KEYS = ["q", "op", "disagree", ...Object.keys(MENUS)];
+const FILTER_KEYS = ["q", "op", "group", "disagree", ...Object.keys(MENUS)];
 
 /** One backend passes and another does not. Not supporting a check is not an opinion on it. */
 const disagree = (peers) =>
   peers.some((peer) => peer.status === "pass") && peers.some((peer) => peer.ran && peer.status !== "pass");
 
+/** All that a check's panel says. Whole messages join in once they are unpacked. */
 function searchText(check) {
-  const { knownReason, weakReason, remarks } = annotations(check);
-  const { id, op, family, headline, note } = check;
-  return `${id} ${op} ${family} ${headline} ${note} ${knownReason} ${weakReason} ${remarks}`.toLowerCase();
+  const { knownReason, weakReason, weakExplained, remarks } = annotations(check);
+  const { id, op, family, headline, note, cause, via, tier } = check;
+  const said = [id, op, family, note, knownReason, weakReason, weakExplained, remarks, cause?.title, via, tier];
+  return [...said, details?.checks[check.place]?.reason ?? headline].join(" ").toLowerCase();
+}
+
+/** A dtype's name must begin a word, so that float16 does not find bfloat16. */
+function wordTest(word) {
+  const whole = /^(float|int)\d+$/.test(word) && new RegExp(`(?<![a-z])${word}`);
+  return (check) => {
+    const text = details ? (check.text ??= searchText(check)) : searchText(check);
+    return whole ? whole.test(text) : text.includes(word);
+  };
+}
+
+/** A known failure is a crash or the like all the same, and what a baseline calls a fix is fixed. */
+function statusTest(status) {
+  if (status === "unexpected") return (check) => UNEXPECTED.includes(check.outcome);
+  if (status === "failed") return (check) => check.failed;
+  if (status === "fixed") return (check) => check.outcome === status || check.change === "Fixes";
+  return (check) => (FAILURES.includes(status) ? check.status : check.outcome) === status;
 }
 
 function selectedChecks(state) {
-  const tests = ["op", "backend", "dtype", "direction", "via", "change"]
+  const tests = ["op", "group", "backend", "dtype", "direction", "tier", "via", "change"]
     .map((key) => [key, state.get(key)])
     .filter(([, wanted]) => wanted)
     .map(([key, wanted]) => (check) => check[key] === wanted);
-  const status = state.get("status");
-  const outcomes = status === "unexpected" ? UNEXPECTED : [status];
-  if (status) tests.push((check) => outcomes.includes(check.outcome));
+  if (state.get("status")) tests.push(statusTest(state.get("status")));
   if (state.get("via")) tests.push((check) => check.ran);
   if (state.get("disagree")) tests.push((check) => disagree(check.peers));
-  for (const word of (state.get("q") ?? "").toLowerCase().match(/\S+/g) ?? []) {
-    tests.push((check) => (check.text ??= searchText(check)).includes(word));
-  }
+  const words = (state.get("q") ?? "").toLowerCase().match(/\S+/g) ?? [];
+  if (words.length && !details) allDetails().then(drawView);
+  tests.push(...words.map(wordTest));
   return tests.reduce((kept, test) => kept.filter(test), checks);
 }
 
@@ -43,18 +61,23 @@ function buildFilters() {
     element("select", { name, "aria-label": name },
       element("option", { value: "" }, UNFILTERED[name] ?? `Any ${name}`),
       options.map((value) => element("option", { value }, value))));
-  const clear = () => go(Object.fromEntries(FILTER_KEYS.map((key) => [key, ""])));
+  // A button that disables or hides itself would drop the focus.
+  const without = (keys) => () => {
+    go(Object.fromEntries(keys.map((key) => [key, ""])));
+    form.elements.q.focus();
+  };
   form.append(
     element("input", { type: "search", name: "q", "aria-label": "Search", placeholder: "Search names and messages" }),
     ...menus,
     element("label", {}, element("input", { type: "checkbox", name: "disagree" }), "Backends disagree"),
-    element("button", { type: "button", name: "op", title: "Show every operator", onclick: () => go({ op: "" }) }),
-    element("button", { type: "button", name: "clear", onclick: clear }, "Clear"),
+    element("button", { type: "button", name: "op", title: "Show every operator", onclick: without(["op"]) }),
+    element("button", { type: "button", name: "group", title: "Show every group", onclick: without(["group"]) }),
+    element("button", { type: "button", name: "clear", onclick: without(FILTER_KEYS) }, "Clear"),
   );
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target }) => {
     const value = target.type === "checkbox" ? target.checked && "1" : target.value;
-    go({ [target.name]: value }, { replace: target.name === "q" });
+    go({ [target.name]: value }, { replace: target.name === "q" && currentState().has("q") });
   });
 }
 
@@ -66,7 +89,9 @@ function showFilters(state) {
     controls[name].classList.toggle("set", Boolean(value));
   }
   controls.disagree.checked = Boolean(state.get("disagree"));
-  controls.op.hidden = !state.get("op");
-  controls.op.textContent = `${state.get("op")} ✕`;
+  for (const name of ["op", "group"]) {
+    controls[name].hidden = !state.get(name);
+    controls[name].textContent = `${state.get(name)} ✕`;
+  }
   controls.clear.disabled = !FILTER_KEYS.some((key) => state.get(key));
 }

@@ -1,8 +1,15 @@
 // Every selected check on a line of its own, the worst first.
 
-function listView(selected) {
+/** Within an outcome, the worst group comes first, and its smallest failure before its others. */
+function worstFirst(selected) {
+  const place = (check) => 2 * read(index.group, check.place) + (check.id !== check.cause.smallest);
+  const inOrder = (alike) => (alike[0].cause ? alike.sort((a, b) => place(a) - place(b)) : alike);
   const byOutcome = groupBy(selected, (check) => check.outcome);
-  const [page, more] = paged("checks", WORST_FIRST.flatMap((outcome) => byOutcome.get(outcome) ?? []));
+  return WORST_FIRST.filter((outcome) => byOutcome.has(outcome)).flatMap((outcome) => inOrder(byOutcome.get(outcome)));
+}
+
+function listView(selected) {
+  const [page, more] = paged("checks", worstFirst(selected));
   const line = (check) =>
     element("li", {},
       checkLink(".check", check,

@@ -2,6 +2,7 @@
 
 const VIEWS = new Map([
   ["operators", { title: "Operators", draw: matrixView }],
+  ["groups", { title: "Causes", draw: groupsView }],
   ["checks", { title: "Checks", draw: listView }],
   ["accuracy", { title: "Accuracy", draw: accuracyView }],
 ]);
@@ -44,7 +45,7 @@ function followLink(event) {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (link.hasAttribute("data-check")) {
-    go({ check: new URLSearchParams(link.hash.slice(1)).get("check") }, { replace: dialog.open });
+    openDetail(new URLSearchParams(link.hash.slice(1)).get("check"));
     return;
   }
   const fromTabs = byId("tabs").contains(link);
@@ -82,7 +83,18 @@ function switchTheme() {
   const { style } = document.documentElement;
   const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = dark ? "light" : "dark";
+  withStorage((storage) => storage.setItem("opconform-theme", style.colorScheme));
 }
+
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch {
+    // A CI's sandboxed frame has none, and the theme then lasts until a reload.
+  }
+}
+
+withStorage((storage) => (document.documentElement.style.colorScheme = storage.getItem("opconform-theme") ?? ""));
 
 const present = new Set(index.verdict.values.map(([outcome]) => outcome));
 for (const [outcome, title] of Object.entries(index.outcomes)) {

@@ -1,8 +1,12 @@
 // Operators × backends, opening to dtype and direction, and then to checks.
 
-/** A table with a column for each backend; the accuracy view shares it. */
+/** A table with a column for each backend; the accuracy view shares it. A heading sorts by its column. */
 function backendTable(name, title, columns, rows) {
-  const head = element("tr", {}, [title, ...columns].map((text) => element("th", { scope: "col" }, text)));
+  const sorted = currentState().get("sort") ?? "";
+  const heading = (text, sort) =>
+    element("th", { scope: "col", ...(sort && sort === sorted && { "aria-sort": "descending" }) },
+      element("button", { type: "button", "data-key": `sort ${sort}`, onclick: () => go({ sort }) }, text));
+  const head = element("tr", {}, heading(title, ""), columns.map((backend) => heading(backend, backend)));
   const table = element(`table.grid.${name}`, { style: `--columns:${columns.length}` },
     element("thead", {}, head), element("tbody", {}, rows));
   return element("div.scroller", {}, table);
@@ -13,12 +17,17 @@ const wideRow = (selector, columns, content) =>
 
 const shownBackends = (state) => (state.get("backend") ? [state.get("backend")] : backends);
 
-/** Rows for each operator under a heading for its family, a page at a time. */
-function familyRows(key, selected, columns, rowsOf) {
+/** Rows for each operator, a page at a time: under its family, or by `weight` in the backend that sorts. */
+function familyRows(key, selected, columns, rowsOf, weight) {
+  const sort = currentState().get("sort");
   const families = sortedGroups(selected, (check) => check.family);
   families.sort(([a], [b]) => (a === "graphs") - (b === "graphs"));
   const operators = families.flatMap(([family, members]) =>
     sortedGroups(members, (check) => check.op).map(([op, own], at) => ({ op, own, heading: !at && family })));
+  if (columns.includes(sort)) {
+    for (const row of operators) Object.assign(row, { heading: false, weight: weight(row.own.filter((check) => check.backend === sort)) });
+    operators.sort((a, b) => b.weight - a.weight);
+  }
   const [page, more] = paged(key, operators);
   return [
     page.map(({ op, own, heading }) => [wideRow(".family", columns, heading), rowsOf(op, own)]),
@@ -37,7 +46,8 @@ function matrixView(selected, state) {
   const operatorRows = (op, members) =>
     branch("operator", op, op.replaceAll("+", "+\u200b"), members, columns, () => settingRows(op, members));
 
-  return backendTable("matrix", "Operator", columns, familyRows("operators", shown, columns, operatorRows));
+  const failures = (own) => own.filter((check) => check.failed).length;
+  return backendTable("matrix", "Operator", columns, familyRows("operators", shown, columns, operatorRows, failures));
 }
 
 /** A row that opens. It adds and removes its own children, which is far quicker than drawing the table again. */

@@ -13,8 +13,8 @@ function hrefWith(changes) {
 }
 
 /** Small steps, such as a keystroke or opening a row, replace the history's entry. */
-function go(changes, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", hrefWith(changes));
+function go(changes, { replace = false, note = replace ? history.state : null } = {}) {
+  history[replace ? "replaceState" : "pushState"](note, "", hrefWith(changes));
   render();
 }
 
