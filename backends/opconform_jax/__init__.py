@@ -22,6 +22,7 @@ from opconform.dtypes import Array
 
 # How JAX words a limit, as against "this input is wrong".
 _NO_KERNEL = ("does not accept dtype", "Unsupported dtype", "UNIMPLEMENTED")
+_ITS_PACKAGES = ("jax", "jaxlib", "opt_einsum")  # its einsum leaves the equation to the last
 
 
 class JaxBackend(EagerBackend):
@@ -62,7 +63,7 @@ class JaxBackend(EagerBackend):
         return outputs, pull_back(list(upstream))
 
     def explain(self, error: Exception) -> Exception:
-        if not (raised_in(error, "jax", "jaxlib") or isinstance(error, jax.errors.JaxRuntimeError)):
+        if not (raised_in(error, *_ITS_PACKAGES) or isinstance(error, jax.errors.JaxRuntimeError)):
             return HarnessError(f"{type(error).__name__}: {error}")
         if isinstance(error, NotImplementedError) or any(text in str(error) for text in _NO_KERNEL):
             return Unsupported(str(error).partition("\n")[0])

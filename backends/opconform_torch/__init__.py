@@ -9,7 +9,7 @@ import torch
 from opconform import Compiled, EagerBackend, HarnessError, Program, Unsupported
 from opconform.conventions import memory_range
 from opconform.dtypes import Array
-from opconform_torch.arrays import array_of, host_tensor, on_device, strided_copy
+from opconform_torch.arrays import array_of, host_tensor, moved, strided_copy
 from opconform_torch.kernels import IN_PLACE, KERNELS
 from opconform_torch.script import source
 
@@ -48,7 +48,7 @@ class TorchBackend(EagerBackend):
         torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = self.tf32
 
     def tensor(self, array: Array) -> torch.Tensor:
-        return on_device(host_tensor(array), self.target)
+        return host_tensor(array) if self.target.type == "cpu" else moved(array, self.target)
 
     def array(self, tensor: torch.Tensor) -> Array:
         return array_of(tensor)
@@ -65,13 +65,12 @@ class TorchBackend(EagerBackend):
     def differentiate(
         self, forward: Callable[..., list[Any]], primals: Sequence[Any], upstream: Sequence[Any]
     ) -> tuple[Sequence[Any], Sequence[Any]]:
-        leaves = [primal.detach().requires_grad_() for primal in primals]
-        outputs = forward(*leaves)
-        pairs = [(y, g) for y, g in zip(outputs, upstream) if y.requires_grad]
-        if not pairs:
-            raise Unsupported("autograd does not reach the outputs")
-        sources, seeds = zip(*pairs)
-        return outputs, torch.autograd.grad(sources, leaves, seeds, allow_unused=True)
+        return _differentiated(forward, primals, upstream, twice=False)
+
+    def differentiate_twice(
+        self, forward: Callable[..., list[Any]], primals: Sequence[Any], upstream: Sequence[Any]
+    ) -> tuple[Sequence[Any], Sequence[Any]]:
+        return _differentiated(forward, primals, upstream, twice=True)
 
     def script(self, program: Program, literal: Callable[[Array], str]) -> str:
         return source(self, program, literal, str(self.target))
@@ -82,3 +81,17 @@ class TorchBackend(EagerBackend):
         if isinstance(error, RuntimeError | IndexError | ValueError | AssertionError):
             return error
         return HarnessError(f"{type(error).__name__}: {error}")
+
+
+def _differentiated(
+    forward: Callable[..., list[Any]], primals: Sequence[Any], upstream: Sequence[Any], twice: bool
+) -> tuple[Sequence[Any], Sequence[Any]]:
+    leaves = [primal.detach().requires_grad_() for primal in primals]
+    outputs = forward(*leaves)
+    pairs = [(y, g) for y, g in zip(outputs, upstream) if y.requires_grad]
+    if not pairs:
+        raise Unsupported("autograd does not reach the outputs")
+    sources, seeds = zip(*pairs)
+    if twice:
+        torch.autograd.grad(sources, leaves, [g.clone() for g in seeds], retain_graph=True, allow_unused=True)
+    return outputs, torch.autograd.grad(sources, leaves, seeds, allow_unused=True)

@@ -70,6 +70,12 @@ def apart(tensor: torch.Tensor) -> torch.Tensor:
     return _standing_for(tensor, tensor.detach().resolve_conj().resolve_neg().clone())
 
 
+def with_values(tensor: torch.Tensor, values: Array) -> torch.Tensor:
+    """An argument like this one, of any shape."""
+    leaf = on_device(host_tensor(values), tensor.device).requires_grad_(tensor.requires_grad)
+    return leaf if tensor.is_leaf else leaf.clone()
+
+
 def copies(tensors: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     """With the same strides and offsets, sharing memory with each other as these do."""
     storages: dict[int, torch.UntypedStorage] = {}
@@ -152,14 +158,18 @@ def overwrite(tensor: torch.Tensor, values: Array) -> None:
 
 
 def gradients(
-    outputs: Sequence[torch.Tensor], upstream: Sequence[torch.Tensor], leaves: Sequence[torch.Tensor]
+    outputs: Sequence[torch.Tensor],
+    upstream: Sequence[torch.Tensor],
+    leaves: Sequence[torch.Tensor],
+    keep: bool = False,
 ) -> list[torch.Tensor | None]:
+    """With `keep`, the graph stays for another pass."""
     pairs = [(y, g) for y, g in zip(outputs, upstream) if y.requires_grad]
     wanted = [leaf for leaf in leaves if leaf.requires_grad]
     if not pairs or not wanted:
         return [None] * len(leaves)
     sources, seeds = zip(*pairs)
-    found = iter(torch.autograd.grad(sources, wanted, seeds, allow_unused=True))
+    found = iter(torch.autograd.grad(sources, wanted, seeds, retain_graph=keep, allow_unused=True))
     return [next(found) if leaf.requires_grad else None for leaf in leaves]
 
 

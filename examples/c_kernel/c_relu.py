@@ -9,17 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from opconform import Kernels, Unsupported
+from opconform import Kernels
 
 library = ctypes.CDLL(str(Path(__file__).with_name("librelu.so")))
 floats = np.ctypeslib.ndpointer(np.float32, flags="C_CONTIGUOUS")
 library.relu.argtypes = [floats, floats, ctypes.c_size_t]
 
-backend = Kernels("c-relu")
+backend = Kernels("c-relu", requires="contiguous")
 
 
 @backend.forward("Relu", dtypes=["float32"])
 def relu(x, *, out):
-    if not x.flags.c_contiguous:
-        raise Unsupported("the kernel takes no strides")
     library.relu(x, out, x.size)

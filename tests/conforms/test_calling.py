@@ -150,8 +150,8 @@ def returns_one_buffer():
 @pytest.mark.parametrize(
     ("forward", "variant", "words"),
     [
-        (assumes_contiguous, "padded", "gaps between their rows"),
-        (assumes_aligned, "unaligned", "past an aligned address"),
+        (assumes_contiguous, "transposed: x", "passes with a contiguous x"),
+        (assumes_aligned, "unaligned: x", "past an aligned address"),
         (masks_by_multiplying, "guarded", "NaN"),
         (writes_past_its_output, "guarded", r"that it allocated: written up to 2 element\(s\) past the end"),
         (caches_by_address(), "reused", "held other values"),
@@ -175,4 +175,7 @@ def test_thorough_passes_a_right_kernel_and_lets_it_refuse_layouts():
         "transposed",
         "strided",
         "padded",
+        "broadcast",
+        "broadcast_rows",
+        "broadcast_columns",
     }

@@ -56,7 +56,7 @@ def test_a_fused_operator_is_defined_and_tested_in_one_file(tmp_path):
     assert (status, statuses(results)) == (0, {"pass": 64})
     source = folder / "fused_norm.py"
     source.write_text(source.read_text().replace("dtotal + saved", "saved"))
-    _, results = run(folder, "AddRMSNorm.yaml", "-b", "fused_norm.py")
+    _, results = run(folder, "AddRMSNorm.yaml", "-b", "fused_norm.py:thorough=false")
     assert {(each["direction"], each["status"]) for each in results} == {
         ("forward", "pass"),
         ("backward", "fail"),

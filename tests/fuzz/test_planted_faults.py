@@ -20,18 +20,18 @@ def only_finding(op, kernels, cases):
     return found
 
 
-def test_an_axis_that_is_7_mod_8_and_above_20():
+def test_an_axis_that_is_5_mod_8_and_above_20():
     kernels = """
         @backend.forward("Abs")
         def kernel(x):
             y = np.array(np.abs(x))
-            if y.size and any(size % 8 == 7 and size > 20 for size in x.shape):
+            if y.size and any(size % 8 == 5 and size > 20 for size in x.shape):
                 y.flat[-1] = 0
             return y
     """
     found = only_finding("Abs", kernels, cases=700)
     assert (found["op"], found["dtypes"]) == ("Abs", ["float32"])
-    assert found["inputs"] == {"X": {"shape": [23], "values": [1]}}
+    assert found["inputs"] == {"X": {"shape": [21], "values": [1]}}
 
 
 def test_one_pair_of_attributes():
@@ -44,7 +44,7 @@ def test_one_pair_of_attributes():
             y = (abs(alpha) if transA else alpha) * (a.astype(float) @ b.astype(float))
             return (y if c is None else y + beta * np.broadcast_to(c, y.shape)).astype(a.dtype)
     """
-    found = only_finding("Gemm", kernels, cases=400)
+    found = only_finding("Gemm", kernels, cases=900)
     assert found["attrs"] == {"alpha": -1, "transA": 1}
     assert found["inputs"] == {name: {"shape": [1, 1], "values": [1]} for name in "AB"}
 

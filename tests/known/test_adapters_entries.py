@@ -23,6 +23,7 @@ FOLDERS = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "generate.py")
 PACKAGES = {
     "paddle": "paddlepaddle",
     "onnx-reference": "onnx",
+    "opencv": "opencv-python-headless",
     "onnxruntime-training": "onnxruntime-training-cpu",
 }
 

@@ -25,8 +25,8 @@ known:
     op: LayerNormalization
     direction: backward
     checks:
-      - {case: [epsilon, many_rows, long, small_spread], dtype: [float16, bfloat16], symptom: [wrong, imprecise],
-         max_error: 1.4}
+      - {case: [epsilon, many_rows, long, small_spread, layer_norm], dtype: [float16, bfloat16],
+         symptom: [wrong, imprecise], max_error: 1.4}
       - {case: along_axes, params: {axis: [null, 1]}, dtype: [float16, bfloat16], symptom: [wrong, imprecise],
          max_error: 1.4}
       - {case: squares_past_float16, symptom: imprecise, max_error: 0.032}

@@ -10,7 +10,7 @@ known:
     max_error: 0.25
     checks:
       - {case: ties_go_to_even, params: {zero: 11, to: [uint8, int8]}}
-      - {case: ties_per_axis}
+      - {case: [ties_per_axis, quantise]}
     witness:
       op: QuantizeLinear
       dtypes: [float32]

@@ -46,9 +46,16 @@ class Compiled:
     node_counts: Mapping[str, int] | None = None
     graphs: Mapping[str, bytes] = MappingProxyType({})  # file name -> content
 
+    requires: frozenset[str] = frozenset()  # what it needs of its callers, and so is not tried without
+    promises: frozenset[str] = frozenset()  # what it is held to, beyond right values
+
     def run(self, inputs: Mapping[str, Array]) -> Outcome:
         """`inputs` are fresh, writable and laid out as the case asks; hand them over without copying."""
         raise NotImplementedError
+
+    def run_backward_twice(self, inputs: Mapping[str, Array]) -> Outcome:
+        """As `run`, with the gradients of a second backward pass from the one forward pass."""
+        raise Unsupported("it has no backward pass of its own")
 
 
 class Backend:
@@ -65,6 +72,7 @@ class Backend:
     takes_strides: bool = True
     wants_constants: bool = False  # axes, pads, scales and the like must be known when it compiles
     has_views: bool = True  # whether a result can lie in an input's memory
+    thorough: bool = False  # whether each check also runs in other layouts, between guards, and so on
     precision: Declared = FULL
     control: str = ""  # a backend whose failures are not this one's, as a rewriter's runtime
     known_failures: Path | None = None  # a file, or a folder of them

@@ -66,6 +66,12 @@ class EagerBackend(Backend):
         """
         raise NotImplementedError
 
+    def differentiate_twice(
+        self, forward: Callable[..., list[Any]], primals: Sequence[Any], upstream: Sequence[Any]
+    ) -> tuple[Sequence[Any], Sequence[Any]]:
+        """The same, with the gradients of a second backward pass from the one forward pass."""
+        raise Unsupported("its adapter makes no second backward pass")
+
     def staged(self, graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
         """The whole graph, a function from tensors to tensors, for a compiler to wrap. Called once."""
         return graph

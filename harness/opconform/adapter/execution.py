@@ -4,21 +4,24 @@ import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
 from opconform.adapter.limits import Limits
+from opconform.adapter.trials import Trials, require_met
 from opconform.dtypes import Array
 from opconform.model.graph import Program, gradient_name
-from opconform.model.layouts import laid_out
-from opconform.model.observation import Observation, Sample
+from opconform.model.layouts import fitted
+from opconform.model.observation import Observation, Sample, modified
+from opconform.model.placement import ZERO, laid_out, placed
 from opconform.model.result import ERROR, NATIVE, REJECTED, UNSUPPORTED
+from opconform.model.variants import words_of
 from opconform.ops.core import InvalidInput
 
 COMPILING, RUNNING = "compiling", "running"
-_MANY = 1 << 14  # elements, from which on a copy costs more than a comparison
 _MISTAKES = (NameError, AttributeError, ImportError, SyntaxError, RecursionError, MemoryError)
 # Python's own words for a TypeError that is about the code, where a kernel's would be about a dtype or shape.
 _MISCALL = re.compile(
@@ -41,6 +44,7 @@ class Job:
     training: Training | None = None
     repeat: int = 1
     keep_graphs: bool = False
+    may_modify: tuple[str, ...] = ()
 
 
 def execute(
@@ -58,12 +62,13 @@ def execute(
         if job.layouts and not backend.takes_strides:
             raise Unsupported("it takes contiguous tensors only")
         limits = limits or Limits.of(backend)
-        if limits != (False, True):
+        if limits.wants_constants or not limits.has_views:
             job = replace(job, programs=tuple(map(limits.applied, job.programs)))
         for index, program in enumerate(job.programs):
             entering(COMPILING)
             # Its own constants, so that what it does to them shows, and reaches no other check.
-            constants = {name: laid_out(c, job.layouts.get(name)) for name, c in program.constants.items()}
+            store = placed if limits.is_thorough else laid_out
+            constants = {name: store(c, job.layouts.get(name)) for name, c in program.constants.items()}
             # A compiler may specialise on strides, so it is shown those that it will be given.
             strided = {x: laid_out(a, job.layouts[x]) for x, a in program.inputs.items() if x in job.layouts}
             if constants or strided:
@@ -76,7 +81,10 @@ def execute(
                 seen = Observation(
                     parts=parts, via=compiled.via, node_counts=compiled.node_counts, graphs=graphs
                 )
-            samples += _samples(compiled, constants, job, index, entering)
+            require_met(compiled, constants)
+            samples += _samples(compiled, constants, job, index, entering, limits)
+            if index == 0 and program.valid and not job.layouts:
+                samples += _in_variants(backend, compiled, constants, job, entering, limits, samples[0])
             seen = replace(seen, remarks=tuple(dict.fromkeys(seen.remarks + compiled.remarks)))
     except Exception as error:
         stopped, message = _interpret(backend, error, job.programs[0].valid)
@@ -105,7 +113,12 @@ def _interpret(backend: Backend, error: Exception, valid: bool) -> tuple[str, st
 
 
 def _samples(
-    compiled: Compiled, constants: Mapping[str, Array], job: Job, index: int, entering: Callable[[str], None]
+    compiled: Compiled,
+    constants: Mapping[str, Array],
+    job: Job,
+    index: int,
+    entering: Callable[[str], None],
+    limits: Limits,
 ) -> Iterator[Sample]:
     program, training = job.programs[index], job.training
     upstreams = training.upstreams if training and program.wrt else ()
@@ -114,32 +127,73 @@ def _samples(
         inputs = {**program.inputs, **changed}
         for repetition in range(job.repeat):
             entering(RUNNING)
-            given = {name: laid_out(array, job.layouts.get(name)) for name, array in inputs.items()}
+            given = {name: _copy(array, job.layouts.get(name), limits) for name, array in inputs.items()}
+            require_met(compiled, given)
             outcome = compiled.run(dict(given))
             if training and not outcome.values.keys() >= set(program.outputs):
                 raise Unsupported("training needs the forward pass too")
             if training and not set(outcome.waived).isdisjoint(map(gradient_name, training.update)):
                 raise Unsupported("training needs a gradient that it does not give")
-            # Copies, since the next run may reuse the memory.
-            values = {name: np.array(value) for name, value in outcome.values.items()}
-            yield Sample(
-                index,
-                step,
-                repetition,
-                values,
-                changed,
-                modified(
-                    {**program.constants, **inputs}, {**constants, **given, **(outcome.inputs_after or {})}
-                ),
-                _shared(program, given, outcome),
-                outcome.faults,
-                outcome.waived,
-            )
+            sample = _observed(program, constants, inputs, given, outcome)
+            if index or step or repetition:
+                sample = replace(
+                    sample, program=index, step=step, repetition=repetition, changed_inputs=changed
+                )
+            yield sample
         if training and step < len(upstreams):
-            weights = _descend(inputs, values, training)
+            weights = _descend(inputs, sample.values, training)
             if weights is None:
                 return
-            changed = {**weights, **upstreams[step]}
+            changed = {**{x: fitted(w, job.layouts.get(x)) for x, w in weights.items()}, **upstreams[step]}
+
+
+def _copy(array: Array, layout: str | None, limits: Limits) -> Array:
+    """Zeros around it keep a read past its end quiet, so that it shows in the variant that names it."""
+    return placed(array, around=ZERO) if limits.is_thorough and not layout else laid_out(array, layout)
+
+
+def _observed(
+    program: Program,
+    constants: Mapping[str, Array],
+    inputs: Mapping[str, Array],
+    given: Mapping[str, Array],
+    outcome: Outcome,
+) -> Sample:
+    # Copies, since the next run may reuse the memory.
+    values = {name: np.array(value) for name, value in outcome.values.items()}
+    changed = modified(
+        {**program.constants, **inputs}, {**constants, **given, **(outcome.inputs_after or {})}
+    )
+    return Sample(
+        0, 0, 0, values, {}, changed, _shared(program, given, outcome), outcome.faults, outcome.waived
+    )
+
+
+def _in_variants(
+    backend: Backend,
+    compiled: Compiled,
+    constants: Mapping[str, Array],
+    job: Job,
+    entering: Callable[[str], None],
+    limits: Limits,
+    usual: Sample,
+) -> Iterator[Sample]:
+    if not (limits.is_thorough or limits.protects or compiled.promises):
+        return
+    program = job.programs[0]
+    trials = Trials(compiled, program, job.may_modify, limits, partial(_observed, program, constants))
+    for variant in trials.variants(backend.takes_strides):
+        entering(f"{RUNNING} {words_of(variant.name)}")
+        try:
+            yield from filter(None, [trials.sample(variant, usual)])
+        except Exception as error:
+            stopped, message = _interpret(backend, error, valid=True)
+            if stopped == ERROR:
+                raise
+            if stopped == REJECTED:
+                refusal = "\n".join([message, *getattr(error, "__notes__", ())])
+                yield Sample(0, 0, 0, {}, {}, variant=variant, refusal=refusal)
+                return
 
 
 def _descend(
@@ -154,16 +208,6 @@ def _descend(
         stepped = dtypes.widest(weight) - how.lr * dtypes.widest(gradient)
         weights[name] = dtypes.convert(stepped, dtypes.name_of(weight))
     return weights
-
-
-def modified(before: Mapping[str, Array], after: Mapping[str, Array]) -> tuple[str, ...]:
-    return tuple(name for name, array in before.items() if not _same_bits(array, after[name]))
-
-
-def _same_bits(a: Array, b: Array) -> bool:
-    if a.size < _MANY or (a.shape, a.dtype) != (b.shape, b.dtype):
-        return a.tobytes() == b.tobytes()
-    return np.array_equal(a.view(f"u{a.itemsize}"), b.view(f"u{b.itemsize}"))
 
 
 def _shared(program: Program, given: Mapping[str, Array], outcome: Outcome) -> tuple[str, ...]:

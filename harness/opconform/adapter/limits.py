@@ -1,5 +1,6 @@
 """A job as a backend can take it, given the limits that it or its options declare."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,24 +8,12 @@ from opconform.adapter.backend import Backend, Unsupported
 from opconform.model.graph import Program
 from opconform.ops import lookup
 
+OPTIONS = ("constants", "views", "thorough", "protect")
 # The inputs that say what an operator does, and not what it does that to.
 _SETTINGS = {
-    *(
-        "axes",
-        "axis",
-        "pads",
-        "shape",
-        "starts",
-        "ends",
-        "steps",
-        "split",
-        "repeats",
-        "scales",
-        "sizes",
-        "roi",
-    ),
-    *("k", "K", "depth", "values", "start", "limit", "delta", "min", "max", "constant_value", "ratio"),
-    *("training_mode", "output_shape", "image_shape", "block_shape", "size"),
+    *("axes", "axis", "pads", "shape", "starts", "ends", "steps", "split", "repeats", "scales", "sizes"),
+    *("roi", "k", "K", "depth", "values", "start", "limit", "delta", "min", "max", "constant_value", "ratio"),
+    *("training_mode", "output_shape", "image_shape", "block_shape", "size", "sequence_lens"),
 }
 _OF_QUANTISATION = ("_scale", "_zero_point")
 
@@ -32,13 +21,17 @@ _OF_QUANTISATION = ("_scale", "_zero_point")
 class Limits(NamedTuple):
     wants_constants: bool
     has_views: bool
+    is_thorough: bool = False
+    protects: bool = False
 
     @classmethod
-    def of(cls, backend: Backend, constants: str = "", views: str = "") -> "Limits":
-        """The texts are options, which override what the backend says. Raises ValueError."""
-        return cls(
-            _flag("constants", constants, backend.wants_constants), _flag("views", views, backend.has_views)
-        )
+    def of(cls, backend: Backend, options: Mapping[str, str] = {}) -> "Limits":
+        """Options override what the backend says. Raises ValueError."""
+        own = (backend.wants_constants, backend.has_views, backend.thorough, False)
+        limits = cls(*(_flag(name, options.get(name, ""), default) for name, default in zip(OPTIONS, own)))
+        if limits.protects and backend.device.lower() != "cpu":
+            raise ValueError("protect=true guards the host's memory, and so needs a backend on the CPU")
+        return limits
 
     def applied(self, program: Program) -> Program:
         """Raises Unsupported."""
@@ -46,7 +39,7 @@ class Limits(NamedTuple):
             raise Unsupported("it gives no control over where outputs are stored")
         if not self.wants_constants:
             return program
-        fixed = _settings_in(program) - {*program.wrt, *program.aliases.values()}
+        fixed = settings_in(program) - {*program.wrt, *program.aliases.values()}
         return replace(
             program,
             inputs={name: array for name, array in program.inputs.items() if name not in fixed},
@@ -63,17 +56,14 @@ def _flag(name: str, text: str, default: bool) -> bool:
     return text.lower() == "true" if text else default
 
 
-def _settings_in(program: Program) -> set[str]:
+def settings_in(program: Program) -> set[str]:
     found = set()
     for node in program.nodes:
         operator = lookup(node.op, node.opset)
         for index, name in enumerate(node.inputs if operator.is_onnx else ()):
             port = operator.signature().input_at(index).name
             is_keys = (node.op, port) == ("Attention", "K")
-            if (
-                (port in _SETTINGS and not is_keys)
-                or port.endswith(_OF_QUANTISATION)
-                or node.op == "ConstantOfShape"
-            ):
+            is_stored = node.op == "ConstantOfShape" or (node.op == "BatchNormalization" and index > 0)
+            if (port in _SETTINGS and not is_keys) or port.endswith(_OF_QUANTISATION) or is_stored:
                 found.add(name)
     return found

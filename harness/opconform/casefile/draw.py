@@ -14,12 +14,13 @@ from opconform.casefile.keys.elements import elements
 from opconform.casefile.model import Case, Values
 from opconform.dtypes import Array
 from opconform.model.graph import TensorType, upstream_name
+from opconform.model.layouts import fitted
 
 
 def draw_inputs(case: Case, seed: int) -> dict[str, Array]:
     """Fresh contiguous arrays, each in its input's dtype."""
     return {
-        name: _draw(case, seed, name, spec.values, TensorType(spec.dtype, spec.shape))
+        name: _draw(case, seed, name, spec.values, TensorType(spec.dtype, spec.shape), spec.layout)
         for name, spec in case.inputs.items()
     }
 
@@ -27,14 +28,20 @@ def draw_inputs(case: Case, seed: int) -> dict[str, Array]:
 def draw_upstream(case: Case, seed: int, output: str, kind: TensorType, step: int = 0) -> Array:
     """The gradient that arrives at `output`, where the case does not take it from an input."""
     assert case.backward and isinstance(case.backward.upstream, Values)
-    return _draw(case, seed, upstream_name(output), case.backward.upstream, kind, step)
+    return _draw(case, seed, upstream_name(output), case.backward.upstream, kind, case.backward.layout, step)
 
 
-def _draw(case: Case, seed: int, name: str, values: Values, kind: TensorType, step: int = 0) -> Array:
+def _draw(
+    case: Case, seed: int, name: str, values: Values, kind: TensorType, layout: str | None, step: int = 0
+) -> Array:
     try:
-        return drawn((int(seed), case.seed, name, step), values, kind)
-    except ValueError as error:  # from a .npy file
+        array = drawn((int(seed), case.seed, name, step), values, kind)
+    except ValueError as error:  # from a .npy file, or a `fill`
         raise case.problem(f"{name}: {error}") from None
+    repeated = fitted(array, layout)
+    if repeated is not array and values.kind in ("values", "file") and repeated.tobytes() != array.tobytes():
+        raise case.problem(f"{name}: the layout {layout} has a stride of 0, so its values must repeat there")
+    return repeated
 
 
 def drawn(key: tuple[int, int, str, int], values: Values, kind: TensorType) -> Array:
@@ -51,7 +58,13 @@ def drawn(key: tuple[int, int, str, int], values: Values, kind: TensorType) -> A
     flat = elements(values, size, kind.dtype, random)
     if values.sorted:
         flat = flat[np.argsort(dtypes.widest(flat), kind="stable")]
-    return flat.reshape(kind.shape)
+    array = flat.reshape(kind.shape)
+    for fill in values.fills:
+        if max(len(fill.starts), len(fill.stops)) > array.ndim:
+            raise ValueError(f"`fill` has more bounds than the shape {list(kind.shape)} has axes")
+        array = array.copy()
+        array[fill.block(array.ndim)] = elements(Values("values", (fill.value,)), 1, kind.dtype, None)[0]
+    return array
 
 
 def _identity(values: Values) -> object:

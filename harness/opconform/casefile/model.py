@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from opconform.casefile.tiers import tier_of
 from opconform.dtypes import Array
-from opconform.model.graph import BACKWARD, FORWARD, Node
+from opconform.model.graph import BACKWARD, FORWARD, Node, upstream_name
 from opconform.model.tolerance import Tolerance
 
 
@@ -32,6 +32,18 @@ class BadFile(Exception):
         return "\n".join(map(str, self.problems))
 
 
+class Fill(NamedTuple):
+    """One value in a block of a tensor. The bounds are a slice's, and belong to the last axes."""
+
+    value: Any
+    starts: tuple[int, ...] = ()
+    stops: tuple[int, ...] = ()
+
+    def block(self, rank: int) -> tuple[slice, ...]:
+        starts, stops = ([*[None] * rank, *bounds][len(bounds) :] for bounds in (self.starts, self.stops))
+        return tuple(map(slice, starts, stops))
+
+
 @dataclass(frozen=True)
 class Values:
     """How elements are drawn: normal, uniform, randint, linspace, values, special or file."""
@@ -41,6 +53,7 @@ class Values:
     arguments: Any = None
     scattered: tuple[Any, ...] = ()  # for special: these in place of the dtype's edge values
     sorted: bool = False
+    fills: tuple[Fill, ...] = ()
 
 
 STANDARD_NORMAL = Values("normal", (0.0, 1.0))
@@ -52,7 +65,7 @@ class Input:
     dtype: str
     values: Values
     const: bool = False
-    layout: str | None = None  # transposed, strided or channels_last
+    layout: str | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +73,7 @@ class Backward:
     wrt: tuple[str, ...]  # inputs or intermediate values
     sources: tuple[str, ...]  # the file's `from`
     upstream: Values | str = STANDARD_NORMAL  # or the name of an input
+    layout: str | None = None  # of an upstream gradient that is drawn
 
 
 @dataclass(frozen=True)
@@ -128,8 +142,16 @@ class Case:
             for key, value in node.attrs.items()
             if not hasattr(value, "dtype")
         }
-        layouts = [spec.layout for spec in self.inputs.values() if spec.layout]
-        return found | {"layout": layouts[0]} if layouts else found
+        return found | {"layout": next(iter(self.layouts.values()))} if self.layouts else found
+
+    @cached_property
+    def layouts(self) -> dict[str, str]:
+        """Of the inputs and upstream gradients that have one."""
+        found = {name: spec.layout for name, spec in self.inputs.items() if spec.layout}
+        if how := self.backward:
+            layout = found.get(how.upstream) if isinstance(how.upstream, str) else how.layout
+            found |= dict.fromkeys(map(upstream_name, how.sources), layout) if layout else {}
+        return found
 
     def values_only(self) -> "Case":
         """Without what only a live backend can be asked: memory, optimised graphs, further runs."""

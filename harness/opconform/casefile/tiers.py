@@ -39,6 +39,7 @@ def _is_edge(spec: "Input", case_dtype: str) -> bool:
 def _telling(spec: "Input") -> Iterator[Any]:
     """Literal values, or the largest size that a distribution is likely to give."""
     kind, arguments = spec.values.kind, spec.values.arguments
+    yield from (fill.value for fill in spec.values.fills)
     if kind == "values":
         yield from arguments
     elif kind != "file":

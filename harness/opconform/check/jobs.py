@@ -19,6 +19,7 @@ def job_for(
     if case.train and direction == BACKWARD:
         upstreams = tuple(map(drawn.upstream, range(1, case.train.steps)))
         training = Training(case.train.lr, case.train.update, upstreams)
-    layouts = {name: spec.layout for name, spec in case.inputs.items() if spec.layout}
-    options = {key: value for given in target.pick(case.options) for key, value in given.items()}
-    return Job((first, *others), layouts, options, training, repeat, keep_graphs)
+    given = {name for program in (first, *others) for name in (*program.inputs, *program.constants)}
+    layouts = {name: layout for name, layout in case.layouts.items() if name in given}
+    options = {key: value for each in target.pick(case.options) for key, value in each.items()}
+    return Job((first, *others), layouts, options, training, repeat, keep_graphs, case.may_modify)

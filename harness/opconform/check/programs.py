@@ -20,6 +20,7 @@ from opconform.model.graph import (
     needed_for,
     upstream_name,
 )
+from opconform.model.layouts import LAYOUTS
 from opconform.ops import lookup
 from opconform.ops.core import InvalidInput
 from opconform.ops.core.validation import CannotFollow, TooLarge
@@ -62,6 +63,9 @@ class Drawn:
                 raise self.case.problem(
                     f"upstream input {how} must be {kind.dtype} of shape {list(kind.shape)}, like {name}"
                 )
+        layout = self.case.backward.layout
+        if layout and all(gradient.ndim < LAYOUTS[layout] for gradient in gradients.values()):
+            raise self.case.problem(f"{layout} needs an upstream gradient of at least {LAYOUTS[layout]} axes")
         return gradients
 
     @cached_property

@@ -17,8 +17,8 @@ from opconform.check.target import Target
 from opconform.dtypes import Array
 from opconform.model.backend_name import BackendName
 from opconform.model.graph import FORWARD
-from opconform.model.layouts import laid_out
 from opconform.model.observation import Observation, Sample
+from opconform.model.placement import laid_out
 from opconform.model.result import Result
 from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.report.groups import with_groups
@@ -63,8 +63,7 @@ class Check:
     @property
     def inputs(self) -> dict[str, Array]:
         """Fresh copies, in the case's layouts. A backward check also has `upstream(y)` for each output y."""
-        layouts = {name: spec.layout for name, spec in self.case.inputs.items()}
-        return {name: laid_out(array, layouts.get(name)) for name, array in self._inputs.items()}
+        return {name: laid_out(array, self.case.layouts.get(name)) for name, array in self._inputs.items()}
 
     @property
     def reference(self) -> dict[str, Array]:

@@ -1,4 +1,4 @@
-"""Buffers that give a careless kernel away: inputs with other strides, outputs not yet written."""
+"""The ways in which a tensor's elements can lie in memory."""
 
 import numpy as np
 
@@ -6,26 +6,36 @@ from opconform import dtypes
 from opconform.dtypes import Array
 
 # Layout -> the lowest rank at which it differs from the plain one.
-LAYOUTS = {"transposed": 2, "strided": 1, "channels_last": 3}
+LAYOUTS = {
+    "transposed": 2,
+    "strided": 1,
+    "channels_last": 3,
+    "padded": 2,
+    "unaligned": 1,
+    "odd_strides": 1,
+    "broadcast": 1,
+    "broadcast_rows": 2,
+    "broadcast_columns": 2,
+}
+# Layout -> the axes that have stride 0.
+REPEATING = {"broadcast": slice(None), "broadcast_rows": slice(-1), "broadcast_columns": slice(-1, None)}
+FAR = 2**31  # elements, from which on an offset no longer fits in 32 bits
 
 
-def laid_out(array: Array, layout: str | None) -> Array:
-    """A fresh copy of `array`, stored as `layout` says."""
-    if layout == "transposed":
-        return array.copy(order="F")
-    if layout == "channels_last":
-        return np.moveaxis(np.moveaxis(array, 1, -1).copy(), -1, 1)
-    if layout == "strided":
-        # What lies between the elements spoils the result of a kernel that ignores the stride.
-        spaced = unwritten(dtypes.name_of(array), (*array.shape[:-1], 2 * array.shape[-1]))
-        spaced[..., ::2] = array
-        return spaced[..., ::2]
-    return array.copy()
+def fitted(array: Array, layout: str | None) -> Array:
+    """With the first elements repeated along the axes that have stride 0 in that layout."""
+    if layout not in REPEATING:
+        return array
+    repeating = range(array.ndim)[REPEATING[layout]]
+    first = array[(*(slice(1 if axis in repeating else None) for axis in range(array.ndim)), ...)]
+    return np.broadcast_to(first, array.shape).copy()
 
 
 def strided_copy(array: Array) -> Array:
-    """With the same strides, which must not be negative."""
+    """With the same strides, which must not be negative, unless its elements share memory or lie far apart."""
     span = sum((size - 1) * stride for size, stride in zip(array.shape, array.strides)) // array.itemsize + 1
+    if span > FAR or 0 in array.strides:
+        return array.copy()
     memory = unwritten(dtypes.name_of(array), (span if array.size else 0,))
     copy = np.lib.stride_tricks.as_strided(
         memory.view(f"u{array.itemsize}"), array.shape, array.strides

@@ -3,8 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from opconform.dtypes import Array
 from opconform.model.result import NATIVE
+from opconform.model.variants import Variant
+
+_MANY = 1 << 14  # elements, from which on a copy costs more than a comparison
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,18 @@ class Sample:
     shared: tuple[str, ...] = ()  # the outputs in `Program.aliases` that do share their input's memory
     faults: tuple[str, ...] = ()
     waived: tuple[str, ...] = ()  # the results that are not to be judged
+    variant: Variant | None = None  # how it was called, if not as usual
+    refusal: str = ""  # what it raised there
+    control: "Sample | None" = None  # a usual call on the variant's values, if those are not the program's
+    unsteady: tuple[str, ...] = ()  # the results whose bits differ from an earlier call's, against a promise
+
+    def is_like(self, other: "Sample") -> bool:
+        """Whether it has the same bits, and did the same to memory."""
+        return (
+            self.values.keys() == other.values.keys()
+            and (self.modified, self.shared, self.faults) == (other.modified, other.shared, other.faults)
+            and not modified(other.values, self.values)
+        )
 
 
 @dataclass(frozen=True)
@@ -36,3 +53,15 @@ class Observation:
     seconds: float = 0.0
     parts: tuple[str, ...] = ()  # the operators of the graph that it ran, if not the program's own
     by_mistake: bool = False  # the exception is of a kind that nobody raises to reject an input
+
+
+def modified(before: Mapping[str, Array], after: Mapping[str, Array]) -> tuple[str, ...]:
+    return tuple(name for name, array in before.items() if not _same_bits(array, after[name]))
+
+
+def _same_bits(a: Array, b: Array) -> bool:
+    if (a.shape, a.dtype) != (b.shape, b.dtype):
+        return False
+    if a.size < _MANY:
+        return a.tobytes() == b.tobytes()
+    return np.array_equal(a.view(f"u{a.itemsize}"), b.view(f"u{b.itemsize}"))

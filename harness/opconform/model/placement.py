@@ -7,13 +7,13 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
+from opconform.model.layouts import REPEATING
 
 # Wider than any vector register or tile row, and a multiple of every alignment.
 GUARD_BYTES = 4096
-GUARDED = "guarded"
-# Layout -> the lowest rank at which it differs from the plain one.
-PLACEMENTS = {GUARDED: 0, "transposed": 2, "strided": 1, "padded": 2, "unaligned": 1}
-_ROW_ALIGNMENT = 64  # bytes
+ALIGNMENT = 64  # bytes
+# What may lie around the elements. A maximum can skip NaN, and a product with 0 hides a huge number.
+NAN, HUGE, ZERO = "nan", "huge", "zero"
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,19 @@ class Placement:
     size: int  # of the buffer
 
     def within(self, buffer: Array) -> Array:
-        bits = buffer.view(f"u{buffer.itemsize}")[self.offset :]
         strides = [stride * buffer.itemsize for stride in self.strides]
-        return np.lib.stride_tricks.as_strided(bits, self.shape, strides).view(buffer.dtype)
+        return np.ndarray(
+            self.shape, buffer.dtype, buffer.view(np.uint8), self.offset * buffer.itemsize, strides
+        )
 
-    def buffer_with(self, array: Array) -> Array:
-        """Around the elements lies NaN. For integers it is 0, which as an index leads nowhere worse."""
-        buffer = np.full(self.size, np.nan if dtypes.is_float(dtypes.name_of(array)) else 0, array.dtype)
+    def buffer_with(self, array: Array, around: str = NAN) -> Array:
+        """An integer has 1 around it, which as an index leads nowhere far."""
+        raw = np.zeros(self.size * array.itemsize + ALIGNMENT, np.uint8)
+        buffer = raw[-raw.ctypes.data % ALIGNMENT :][: self.size * array.itemsize].view(array.dtype)
+        if around == HUGE and (form := dtypes.FORMATS.get(dtypes.name_of(array))):
+            buffer[::2], buffer[1::2] = form.largest, -form.largest
+        elif around != ZERO:
+            buffer[...] = np.nan if dtypes.is_float(dtypes.name_of(array)) else 1
         self.within(buffer)[...] = array
         return buffer
 
@@ -51,13 +57,34 @@ class Placement:
         return "written between its elements"
 
 
-def placement(shape: tuple[int, ...], itemsize: int, layout: str) -> Placement:
-    sizes, step = list(shape), 2 if layout == "strided" else 1
+def placement(shape: tuple[int, ...], itemsize: int, layout: str | None = None) -> Placement:
+    axes, sizes, step = list(range(len(shape))), list(shape), 2 if layout == "strided" else 1
+    repeating = axes[REPEATING[layout]] if layout in REPEATING else []
     if layout == "padded" and len(shape) > 1:
-        aligned = _ROW_ALIGNMENT // itemsize
+        aligned = ALIGNMENT // itemsize
         sizes[-1] += 2 * aligned - sizes[-1] % aligned
-    beyond = (lambda axis: sizes[:axis]) if layout == "transposed" else (lambda axis: sizes[axis + 1 :])
-    strides = tuple(step * math.prod(beyond(axis)) for axis in range(len(shape)))
+    # The slowest axis first.
+    order = {"transposed": axes[::-1], "channels_last": [*axes[:1], *axes[2:], *axes[1:2]]}.get(
+        layout or "", axes
+    )
+    stored = [axis for axis in order if axis not in repeating]
+    strides = [0] * len(shape)
+    for place, axis in enumerate(stored):
+        strides[axis] = step * math.prod(max(sizes[later], 1) for later in stored[place + 1 :])
+        strides[axis] += 3 * (layout == "odd_strides" and shape[axis] == 1)
     margin = GUARD_BYTES // itemsize
     offset = margin + (layout == "unaligned")
-    return Placement(shape, strides, offset, offset + step * math.prod(sizes) + margin)
+    return Placement(
+        shape, tuple(strides), offset, offset + step * math.prod(sizes[a] for a in stored) + margin
+    )
+
+
+def placed(array: Array, layout: str | None = None, around: str = NAN) -> Array:
+    """A fresh copy. Its values must be `fitted` to the layout."""
+    place = placement(array.shape, array.itemsize, layout)
+    return place.within(place.buffer_with(array, around))
+
+
+def laid_out(array: Array, layout: str | None) -> Array:
+    """A fresh copy, which has guards only if it has a layout."""
+    return placed(array, layout) if layout else array.copy()

@@ -77,6 +77,7 @@ class Result:
         default_factory=dict
     )  # that its case sets, and `layout` if an input has one
     parts: tuple[str, ...] = ()  # the operators that the backend was given, if not its case's own
+    variant: str = ""  # the way of calling in which it fails, if it passes when called as usual
 
     @property
     def unexpected(self) -> bool:

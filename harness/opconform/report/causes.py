@@ -1,4 +1,4 @@
-"""What failures that share a cause are likely to share: a message, an operator or a dtype."""
+"""What failures of one cause are likely to share: a way of calling, a message, an operator or a dtype."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from opconform.model.result import ERROR, FAILURES, IMPRECISE, LOWERING, MEMORY, REJECTED, WRONG, Result
 
-MESSAGE, OPERATOR, DTYPE = "message", "operator", "dtype"
+MESSAGE, OPERATOR, DTYPE, VARIANT = "message", "operator", "dtype", "variant"
 _TOLD_BY_MESSAGE = (REJECTED, ERROR, MEMORY, LOWERING)
 # What differs between two messages of one complaint: quotations, shapes, numbers, dtypes.
 _PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|\([^()]*\)|\[[^][]*]|\{[^{}]*}|\w*\d\w*")
@@ -39,7 +39,9 @@ def causes(failures: Sequence[Result], ran: Sequence[Result]) -> dict[Blame, lis
     found, by_symptom = defaultdict(list), defaultdict(list)
     for result in failures:
         symptom = WRONG if result.symptom == IMPRECISE else result.symptom or result.status
-        if symptom in _TOLD_BY_MESSAGE:
+        if result.variant:
+            found[Blame(symptom, VARIANT, result.variant)].append(result)
+        elif symptom in _TOLD_BY_MESSAGE:
             found[Blame(symptom, MESSAGE, _without_names(result))].append(result)
         else:
             by_symptom[symptom].append(result)
@@ -100,4 +102,4 @@ def is_alike(result: Result, blame: Blame) -> bool:
     (own,) = causes([result], [result])
     if blame.kind == DTYPE and result.dtype != blame.subject:
         return False
-    return own.symptom == blame.symptom and (blame.kind != MESSAGE or own == blame)
+    return own.symptom == blame.symptom and (own == blame or {own.kind, blame.kind} <= {OPERATOR, DTYPE})

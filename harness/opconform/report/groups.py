@@ -9,7 +9,8 @@ from functools import cached_property
 from opconform.model import result as words
 from opconform.model.result import CORE, INVALID, PASS, SYMPTOMS, TIERS, UNSUPPORTED, Result
 from opconform.model.run import Run
-from opconform.report.causes import DTYPE, MESSAGE, Blame, causes, is_alike, is_failure, operators_of
+from opconform.model.variants import words_of
+from opconform.report.causes import DTYPE, MESSAGE, VARIANT, Blame, causes, is_alike, is_failure, operators_of
 from opconform.report.conditions import elements, what_sets_apart
 from opconform.report.text import counted
 
@@ -65,6 +66,8 @@ class FailureGroup:
         if self.cause is None:
             return f"{first.known_kind or 'known'}: {first.known_reason}"
         how = IN_WORDS.get(first.symptom, first.status)
+        if self.cause.kind == VARIANT:
+            return f"{how} {words_of(self.cause.subject)}"
         if self.cause.kind != MESSAGE:
             return f"{how} in {self.cause.subject}"
         message = first.reason.partition("\n")[0].removeprefix(f"{how}: ")
@@ -88,7 +91,7 @@ class FailureGroup:
         passes = [
             each for each in self.ran if each.op in ops and each.status == PASS and each.invalid == is_invalid
         ]
-        if self.cause and self.cause.kind == DTYPE:
+        if self.cause and self.cause.kind in (DTYPE, VARIANT):
             return ""
         return what_sets_apart(failures, passes) if failures[0].shapes else ""
 

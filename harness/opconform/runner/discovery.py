@@ -13,7 +13,14 @@ from opconform.model.backend_name import BackendName
 
 GROUP = "opconform.backends"
 DEFAULTS = ("numpy", "torch", "onnxruntime")  # each is also the name of its framework's module
-RUNNERS_OPTIONS = ("label", "python", "constants", "views")  # every backend takes these, and none sees them
+RUNNERS_OPTIONS = (
+    "label",
+    "python",
+    "constants",
+    "views",
+    "thorough",
+    "protect",
+)  # for every backend; none sees them
 # These frameworks report home unless told not to, and opconform makes no network call.
 NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "OPENVINO_TELEMETRY_OPTOUT": "1"}
 

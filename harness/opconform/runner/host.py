@@ -91,7 +91,7 @@ class Host:
         try:
             self._maker = live or load(source)
             backend = self.instance({})
-            self.limits = Limits.of(backend, name.options.get("constants", ""), name.options.get("views", ""))
+            self.limits = Limits.of(backend, name.options)
         except CannotStart:
             raise
         except Exception as error:

@@ -13,6 +13,8 @@ from opconform.runner.keywords import keyword_test
 if TYPE_CHECKING:
     from opconform.casefile.model import Case
 
+SHARED = "shared/"  # the folder of the built-in cases that one definition gives to many operators
+
 
 class PlannedCheck(NamedTuple):
     case: Case
@@ -113,7 +115,11 @@ def _sample(checks: Sequence[PlannedCheck], count: int) -> list[PlannedCheck]:
         # Nearly every graph has an `op` of its own, so a file's graphs count as one operator.
         kind = check.case.op if len(check.case.nodes) == 1 else check.case.file
         groups[kind, check.backend].append(check)
-    chosen = {check for group in groups.values() for check in _spread(group, count)}
+    chosen = set[PlannedCheck]()
+    for group in groups.values():
+        # The shared cases are large, and would also push out of the sample what baselines hold.
+        own = [check for check in group if not check.case.file.startswith(SHARED)]
+        chosen.update(_spread(own or group, count))
     return [check for check in checks if check in chosen]
 
 

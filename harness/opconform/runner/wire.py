@@ -7,6 +7,8 @@ import struct
 import time
 from typing import Any
 
+from opconform.model.variants import WORDS, words_of
+
 HEADER = struct.Struct("!Q")  # the length of the pickle that follows
 # Fixed, because a worker may run under another version of Python.
 PROTOCOL = 5
@@ -24,7 +26,7 @@ class Clock:
     the worker, and so tells in which phase that died.
     """
 
-    PHASES = ("starting", "compiling", "running", "waiting")
+    PHASES = ("starting", "compiling", "running", "waiting", *(f"running {words_of(name)}" for name in WORDS))
     SIZE = 24
 
     def __init__(self, descriptor: int) -> None:
@@ -53,5 +55,5 @@ class Clock:
 def overdue(phase: str, limit: float) -> str:
     if phase == "waiting":
         return f"the worker did not take this check up within {limit:g} s; a thread may be holding the GIL"
-    option = "--timeout" if phase == "running" else "--compile-timeout"
+    option = "--timeout" if phase.startswith("running") else "--compile-timeout"
     return f"still {phase} after {limit:g} s ({option} sets the limit)"

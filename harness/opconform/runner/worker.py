@@ -62,8 +62,11 @@ class _Timer:
     def enter(self, phase: str) -> None:
         now = time.monotonic()
         if now > self._clock.deadline:
-            self._late = wire.overdue(self._clock.phase, self._limits[self._clock.phase])
-        self._clock.set(phase, now + self._limits.get(phase, float("inf")))
+            self._late = wire.overdue(self._clock.phase, self._limit(self._clock.phase))
+        self._clock.set(phase, now + self._limit(phase))
+
+    def _limit(self, phase: str) -> float:
+        return self._limits.get(phase.partition(" ")[0], float("inf"))
 
     def stop(self) -> str:
         self.enter("waiting")

@@ -31,6 +31,7 @@ class Findings:
     resolution: float | None = None
     remarks: tuple[str, ...] = ()
     judged_share: float | None = None
+    variant: str = ""
 
     def add(self, symptom: str, *lines: str) -> None:
         self.lines += lines
@@ -120,6 +121,7 @@ class Findings:
             ruined_share=_short(self.share),
             tensors=tuple(self.tensors),
             judged_share=_short(self.judged_share),
+            variant=self.variant,
             seconds=seen.seconds,
         )
 

@@ -11,6 +11,7 @@ from opconform.model.result import (
     ACCEPTED,
     CRASH,
     FAIL,
+    IMPRECISE,
     LOWERING,
     MEMORY,
     PASS,
@@ -103,12 +104,29 @@ def _of_samples(first: Answer, seen: Observation) -> Findings:
         assert answer
         if sample.changed_inputs and answer.on_inputs:
             answer = answer.on_inputs(sample.changed_inputs)
-        found = _by_any_reading(found, answer, first.demands, sample)
-        found.add(
-            MEMORY, *(_where(sample) + line for line in _memory_problems(answer, first.demands, sample))
-        )
+        if sample.control and (
+            answer.invalid or _of_sample(found, answer, first.demands, sample.control).lines
+        ):
+            continue
+        if sample.variant and answer.undefined:
+            continue
+        found = _of_sample(found, answer, first.demands, sample)
         if found.lines:
             break
+    return found
+
+
+def _of_sample(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
+    if sample.refusal:
+        found = Findings()
+        found.add(REJECTED, *f"valid input rejected: {sample.refusal}".splitlines())
+    else:
+        found = _by_any_reading(before, answer, demands, sample)
+        found.add(MEMORY, *(_where(sample) + line for line in _memory_problems(answer, demands, sample)))
+    found.add(IMPRECISE, *(f"{name}: its bits differ from one call to the next" for name in sample.unsteady))
+    if found.lines and sample.variant:
+        found.lines.append(sample.variant.dependence)
+        found.variant = sample.variant.name
     return found
 
 
@@ -129,7 +147,7 @@ def _by_any_reading(before: Findings, answer: Answer, demands: Demands, sample: 
 
 def _with_values(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
     found = replace(before, lines=[], symptoms=set(), tensors=[])
-    weighs = not (sample.program or sample.step or sample.repetition)
+    weighs = not (sample.program or sample.step or sample.repetition or sample.variant)
     if answer.sliced:
         found.judge_in_pieces(_where(sample), sample, answer.sliced, demands.tolerances, weighs)
         return found

@@ -5,10 +5,10 @@ known:
     ordinary: true
     versions: ["1.32.0"]
     op: GroupNormalization
-    case: [large_mean, float64_statistics_of_a_large_mean]
     direction: forward
-    symptom: [non-finite, wrong, imprecise]
-    max_error: 2400
+    checks:
+      - {case: [large_mean, float64_statistics_of_a_large_mean], symptom: [non-finite, wrong, imprecise], max_error: 2400}
+      - {case: group_norm, params: {n: 65537}, symptom: [wrong, imprecise], max_error: 0.1, max_share: 0.001}
     witness:
       op: GroupNormalization
       attrs: {num_groups: 1}
@@ -42,6 +42,7 @@ known:
       - {case: [after_a_large_channel, not_finite], dtype: float32, symptom: [non-finite, wrong], max_error: 0.33}
       - {case: after_a_large_channel, dtype: float16, symptom: wrong, max_error: 0.33}
       - {case: many_channels, dtype: float32, symptom: imprecise, max_error: 2e-5}
+      - {case: local_response, symptom: imprecise, max_error: 5e-4}
     witness:
       op: LRN
       attrs: {size: 1, alpha: 1, beta: 1}

@@ -43,6 +43,10 @@ def signature_source(function: Any) -> Any:
     return function
 
 
+def with_values(tensor: Array, values: Array) -> Array:
+    return values
+
+
 def copies(tensors: Mapping[str, Array]) -> dict[str, Array]:
     return {
         name: strided_copy(x) if x.ndim and min(x.strides) > 0 else np.array(x) for name, x in tensors.items()

@@ -10,9 +10,8 @@ from opconform import dtypes
 from opconform.adapter.eager import EagerBackend
 from opconform.model.graph import TensorType
 from opconform.model.layouts import unwritten
+from opconform.model.placement import GUARD_BYTES, placed
 
-# Wider than any vector register or tile row, and a multiple of every alignment.
-_GUARD_BYTES = 4096
 _PATTERN = 0xA5
 
 
@@ -22,9 +21,9 @@ class Buffers:
         self._guarded: list[tuple[str, Any]] = []
 
     def new(self, name: str, kind: TensorType) -> Any:
-        margin, size = _GUARD_BYTES // dtypes.NUMPY[kind.dtype].itemsize, math.prod(kind.shape)
-        host = unwritten(kind.dtype, (size + 2 * margin,))
-        host.view(np.uint8)[:_GUARD_BYTES] = host.view(np.uint8)[-_GUARD_BYTES:] = _PATTERN
+        margin, size = GUARD_BYTES // dtypes.NUMPY[kind.dtype].itemsize, math.prod(kind.shape)
+        host = placed(unwritten(kind.dtype, (size + 2 * margin,)))  # for its alignment
+        host.view(np.uint8)[:GUARD_BYTES] = host.view(np.uint8)[-GUARD_BYTES:] = _PATTERN
         whole = self._arrays.tensor(host)
         self._guarded.append((name, whole))
         return whole[margin : margin + size].reshape(kind.shape)
@@ -33,7 +32,7 @@ class Buffers:
         for name, whole in self._guarded:
             host = self._arrays.array(whole)
             raw = host.view(np.uint8)
-            guards = {"before the start": raw[:_GUARD_BYTES][::-1], "past the end": raw[-_GUARD_BYTES:]}
+            guards = {"before the start": raw[:GUARD_BYTES][::-1], "past the end": raw[-GUARD_BYTES:]}
             for side, guard in guards.items():
                 if (touched := np.flatnonzero(guard != _PATTERN)).size:
                     distance = touched[-1] // host.itemsize + 1

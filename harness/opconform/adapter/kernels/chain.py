@@ -14,7 +14,9 @@ from opconform.adapter.kernels.buffers import Buffers
 from opconform.adapter.kernels.contract import Contract
 from opconform.dtypes import Array
 from opconform.model.graph import BACKWARD, FORWARD, Node, Program, TensorType, gradient_name, upstream_name
+from opconform.model.placement import placed
 from opconform.model.result import RETURNED_NONE
+from opconform.model.variants import PROMISES, unmet
 from opconform.ops import lookup
 from opconform.reference.reverse import Link, backpropagate, link, wanted_inputs
 
@@ -54,6 +56,9 @@ class Chain(Compiled):
         self.forwards = {
             i: self._find(node, FORWARD) for i, node in enumerate(program.nodes) if self._must_run(i, node)
         }
+        contracts = [kernel.contract for kernel in (*self.forwards.values(), *self.backwards.values())]
+        self.requires = frozenset[str]().union(*(contract.requires for contract in contracts))
+        self.promises = frozenset(PROMISES).intersection(*(contract.promises for contract in contracts))
         self.constants = {name: arrays.tensor(array) for name, array in program.constants.items()}
         self.wrt = self._with_gradients(differentiated)
         self.waived = tuple(gradient_name(name) for name in program.wrt if name not in self.wrt)
@@ -98,20 +103,47 @@ class Chain(Compiled):
         return any(declares(self.backwards[index].kernel, name) for name in ("outputs", "saved"))
 
     def run(self, inputs: Mapping[str, Array]) -> Outcome:
+        return self._outcome(inputs, twice=False)
+
+    def run_backward_twice(self, inputs: Mapping[str, Array]) -> Outcome:
+        try:
+            return self._outcome(inputs, twice=True)
+        except (
+            Exception
+        ) as error:  # to refuse a second pass is right, as torch does once it has freed its tensors
+            raise Unsupported(str(error)) from error
+
+    def _outcome(self, inputs: Mapping[str, Array], twice: bool) -> Outcome:
         program, given = self.program, {name: self.arrays.tensor(array) for name, array in inputs.items()}
-        run = _Run(self, {**self.constants, **given})
+        run = _Run(self, {**self.constants, **given}, twice)
         for index in self.forwards:
-            run.values.update(run.forward(index, run.values))
+            read_later = {name for node in program.nodes[index + 1 :] for name in node.inputs}
+            results = run.forward(index, run.values)
+            run.values |= {
+                name: self.as_required(y) if name in read_later else y for name, y in results.items()
+            }
         seeds = [(name, run.values[upstream_name(name)]) for name in program.sources]
+        if twice:
+            backpropagate(self.links, seeds, self.wrt, run.backward, _sum)
         for name, found in zip(self.wrt, backpropagate(self.links, seeds, self.wrt, run.backward, _sum)):
             run.values[gradient_name(name)] = run.zeros(name) if found is None else found
         outcome = outcome_of(self.arrays, program, given, run.values, tuple(run.buffers.overruns()))
         return replace(outcome, waived=self.waived)
 
+    def as_required(self, tensor: Any) -> Any:
+        """One kernel's result, such as a view, as the next one can take it."""
+        if (
+            tensor is None
+            or not self.requires
+            or not unmet(array := self.arrays.array(tensor), self.requires)
+        ):
+            return tensor
+        return self.arrays.tensor(placed(array))
+
 
 class _Run:
-    def __init__(self, chain: Chain, values: Values) -> None:
-        self.chain, self.program, self.values = chain, chain.program, values
+    def __init__(self, chain: Chain, values: Values, twice: bool) -> None:
+        self.chain, self.program, self.values, self._twice = chain, chain.program, values, twice
         self.buffers, self._saved = Buffers(chain.arrays), dict[int, Any]()
         self._seen: dict[int, Values] = {}  # each forward kernel's operands and results, as it left them
 
@@ -157,6 +189,7 @@ class _Run:
     def backward(self, index: int, grads: Sequence[Any], wanted: Sequence[int]) -> list[Any]:
         node, (kernel, _, autograd, contract) = self.program.nodes[index], self.chain.backwards[index]
         arrays, forward = self.chain.arrays, self.chain.forwards.get(index)
+        grads = list(map(self.chain.as_required, grads))
         if contract.may_modify_upstream or (forward and forward.contract.may_modify_upstream):
             grads = [None if g is None else arrays.copy(g) for g in grads]
         if autograd:
@@ -200,7 +233,9 @@ class _Run:
             results = self.forward(index, {**self.values, **dict(zip(primals, varied))})
             return [results[name] for name in upstream]
 
-        _, found = self.chain.arrays.differentiate(forward, [*primals.values()], [*upstream.values()])
+        arrays = self.chain.arrays
+        differentiate = arrays.differentiate_twice if self._twice else arrays.differentiate
+        _, found = differentiate(forward, [*primals.values()], [*upstream.values()])
         by_name = dict(zip(primals, found))
         for name in (name for name, gradient in by_name.items() if gradient is None):
             raise Unsupported(f"its {self.program.nodes[index].op} gives no gradient for {name}")

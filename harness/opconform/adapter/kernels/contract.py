@@ -19,6 +19,8 @@ class Contract:
     may_modify_upstream: bool = False
     no_gradient: frozenset[int] = frozenset()
     output_dtypes: Mapping[int, str] = field(default_factory=dict)
+    requires: frozenset[str] = frozenset()
+    promises: frozenset[str] = frozenset()
 
     def output_dtype(self, index: int, usual: str) -> str:
         """The declared one where that is the wider, as float32 is for 16 bits and not for float64."""

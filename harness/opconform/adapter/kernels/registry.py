@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,16 +16,19 @@ from opconform.adapter.kernels.chain import Chain, NumpyArrays, Registered
 from opconform.adapter.kernels.contract import contract_of
 from opconform.model.graph import BACKWARD, FORWARD, Program
 from opconform.model.suggest import did_you_mean
+from opconform.model.variants import PROMISES, REQUIREMENTS, declared
 from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.ops.core.signature import parameters_of
 
 F = TypeVar("F", bound=Kernel)
+Words = str | Sequence[str]
 
 
 class Kernels(Backend):
     """A backend made of decorated functions on NumPy arrays or, with `arrays="torch"`, on torch tensors.
 
-    `version` is what known failures refer to. `precision` is for every kernel that declares none itself.
+    `version` is what known failures refer to. `precision` is for every kernel that declares none itself,
+    and so are `requires` and `promises`. Without `thorough`, each check calls a kernel once.
     """
 
     def __init__(
@@ -36,7 +40,13 @@ class Kernels(Backend):
         version: str = "",
         precision: Precision = FULL,
         max_workers: int | None = None,
+        requires: Words = (),
+        promises: Words = (),
+        thorough: bool = True,
     ) -> None:
+        self.thorough = thorough
+        self._requires = declared("requires", requires, REQUIREMENTS)
+        self._promises = declared("promises", promises, PROMISES)
         self.name, self.version, self.device = name, version, device
         self._arrays = _arrays_of(arrays, device)
         self.max_workers = max_workers or self._arrays.max_workers
@@ -54,6 +64,8 @@ class Kernels(Backend):
         may_modify: Sequence[str | int] = (),
         no_gradient: Sequence[str | int] = (),
         output_dtypes: Mapping[str | int, Any] | None = None,
+        requires: Words | None = None,
+        promises: Words | None = None,
     ) -> Callable[[F], F]:
         """With `autograd`, the backward pass is the framework's own differentiation of the function.
 
@@ -64,7 +76,8 @@ class Kernels(Backend):
             raise ValueError('autograd=True needs Kernels(..., arrays="torch")')
         if precision:
             self._declared[operator_name(op)] = precision
-        return self._registrar(op, FORWARD, dtypes, autograd, may_modify, no_gradient, output_dtypes)
+        terms = may_modify, no_gradient, output_dtypes
+        return self._registrar(op, FORWARD, dtypes, autograd, requires, promises, *terms)
 
     def backward(
         self,
@@ -73,20 +86,33 @@ class Kernels(Backend):
         *,
         may_modify: Sequence[str | int] = (),
         no_gradient: Sequence[str | int] = (),
+        requires: Words | None = None,
+        promises: Words | None = None,
     ) -> Callable[[F], F]:
-        return self._registrar(op, BACKWARD, dtypes, False, may_modify, no_gradient)
+        return self._registrar(op, BACKWARD, dtypes, False, requires, promises, may_modify, no_gradient)
 
     def _registrar(
-        self, op: str, direction: str, dtypes: Sequence[Any] | None, autograd: bool, *terms: Any
+        self,
+        op: str,
+        direction: str,
+        dtypes: Sequence[Any] | None,
+        autograd: bool,
+        requires: Words | None,
+        promises: Words | None,
+        *terms: Any,
     ) -> Callable[[F], F]:
         name = operator_name(op)
         takes = known_dtypes.ALL if dtypes is None else _dtype_names(dtypes)
+        required = self._requires if requires is None else declared("requires", requires, REQUIREMENTS)
+        promised = self._promises if promises is None else declared("promises", promises, PROMISES)
 
         def register(function: F) -> F:
             fitted = bound(function, ops.lookup(name), direction)
             own_names = [p.name for p in parameters_of(fitted) or () if p.kind <= p.POSITIONAL_OR_KEYWORD]
             contract = contract_of(ops.lookup(name), own_names[direction == BACKWARD :], *terms)
-            kernel = Registered(fitted, takes, autograd, contract)
+            kernel = Registered(
+                fitted, takes, autograd, replace(contract, requires=required, promises=promised)
+            )
             self._kernels.setdefault((name, direction), []).insert(0, kernel)  # the latest that fits is used
             return function
 

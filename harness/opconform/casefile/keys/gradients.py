@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from opconform import dtypes
-from opconform.casefile.keys.inputs import stored_shape
+from opconform.casefile.keys.inputs import read_layout, stored_shape
 from opconform.casefile.keys.values import VALUES_KEYS, default_values, read_values
 from opconform.casefile.keys.wiring import Wiring, gradient_of
 from opconform.casefile.limits import MAX_STEPS
@@ -12,7 +12,7 @@ from opconform.casefile.model import Backward, Train, Values
 from opconform.casefile.text.item import Item, required
 
 BACKWARD_KEYS = ("wrt", "from", "upstream")
-UPSTREAM_KEYS = (*VALUES_KEYS, "input")
+UPSTREAM_KEYS = (*VALUES_KEYS, "layout", "input")
 TRAIN_KEYS = ("steps", "lr", "update")
 
 
@@ -66,7 +66,9 @@ def read_backward(fields: Mapping[str, Item] | None, wiring: Wiring, folder: Pat
     sources = tuple(name for name in floats if name in reached)
     if "upstream" not in fields:
         return Backward(wrt, sources)
-    return Backward(wrt, sources, _upstream(fields["upstream"], sources, wiring, folder))
+    layout = fields["upstream"].fields(UPSTREAM_KEYS).get("layout")
+    upstream = _upstream(fields["upstream"], sources, wiring, folder)
+    return Backward(wrt, sources, upstream, read_layout(layout) if layout else None)
 
 
 Edges = Sequence[tuple[list[str], list[str]]]

@@ -43,7 +43,7 @@ def read_input(item: Item, folder: Path) -> Written | None:
         fields,
         fields["dtype"].dtype() if "dtype" in fields else None,
         "const" in fields and fields["const"].flag(),
-        _layout(fields["layout"], shape) if "layout" in fields else None,
+        read_layout(fields["layout"], shape) if "layout" in fields else None,
     )
 
 
@@ -78,8 +78,9 @@ def stored_shape(item: Item, folder: Path) -> Shape:
         raise item.mistake(str(error)) from None
 
 
-def _layout(item: Item, shape: Shape) -> str | None:
+def read_layout(item: Item, shape: Shape | None = None) -> str | None:
+    """An upstream gradient's shape is not known yet."""
     layout = item.one_of((*LAYOUTS, "contiguous"), "layout")
-    if len(shape) < LAYOUTS.get(layout, 0):
+    if shape is not None and len(shape) < LAYOUTS.get(layout, 0):
         raise item.mistake(f"{layout} needs at least {LAYOUTS[layout]} axes, and the shape is {list(shape)}")
     return layout if layout in LAYOUTS else None

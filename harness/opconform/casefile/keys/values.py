@@ -11,14 +11,15 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.casefile.keys.literals import elements, integer_range, whole_number, words_of
-from opconform.casefile.model import Values
-from opconform.casefile.text.item import Item
+from opconform.casefile.model import Fill, Values
+from opconform.casefile.text.item import Item, required
 from opconform.dtypes import Array
 from opconform.ops import Operator
 
 PAIRS = {"normal": "mean, std", "uniform": "low, high", "randint": "low, high", "linspace": "first, last"}
 KINDS = (*PAIRS, "values", "file")
-VALUES_KEYS = (*KINDS, "special", "sorted")
+VALUES_KEYS = (*KINDS, "special", "sorted", "fill")
+FILL_KEYS = ("value", "from", "to")
 
 
 def kind_of(fields: Mapping[str, Item]) -> str | None:
@@ -42,7 +43,21 @@ def read_values(fields: Mapping[str, Item], dtype: str, default: Values, folder:
                 values = Values("special", values, scattered)
         elif special.flag():
             values = Values("special", values)
+    if "fill" in fields:
+        values = replace(values, fills=tuple(_fill(item, dtype) for item in fields["fill"].several()))
     return replace(values, sorted=fields["sorted"].flag()) if "sorted" in fields else values
+
+
+def _fill(item: Item, dtype: str) -> Fill:
+    fields = item.fields(FILL_KEYS)
+    value = elements(required(fields, "value", item), dtype)
+    if len(value) != 1:
+        raise fields["value"].expected("one value")
+    starts, stops = (
+        tuple(whole_number(bound, "int64") for bound in fields[key].several()) if key in fields else ()
+        for key in ("from", "to")
+    )
+    return Fill(value[0], starts, stops)
 
 
 def _pair(kind: str, item: Item, dtype: str) -> tuple[float, float]:

@@ -11,8 +11,10 @@ from opconform.adapter.kernels.registry import operator_name
 from opconform.answer.sliced import Effort
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.thorough import PROMISES, REQUIREMENTS, Further
 from opconform.frontends.listening import LISTENERS, Listener
 from opconform.model.result import Result
+from opconform.model.variants import declared
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.report.file_names import unique_file_name
@@ -38,12 +40,15 @@ def assert_conforms(
     seed: int = 0,
     save: str | PathLike[str] | None = None,
     judge_rows: int | None = None,
+    requires: Iterable[str] | str = (),
+    promises: Iterable[str] | str = (),
 ) -> list[Result]:
     """Raise AssertionError unless `kernel(*args, **kwargs)` is as right as rounding allows.
 
     `reference` is a torch function or module, or an operator's name. Gradients are checked for tensors with
     `requires_grad`, under an upstream gradient that is drawn with `seed`. `may_modify` lists positions or
-    names of arguments, and "upstream". `thorough` also tries other layouts, guard zones and reused buffers.
+    names of arguments, and "upstream". `thorough` also tries other layouts, sizes and values, guard zones
+    and reused buffers, but for what the kernel `requires`. `promises` are what it is held to besides.
     `save` is a folder to write a failure to, as a case. With `judge_rows`, large tensors are judged on a
     sample of that many rows. The caller's tensors are left as they were.
 
@@ -53,6 +58,10 @@ def assert_conforms(
         raise TypeError(f'precision must be like Precision(products="bfloat16"), not {precision!r}')
     if judge_rows is not None and judge_rows < 1:
         raise ValueError(f"judge_rows must be 1 or more, not {judge_rows}")
+    required, promised = (
+        declared("requires", requires, REQUIREMENTS),
+        declared("promises", promises, PROMISES),
+    )
     known = lookup(operator_name(reference)) if isinstance(reference, str) else reference
     arguments = Arguments(args if isinstance(args, tuple | list) else [args], kwargs or {}, known, kernel)
     name = known.name if isinstance(known, Operator) else _name_of(kernel, reference)
@@ -60,7 +69,9 @@ def assert_conforms(
     effort = Effort(listener.threads or cores(), judge_rows or listener.judge_rows)
     examination = Examination(kernel, known, arguments, precision, may_modify, backward, seed, effort)
     about = _about(listener, name)
-    results = examination.results(about, thorough)
+    results = list(examination.results(usual := examination.call(), about))
+    if (thorough or promised) and not any(result.unexpected for result in results):
+        results += list(Further(examination, usual, results, about).results(thorough, required, promised))
     failures = [result for result in results if result.unexpected]
     folder = Path(save) if save else listener.saves_to and listener.saves_to / unique_file_name(about["id"])
     if failures and folder and not failures[0].params:

@@ -7,8 +7,12 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.model.layouts import unwritten
-from opconform.model.placement import GUARDED, Placement, placement
+from opconform.model.layouts import LAYOUTS, unwritten
+from opconform.model.pages import far_buffer, far_placement
+from opconform.model.placement import HUGE, NAN, Placement, placed, placement
+from opconform.model.variants import GUARDED, GUARDED_HUGE, LARGE_OFFSETS, REUSED, Variant
+
+_AMONG_GUARDS = (GUARDED, GUARDED_HUGE, REUSED)
 
 
 class _Guarded(NamedTuple):
@@ -19,38 +23,38 @@ class _Guarded(NamedTuple):
 
 
 class Copies:
-    """With no `layout`, each is stored as the caller's is."""
+    """A tensor that the variant does not concern is stored as the caller's is."""
 
-    def __init__(self, framework: Any, layout: str | None) -> None:
-        self._framework, self._layout = framework, layout
+    def __init__(self, framework: Any, variant: Variant) -> None:
+        self._framework, self._variant = framework, variant
         self._guarded: list[_Guarded] = []
 
     def of(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
         framework = self._framework
-        plain = {name: x for name, x in tensors.items() if not self._layout or framework.is_complex(x)}
-        placed = {
-            name: self.holding(name, framework.array(x), x)
-            for name, x in tensors.items()
-            if name not in plain
-        }
-        return {**tensors, **framework.copies(plain), **placed}
+        moved = {n: self.holding(n, framework.array(x), x) for n, x in tensors.items() if self._places(n, x)}
+        return {**tensors, **framework.copies({n: x for n, x in tensors.items() if n not in moved}), **moved}
 
-    def holding(self, name: str, array: Array, like: Any, layout: str | None = None) -> Any:
-        framework, layout = self._framework, layout or self._layout
-        if not layout or framework.is_complex(like):
+    def _places(self, name: str, like: Any) -> bool:
+        kind, chosen = self._variant
+        is_meant = kind in _AMONG_GUARDS or (kind in (*LAYOUTS, LARGE_OFFSETS) and chosen in ("", name))
+        return is_meant and not self._framework.is_complex(like)
+
+    def holding(self, name: str, array: Array, like: Any) -> Any:
+        framework, kind = self._framework, self._variant.name
+        if not self._places(name, like):
             return framework.tensor(array.copy(), like)
-        place = placement(array.shape, array.itemsize, layout)
-        before = place.buffer_with(array)
-        self._guarded.append(_Guarded(name, place, before, buffer := framework.tensor(before.copy(), like)))
+        if kind == LARGE_OFFSETS and (place := far_placement(array.shape)):
+            return framework.window(framework.tensor(far_buffer(array, place), like), place)
+        place = placement(array.shape, array.itemsize, kind)
+        before = place.buffer_with(array, HUGE if kind == GUARDED_HUGE else NAN)
+        self._guarded.append(_Guarded(name, place, before, buffer := framework.tensor(placed(before), like)))
         return framework.window(buffer, place)
 
     def allocated(self, like: Any, is_zero: bool) -> Any:
         """In place of a contiguous tensor that the kernel has asked its framework for."""
         dtype, shape = dtypes.named(like.dtype), tuple(like.shape)
         array = np.zeros(shape, dtypes.NUMPY[dtype]) if is_zero else unwritten(dtype, shape)
-        return self.holding(
-            f"a {dtype} tensor of shape {list(shape)} that it allocated", array, like, GUARDED
-        )
+        return self.holding(f"a {dtype} tensor of shape {list(shape)} that it allocated", array, like)
 
     def overruns(self) -> Iterator[str]:
         for name, place, before, buffer in self._guarded:

@@ -1,62 +1,23 @@
 """Calling a user's kernel, forward and backward, and observing what it does."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter.execution import modified
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import Arguments, matched
 from opconform.frontends.conforms.buffers import Copies
 from opconform.frontends.conforms.reference import Followed
 from opconform.model.graph import Program, gradient_name, upstream_name
-from opconform.model.observation import Sample
-from opconform.model.placement import GUARDED, PLACEMENTS
+from opconform.model.observation import Sample, modified
+from opconform.model.variants import BACKWARD_TWICE, GUARDED, NO_GRAD, REUSED, Variant
 
 __tracebackhide__ = True
 
-_WORDS = {
-    GUARDED: "with NaN around each tensor, and in each that it allocates empty",
-    "transposed": "on tensors that are stored with their axes reversed",
-    "strided": "on tensors with gaps between their elements",
-    "padded": "on tensors with gaps between their rows",
-    "unaligned": "on tensors that start one element past an aligned address",
-    "reused": "on buffers that held other values in an earlier call",
-    "no_grad": "under no_grad",
-}
-
-
-@dataclass(frozen=True)
-class Variant:
-    """One way of calling."""
-
-    name: str = ""
-    layout: str | None = None
-    reused: bool = False  # its buffers have held other values in an earlier call
-    gradients: bool = True  # whether autograd is recording
-
-    @property
-    def words(self) -> str:
-        return _WORDS[self.name]
-
-    @property
-    def may_be_refused(self) -> bool:
-        return self.reused or self.layout not in (None, GUARDED)
-
-
-USUAL = Variant()
-
-
-def thorough_variants(arguments: Arguments, has_backward: bool) -> Iterator[Variant]:
-    rank = max((x.ndim for x in arguments.tensors.values()), default=0)
-    yield from (Variant(layout, layout) for layout, lowest in PLACEMENTS.items() if rank >= lowest)
-    yield Variant("reused", GUARDED, reused=True)
-    if has_backward:
-        yield Variant("no_grad", gradients=False)
+USUAL = Variant("")
 
 
 class KernelCall:
@@ -67,7 +28,7 @@ class KernelCall:
     ) -> None:
         self._kernel, self._arguments, self._variant = kernel, arguments, variant
         self._framework = framework = arguments.framework
-        self._copies = Copies(framework, variant.layout)
+        self._copies = Copies(framework, variant)
         pairs = {
             n: framework.as_argument(x, arguments.tensors[n])
             for n, x in self._copies.of(arguments.tensors).items()
@@ -87,7 +48,7 @@ class KernelCall:
         self._put_back(self._brought)
 
     def run(self) -> None:
-        if not self._variant.reused:
+        if self._variant.name != REUSED:
             self._call()
             return
         for name in self._arguments.tensors:
@@ -128,10 +89,11 @@ class KernelCall:
             ):
                 seeds[name] = dtypes.convert(seed, dtypes.name_of(array))
                 sent[name] = self._copies.holding(upstream_name(name), seeds[name], y)
+        outputs, leaves = [self.outputs[y] for y in sent], [self.leaves[x] for x in program.wrt]
+        if self._variant.name == BACKWARD_TWICE:
+            framework.gradients(outputs, list(map(framework.apart, sent.values())), leaves, keep=True)
         with self._guarding():
-            found = framework.gradients(
-                [self.outputs[y] for y in sent], [*sent.values()], [self.leaves[x] for x in program.wrt]
-            )
+            found = framework.gradients(outputs, [*sent.values()], leaves)
         values = {gradient_name(x): framework.array(g) for x, g in zip(program.wrt, found) if g is not None}
         changed = modified(self._left, self._now(self._given))
         changed += tuple(map(upstream_name, modified({y: seeds[y] for y in sent}, self._now(sent))))
@@ -140,12 +102,12 @@ class KernelCall:
 
     def _call(self) -> None:
         args, kwargs = self._arguments.with_tensors(self._given)
-        with self._framework.with_gradients(self._variant.gradients), self._guarding():
+        with self._framework.with_gradients(self._variant.name != NO_GRAD), self._guarding():
             self.returned = self._kernel(*args, **kwargs)
         self._after = dict(self._arguments.tensors_in(args, kwargs)) | self._brought
 
     def _guarding(self) -> Any:
-        is_guarded = self._variant == Variant(GUARDED, GUARDED)
+        is_guarded = self._variant.name == GUARDED
         return (
             self._framework.allocating_by(self._copies.allocated) if is_guarded else contextlib.nullcontext()
         )

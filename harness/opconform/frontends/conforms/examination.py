@@ -3,29 +3,40 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter.execution import modified
 from opconform.adapter.kernels.contract import UPSTREAM
 from opconform.answer.answer import Answer, Demands
 from opconform.answer.sliced import Effort
 from opconform.answer.solve import Solver
+from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import Arguments, outputs_in
-from opconform.frontends.conforms.calling import USUAL, KernelCall, Variant, thorough_variants
+from opconform.frontends.conforms.calling import USUAL, KernelCall
 from opconform.frontends.conforms.reference import Followed, follow_function, follow_operator
 from opconform.frontends.listening import LABEL
 from opconform.model.graph import BACKWARD, FORWARD, Program, gradient_name, upstream_name
-from opconform.model.observation import Observation, Sample
+from opconform.model.observation import Observation, Sample, modified
 from opconform.model.result import FAIL, MEMORY, NUMERIC, PASS, UNSUPPORTED, Result
+from opconform.model.variants import GUARDED, GUARDED_HUGE, NO_GRAD, Variant
 from opconform.ops import Operator
 from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.ops.core import InvalidInput
 from opconform.verdict.judge import judge, unjudged
 
 __tracebackhide__ = True
+
+
+class Call(NamedTuple):
+    variant: Variant
+    made: KernelCall
+    samples: Mapping[str, Sample]  # by direction
+    refusal: str
+
+    def is_like(self, other: "Call") -> bool:
+        return not self.refusal and all(y.is_like(other.samples[way]) for way, y in self.samples.items())
 
 
 class Examination:
@@ -41,7 +52,7 @@ class Examination:
         effort: Effort,
     ) -> None:
         self.kernel, self.reference, self.arguments = kernel, reference, arguments
-        self.precision, self.seed = precision, seed
+        self.precision, self.seed, self._effort, self._wants_backward = precision, seed, effort, backward
         self._framework, self._solver = arguments.framework, Solver(precision, effort=effort)
         self._expendable = arguments.chosen(may_modify, arguments.parameters(reference))
         self.followed = self._followed()
@@ -68,13 +79,28 @@ class Examination:
         sources = self.backward.sources if self.backward and UPSTREAM in self._expendable else ()
         return (*sorted(self._expendable - {UPSTREAM}), *map(upstream_name, sources))
 
-    def results(self, about: Mapping[str, Any], thorough: bool) -> list[Result]:
-        """Other variants are tried only once the usual one has passed."""
-        results = list(self._of_variant(USUAL, about))
-        if thorough and not any(result.unexpected for result in results):
-            for variant in thorough_variants(self.arguments, bool(self.backward)):
-                results += self._of_variant(variant, about)
-        return results
+    def on(self, arrays: Mapping[str, Array], kernel: Any = None, backward: bool = True) -> "Examination":
+        """With these in place of some arguments or upstream gradients. Raises what the reference does."""
+        given, kernel = self.arguments, kernel or self.kernel
+        tensors = {
+            n: self._framework.with_values(x, arrays[n]) if n in arrays else x
+            for n, x in given.tensors.items()
+        }
+        arguments = Arguments(*given.with_tensors(tensors), self.reference, self.kernel)
+        wanted = None if backward and self._wants_backward is not False else False
+        other = Examination(
+            kernel,
+            self.reference,
+            arguments,
+            self.precision,
+            self._expendable,
+            wanted,
+            self.seed,
+            self._effort,
+        )
+        if other.backward:
+            other.backward = replace(other.backward, inputs={**other.backward.inputs, **arrays})
+        return other
 
     def _followed(self) -> Followed:
         if not isinstance(self.reference, Operator):
@@ -85,20 +111,8 @@ class Examination:
             count = max(len(outputs_in(call.returned)), 1)
         return follow_operator(self.reference, self.arguments, count)
 
-    def _of_variant(self, variant: Variant, about: Mapping[str, Any]) -> Iterator[Result]:
-        def named(direction: str) -> dict[str, Any]:
-            row = f"[{variant.name}]" if variant.name else ""
-            check = f"{about['id']}{row} {self.dtype} {LABEL} {direction}"
-            params = {"variant": variant.name} if variant.name else {}
-            return {
-                **about,
-                "id": check,
-                "params": params,
-                "dtype": self.dtype,
-                "backend": LABEL,
-                "direction": direction,
-            }
-
+    def call(self, variant: Variant = USUAL) -> Call:
+        """An exception refuses the variant, unless a kernel cannot tell that from the usual call."""
         samples, refusal = {}, ""
         with contextlib.closing(
             KernelCall(self.kernel, self.arguments, self.followed.captured, variant)
@@ -107,20 +121,36 @@ class Examination:
             try:
                 call.run()
                 samples[FORWARD] = call.forward_sample(self.followed)
-                if self.backward and variant.gradients:
+                if self.backward and variant.name != NO_GRAD:
                     samples[BACKWARD] = call.backward_sample(self.backward)
             except Exception as error:
-                if not variant.may_be_refused:
+                if variant.name in (USUAL.name, GUARDED, GUARDED_HUGE, NO_GRAD):
                     raise
                 refusal = f"{type(error).__name__}: {error}"
+        return Call(variant, call, samples, refusal)
+
+    def results(self, call: Call, about: Mapping[str, Any]) -> Iterator[Result]:
+        variant, made, samples, refusal = call
         if FORWARD in samples:
-            yield self._forward_result(call, samples[FORWARD], named(FORWARD), variant)
+            yield self._forward_result(made, samples[FORWARD], self.named(about, variant, FORWARD), variant)
         if BACKWARD in samples:
-            yield from self._backward_result(call, samples[BACKWARD], named(BACKWARD), variant)
-        if refusal:
-            yield unjudged(
-                Observation(stopped=UNSUPPORTED, message=refusal), named(BACKWARD if samples else FORWARD)
+            yield from self._backward_result(
+                made, samples[BACKWARD], self.named(about, variant, BACKWARD), variant
             )
+        if refusal:
+            stopped = Observation(stopped=UNSUPPORTED, message=refusal)
+            yield unjudged(stopped, self.named(about, variant, BACKWARD if samples else FORWARD))
+
+    def named(self, about: Mapping[str, Any], variant: Variant, direction: str) -> dict[str, Any]:
+        row = ": ".join(filter(None, variant))
+        return {
+            **about,
+            "id": f"{about['id']}{f'[{row}]' * bool(row)} {self.dtype} {LABEL} {direction}",
+            "params": {"variant": variant.name} if row else {},
+            "dtype": self.dtype,
+            "backend": LABEL,
+            "direction": direction,
+        }
 
     def _answer(self, program: Program) -> Answer:
         if program.direction not in self._answers:
@@ -215,5 +245,5 @@ def _hinted(result: Result, sample: Sample, variant: Variant, hints: list[str]) 
         )
         hints.append(f"if that is on purpose, pass may_modify={list(names)}")
     if variant is not USUAL:
-        hints.append(f"it passes when called as usual, and fails {variant.words}")
-    return replace(result, reason="\n".join([result.reason, *hints]))
+        hints.append(variant.dependence)
+    return replace(result, reason="\n".join([result.reason, *hints]), variant=variant.name)

@@ -69,7 +69,8 @@ def _require_values_only(case: Case, direction: str) -> None:
     needs = {
         "aliases": direction == FORWARD and case.aliases,
         "train": direction == BACKWARD and case.train,
-        "layout": any(spec.layout for spec in case.inputs.values()),
+        "layout": any(spec.layout for spec in case.inputs.values())
+        or (direction == BACKWARD and case.layouts),
     }
     for key in filter(needs.get, needs):
         raise Unsupported(f"`{key}` needs a live backend, and cannot be checked through files")

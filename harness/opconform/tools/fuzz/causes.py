@@ -42,7 +42,7 @@ def _needs(failure: Failure) -> Iterator[str]:
     yield "elements" if all(value.size for value in failure.examined.values.values()) else "empty"
     if failure.result.symptom in NUMERIC:
         yield "floats" if dtypes.is_float(case.dtype) else "integers"
-    if any(spec.layout for spec in case.inputs.values()):
+    if case.layouts:
         yield "layout"
     for node in case.nodes:
         yield from (

@@ -12,6 +12,7 @@ from opconform.ops.core.signature import HOLD_A_DTYPE, Attribute
 
 _ROUND_NUMBERS = (0, 0.25, 0.5, 1, 1.5, 2, 3, 6, -0.5, -1, -2)
 _CONSTANTS = (0, 0, 0, 1, 1, 1, 1, 2, -1, 3)
+_TILES = (32, 64, 128)
 _SHARE_OF_SIZES = {range(1): 4, range(1, 2): 14, range(2, 9): 42, range(9, 71): 37, range(71, 4200): 3}
 
 
@@ -20,6 +21,8 @@ class Dice(Random):
         return self.random() < probability
 
     def size(self) -> int:
+        if self.chance(0.1):
+            return self.choice(_TILES) + self.choice((0, 0, 1, -1))
         return self.choice(self.choices(list(_SHARE_OF_SIZES), list(_SHARE_OF_SIZES.values()))[0])
 
     def near(self, number: int) -> int:

@@ -17,6 +17,7 @@ from opconform.tools.shrink.oracle import Examined, elements, examine
 
 GRAPH_SHARE = 0.4
 _SMALL = 1500  # elements, which most cases stay under
+_LONG = 65536
 _KEPT = 6  # recent cases of each operator, in which mutations build up
 _TRIES = 8  # drafts for one operator
 _MOST_ROUNDS = 500  # of those in a row that give no case
@@ -75,7 +76,8 @@ class Generator:
             self._setbacks.update(keys if len(case.nodes) == 1 else [node.op for node in case.nodes])
         else:
             self._supported.update(keys)
-            if all(value.size for value in seen.values.values()) and case.outputs[0] in seen.values:
+            is_handy = all(0 < value.size < _LONG for value in seen.values.values())
+            if is_handy and case.outputs[0] in seen.values:
                 (self._recent[case.op] if len(case.nodes) == 1 else self._recent_graphs).append(seen)
 
     def _weight(self, key: object) -> float:
@@ -148,7 +150,9 @@ class Generator:
         return case
 
     def _examine(self, draft: Case) -> Examined | None:
-        if elements(draft) > (MOST_INPUT if self._dice.chance(0.3) else _SMALL):
+        is_stretched = any(_LONG < size < _LONG + 9 for spec in draft.inputs.values() for size in spec.shape)
+        most = MOST_INPUT if self._dice.chance(0.3) else _SMALL
+        if elements(draft) > (2 * MOST_TENSOR if is_stretched and len(draft.nodes) == 1 else most):
             return None
         if not self._is_wanted(draft) or (self._dtypes and draft.dtype not in self._dtypes):
             return None

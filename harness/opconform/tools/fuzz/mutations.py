@@ -1,10 +1,12 @@
 """Random changes to a case that keep its operators. Each returns None where it does not apply."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
+from opconform import dtypes
 from opconform.casefile.keys.nodes import trimmed
-from opconform.casefile.model import Backward, Case, Values
+from opconform.casefile.model import Backward, Case, Fill, Values
 from opconform.model.layouts import LAYOUTS
 from opconform.tools.fuzz.dice import Dice
 from opconform.tools.fuzz.seeds import Seeds, bare
@@ -160,7 +162,31 @@ def change_values(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
     return edits.with_input(case, name, values=values)
 
 
+def mask_block(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
+    """A prefix, a suffix or a block of the last axes."""
+    name = _any_data(case, dice)
+    if not name or not (spec := case.inputs[name]).shape or not dtypes.is_float(spec.dtype):
+        return None
+    bounds = [
+        sorted(dice.choices((0, size, dice.randint(0, size)), k=2))
+        for size in spec.shape[-dice.randint(1, 2) :]
+    ]
+    starts, stops = zip(*bounds)
+    fill = Fill(dice.choice((-math.inf, -math.inf, -60000.0, 0.0)), starts, stops)
+    return edits.with_input(case, name, values=replace(spec.values, fills=(fill,)))
+
+
+def stretch(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
+    """One size past what a launch grid or a 16-bit index holds, and the others small."""
+    if not (sizes := edits.sizes_of(case)):
+        return None
+    small = {size: min(size, 2) for size in sizes}
+    return edits.resized(case, small | {dice.choice(sizes): 65536 + dice.randint(1, 3)})
+
+
 def change_layout(case: Case, dice: Dice, seeds: Seeds) -> Case | None:
+    if case.backward and not isinstance(case.backward.upstream, str) and dice.chance(0.3):
+        return replace(case, backward=replace(case.backward, layout=dice.choice([*LAYOUTS])))
     if not (name := _any_data(case, dice)):
         return None
     possible = [layout for layout, rank in LAYOUTS.items() if len(case.inputs[name].shape) >= rank]
@@ -193,7 +219,9 @@ WEIGHTS: dict[Mutation, float] = {
     change_opset: 0.7,
     change_dtype: 1.5,
     change_values: 5,
-    change_layout: 0.7,
+    mask_block: 0.7,
+    stretch: 0.15,
+    change_layout: 1.2,
     change_const: 1.2,
     change_backward: 0.7,
 }

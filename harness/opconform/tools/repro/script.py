@@ -14,6 +14,7 @@ from opconform.answer.expected import Expected
 from opconform.check.answers import Answers
 from opconform.check.target import Target
 from opconform.dtypes import Array
+from opconform.model.placement import placement
 
 _WRITTEN_OUT = 256  # elements; larger arrays are packed
 
@@ -21,11 +22,14 @@ _UNPACK = """
 def unpack(text, dtype, shape):
     return np.frombuffer(zlib.decompress(base64.b64decode(text)), dtype).reshape(shape).copy()
 """
-_LAYOUTS = {
-    "transposed": "np.asfortranarray({})",
-    "channels_last": "np.moveaxis(np.moveaxis({}, 1, -1).copy(), -1, 1)",
-    "strided": "np.repeat({}, 2, -1)[..., ::2]",
-}
+_LAID_OUT = """
+def laid_out(array, strides, offset, size):
+    buffer = np.full(size, np.nan if array.dtype.kind in "fV" else 1, array.dtype)
+    steps = [stride * array.itemsize for stride in strides]
+    view = np.ndarray(array.shape, array.dtype, buffer.view(np.uint8), offset * array.itemsize, steps)
+    view[...] = array
+    return view
+"""
 _VALID = """
 {run}
 wrong = False
@@ -66,18 +70,20 @@ if "child" not in sys.argv:  # the process dies, so watch it from outside
 """
 
 
+def _in_layout(array: Array, layout: str | None) -> str:
+    if not layout:
+        return literal(array)
+    place = placement(array.shape, array.itemsize, layout)
+    return f"laid_out({literal(array)}, {place.strides}, {place.offset}, {place.size})"
+
+
 def script(
     answers: Answers, backend: Backend, target: Target, direction: str, limits: Limits, crashes: bool = False
 ) -> str:
     """It exits 1 while an element is out of bounds, valid input is rejected, or invalid input accepted."""
     case, answer = answers.case, answers.to(direction, target)
     program = limits._replace(has_views=True).applied(answer.program)
-    inputs = {
-        name: _LAYOUTS.get(case.inputs[name].layout or "" if name in case.inputs else "", "{}").format(
-            literal(array)
-        )
-        for name, array in program.inputs.items()
-    }
+    inputs = {name: _in_layout(array, case.layouts.get(name)) for name, array in program.inputs.items()}
     judged = list(answer.expected())
     signs = _SIGNS if judged and all(one.signed_zero for one in judged) else ""
     run = _MAY_RAISE if answer.undefined or answer.may_be_refused() else "results = run(inputs)"
@@ -99,7 +105,9 @@ def script(
         "",
     ]
     head += ["import ml_dtypes"] * ("ml_dtypes." in body) + ["import numpy as np"]
-    return "\n".join([*head, *[_IN_A_CHILD] * crashes, *[_UNPACK] * packed, body, ""])
+    return "\n".join(
+        [*head, *[_IN_A_CHILD] * crashes, *[_UNPACK] * packed, *[_LAID_OUT] * ("laid_out(" in body), body, ""]
+    )
 
 
 def literal(array: Array) -> str:

@@ -129,7 +129,11 @@ def _values(values: Values) -> Document:
         written = {**_values(values.arguments), "special": list(values.scattered) or True}
     else:
         written = {values.kind: str(values.arguments) if values.kind == "file" else list(values.arguments)}
-    return written | _given({"sorted": values.sorted})
+    fills = [
+        {"value": value} | _given({"from": list(starts), "to": list(stops)})
+        for value, starts, stops in values.fills
+    ]
+    return written | _given({"sorted": values.sorted, "fill": fills})
 
 
 def _backward(case: Case) -> Document | bool:
@@ -137,7 +141,9 @@ def _backward(case: Case) -> Document | bool:
         return False
     upstream = case.backward.upstream
     return _given({"wrt": case.backward.wrt, "from": case.backward.sources}) | {
-        "upstream": {"input": upstream} if isinstance(upstream, str) else _values(upstream)
+        "upstream": {"input": upstream}
+        if isinstance(upstream, str)
+        else _values(upstream) | _given({"layout": case.backward.layout})
     }
 
 

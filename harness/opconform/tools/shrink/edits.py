@@ -163,7 +163,7 @@ def converted(case: Case, name: str, dtype: str) -> Input:
         values = ordinary_values(with_input(case, name, dtype=dtype), name)
     elif not dtypes.is_float(dtype):
         arguments = nearest(values.arguments) if values.kind == "values" else values.arguments
-        values = replace(values, arguments=arguments, scattered=nearest(values.scattered))
+        values = replace(values, arguments=arguments, scattered=nearest(values.scattered), fills=())
     return replace(spec, dtype=dtype, values=values)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from opconform.casefile.draw import draw_inputs
-from opconform.casefile.model import Case
+from opconform.casefile.model import BadFile, Case
 from opconform.check.programs import forward_program
 from opconform.dtypes import Array
+from opconform.model.layouts import LAYOUTS
 from opconform.ops.core.validation import MAX_AT_ONCE, InvalidInput, TooLarge, size_limit
 from opconform.reference.evaluator import Evaluator
 from opconform.tools.shrink.document import document, loaded
@@ -29,7 +30,10 @@ def examine(draft: Case, seed: int = 0, limit: int = MAX_AT_ONCE) -> Examined | 
     case = loaded(document(draft)) if draft.nodes else None
     if case is None:
         return None
-    inputs = draw_inputs(case, seed)
+    try:
+        inputs = draw_inputs(case, seed)
+    except BadFile:  # values that do not fit their layout
+        return None
     try:
         with size_limit(limit):
             values = Evaluator().forward(forward_program(case, inputs))
@@ -42,6 +46,12 @@ def examine(draft: Case, seed: int = 0, limit: int = MAX_AT_ONCE) -> Examined | 
         return Examined(invalid, inputs, str(error))
     except Exception:  # a fault of ours, which running the case reports as `error`
         return Examined(case, inputs)
+    if (
+        (how := case.backward)
+        and how.layout
+        and all(values[y].ndim < LAYOUTS[how.layout] for y in how.sources)
+    ):
+        return None
     return Examined(replace(case, raises=None), {name: value.array for name, value in values.items()})
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from opconform import dtypes
 from opconform.casefile.keys.nodes import default_opset, trimmed
 from opconform.casefile.keys.single_node import port_names
-from opconform.casefile.model import Backward, Case, Input, Values
+from opconform.casefile.model import Case, Input, Values
 from opconform.dtypes import Array
 from opconform.model.graph import Node
 from opconform.tools.shrink import edits
@@ -92,7 +92,7 @@ def fewer_results(seen: Examined) -> Iterator[Case]:
             yield edits.with_node(case, index, outputs=outputs)
     if backward := case.backward:
         for name in backward.wrt if len(backward.wrt) > 1 else ():
-            yield replace(case, backward=Backward((name,), (), backward.upstream))
+            yield replace(case, backward=replace(backward, wrt=(name,), sources=()))
         ones = Values("values", (1.0,))
         for upstream in (ones, edits.ALL_GRADIENTS.upstream) if backward.upstream != ones else ():
             yield pruned(replace(case, backward=replace(backward, upstream=upstream)))
@@ -100,7 +100,11 @@ def fewer_results(seen: Examined) -> Iterator[Case]:
 
 def plainer_settings(seen: Examined) -> Iterator[Case | None]:
     case = seen.case
+    if case.backward and case.backward.layout:
+        yield replace(case, backward=replace(case.backward, layout=None))
     for name, spec in case.inputs.items():
+        if spec.values.fills:
+            yield edits.with_input(case, name, values=replace(spec.values, fills=()))
         if spec.layout:
             yield edits.with_input(case, name, layout=None)
         if spec.const and not edits.is_structural(case, name):
