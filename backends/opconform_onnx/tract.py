@@ -13,7 +13,14 @@ import tract
 from opconform import HarnessError, Unsupported
 from opconform_onnx.base import ModelBackend, Runner
 
-_LIMITS = re.compile(r"Unimplemented\(\w+\)|[Uu]nsupported (datum|Numpy) type.*")
+# Its own statements that it lacks something. A check or a conversion that merely fails is not among them.
+_LIMITS = re.compile(
+    r"Unimplemented\(\w+\)"
+    r"|(Unsupported|Unknown) (datum type|Numpy type|DatumType|type|mode|scatter reduction).*"
+    r"|.*(does not support|only supports|(is|are) not supported|is not a number).*"
+    r"|.*(must be (a )?const|not const|Non constant|must be floating point).*",
+    re.IGNORECASE,
+)
 _SOURCE = """
 import tempfile
 import tract
@@ -31,6 +38,7 @@ def run(inputs):
 
 class TractBackend(ModelBackend):
     version = tract.version()
+    known_failures = Path(__file__).parent / "known" / "tract"
     wants_constants = True
     run_source = _SOURCE
 
@@ -46,10 +54,9 @@ class TractBackend(ModelBackend):
     def explain(self, error: Exception) -> Exception:
         if not isinstance(error, tract.TractError):
             return HarnessError(f"{type(error).__name__}: {error}")
-        if limit := _LIMITS.search(str(error)):
-            return Unsupported(limit.group())
-        # It lists the steps that were under way, and the cause last.
-        steps = [
-            line.strip() for line in str(error).partition("Stack backtrace")[0].splitlines() if line.strip()
-        ]
-        return RuntimeError("\n".join([re.sub(r"^\d+: ", "", steps[-1]), *steps[:-1]]))
+        # It numbers the steps that were under way, and the last is the cause.
+        trail = str(error).partition("Stack backtrace")[0].replace("Caused by:", "0:")
+        *steps, cause = filter(None, map(str.strip, re.split(r"(?m)^\s*\d+:\s", trail)))
+        if limit := _LIMITS.search(cause) or re.search(r"Unimplemented\(\w+\)", trail):
+            return Unsupported(limit.group()[:200])
+        return RuntimeError("\n".join([cause, *steps]))

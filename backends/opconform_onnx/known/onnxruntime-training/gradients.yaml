@@ -39,11 +39,10 @@ known:
     kind: fault
     versions: ["1.19.2"]
     depends_on_processor: true   # x86 traps, and Arm does not
-    direction: backward
-    symptom: crash
     checks:
-      - {op: Conv, case: edges, params: {x: [[0, 2, 4, 4]]}}
-      - {op: ReduceMean, case: empty_result}
+      - {direction: backward, symptom: crash, op: Conv, case: edges, params: {x: [[0, 2, 4, 4]]}}
+      - {direction: backward, symptom: crash, op: ReduceMean, case: empty_result}
+      - {op: GlobalAveragePool, case: edges, dtype: float32, direction: backward, symptom: crash}
     witness:
       op: Conv
       dtypes: [float32]
@@ -71,11 +70,11 @@ known:
     kind: fault
     ordinary: true
     versions: ["1.19.2"]
-    op: LSTMCell
-    case: [LSTMCell, small_gradients]
-    params: {output: c_next}
-    direction: backward
-    symptom: rejected
+    checks:
+      - {op: LSTMCell, case: [LSTMCell, small_gradients], params: {output: c_next}, direction: backward,
+         symptom: rejected}
+      - {op: Split, case: one_part_used, dtype: [float16, float32, float64], direction: backward,
+         symptom: shape}
     witness:
       op: LSTMCell
       dtypes: [float32]
@@ -95,14 +94,17 @@ known:
     kind: fault
     ordinary: true
     versions: ["1.19.2"]
-    op: MatMul
-    dtype: float32
-    direction: backward
-    symptom: rejected
     checks:
-      - {case: ranks, params: {a: [[33], [17], [2, 5, 17]], b: [[33], [2, 17, 5], [17]]}}
-      - {case: empty, params: {b: [[0]]}}
-      - {case: constant_operand, params: {b: [[33]]}}
+      - {op: MatMul, dtype: float32, direction: backward, symptom: rejected, case: ranks, params: {a: [[33],
+         [17], [2, 5, 17]], b: [[33], [2, 17, 5], [17]]}}
+      - {op: MatMul, dtype: float32, direction: backward, symptom: rejected, case: empty, params: {b: [[0]]}}
+      - {op: MatMul, dtype: float32, direction: backward, symptom: rejected, case: constant_operand,
+         params: {b: [[33]]}}
+      - {op: MatMul, case: [constant_operand, ranks], dtype: [float16, float64], direction: backward,
+         symptom: rejected}
+      - {op: MatMul, case: ranks, dtype: [float16, float64], direction: backward, symptom: rejected}
+      - {file: patterns/linear.yaml, case: transpose_and_a_vector, dtype: float32, direction: backward,
+         symptom: rejected}
     witness:
       op: MatMul
       dtypes: [float32]
@@ -113,13 +115,20 @@ known:
     example: "The gradient of a Reshape from [0, 2] to [2, 0] is an error; it should be empty."
     kind: fault
     versions: ["1.19.2"]
-    case: empty
-    dtype: float32
-    direction: backward
-    symptom: rejected
     checks:
-      - {op: Attention}
-      - {op: MatMul, params: {b: [[4, 3], [0, 3], [4, 0]]}}
+      - {case: empty, dtype: float32, direction: backward, symptom: rejected, op: Attention}
+      - {case: empty, dtype: float32, direction: backward, symptom: rejected, op: MatMul, params: {b: [[4, 3],
+         [0, 3], [4, 0]]}}
+      - {op: [Add, BiasAdd, Div, Flatten, GeGLU, Max, Min, Mul, RMSNormalization, Sub, SwiGLU, Swish],
+         case: [broadcasts, degenerate, degenerate_shapes, empty_batch, shapes], dtype: float32,
+         direction: backward, symptom: rejected}
+      - {op: BiasAdd, case: degenerate_shapes, dtype: float32, direction: backward, symptom: rejected}
+      - {op: Reshape, case: zero_is_a_size, dtype: [float16, float32, float64], direction: backward,
+         symptom: rejected}
+      - {op: RotaryEmbedding, case: empty, dtype: float32, direction: backward, symptom: rejected}
+      - {file: patterns/shape.yaml, case: empty_reshape_chain, dtype: float32, direction: backward,
+         symptom: rejected}
+      - {op: Squeeze, case: degenerate, dtype: float32, direction: backward, symptom: rejected}
     witness:
       op: Attention
       dtypes: [float32]
@@ -133,15 +142,19 @@ known:
     example: "The float64 mean of three elements has the gradient 0.3333333432674408; the right value is 1/3."
     kind: fault
     versions: ["1.19.2"]
-    op: ReduceMean
-    dtype: float64
-    direction: backward
-    symptom: imprecise
     checks:
-      - {case: along_axes, params: {axes: [[0], [1]]}, max_error: 2.1e-7}
-      - {case: no_axes, params: {noop: 0}, max_error: 7.5e-8}
-      - {case: axes_attribute, params: {axes: [[0, -1], null]}, max_error: 2.1e-7}
-      - {case: [several_axes, long, large_mean, equal_terms, magnitudes], max_error: 2.1e-7}
+      - {op: ReduceMean, dtype: float64, direction: backward, symptom: imprecise, case: along_axes,
+         params: {axes: [[0], [1]]}, max_error: 2.1e-07}
+      - {op: ReduceMean, dtype: float64, direction: backward, symptom: imprecise, case: no_axes,
+         params: {noop: 0}, max_error: 7.5e-08}
+      - {op: ReduceMean, dtype: float64, direction: backward, symptom: imprecise, case: axes_attribute,
+         params: {axes: [[0, -1], null]}, max_error: 2.1e-07}
+      - {op: ReduceMean, dtype: float64, direction: backward, symptom: imprecise, case: [several_axes, long,
+         large_mean, equal_terms, magnitudes], max_error: 2.1e-07}
+      - {op: MeanVarianceNormalization, dtype: float64, direction: backward, symptom: imprecise,
+         max_error: 2.7e-07}
+      - {op: RMSNormalization, case: float64_statistics, dtype: float64, direction: backward,
+         symptom: imprecise, max_error: 2.2e-07}
     witness:
       op: ReduceMean
       dtypes: [float64]
@@ -154,13 +167,11 @@ known:
     kind: fault
     ordinary: true
     versions: ["1.19.2"]
-    dtype: float32
-    direction: backward
-    symptom: wrong
-    max_error: 38
     checks:
-      - {op: ScatterND, case: [reductions, tuple_lengths, long_sum, zero_factors, infinities]}
-      - {case: messages_along_edges}
+      - {dtype: float32, direction: backward, symptom: wrong, max_error: 38, op: ScatterND, case: [reductions,
+         tuple_lengths, long_sum, zero_factors, infinities]}
+      - {dtype: float32, direction: backward, symptom: wrong, max_error: 38, case: messages_along_edges}
+      - {op: ScatterND, case: scatter_nd, dtype: float32, direction: backward, symptom: wrong, max_error: 1.5}
     witness:
       op: ScatterND
       attrs: {reduction: max}
@@ -225,12 +236,14 @@ known:
     kind: fault
     ordinary: true
     versions: ["1.19.2"]
-    op: Where
-    direction: backward
-    symptom: shape
     checks:
-      - {case: [broadcast_three_ways, long_broadcast]}
-      - {case: broadcasts, params: {x: [[], [5, 17], [17], [3]]}}
+      - {op: Where, direction: backward, symptom: shape, case: [broadcast_three_ways, long_broadcast]}
+      - {op: Where, direction: backward, symptom: shape, case: broadcasts, params: {x: [[], [5, 17], [17],
+         [3]]}}
+      - {file: patterns/logic.yaml, case: not_then_where, dtype: [float16, float32], direction: backward,
+         symptom: shape}
+      - {file: patterns/logic.yaml, case: constant_condition, dtype: float32, direction: backward,
+         symptom: shape}
     witness:
       op: Where
       dtypes: [float32]

@@ -36,11 +36,14 @@ known:
     kind: fault
     versions: ["1.19.2"]
     depends_on_processor: true   # x86 traps, and Arm does not
-    symptom: crash
     checks:
-      - {op: Conv, case: invalid, params: {strides: [[0, 1]]}}
-      - {op: OneHot, case: degenerate, params: {shape: [[0], [2, 0]]}, direction: forward}
-      - {op: ScatterND, case: whole_tensor}
+      - {symptom: crash, op: Conv, case: invalid, params: {strides: [[0, 1]]}}
+      - {symptom: crash, op: OneHot, case: degenerate, params: {shape: [[0], [2, 0]]}, direction: forward}
+      - {symptom: crash, op: ScatterND, case: whole_tensor}
+      - {op: LpNormalization, case: empty, dtype: float32, direction: forward, symptom: crash}
+      - {op: AveragePool, case: invalid, dtype: float32, direction: forward, symptom: crash}
+      - {op: LpPool, case: invalid, dtype: float32, direction: forward, symptom: crash}
+      - {op: MaxPool, case: invalid, dtype: float32, direction: forward, symptom: crash}
     witness:
       op: Conv
       attrs: {strides: [0, 1]}
@@ -75,9 +78,13 @@ known:
     example: "X of shape [1, 2, 2] with axis 1 and a scale of shape [2, 1] is an error."
     kind: fault
     versions: ["1.19.2"]
-    op: LayerNormalization
-    case: broadcast_scale
-    symptom: rejected
+    checks:
+      - {op: LayerNormalization, case: broadcast_scale, symptom: rejected}
+      - {op: LayerNormalization, case: scale_per_sample, dtype: float32, symptom: rejected}
+      - {file: patterns/normalisation.yaml, case: residual_then_layer_normalisation_over_two_axes,
+         dtype: float16, symptom: rejected}
+      - {file: patterns/normalisation.yaml, case: residual_then_layer_normalisation_over_two_axes,
+         dtype: float32, direction: backward, symptom: rejected}
     witness:
       op: LayerNormalization
       dtypes: [float32]
@@ -104,12 +111,11 @@ known:
     kind: fault
     ordinary: true
     versions: ["1.19.2"]
-    op: QuantizeLinear
-    case: per_tensor
-    dtype: float16
-    symptom: [wrong, imprecise]
-    max_error: 0.12
-    max_share: 0.8
+    checks:
+      - {op: QuantizeLinear, case: per_tensor, dtype: float16, symptom: [wrong, imprecise], max_error: 0.12,
+         max_share: 0.8}
+      - {op: QuantizeLinear, case: [no_zero_point, per_axis, ties_go_to_even], dtype: float16,
+         direction: forward, symptom: wrong, max_error: 0.25, max_share: 0.91}
     witness: {op: QuantizeLinear, dtypes: [float16], inputs: {x: {values: [0.75]}, y_scale: {shape: [], values: [1]}}}
     gives: 0
 
