@@ -1,6 +1,7 @@
 """OpenCV's dnn module. Backward runs the gradient graph."""
 
 import re
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,7 +11,12 @@ from opconform import HarnessError, Unsupported
 from opconform.dtypes import Array
 from opconform_onnx.base import ModelBackend, Runner
 
-_PLACE = re.compile(r"OpenCV\(\S+\) \S+:\d+: error: \(-?\d+:(.*?)\)")
+# What precedes the cause: a source line, and for a failed check the C++ signature of its function.
+_PLACE = re.compile(r"OpenCV\(\S+\) \S+:\d+: error: \(-?\d+:.*?\) (in function '.*'$)?", re.MULTILINE)
+# Its own statements that it lacks something. An assertion that merely fails is not among them.
+_LIMITS = re.compile(
+    r"unsupported (operations|(data|input/output|output) (type|depth))|::getTypes\(", re.IGNORECASE
+)
 _SOURCE = """
 import cv2
 
@@ -27,6 +33,7 @@ def run(inputs):
 
 class OpenCvBackend(ModelBackend):
     version = cv2.__version__
+    known_failures = Path(__file__).parent / "known" / "opencv"
     wants_constants = True
     run_source = _SOURCE
 
@@ -49,7 +56,7 @@ class OpenCvBackend(ModelBackend):
     def explain(self, error: Exception) -> Exception:
         if not isinstance(error, cv2.error):
             return HarnessError(f"{type(error).__name__}: {error}")
-        message = _PLACE.sub(r"\1:", str(error)).strip()
-        return (
-            Unsupported(message[:200]) if error.code == cv2.Error.StsNotImplemented else RuntimeError(message)
-        )
+        message = " ".join(_PLACE.sub("", str(error)).replace("\n>", " ").split())
+        if error.code == cv2.Error.StsNotImplemented or _LIMITS.search(str(error)):
+            return Unsupported(message[:200])
+        return RuntimeError(message)

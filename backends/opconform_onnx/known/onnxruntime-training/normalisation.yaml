@@ -39,8 +39,8 @@ known:
 
   - reason: GroupNormalization runs as ONNX's function body, whose variance is E[x²] - E[x]² and cancels on a large
       mean.
-    example: float32 GroupNormalization with num_groups 1, on X = [10000, 9999.98] of shape [1, 2], scale = [1, 1], bias
-      = [1, 1], gives nan in Y; the right value is 1.965.
+    example: float32 GroupNormalization with num_groups 1, on X = [1000, 1001.1] of shape [1, 2], scale = [1, 1],
+      bias = [1, 1], gives 0.1019 in Y; the right value is 1.653e-05.
     kind: fault
     ordinary: true
     versions: ["1.19.2"]
@@ -50,16 +50,9 @@ known:
       - {op: GroupNormalization, case: [float64_statistics_of_a_large_mean, group_norm, large_mean],
          dtype: [float32, float64], direction: forward, symptom: [wrong, imprecise], max_error: 0.1,
          max_share: 0.073}
-    witness:
-      op: GroupNormalization
-      attrs: {num_groups: 1}
-      dtypes: [float32]
-      inputs:
-        X: {shape: [1, 2], values: [10000.0, 9999.97656]}
-        scale: {shape: [2], values: [1.0]}
-        bias: {shape: [2], values: [1.0]}
-      backward: false
-    gives: .nan
+    witness: {op: GroupNormalization, attrs: {num_groups: 1}, inputs: {X: {shape: [1, 2], values: [1000, 1001.1]},
+       scale: {values: [1, 1]}, bias: {values: [1, 1]}}, dtypes: [float32], backward: false}
+    gives: [0.1019, 1.898]
 
   - reason: In training mode, BatchNormalization writes running statistics that are not outputs of the graph over its
       inputs.

@@ -49,7 +49,8 @@ known:
 
   - reason: The optimiser drops a Relu before QuantizeLinear by the zero point alone, which is wrong for a negative
       scale.
-    example: int8 Relu + QuantizeLinear, on a = [-1], b = -1, c = -128, gives -127 in t2; the right value is -128.
+    example: int8 Relu+QuantizeLinear, on x = [-120], scale = -1, zero = -128, gives -8 in y; the right value is
+      -128.
     kind: fault
     versions: ["1.19.2"]
     backend: "onnxruntime-training:optimize=all"
@@ -60,16 +61,10 @@ known:
     symptom: wrong
     max_error: 150.0
     max_share: 0.68
-    witness:
-      dtypes: [int8]
-      inputs:
-        a: {dtype: float32, values: [-1.0]}
-        b: {shape: [], dtype: float32, values: [-1.0]}
-        c: {shape: [], values: [-128], const: true}
-      graph:
-        - {op: Relu, in: [a], out: [t1]}
-        - {op: QuantizeLinear, in: [t1, b, c], out: [t2]}
-    gives: -127.0
+    witness: {dtypes: [int8], inputs: {x: {dtype: float32, values: [-120]}, scale: {shape: [], dtype: float32,
+       values: [-1]}, zero: {shape: [], values: [-128], const: true}}, graph: [{op: Relu, in: [x], out: [t]}, {op:
+       QuantizeLinear, in: [t, scale, zero], out: [y]}]}
+    gives: -8.0
 
   - reason: When the optimiser folds a Transpose into MatMul, the transposition is lost if the other operand is a
       vector.

@@ -2,7 +2,8 @@ format: 1
 known:
   - reason: With `noop_with_empty_axes` and no axes, the reductions reduce everything, raise, or copy their input
       without its square, logarithm or absolute value.
-    example: float32 ReduceMax with noop_with_empty_axes 1, on data = [1, 1], raises an error.
+    example: float32 ReduceSumSquare with noop_with_empty_axes 1, on data = [-2], axes of shape [0], gives -2 in
+      reduced; the right value is 4.
     kind: fault
     versions: ["1.19.2"]
     checks:
@@ -19,13 +20,9 @@ known:
       - {op: ReduceLogSum, case: empty_axes, dtype: float32, direction: forward, symptom: wrong, max_error: 4.2}
       - {op: ReduceSumSquare, case: empty_axes, dtype: float32, direction: forward, symptom: wrong,
          max_error: 3.3}
-    witness:
-      op: ReduceMax
-      attrs: {noop_with_empty_axes: 1}
-      dtypes: [float32]
-      inputs:
-        data: {shape: [2], values: [1.0]}
-      backward: false
+    witness: {op: ReduceSumSquare, opset: 18, attrs: {noop_with_empty_axes: 1}, inputs: {data: {values: [-2]}, axes:
+       {shape: [0], values: []}}, dtypes: [float32], backward: false}
+    gives: -2.0
 
   - reason: The gradients of ReduceL2 and ReduceLogSumExp make an invalid Unsqueeze without `keepdims`, if the axes are
       absent or an attribute.

@@ -119,8 +119,8 @@ known:
     gives: [1.25, 0.75]
 
   - reason: GridSample reads the wrong pixel for a point too far out for its index.
-    example: float32 GridSample with padding_mode border, on X = [1] of shape [1, 1, 1, 1], grid = [1e+10, 1e+10] of
-      shape [1, 1, 1, 2], gives 0 in Y; the right value is 1.
+    example: float32 GridSample+Add with padding_mode border, on X = [1, 2, 3, 4] of shape [1, 1, 2, 2], grid =
+      [1e+10, 1e+10] of shape [1, 1, 1, 2], one = [1], gives 1 in y; the right value is 5.
     kind: fault
     versions: ["1.19.2"]
     op: GridSample
@@ -129,12 +129,7 @@ known:
     direction: forward
     symptom: wrong
     max_error: 12.0
-    witness:
-      op: GridSample
-      attrs: {padding_mode: border}
-      dtypes: [float32]
-      inputs:
-        X: {shape: [1, 1, 1, 1], values: [1.0]}
-        grid: {shape: [1, 1, 1, 2], values: [10000000000.0]}
-      backward: false
-    gives: 0.0
+    witness: {opset: 20, inputs: {X: {shape: [1, 1, 2, 2], values: [1, 2, 3, 4]}, grid: {shape: [1, 1, 1, 2],
+       values: [1.0e+10]}, one: {values: [1]}}, graph: [{op: GridSample, in: [X, grid], out: [t], attrs:
+       {padding_mode: border}}, {op: Add, in: [t, one], out: [y]}], dtypes: [float32], backward: false}
+    gives: 1.0

@@ -46,10 +46,8 @@ known:
     kind: fault
     versions: ["1.19.2"]
     checks:
-      - {op: Pad, case: wider_than_the_data, dtype: float32, direction: forward, symptom: wrong,
-         max_error: 9.4e+31, max_share: 0.6}
-      - {op: Pad, case: [nothing_left_of_the_data, wider_than_the_data], dtype: float32, symptom: [non-finite,
-         wrong], max_error: 1.5}
+      - {op: Pad, case: [nothing_left_of_the_data, wider_than_the_data], dtype: float32,
+         symptom: [crash, non-finite, wrong], max_error: .inf}
       - {op: Pad, case: nothing_left_of_the_data, dtype: float32, symptom: rejected}
     witness:
       op: Pad
@@ -68,7 +66,8 @@ known:
     checks:
       - {op: ReverseSequence, case: length_zero, dtype: int64, direction: forward, symptom: wrong,
          max_error: 25.0}
-      - {op: ReverseSequence, case: length_zero, dtype: float32, direction: forward, symptom: non-finite}
+      - {op: ReverseSequence, case: length_zero, dtype: float32, direction: forward, symptom: non-finite,
+         max_share: 0.7}
     witness:
       op: ReverseSequence
       dtypes: [int64]

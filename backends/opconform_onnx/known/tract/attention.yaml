@@ -1,8 +1,8 @@
 format: 1
 known:
   - reason: Attention aligns its causal mask with the first key though there is a past, and ignores the window.
-    example: float32 Attention with is_causal 1, on Q = [1] of shape [1, 1, 1, 1], K = [1] of shape [1, 1, 1, 1], V = [1]
-      of shape [1, 1, 1, 1], past_key = [1] of shape [1, 1, 1, 1], gives 0 in Y; the right value is 0.5.
+    example: float32 Attention with is_causal 1, on Q = [1] of shape [1, 1, 1, 1], K = [1] of shape [1, 1, 1, 1], V
+      = [1] of shape [1, 1, 1, 1], past_key = [1] of shape [1, 1, 1, 1], gives 3 in Y; the right value is 2.
     kind: fault
     ordinary: true
     versions: ["0.23.9"]
@@ -12,18 +12,10 @@ known:
     direction: forward
     symptom: wrong
     max_error: 26.0
-    witness:
-      op: Attention
-      attrs: {is_causal: 1}
-      dtypes: [float32]
-      inputs:
-        Q: {shape: [1, 1, 1, 1], values: [1.0]}
-        K: {shape: [1, 1, 1, 1], values: [1.0]}
-        V: {shape: [1, 1, 1, 1], values: [1.0]}
-        past_key: {shape: [1, 1, 1, 1], values: [1.0]}
-        past_value: {shape: [1, 1, 1, 1], values: [0.0]}
-      backward: false
-    gives: 0.0
+    witness: {op: Attention, attrs: {is_causal: 1}, inputs: {Q: {shape: [1, 1, 1, 1], values: [1]}, K: {shape: [1,
+       1, 1, 1], values: [1]}, V: {shape: [1, 1, 1, 1], values: [1]}, past_key: {shape: [1, 1, 1, 1], values: [1]},
+       past_value: {shape: [1, 1, 1, 1], values: [3]}}, dtypes: [float32], backward: false}
+    gives: 3.0
 
   - reason: Attention wants a mask's last two axes in full.
     example: float32 Attention, on Q = [1, 1] of shape [1, 1, 2, 1], K = [1] of shape [1, 1, 1, 1], V = [1] of shape [1,

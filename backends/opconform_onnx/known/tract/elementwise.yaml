@@ -1,21 +1,16 @@
 format: 1
 known:
   - reason: Mod of floats by a divisor that is all one power of two gives 0.
-    example: float32 Mod, on A = [1], B = [2, 2], gives 0 in C; the right value is 1.
+    example: float32 Mod+Add with fmod 1, on a = [1], b = [2, 2], gives 2 in y; the right value is 3.
     kind: fault
     versions: ["0.23.9"]
     op: Mod
     dtype: [float16, float32]
     symptom: [wrong, imprecise]
     max_error: 5.4
-    witness:
-      op: Mod
-      dtypes: [float32]
-      inputs:
-        A: {values: [1.0]}
-        B: {shape: [2], values: [2.0]}
-      backward: false
-    gives: 0.0
+    witness: {inputs: {a: {values: [1]}, b: {values: [2, 2]}}, graph: [{op: Mod, in: [a, b], out: [t], attrs: {fmod:
+       1}}, {op: Add, in: [t, b], out: [y]}], dtypes: [float32], backward: false}
+    gives: 2.0
 
   - reason: Integer Div and Mod panic on a divisor of 0.
     example: int64 Div, on A = [7], B = [0], kills the process.

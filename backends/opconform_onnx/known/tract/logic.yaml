@@ -1,8 +1,7 @@
 format: 1
 known:
   - reason: BitShift leaves a negative count, or one past the type's width, to the processor, which wraps it around.
-    example: int64 BitShift with direction LEFT, on X = [1], Y = [-1], gives -9223372036854775808 in Z; the right value
-      is 0.
+    example: int32 BitShift with direction LEFT, on X = [1], Y = [33], gives 2 in Z; the right value is 0.
     kind: fault
     versions: ["0.23.9"]
     op: BitShift
@@ -10,15 +9,9 @@ known:
     direction: forward
     symptom: wrong
     max_error: 1.4e+19
-    witness:
-      op: BitShift
-      attrs: {direction: LEFT}
-      opset: 28
-      dtypes: [int64]
-      inputs:
-        X: {values: [1]}
-        Y: {values: [-1]}
-    gives: -9.2234e+18
+    witness: {op: BitShift, opset: 28, attrs: {direction: LEFT}, dtypes: [int32], inputs: {X: {values: [1]}, Y:
+       {values: [33]}}}
+    gives: 2.0
 
   - reason: IsInf and IsNaN have no kernel for float64, which shows only when the model runs.
     example: float64 IsInf, on X = [1], raises an error.

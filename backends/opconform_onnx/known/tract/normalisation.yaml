@@ -2,8 +2,8 @@ format: 1
 known:
   - reason: MeanVarianceNormalization computes the variance as E[x²] - E[x]² in the input's type, and leaves out
       epsilon.
-    example: float16 MeanVarianceNormalization with axes [1], on X = [1, -2156, 1513] of shape [1, 3], gives -0 in Y; the
-      right value is -1.29.
+    example: float32 MeanVarianceNormalization with axes [1], on X = [1000, 1000.5, 1001.25] of shape [1, 3], gives
+      1.54 in Y; the right value is 1.298.
     kind: fault
     ordinary: true
     versions: ["0.23.9"]
@@ -12,14 +12,9 @@ known:
          max_error: 1.5}
       - {op: MeanVarianceNormalization, case: [large_mean, large_mean_in_16_bits, with_epsilon], dtype: [float16,
          float32, float64], symptom: [non-finite, wrong], max_error: 1.3}
-    witness:
-      op: MeanVarianceNormalization
-      attrs: {axes: [1]}
-      dtypes: [float16]
-      inputs:
-        X: {shape: [1, 3], values: [1.0, -2156.0, 1513.0]}
-      backward: false
-    gives: [-0.0, 0.0]
+    witness: {op: MeanVarianceNormalization, attrs: {axes: [1]}, inputs: {X: {shape: [1, 3], values: [1000, 1000.5,
+       1001.25]}}, dtypes: [float32], backward: false}
+    gives: [1.54, -1.347, -0.1925]
 
   - reason: The normalisations keep their statistics in float32, though the input or `stash_type` is float64.
     example: float32 GroupNormalization with num_groups 2, stash_type 11, on X = [100000, 99999.6, 100000, 99999.6] of

@@ -2,8 +2,8 @@ format: 1
 known:
   - reason: GridSample handles a point outside the image wrongly, above all in cubic mode, which moves the point and not
       its taps.
-    example: float32 GridSample with mode cubic, padding_mode border, on X = [1, 0] of shape [1, 1, 2, 1], grid = [1.1,
-      1.1] of shape [1, 1, 1, 2], gives 0 in Y; the right value is -0.072.
+    example: float32 GridSample with mode cubic, padding_mode border, on X = [5, 1] of shape [1, 1, 2, 1], grid =
+      [1.1, 1.1] of shape [1, 1, 1, 2], gives 1 in Y; the right value is 0.712.
     kind: fault
     versions: ["0.23.9"]
     op: GridSample
@@ -11,15 +11,9 @@ known:
     dtype: [float16, float32, float64]
     symptom: [wrong, imprecise]
     max_error: 13.0
-    witness:
-      op: GridSample
-      attrs: {mode: cubic, padding_mode: border}
-      dtypes: [float32]
-      inputs:
-        X: {shape: [1, 1, 2, 1], values: [1.0, 0.0]}
-        grid: {shape: [1, 1, 1, 2], values: [1.1]}
-      backward: false
-    gives: 0.0
+    witness: {op: GridSample, attrs: {mode: cubic, padding_mode: border}, inputs: {X: {shape: [1, 1, 2, 1], values:
+       [5, 1]}, grid: {shape: [1, 1, 1, 2], values: [1.1]}}, dtypes: [float32], backward: false}
+    gives: 1.0
 
   - reason: Resize places its samples wrongly in some coordinate and rounding modes, above all where a scale gives a
       fractional size.
