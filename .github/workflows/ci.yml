@@ -42,6 +42,9 @@ jobs:
           - paddle
           - mindspore
           - openvino
+          - tract
+          - opencv
+          - onnx-rewriter
           - onnxruntime-training
           - onnx-backend
           - onnx-reference

@@ -32,7 +32,7 @@ def fitted(array: Array, layout: str | None) -> Array:
 
 
 def strided_copy(array: Array) -> Array:
-    """With the same strides, which must not be negative, unless its elements share memory or lie far apart."""
+    """With the same strides, none negative, unless its elements share memory or lie far apart."""
     span = sum((size - 1) * stride for size, stride in zip(array.shape, array.strides)) // array.itemsize + 1
     if span > FAR or 0 in array.strides:
         return array.copy()
