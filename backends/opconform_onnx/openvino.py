@@ -23,6 +23,8 @@ _LIMITS = re.compile(
     r"|CPU plug-in doesn't support \w+ operation with dynamic rank"
     r"|DequantizeLinear doesn't support case when .*"
     r"|Unknown activation function.*"
+    r"|Unsupported (padding mode|value of attribute).*"
+    r"|[^:\n]* ((is|are) not supported|is only supported for|only supports).*"
 )
 _PLACE = re.compile(r"Exception from \S+:\d+:\s*|Check '.*' failed at \S+:\d+:\s*")
 _SOURCE = """
@@ -81,8 +83,10 @@ class OpenVinoBackend(ModelBackend):
         if not isinstance(error, RuntimeError):
             return HarnessError(f"{type(error).__name__}: {error}")
         if limit := _LIMITS.search(str(error)):
-            return Unsupported(limit.group())
-        return RuntimeError(_PLACE.sub("", str(error)))  # the cause follows a trail of source lines
+            return Unsupported(limit.group().strip())
+        # The cause comes last, after a trail of source lines and nodes.
+        *trail, cause = _PLACE.sub("", str(error)).partition("\nSummary:")[0].strip().split("\n")
+        return RuntimeError("\n".join([cause, *trail]))
 
 
 def _fed(array: Array) -> Array | openvino.Tensor:

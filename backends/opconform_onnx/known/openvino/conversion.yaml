@@ -6,11 +6,13 @@ known:
     kind: fault
     ordinary: true
     versions: ["2026.5.1"]
-    dtype: [float16, bfloat16]
-    symptom: rejected
     checks:
-      - {op: Celu, case: [tails, attributes]}
-      - {op: AffineGrid, case: volumes}
+      - {op: Celu, case: [tails, attributes], dtype: [float16, bfloat16], symptom: rejected}
+      - {op: AffineGrid, case: volumes, dtype: [float16, bfloat16], symptom: rejected}
+      - {op: AffineGrid, case: [images, long_sums], dtype: [bfloat16, float16], symptom: rejected}
+      - {op: Celu, dtype: [bfloat16, float16], symptom: rejected}
+      - {op: SoftmaxCrossEntropyLoss, case: cross_entropy_in_two_steps, dtype: float16, direction: backward,
+         symptom: rejected}
     witness:
       op: AffineGrid
       dtypes: [float16]
@@ -41,9 +43,11 @@ known:
     kind: fault
     ordinary: true
     versions: ["2026.5.1"]
-    op: GatherElements
-    case: indices_smaller_than_data
-    symptom: rejected
+    checks:
+      - {op: GatherElements, case: indices_smaller_than_data, symptom: rejected}
+      - {op: GatherElements, case: empty, dtype: [float32, int64], symptom: rejected}
+      - {op: ScatterElements, case: updates_smaller_than_data, dtype: float32, direction: backward, symptom:
+         rejected}
     witness:
       op: GatherElements
       attrs: {axis: 1}
@@ -55,10 +59,10 @@ known:
     example: "float32 with fmod=0 gives \"`fmod` attribute must be set to 1\"."
     kind: fault
     versions: ["2026.5.1"]
-    op: Mod
-    case: [signs, huge_quotient]
-    params: {fmod: 0}
-    symptom: rejected
+    checks:
+      - {op: Mod, case: [signs, huge_quotient], params: {fmod: 0}, symptom: rejected}
+      - {op: Mod, case: special_operands, dtype: [bfloat16, float16, float32], direction: forward, symptom:
+         rejected}
     witness: {op: Mod, dtypes: [float32], inputs: {A: {values: [1]}, B: {values: [1]}}, backward: false}
 
   - reason: QLinearConv applies the filters' scales along axis 1 of w, where ONNX has one for each filter, on axis 0.
@@ -66,10 +70,9 @@ known:
     kind: fault
     ordinary: true
     versions: ["2026.5.1"]
-    op: QLinearConv
-    case: constant_filters
-    symptom: [rejected, wrong]
-    max_error: 2.5
+    checks:
+      - {op: QLinearConv, case: constant_filters, symptom: [rejected, wrong], max_error: 2.5}
+      - {op: QLinearConv, case: zero_point_per_filter, direction: forward, symptom: wrong, max_error: 1.2}
     witness:
       op: QLinearConv
       dtypes: [int8]
@@ -110,10 +113,9 @@ known:
     example: "a of shape [17] gives \"axis 1 out of tensor range\"."
     kind: fault
     versions: ["2026.5.1"]
-    op: QLinearMatMul
-    case: batches
-    params: {a: [[17]]}
-    symptom: rejected
+    checks:
+      - {op: QLinearMatMul, case: batches, params: {a: [[17]]}, symptom: rejected}
+      - {op: QLinearMatMul, case: vector, direction: forward, symptom: rejected}
     witness:
       op: QLinearMatMul
       dtypes: [int8]

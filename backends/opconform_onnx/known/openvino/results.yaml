@@ -8,10 +8,14 @@ known:
     ordinary: true
     versions: ["2026.5.1"]
     depends_on_processor: true
-    case: "*"
-    dtype: bfloat16
-    symptom: imprecise
-    max_error: 0.032
+    checks:
+      - {case: "*", dtype: bfloat16, symptom: imprecise, max_error: 0.032}
+      - {op: Cast, case: [between_floats, edge_values_between_floats, integers_to_floats], dtype: [float16, float32,
+         int16, uint16], direction: forward, symptom: imprecise, max_error: 0.031}
+      - {op: CastLike, case: between_floats, dtype: [float16, float32], direction: forward, symptom: imprecise,
+         max_error: 0.031}
+      - {op: DequantizeLinear, case: per_tensor, dtype: [int16, int8, uint16, uint8], direction: forward, symptom:
+         imprecise, max_error: 0.031}
     witness:
       op: Cast
       attrs: {to: bfloat16}
@@ -23,9 +27,8 @@ known:
   - reason: >-
       A ConvTranspose that shares a constant weight with a Conv reads it in the Conv's layout, if it has as many
       inputs as outputs. With a weight of its own it is right.
-    example: >-
-      With x = [1, 0] and 1x1 weights [[1, 2], [3, 4]] for both, ConvTranspose gives the Conv's [1, 3];
-      the right value is [1, 2].
+    example: float32 Conv, on X = [1, 1] of shape [1, 2, 1, 1], W = [1, 2, 3, 4] of shape [2, 2, 1, 1], gives 3 in
+      grad(X); the right value is 4.
     kind: fault
     versions: ["2026.5.1"]
     depends_on_processor: true
@@ -34,21 +37,22 @@ known:
     direction: backward
     symptom: wrong
     max_error: 17
-    witness:
-      op: Conv
-      dtypes: [float32]
-      inputs: {X: {shape: [1, 2, 1, 1], values: [1]}, W: {shape: [2, 2, 1, 1], values: [1, 0], const: true}}
-      backward: {upstream: {values: [1]}}
+    witness: {op: Conv, dtypes: [float32], inputs: {X: {shape: [1, 2, 1, 1], values: [1]}, W: {shape: [2, 2, 1, 1],
+       values: [1, 2, 3, 4], const: true}}, backward: {upstream: {values: [1]}}}
+    gives: [3.0, 7.0]
 
   - reason: Expand to a constant shape does nothing where it should turn an axis of 1 into an empty one.
     example: "Shape [1, 3] expanded to the constant [0, 3] stays [1, 3]."
     kind: fault
     versions: ["2026.5.1"]
-    op: BiasAddGrad
-    case: degenerate_shapes
-    params: {dy: [[0, 3]]}
-    direction: backward
-    symptom: shape
+    checks:
+      - {op: BiasAddGrad, case: degenerate_shapes, params: {dy: [[0, 3]]}, direction: backward, symptom: shape}
+      - {op: Expand, case: empty, dtype: float32, direction: forward, symptom: shape}
+      - {op: Abs+Expand+Neg, case: expand_one_to, direction: forward, symptom: shape}
+      - {op: Expand+Neg, case: second_input_that_may_do_nothing, direction: forward, symptom: shape}
+      - {op: [Compress, Pad], case: empty, dtype: float32, direction: backward, symptom: shape}
+      - {op: [ReduceLogSum, ReduceMean, ReduceSum], case: nothing_to_reduce, dtype: float32, direction: backward,
+         symptom: shape}
     witness:
       op: Expand
       dtypes: [float32]
@@ -59,23 +63,25 @@ known:
     example: "Compress of [1, 2] with the condition [] crashes; the right value is []."
     kind: fault
     versions: ["2026.5.1"]
-    symptom: crash
     checks:
-      - {op: Compress, case: all_or_none, params: {condition: [[]]}}
-      - {op: BiasAddGrad, case: degenerate_shapes, params: {dy: [[2, 0, 3]]}, direction: backward}
+      - {op: Compress, case: all_or_none, params: {condition: [[]]}, symptom: crash}
+      - {op: BiasAddGrad, case: degenerate_shapes, params: {dy: [[2, 0, 3]]}, direction: backward, symptom: crash}
+      - {op: Gather, case: empty, dtype: [float32, int64], symptom: crash}
+      - {op: Expand, case: empty, dtype: float32, symptom: crash}
+      - {op: GlobalAveragePool, case: edges, dtype: float32, direction: backward, symptom: crash}
+      - {op: [ReduceLogSum, ReduceMean, ReduceSum], case: empty_result, dtype: float32, direction: backward,
+         symptom: crash}
     witness: {op: Compress, dtypes: [float32], inputs: {input: {values: [1, 2]}, condition: [0]}, backward: false}
 
   - reason: BitShift to the right keeps only 24 bits, as float32 does.
     example: "int32 16777217 shifted by 0 gives 16777216."
     kind: fault
     versions: ["2026.5.1"]
-    op: BitShift
-    case: every_count
-    params: {direction: RIGHT}
-    dtype: int32
-    symptom: [wrong, imprecise]
-    max_error: 0.4
-    max_share: 0.89
+    checks:
+      - {op: BitShift, case: every_count, params: {direction: RIGHT}, dtype: int32, symptom: [wrong, imprecise],
+         max_error: 0.4, max_share: 0.89}
+      - {op: BitShift, case: both_directions, dtype: int32, direction: forward, symptom: imprecise, max_error:
+         2.2e-07}
     witness:
       op: BitShift
       attrs: {direction: RIGHT}
@@ -121,7 +127,7 @@ known:
     gives: 0
 
   - reason: Mod of floats is inexact, as a - trunc(a / b) * b would be in float32.
-    example: "float32 1e8 mod 3 gives 0; the right value is 1."
+    example: float32 Mod with fmod 1, on A = [100000000, 7], B = [3, 4], gives 0 in C; the right value is 1.
     kind: fault
     versions: ["2026.5.1"]
     depends_on_processor: true
@@ -131,24 +137,18 @@ known:
     checks:
       - {case: signs, dtype: float32, symptom: imprecise, max_error: 4.3e-6}
       - {case: huge_quotient, dtype: [float16, float32], symptom: [non-finite, wrong, imprecise], max_error: 1.5}
-    witness:
-      op: Mod
-      attrs: {fmod: 1}
-      dtypes: [float32]
-      inputs: {A: {values: [100000000]}, B: {values: [3]}}
-      backward: false
+    witness: {op: Mod, attrs: {fmod: 1}, dtypes: [float32], inputs: {A: {values: [100000000, 7]}, B: {values: [3,
+       4]}}, backward: false}
+    gives: 0.0
 
   - reason: LpPool scales a window that ceil_mode leaves partly outside as if it were full.
     example: "[1, 1, 1] with kernel 2, stride 2, ceil_mode=1 and p=1 gives [2, 2]; the right value is [2, 1]."
     kind: fault
     ordinary: true
     versions: ["2026.5.1"]
-    op: LpPool
-    case: all_attributes
-    params: {p: 4}
-    symptom: wrong
-    max_error: 4.4
-    max_share: 0.55
+    checks:
+      - {op: LpPool, case: all_attributes, params: {p: 4}, symptom: wrong, max_error: 4.4, max_share: 0.55}
+      - {op: LpPool, case: ceil_mode, dtype: float32, symptom: wrong, max_error: 1.1, max_share: 0.8}
     witness:
       op: LpPool
       attrs: {kernel_shape: [2], strides: [2], ceil_mode: 1}
@@ -200,9 +200,9 @@ known:
     example: "x of shape [1, 1] with a scale of shape [2] gives shape [1, 1]; the right shape is [1, 2]."
     kind: fault
     versions: ["2026.5.1"]
-    case: rms_norm_with_a_wider_scale
-    params: {x: [[1, 1]]}
-    symptom: shape
+    checks:
+      - {case: rms_norm_with_a_wider_scale, params: {x: [[1, 1]]}, symptom: shape}
+      - {op: Pow+ReduceMean+Add+Sqrt+Div+Mul, case: rms_norm_with_a_wider_scale, direction: forward, symptom: shape}
     witness:
       opset: 17
       dtypes: [float32]
@@ -236,10 +236,9 @@ known:
     kind: fault
     ordinary: true
     versions: ["2026.5.1"]
-    op: LRN
-    case: windows
-    symptom: [wrong, imprecise]
-    max_error: 0.38
+    checks:
+      - {op: LRN, case: windows, symptom: [wrong, imprecise], max_error: 0.38}
+      - {op: LRN, case: windows, direction: forward, symptom: wrong, max_error: 1.7}
     witness:
       op: LRN
       attrs: {size: 1, bias: 1.5}

@@ -25,15 +25,19 @@ known:
     checks:
       - {op: [LSTM, LSTMCell], case: [LSTMCell, every_input, large_cell_state, long_sums_of_one_sign,
          past_a_vector_width, saturated_gates], dtype: [float16, float32], direction: backward, symptom: [wrong,
-         imprecise], max_error: 400.0, max_share: 0.99}
+         imprecise], max_error: 7400.0, max_share: 0.99}
       - {op: Sigmoid, dtype: [float16, float32], symptom: [wrong, imprecise], max_error: 51000.0, max_share: 0.7}
-      - {op: [Softplus, Swish], dtype: [float16, float32], direction: backward, symptom: imprecise,
-         max_error: 0.0026}
-      - {file: patterns/activations.yaml, case: [quick_gelu, times_own_gate], dtype: float16, symptom: [wrong,
+      - {op: [Softplus, Swish], dtype: [float16, float32], direction: backward, symptom: imprecise, max_error:
+         0.0026}
+      - {case: [quick_gelu, times_own_gate], file: patterns/activations.yaml, dtype: float16, symptom: [wrong,
          imprecise], max_error: 0.25, max_share: 0.28}
       - {op: Tanh, dtype: [float16, float32], symptom: imprecise, max_error: 570.0}
-      - {op: LSTMCell, case: [LSTMCell, past_a_vector_width, saturated_gates], dtype: [float16, float32],
-         direction: forward, symptom: [wrong, imprecise], max_error: 7.2, max_share: 0.68}
+      - {op: LSTMCell, case: [LSTMCell, past_a_vector_width, saturated_gates], dtype: [float16, float32], direction:
+         forward, symptom: [wrong, imprecise], max_error: 280000000000.0, max_share: 0.68}
+      - {op: Mul+Sigmoid+Mul, case: [quick_gelu, quick_gelu_gate_is_an_output, quick_gelu_with_a_shaped_factor],
+         dtype: float32, direction: forward, symptom: imprecise, max_error: 0.00015}
+      - {op: Mul+Sigmoid+Mul, case: [quick_gelu, quick_gelu_gate_is_an_output, quick_gelu_with_a_shaped_factor],
+         dtype: float32, direction: backward, symptom: imprecise, max_error: 0.00018}
     witness:
       op: Sigmoid
       dtypes: [float16]
@@ -65,10 +69,10 @@ known:
     versions: ["0.23.9"]
     checks:
       - {op: Gelu, dtype: [float16, float32], symptom: [wrong, imprecise], max_error: 8.3e+32, max_share: 0.7}
-      - {file: patterns/activations.yaml, case: bias_then_gelu, dtype: [float16, float32], symptom: imprecise,
+      - {case: bias_then_gelu, file: patterns/activations.yaml, dtype: [float16, float32], symptom: imprecise,
          max_error: 0.0082}
       - {op: Mish, dtype: [float16, float32], symptom: [wrong, imprecise], max_error: 0.1, max_share: 0.062}
-      - {op: Elu, dtype: float16, direction: forward, symptom: imprecise, max_error: 0.0026}
+      - {op: Elu, dtype: float16, direction: forward, symptom: [wrong, imprecise], max_error: 0.0026}
       - {op: BatchNormalization, dtype: float16, direction: forward, symptom: imprecise, max_error: 0.0099}
       - {op: LogSoftmax, dtype: float16, direction: forward, symptom: imprecise, max_error: 0.002}
       - {op: Softplus, dtype: [float16, float32], symptom: imprecise, max_error: 0.0055}

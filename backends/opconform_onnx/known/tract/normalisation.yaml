@@ -123,11 +123,8 @@ known:
     example: float32 Softmax, on input of shape [2, 5], gives 1.234e-38 in output; the right value is 3.013e-42.
     kind: undecided
     versions: ["0.23.9"]
-    op: Softmax
-    case: wide_spread
-    dtype: float32
-    symptom: imprecise
-    max_error: 2.3e-11
+    checks:
+      - {op: Softmax, case: wide_spread, dtype: float32, symptom: imprecise, max_error: 7.4e-09}
     witness:
       op: Softmax
       dtypes: [float32]

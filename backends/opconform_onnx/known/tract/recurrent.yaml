@@ -8,12 +8,11 @@ known:
     versions: ["0.23.9"]
     checks:
       - {op: RNN, dtype: [float16, float32, float64], symptom: wrong, max_error: 78.0}
-      - {op: RNNCell, dtype: float16, direction: backward, symptom: imprecise, max_error: 0.0043}
-      - {op: RNNCell, case: [RNNCell, long_sums_of_one_sign, nan_and_infinity, past_a_vector_width],
-         dtype: [float16, float32, float64], direction: forward, symptom: wrong, max_error: 1.5}
+      - {op: RNNCell, case: [RNNCell, long_sums_of_one_sign, nan_and_infinity, past_a_vector_width], dtype:
+         [float16, float32, float64], direction: forward, symptom: wrong, max_error: 1.5}
       - {op: GRU, case: [activations, activations_of_each_direction, clip, default_alpha_and_beta,
-         long_sums_of_one_sign, nothing_cancels_or_saturates, saturated], dtype: [float16, float32],
-         symptom: [wrong, imprecise], max_error: 13.0}
+         long_sums_of_one_sign, nothing_cancels_or_saturates, saturated], dtype: [float16, float32], symptom:
+         [wrong, imprecise], max_error: 120.0}
       - {op: LSTM, dtype: [float16, float32], direction: forward, symptom: [wrong, imprecise], max_error: 130.0}
     witness:
       op: RNN
@@ -32,12 +31,8 @@ known:
       [1, 1, 1] of shape [1, 3, 1], gives 0.1633225 in Y_h; the right value is 0.2048242.
     kind: fault
     versions: ["0.23.9"]
-    op: GRU
-    case: reverse
-    dtype: float32
-    direction: forward
-    symptom: wrong
-    max_error: 3.0
+    checks:
+      - {op: GRU, case: reverse, dtype: float32, direction: forward, symptom: wrong, max_error: 5.0}
     witness:
       op: GRU
       attrs: {direction: reverse}

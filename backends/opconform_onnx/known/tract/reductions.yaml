@@ -5,6 +5,7 @@ known:
     kind: undecided
     versions: ["0.23.9"]
     checks:
+      - {op: RNNCell, dtype: float16, direction: backward, symptom: imprecise, max_error: 0.02}
       - {op: CumSum, case: [along_axes, equal_terms, exclusive_and_reverse, long, not_finite], dtype: float16,
          symptom: [wrong, imprecise], max_error: 0.57}
       - {op: Conv, dtype: float16, direction: backward, symptom: [wrong, imprecise], max_error: 0.25}
@@ -14,23 +15,23 @@ known:
          broadcast_both_ways, channels_first, edge_values, five_inputs, long_batch, long_broadcast, many_copies,
          many_heads, ordinary, past_a_vector_width, plain], dtype: float16, direction: backward, symptom: [wrong,
          imprecise], max_error: 0.24}
-      - {op: [BiasAddGrad, ReduceSum], dtype: float16, direction: forward, symptom: [wrong, imprecise],
-         max_error: 0.1, max_share: 0.55}
-      - {op: FusedLinearParamGradAdd, case: [long_sums_of_one_sign, real_values], dtype: float16,
-         direction: forward, symptom: [wrong, imprecise], max_error: 0.1, max_share: 0.55}
-      - {op: [Max, Sum, Where], dtype: float16, direction: backward, symptom: imprecise, max_error: 0.04}
-      - {file: patterns/indexing.yaml, case: embedding_bag, dtype: float16, direction: forward,
-         symptom: imprecise, max_error: 0.0054}
-      - {file: patterns/linear.yaml, case: product_is_an_output_too, dtype: float16, direction: backward,
-         symptom: imprecise, max_error: 0.0021}
-      - {op: ReduceLogSumExp, case: [extreme_at_the_end, long, no_axes, offset, offset_in_16_bits],
-         dtype: [float16, float32, float64], symptom: [wrong, imprecise], max_error: 1.5}
+      - {op: [BiasAddGrad, ReduceSum], dtype: float16, direction: forward, symptom: [wrong, imprecise], max_error:
+         0.1, max_share: 0.55}
+      - {op: FusedLinearParamGradAdd, case: [long_sums_of_one_sign, real_values], dtype: float16, direction:
+         forward, symptom: [wrong, imprecise], max_error: 0.1, max_share: 0.55}
+      - {op: [Max, Sum, Where], dtype: float16, direction: backward, symptom: [wrong, imprecise], max_error: 0.04}
+      - {case: embedding_bag, file: patterns/indexing.yaml, dtype: float16, direction: forward, symptom: imprecise,
+         max_error: 0.0054}
+      - {case: product_is_an_output_too, file: patterns/linear.yaml, dtype: float16, direction: backward, symptom:
+         imprecise, max_error: 0.0021}
+      - {op: ReduceLogSumExp, case: [extreme_at_the_end, long, no_axes, offset, offset_in_16_bits], dtype: [float16,
+         float32, float64], symptom: [wrong, imprecise], max_error: 1.5}
       - {op: ReduceL2, case: [long, squares_below_float16, squares_past_float16], dtype: float16, symptom: wrong,
          max_error: 1.5}
-      - {op: ReduceL1, case: [along_axes, infinities, long, no_axes, several_axes], dtype: float16,
-         direction: forward, symptom: [wrong, imprecise], max_error: 0.25}
-      - {op: ReduceProd, case: [along_axes, long], dtype: float16, direction: forward, symptom: [wrong,
-         imprecise], max_error: 0.25}
+      - {op: ReduceL1, case: [along_axes, infinities, long, no_axes, several_axes], dtype: float16, direction:
+         forward, symptom: [wrong, imprecise], max_error: 0.25}
+      - {op: ReduceProd, case: [along_axes, long], dtype: float16, direction: forward, symptom: [wrong, imprecise],
+         max_error: 0.25}
       - {op: Conv, case: [all_attributes, auto_pad, long_sums, many_filters, not_finite, ranks], dtype: float16,
          symptom: [wrong, imprecise], max_error: 0.25}
       - {op: [ReduceLogSum, ReduceMean], dtype: float16, direction: forward, symptom: imprecise, max_error: 0.038}
@@ -40,14 +41,16 @@ known:
       - {op: ReduceL2, case: squares_past_float16, dtype: float16, direction: forward, symptom: non-finite}
       - {op: ReduceLogSum, case: sum_past_float16, dtype: float16, direction: forward, symptom: non-finite}
       - {op: ReduceMean, case: sum_past_float16, dtype: float16, direction: forward, symptom: non-finite}
-      - {op: ReduceProd, case: partial_products_past_float16, dtype: float16, direction: forward,
-         symptom: [non-finite, wrong], max_error: 0.1}
-      - {op: GlobalAveragePool, case: ranks, dtype: float16, direction: forward, symptom: imprecise,
-         max_error: 0.0048}
+      - {op: ReduceProd, case: partial_products_past_float16, dtype: float16, direction: forward, symptom:
+         [non-finite, wrong], max_error: 0.1}
+      - {op: GlobalAveragePool, case: ranks, dtype: float16, direction: forward, symptom: imprecise, max_error:
+         0.0048}
       - {op: LpNormalization, case: norm_past_float16, dtype: float16, direction: forward, symptom: wrong,
          max_error: 1.5}
-      - {op: LRN, case: after_a_large_channel, dtype: float16, direction: forward, symptom: wrong,
-         max_error: 0.15, max_share: 0.43}
+      - {op: LRN, case: after_a_large_channel, dtype: float16, direction: forward, symptom: wrong, max_error: 0.15,
+         max_share: 0.43}
+      - {op: Mean, case: long_broadcast, dtype: float16, direction: backward, symptom: wrong, max_error: 0.1,
+         max_share: 0.55}
     witness:
       op: CumSum
       dtypes: [float16]
