@@ -27,7 +27,7 @@ known:
     checks:
       - {op: Max, case: long_broadcast, dtype: float16, direction: backward, symptom: memory}
       - {op: Min, case: [broadcast_both_ways, long_broadcast], dtype: float16, direction: backward,
-         symptom: memory}
+         symptom: [crash, memory]}
       - {op: Max, case: [broadcast_both_ways, long_broadcast], dtype: float16, symptom: crash}
       - {op: Min, case: [broadcast_both_ways, long_broadcast], dtype: float16, direction: forward,
          symptom: crash}

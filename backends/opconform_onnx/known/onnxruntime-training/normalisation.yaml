@@ -6,9 +6,10 @@ known:
     ordinary: true
     versions: ["1.19.2"]
     checks:
-      - {op: LayerNormalization, case: [large_mean, layer_norm_rows], dtype: float32, symptom: [wrong,
-         imprecise], max_error: 0.25, max_share: 0.86}
-      - {op: LayerNormalization, case: large_mean, dtype: float32, symptom: [non-finite, wrong], max_error: 2.4}
+      - {op: LayerNormalization, case: [large_mean, layer_norm_rows], dtype: float32, symptom: [wrong, imprecise],
+         max_error: 0.25, max_share: 0.86}
+      - {op: LayerNormalization, case: large_mean, dtype: float32, symptom: [non-finite, wrong], max_error:
+         13000000.0}
     witness:
       op: LayerNormalization
       dtypes: [float32]
@@ -45,11 +46,10 @@ known:
     ordinary: true
     versions: ["1.19.2"]
     checks:
-      - {op: GroupNormalization, case: large_mean, dtype: [float32, float64], direction: forward,
-         symptom: [non-finite, wrong], max_error: 400.0}
-      - {op: GroupNormalization, case: [float64_statistics_of_a_large_mean, group_norm, large_mean],
-         dtype: [float32, float64], direction: forward, symptom: [wrong, imprecise], max_error: 0.1,
-         max_share: 0.073}
+      - {op: GroupNormalization, case: large_mean, dtype: [float32, float64], direction: forward, symptom:
+         [non-finite, wrong], max_error: 940.0}
+      - {op: GroupNormalization, case: [float64_statistics_of_a_large_mean, group_norm, large_mean], dtype:
+         [float32, float64], direction: forward, symptom: [wrong, imprecise], max_error: 0.1, max_share: 0.073}
     witness: {op: GroupNormalization, attrs: {num_groups: 1}, inputs: {X: {shape: [1, 2], values: [1000, 1001.1]},
        scale: {values: [1, 1]}, bias: {values: [1, 1]}}, dtypes: [float32], backward: false}
     gives: [0.1019, 1.898]

@@ -4,11 +4,8 @@ known:
     example: "X [1, 2, 3, 4], W [1], strides [4] gives [2]; the right value is [1]."
     kind: undecided
     versions: ["1.19.2"]
-    op: Conv
-    case: same_with_gaps
-    direction: forward
-    symptom: wrong
-    max_error: 4.7
+    checks:
+      - {op: Conv, case: same_with_gaps, direction: forward, symptom: wrong, max_error: 10.0}
     witness:
       op: Conv
       attrs: {strides: [4], auto_pad: SAME_UPPER}

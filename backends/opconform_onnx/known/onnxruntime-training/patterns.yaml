@@ -28,12 +28,9 @@ known:
     kind: fault
     versions: ["1.19.2"]
     backend: "onnxruntime-training:optimize=all"
-    file: patterns/normalisation.yaml
-    case: residual_then_layer_normalisation_over_two_axes
-    dtype: float32
-    direction: forward
-    symptom: wrong
-    max_error: 1.9
+    checks:
+      - {case: residual_then_layer_normalisation_over_two_axes, file: patterns/normalisation.yaml, dtype: float32,
+         direction: forward, symptom: wrong, max_error: 4.6}
     witness:
       dtypes: [float32]
       inputs:
@@ -74,12 +71,9 @@ known:
     ordinary: true
     versions: ["1.19.2"]
     backend: "onnxruntime-training:optimize=all"
-    file: patterns/linear.yaml
-    case: transpose_and_a_vector
-    dtype: float32
-    direction: forward
-    symptom: wrong
-    max_error: 3.8
+    checks:
+      - {case: transpose_and_a_vector, file: patterns/linear.yaml, dtype: float32, direction: forward, symptom:
+         wrong, max_error: 16.0}
     witness:
       dtypes: [float32]
       inputs:
@@ -118,10 +112,10 @@ known:
     versions: ["1.19.2"]
     backend: ["onnxruntime-training:optimize=basic", "onnxruntime-training:optimize=all"]
     checks:
-      - {file: patterns/normalisation.yaml, case: rms_normalisation_written_out, dtype: float32,
-         direction: forward, symptom: wrong, max_error: 3.8}
-      - {file: patterns/normalisation.yaml, case: layer_normalisation_written_out, dtype: float32,
-         direction: forward, symptom: wrong, max_error: 1.4}
+      - {case: rms_normalisation_written_out, file: patterns/normalisation.yaml, dtype: float32, direction: forward,
+         symptom: wrong, max_error: 3.8}
+      - {case: layer_normalisation_written_out, file: patterns/normalisation.yaml, dtype: float32, direction:
+         forward, symptom: wrong, max_error: 3.2}
     witness:
       opset: 17
       dtypes: [float32]

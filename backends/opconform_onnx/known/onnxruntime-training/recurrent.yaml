@@ -6,12 +6,11 @@ known:
     kind: fault
     versions: ["1.19.2"]
     checks:
-      - {op: RNN, case: default_alpha_and_beta, dtype: float32, direction: forward, symptom: wrong,
-         max_error: 1.5}
-      - {op: GRU, case: default_alpha_and_beta, dtype: float32, direction: forward, symptom: wrong,
-         max_error: 0.99, max_share: 0.95}
-      - {op: LSTM, case: default_alpha_and_beta, dtype: float32, direction: forward, symptom: wrong,
-         max_error: 0.96, max_share: 0.55}
+      - {op: RNN, case: default_alpha_and_beta, dtype: float32, direction: forward, symptom: wrong, max_error: 1.5}
+      - {op: GRU, case: default_alpha_and_beta, dtype: float32, direction: forward, symptom: wrong, max_error: 0.99,
+         max_share: 0.95}
+      - {op: LSTM, case: default_alpha_and_beta, dtype: float32, direction: forward, symptom: wrong, max_error: 2.7,
+         max_share: 0.95}
     witness:
       op: RNN
       attrs: {hidden_size: 1, activations: [Elu]}

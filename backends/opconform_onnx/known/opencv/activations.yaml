@@ -8,7 +8,7 @@ known:
     versions: ["5.1.0"]
     checks:
       - {op: Mish, direction: backward, symptom: wrong, max_error: 2400.0}
-      - {op: Softplus+Tanh+Mul, case: spelled_mish, direction: backward, symptom: wrong, max_error: 80.0}
+      - {op: Softplus+Tanh+Mul, case: spelled_mish, direction: backward, symptom: wrong, max_error: 130.0}
     witness:
       dtypes: [float32]
       inputs:

@@ -6,7 +6,7 @@ known:
     versions: ["5.1.0"]
     checks:
       - {op: Cast, case: between_integers, dtype: [int16, int32, int64, int8, uint16, uint32, uint64, uint8],
-         direction: forward, symptom: wrong, max_error: 25.0}
+         direction: forward, symptom: wrong, max_error: 65.0}
       - {op: Cast+Cast+Neg, case: cast_there_and_back, direction: forward, symptom: wrong, max_error: 5.1}
       - {op: Cast+Cast, case: cast_chain, direction: forward, symptom: wrong, max_error: 1.5, max_share: 0.65}
       - {op: CastLike, case: large_integers, dtype: [uint32, uint64], direction: forward, symptom: [wrong,

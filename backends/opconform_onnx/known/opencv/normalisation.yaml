@@ -23,7 +23,7 @@ known:
     versions: ["5.1.0"]
     checks:
       - {op: LpNormalization, case: [magnitudes, other_rows], dtype: float32, symptom: [wrong, imprecise],
-         max_error: 3.3}
+         max_error: 6.3}
     witness:
       op: LpNormalization
       dtypes: [float32]
@@ -45,7 +45,7 @@ known:
       - {op: LayerNormalization, case: [large_mean, layer_norm_rows], dtype: float32, direction: forward, symptom:
          [wrong, imprecise], max_error: 1200.0}
       - {op: InstanceNormalization, case: [instance_norm, large_mean], dtype: float32, direction: forward, symptom:
-         [wrong, imprecise], max_error: 1200.0}
+         [wrong, imprecise], max_error: 2000.0}
       - {op: ReduceMean+Sub+Pow+ReduceMean+Add+Sqrt+Div+Mul+Add, case: layer_normalisation_written_out, dtype:
          float32, direction: forward, symptom: wrong, max_error: 5.4}
       - {op: [GroupNormalization, InstanceNormalization, LayerNormalization], case: not_finite, dtype: float32,

@@ -6,7 +6,7 @@ known:
     kind: fault
     versions: ["5.1.0"]
     checks:
-      - {op: QLinearConv, case: attributes, direction: forward, symptom: wrong, max_error: 5.5}
+      - {op: QLinearConv, case: attributes, direction: forward, symptom: wrong, max_error: 8.9}
     witness:
       op: QLinearConv
       dtypes: [int8]

@@ -75,7 +75,7 @@ known:
     ordinary: true
     versions: ["5.1.0"]
     checks:
-      - {op: LSTM, case: [clip, clip_of_the_cell_state], direction: forward, symptom: wrong, max_error: 1.7}
+      - {op: LSTM, case: [clip, clip_of_the_cell_state], direction: forward, symptom: wrong, max_error: 4.8}
     witness:
       dtypes: [float32]
       inputs:

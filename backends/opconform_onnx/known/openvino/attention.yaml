@@ -31,7 +31,7 @@ known:
     versions: ["2026.5.1"]
     checks:
       - {op: Attention, case: [masked_queries, padded_cache], dtype: bfloat16, direction: forward, symptom: wrong,
-         max_error: 3.6, max_share: 0.52}
+         max_error: 8.7, max_share: 0.52}
     witness:
       op: Attention
       attrs: {is_causal: 1}

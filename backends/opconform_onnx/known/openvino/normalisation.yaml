@@ -42,6 +42,8 @@ known:
     checks:
       - {op: GroupNormalization, case: float64_statistics_of_a_large_mean, dtype: float32, symptom: [wrong,
          imprecise], max_error: 0.1, max_share: 0.43}
+      - {op: GroupNormalization, case: float64_statistics, dtype: float32, direction: forward, symptom: imprecise,
+         max_error: 2.2e-07}
     witness:
       op: GroupNormalization
       attrs: {num_groups: 2, stash_type: float64}

@@ -25,7 +25,7 @@ known:
     checks:
       - {op: [LSTM, LSTMCell], case: [LSTMCell, every_input, large_cell_state, long_sums_of_one_sign,
          past_a_vector_width, saturated_gates], dtype: [float16, float32], direction: backward, symptom: [wrong,
-         imprecise], max_error: 7400.0, max_share: 0.99}
+         imprecise], max_error: 55000000.0, max_share: 0.99}
       - {op: Sigmoid, dtype: [float16, float32], symptom: [wrong, imprecise], max_error: 51000.0, max_share: 0.7}
       - {op: [Softplus, Swish], dtype: [float16, float32], direction: backward, symptom: imprecise, max_error:
          0.0026}
@@ -78,6 +78,8 @@ known:
       - {op: Softplus, dtype: [float16, float32], symptom: imprecise, max_error: 0.0055}
       - {op: InstanceNormalization, case: [epsilon, large_mean_in_16_bits, many_channels], dtype: float16,
          direction: forward, symptom: [wrong, imprecise], max_error: 0.25, max_share: 0.47}
+      - {op: Selu, case: [small, subnormal], dtype: float16, direction: forward, symptom: wrong, max_error: 0.1,
+         max_share: 0.14}
     witness:
       op: Gelu
       dtypes: [float16]

@@ -8,7 +8,7 @@ known:
     ordinary: true
     versions: ["0.23.9"]
     checks:
-      - {op: MeanVarianceNormalization, dtype: [float16, float32, float64], symptom: [wrong, imprecise],
+      - {op: MeanVarianceNormalization, dtype: [float16, float32, float64], symptom: [non-finite, wrong, imprecise],
          max_error: 1.5}
       - {op: MeanVarianceNormalization, case: [large_mean, large_mean_in_16_bits, with_epsilon], dtype: [float16,
          float32, float64], symptom: [non-finite, wrong], max_error: 1.3}

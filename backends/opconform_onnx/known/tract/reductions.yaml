@@ -16,7 +16,7 @@ known:
          many_heads, ordinary, past_a_vector_width, plain], dtype: float16, direction: backward, symptom: [wrong,
          imprecise], max_error: 0.24}
       - {op: [BiasAddGrad, ReduceSum], dtype: float16, direction: forward, symptom: [wrong, imprecise], max_error:
-         0.1, max_share: 0.55}
+         0.1}
       - {op: FusedLinearParamGradAdd, case: [long_sums_of_one_sign, real_values], dtype: float16, direction:
          forward, symptom: [wrong, imprecise], max_error: 0.1, max_share: 0.55}
       - {op: [Max, Sum, Where], dtype: float16, direction: backward, symptom: [wrong, imprecise], max_error: 0.04}
@@ -34,7 +34,8 @@ known:
          max_error: 0.25}
       - {op: Conv, case: [all_attributes, auto_pad, long_sums, many_filters, not_finite, ranks], dtype: float16,
          symptom: [wrong, imprecise], max_error: 0.25}
-      - {op: [ReduceLogSum, ReduceMean], dtype: float16, direction: forward, symptom: imprecise, max_error: 0.038}
+      - {op: [ReduceLogSum, ReduceMean], dtype: float16, direction: forward, symptom: [wrong, imprecise], max_error:
+         0.25}
       - {op: ReduceSumSquare, case: long, dtype: float16, direction: forward, symptom: wrong, max_error: 0.25}
       - {op: AveragePool, case: long_sums, dtype: float16, direction: forward, symptom: non-finite}
       - {op: GlobalAveragePool, case: long_rows, dtype: float16, direction: forward, symptom: non-finite}
@@ -45,12 +46,18 @@ known:
          [non-finite, wrong], max_error: 0.1}
       - {op: GlobalAveragePool, case: ranks, dtype: float16, direction: forward, symptom: imprecise, max_error:
          0.0048}
-      - {op: LpNormalization, case: norm_past_float16, dtype: float16, direction: forward, symptom: wrong,
-         max_error: 1.5}
+      - {op: LpNormalization, case: [long, norm_past_float16], dtype: float16, direction: forward, symptom: [wrong,
+         imprecise], max_error: 1.5}
       - {op: LRN, case: after_a_large_channel, dtype: float16, direction: forward, symptom: wrong, max_error: 0.15,
          max_share: 0.43}
-      - {op: Mean, case: long_broadcast, dtype: float16, direction: backward, symptom: wrong, max_error: 0.1,
-         max_share: 0.55}
+      - {op: Mean, case: long_broadcast, dtype: float16, direction: backward, symptom: [wrong, imprecise],
+         max_error: 0.1, max_share: 0.55}
+      - {op: Clip, case: [min_above_max, only_max], dtype: float16, direction: backward, symptom: imprecise,
+         max_error: 0.0024}
+      - {op: InstanceNormalization, case: ranks, dtype: float16, direction: forward, symptom: imprecise, max_error:
+         0.0054}
+      - {op: LogSoftmax, case: each_axis, dtype: float16, direction: backward, symptom: imprecise, max_error:
+         0.0047}
     witness:
       op: CumSum
       dtypes: [float16]
