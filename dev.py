@@ -48,7 +48,7 @@ def main(task: str = "", *arguments: str) -> None:
         return
     for check in () if arguments else CHECKS:
         call(*check.split())
-    call("pytest", "-q", *arguments)
+    call("pytest", "-q", *(arguments or ("-n", "auto", "--maxprocesses", "4")))
 
 
 if __name__ == "__main__":

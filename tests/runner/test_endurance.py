@@ -11,7 +11,7 @@ KERNEL = """
 import os, sys
 import numpy as np
 from opconform import Kernels
-backend = Kernels("mine")
+backend = Kernels("mine", thorough=False)
 {set_up}
 @backend.forward("Neg")
 def neg(x):

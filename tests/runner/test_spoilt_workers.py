@@ -11,13 +11,13 @@ from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
 from support.running import eventually, opconform, started, written
 
-# Neg, with one way to go wrong. `state` lives as long as the worker does.
+# Neg, with one way to go wrong. `state` lives as long as the worker does, and each check calls it once.
 KERNEL = """
 import ctypes, os, pathlib, sys, threading, time
 from opconform import Kernels
 
 pathlib.Path(f"started-{{os.getpid()}}").touch()
-backend, state, cache = Kernels("mine", max_workers={most}), [], dict()
+backend, state, cache = Kernels("mine", max_workers={most}, thorough=False), [], dict()
 
 @backend.forward("Neg")
 def neg(x):

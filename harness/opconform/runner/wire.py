@@ -1,5 +1,6 @@
 """What a worker and the main process share: framed pickles on a socket, and a clock in mapped memory."""
 
+import functools
 import math
 import mmap
 import pickle
@@ -7,16 +8,23 @@ import struct
 import time
 from typing import Any
 
-from opconform.model.variants import WORDS, words_of
-
 HEADER = struct.Struct("!Q")  # the length of the pickle that follows
 # Fixed, because a worker may run under another version of Python.
 PROTOCOL = 5
+_USUAL_PHASES = ("starting", "compiling", "running", "waiting")
 
 
 def frame(message: Any) -> bytes:
     body = pickle.dumps(message, PROTOCOL)
     return HEADER.pack(len(body)) + body
+
+
+@functools.cache
+def _phases() -> tuple[str, ...]:
+    """The variants bring NumPy, which must not delay the workers' start."""
+    from opconform.model.variants import WORDS, words_of
+
+    return (*_USUAL_PHASES, *(f"running {words_of(name)}" for name in WORDS))
 
 
 class Clock:
@@ -26,7 +34,6 @@ class Clock:
     the worker, and so tells in which phase that died.
     """
 
-    PHASES = ("starting", "compiling", "running", "waiting", *(f"running {words_of(name)}" for name in WORDS))
     SIZE = 24
 
     def __init__(self, descriptor: int) -> None:
@@ -36,12 +43,12 @@ class Clock:
     def set(self, phase: str, deadline: float = math.inf) -> None:
         """`deadline` is by `time.monotonic`, which all processes on a machine share."""
         self._numbers[2] = time.monotonic()
-        self._numbers[0] = self.PHASES.index(phase)
+        self._numbers[0] = (_USUAL_PHASES if phase in _USUAL_PHASES else _phases()).index(phase)
         self._numbers[1] = deadline
 
     @property
     def phase(self) -> str:
-        return self.PHASES[int(self._numbers[0])]
+        return _phases()[int(self._numbers[0])]
 
     @property
     def deadline(self) -> float:

@@ -29,13 +29,13 @@ from opconform.verdict.judge import judge, unjudged
 __tracebackhide__ = True
 
 
-class Call(NamedTuple):
+class Attempt(NamedTuple):
     variant: Variant
     made: KernelCall
     samples: Mapping[str, Sample]  # by direction
     refusal: str
 
-    def is_like(self, other: "Call") -> bool:
+    def is_like(self, other: "Attempt") -> bool:
         return not self.refusal and all(y.is_like(other.samples[way]) for way, y in self.samples.items())
 
 
@@ -111,7 +111,7 @@ class Examination:
             count = max(len(outputs_in(call.returned)), 1)
         return follow_operator(self.reference, self.arguments, count)
 
-    def call(self, variant: Variant = USUAL) -> Call:
+    def call(self, variant: Variant = USUAL) -> Attempt:
         """An exception refuses the variant, unless a kernel cannot tell that from the usual call."""
         samples, refusal = {}, ""
         with contextlib.closing(
@@ -127,9 +127,9 @@ class Examination:
                 if variant.name in (USUAL.name, GUARDED, GUARDED_HUGE, NO_GRAD):
                     raise
                 refusal = f"{type(error).__name__}: {error}"
-        return Call(variant, call, samples, refusal)
+        return Attempt(variant, call, samples, refusal)
 
-    def results(self, call: Call, about: Mapping[str, Any]) -> Iterator[Result]:
+    def results(self, call: Attempt, about: Mapping[str, Any]) -> Iterator[Result]:
         variant, made, samples, refusal = call
         if FORWARD in samples:
             yield self._forward_result(made, samples[FORWARD], self.named(about, variant, FORWARD), variant)

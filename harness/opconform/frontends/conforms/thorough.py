@@ -7,7 +7,7 @@ from typing import Any
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.frontends.conforms.calling import USUAL
-from opconform.frontends.conforms.examination import Call, Examination
+from opconform.frontends.conforms.examination import Attempt, Examination
 from opconform.frontends.conforms.neighbours import other_sizes, other_values
 from opconform.model import variants as ways
 from opconform.model.graph import upstream_name
@@ -29,7 +29,7 @@ _MOST_FAILURES, _REPETITIONS = 4, 8
 
 class Further:
     def __init__(
-        self, examination: Examination, usual: Call, passes: list[Result], about: Mapping[str, Any]
+        self, examination: Examination, usual: Attempt, passes: list[Result], about: Mapping[str, Any]
     ) -> None:
         self._examination, self._usual, self._passes, self._about = examination, usual, passes, about
         framework, backward = examination.arguments.framework, examination.backward
@@ -58,7 +58,7 @@ class Further:
             if far_placement(array.shape):
                 yield from self._called(Variant(ways.LARGE_OFFSETS, name))
 
-    def _unsteady(self, again: Call) -> Iterator[Result]:
+    def _unsteady(self, again: Attempt) -> Iterator[Result]:
         for result in self._passes:
             first, second = (call.samples[result.direction].values for call in (self._usual, again))
             if differing := modified(first, second):

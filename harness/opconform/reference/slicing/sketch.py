@@ -33,6 +33,9 @@ class Value:
     source: "Event | None" = None
     name: str | None = None  # of a given tensor
     number: int = 0  # of a given tensor or a constant, in one count with the events
+    read: Array | None = (
+        None  # kept by `forced` if it is small, so that a deep graph is not computed over and over
+    )
 
     def __post_init__(self) -> None:
         self.size = math.prod(self.shape)
@@ -104,16 +107,23 @@ def forced(wanted: Value) -> Array:
     if wanted.array is not None:
         return wanted.array
     found: dict[Value, Array] = {}
+
+    def of(x: Value) -> Array:
+        return dtypes.widest(x.array) if x.array is not None else found[x] if x.read is None else x.read
+
+    def is_there(x: Value) -> bool:
+        return x.array is not None or x.read is not None
+
     with size_limit(MAX_AT_ONCE):
-        for event in events_for([wanted], lambda x: x.array is not None):
-            arrays = present_values(
-                lambda x: found[x] if x.array is None else dtypes.widest(x.array), event.operands
-            )
+        for event in () if is_there(wanted) else events_for([wanted], is_there):
+            arrays = present_values(of, event.operands)
             if event.use is None or event.use.operator.is_composite:
                 found[event.outputs[0]] = arrays[-1 if event.use else 0]
             else:
                 found.update(zip(event.outputs, _computed(event.use, arrays)))
-    return found[wanted]
+    for value in (value for value in found if value.size <= sizes.PIECE):
+        value.read = found[value]
+    return of(wanted)
 
 
 def present_values(function: Any, values: Sequence[Value | None]) -> list[Any]:
