@@ -10,6 +10,7 @@ from opconform.dtypes import Array
 
 class NumpyBackend(Backend):
     version = np.__version__
+    takes_dynamic = True
 
     def compile(self, program: Program) -> Compiled:
         return _Evaluation(program)

@@ -14,7 +14,9 @@ Runner = Callable[[dict[str, Array]], Sequence[Array]]
 
 class ModelBackend(Backend):
     takes_strides = has_views = False
+    takes_dynamic = True
     max_opset = 29
+    domains: tuple[str, ...] = ()  # of the vendors whose operators it has, such as com.microsoft
     run_source: str  # defines `VERSION` and `run(inputs)`, given what `model_source` does
 
     def load(self, model: onnx.ModelProto) -> Runner:
@@ -22,17 +24,17 @@ class ModelBackend(Backend):
         raise NotImplementedError
 
     def compile(self, program: Program) -> Compiled:
-        model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES)
+        model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES, domains=self.domains)
         return Loaded(model, self.load(model.proto))
 
     def script(self, program: Program, literal: Callable[[Array], str]) -> str:
-        model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES).proto
+        model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES, domains=self.domains).proto
         return model_source(model, literal) + self.run_source
 
 
 class Loaded(Compiled):
     def __init__(self, model: OnnxModel, runner: Runner) -> None:
-        self.inputs = [value.name for value in model.proto.graph.input]
+        self.inputs = [value.name for value in model.proto.graph.input if value.name in model.program.inputs]
         self.outputs = [value.name for value in model.proto.graph.output]
         self.runner, self.via, self.lowered = runner, model.via, model.program
         if model.program.inspected:

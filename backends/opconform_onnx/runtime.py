@@ -96,6 +96,8 @@ class OnnxRuntimeBackend(Backend):
     version = onnxruntime.__version__
     known_failures: Path | None = Path(__file__).parent / "known" / "onnxruntime"
     takes_strides = False
+    takes_dynamic = True
+    domains: tuple[str, ...] = ("com.microsoft",)
     max_opset = onnx.defs.onnx_opset_version()
 
     def __init__(self, optimize: str = "all", provider: str = "CPUExecutionProvider") -> None:
@@ -130,7 +132,7 @@ class OnnxRuntimeBackend(Backend):
         return Session(self, self.model(program, _BEFORE_BFLOAT16))
 
     def model(self, program: Program, max_opset: int) -> OnnxModel:
-        return to_onnx(program, max_opset=max_opset, rewrites=REWRITES)
+        return to_onnx(program, max_opset=max_opset, rewrites=REWRITES, domains=self.domains)
 
     def session(self, model: bytes, optimised: Path | None = None) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
@@ -159,7 +161,7 @@ class OnnxRuntimeBackend(Backend):
         return dtypes.ONNX_CODES[dtype]
 
     def script(self, program: Program, literal: Callable[[Array], str]) -> str:
-        model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES).proto
+        model = to_onnx(program, max_opset=self.max_opset, rewrites=REWRITES, domains=self.domains).proto
         return onnxruntime_source(model, literal, self.level.name, with_options(self.provider))
 
     def explain(self, error: Exception) -> Exception:
@@ -176,9 +178,13 @@ class Session(Compiled):
     def __init__(self, backend: OnnxRuntimeBackend, model: OnnxModel) -> None:
         self.backend, self.program, self.via = backend, model.program, model.via
         self.lowered = model.program
-        self.input_names = [value.name for value in model.proto.graph.input]
+        self.input_names = [
+            value.name for value in model.proto.graph.input if value.name in self.program.inputs
+        ]
         before = model.proto.SerializeToString()
-        halves = any(kind.dtype == "float16" for kind in self.program.types.values())
+        halves = not self.program.original and any(
+            kind.dtype == "float16" for kind in self.program.types.values()
+        )
         if not (self.program.inspected or halves):
             self.session = backend.session(before)
             return
@@ -203,7 +209,7 @@ class Session(Compiled):
         return unwritten(*self.program.types[name])
 
     def _buffers(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
-        if not self.program.valid:
+        if not self.program.valid or self.program.dynamic or self.program.original:
             return {}
         buffers = {name: self.allocate(name) for name in self.program.outputs}
         for output, source in self.program.aliases.items():

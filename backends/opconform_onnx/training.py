@@ -69,6 +69,7 @@ def run(inputs):
 class TrainingBackend(OnnxRuntimeBackend):
     known_failures = Path(__file__).parent / "known" / "onnxruntime-training"
     max_opset = 21
+    domains = ()  # it has older versions of those operators
 
     def __init__(self, optimize: str = "all", provider: str = "CPUExecutionProvider") -> None:
         if not hasattr(errors, "GradientGraphBuilder"):
@@ -78,6 +79,8 @@ class TrainingBackend(OnnxRuntimeBackend):
         super().__init__(optimize, provider)
 
     def compile(self, program: Program) -> Compiled:
+        if program.wrt and program.dynamic:
+            raise Unsupported("its gradient graph is built for one set of shapes")
         for array in program.inputs.values():
             self.element_type(dtypes.name_of(array))  # a limit of the binding comes before any other
         if not program.wrt:

@@ -20,6 +20,7 @@ _NO_KERNEL = ("not implemented for", "is not implemented", "Could not run 'aten:
 class TorchBackend(EagerBackend):
     version = torch.__version__
     known_failures = Path(__file__).parent / "known"
+    takes_dynamic = True
     kernels = KERNELS
     in_place_kernels = IN_PLACE
 

@@ -1,6 +1,6 @@
 """The torch adapter's own calls, compiled by Inductor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ class InductorBackend(TorchBackend):
 
     def compile(self, program: Program) -> Compiled:
         self._traced: Any = None
+        self._is_dynamic = bool(program.dynamic)
         compiled = super().compile(program)
         # torch compiles on first use, for the strides that it meets. That belongs under the compile limit.
         inputs = {name: x.copy() if x.flags.c_contiguous else x for name, x in program.inputs.items()}
@@ -42,17 +43,16 @@ class InductorBackend(TorchBackend):
     def staged(self, graph: Graph) -> Graph:
         optimised: list[Graph] = []
 
+        is_dynamic = self._is_dynamic
+        first: list[str] = []
+
         def run(*tensors: torch.Tensor) -> list[Any]:
             if not optimised:
-                # Tracing first leaves Dynamo nothing but torch's calls, so none can fall back unseen.
-                trace = make_fx(
-                    lambda *copies: graph(*copies), pre_dispatch=True, _error_on_data_dependent_ops=False
-                )
-                self._traced = trace(*(tensor.detach().clone() for tensor in tensors))
-                # Questions such as `result_type` are answered already, and Dynamo refuses their calls.
-                self._traced.graph.eliminate_dead_code()
-                self._traced.recompile()
-                optimised.append(torch.compile(self._traced, fullgraph=True, dynamic=False))
+                self._traced = _traced(graph, tensors)
+                first.append(self._traced.code)
+                optimised.append(torch.compile(self._traced, fullgraph=True, dynamic=is_dynamic))
+            elif is_dynamic and _traced(graph, tensors).code != first[0]:
+                raise Unsupported("its torch calls have the first call's sizes or values written into them")
             return optimised[0](*tensors)
 
         return run
@@ -63,3 +63,13 @@ class InductorBackend(TorchBackend):
         if isinstance(getattr(error, "inner_exception", None), torch._inductor.exc.InvalidCxxCompiler):
             return HarnessError("Inductor needs a C++ compiler, and finds none")
         return super().explain(error)
+
+
+def _traced(graph: Graph, tensors: Sequence[torch.Tensor]) -> Any:
+    """Tracing first leaves Dynamo nothing but torch's calls, so none can fall back unseen."""
+    trace = make_fx(lambda *copies: graph(*copies), pre_dispatch=True, _error_on_data_dependent_ops=False)
+    traced = trace(*(tensor.detach().clone() for tensor in tensors))
+    # Questions such as `result_type` are answered already, and Dynamo refuses their calls.
+    traced.graph.eliminate_dead_code()
+    traced.recompile()
+    return traced

@@ -277,4 +277,7 @@ def test_every_operator_meets_an_axis_past_16_bits():
         return max([*stated, *(size for shape in case.shapes.values() for size in shape)])
 
     reached = {case.op for case in load([builtin_suite() / "shared"]) if longest(case) > 65536}
-    assert {name for name in ops.names() if not ops.lookup(name).is_users} - reached == WITHOUT_A_LONG_AXIS
+    others = (
+        each for each in map(ops.lookup, ops.names()) if each.is_users or each.vendor or each.body_inputs
+    )
+    assert set(ops.names()) - {each.name for each in others} - reached == WITHOUT_A_LONG_AXIS

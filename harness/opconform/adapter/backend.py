@@ -71,6 +71,7 @@ class Backend:
     max_workers: int | None = None
     takes_strides: bool = True
     wants_constants: bool = False  # axes, pads, scales and the like must be known when it compiles
+    takes_dynamic: bool = False  # one compiled graph takes the changes that `Program.dynamic` announces
     has_views: bool = True  # whether a result can lie in an input's memory
     thorough: bool = False  # whether each check also runs in other layouts, between guards, and so on
     precision: Declared = FULL

@@ -141,6 +141,10 @@ class _Walk(Compiled):
         for node in program.nodes:
             if program.wrt and node.op in _RESCALED and node.op not in backend.kernels:
                 raise Unsupported(f"it has no {node.op} of its own to differentiate")
+            if program.dynamic and not self._has(node):
+                raise Unsupported(f"it has no {node.op}, whose decomposition holds for one call only")
+        if program.dynamic and not set(program.wrt) <= program.inputs.keys():
+            raise Unsupported("the gradient of an intermediate value needs its shape beforehand")
         self.program = decompose(program, self._has)
         self.steps = [(node, *self._kernel(node)) for node in self.program.nodes]
         is_own = self.program is program and not any(
@@ -200,7 +204,8 @@ class _Walk(Compiled):
             outputs = forward()
         results = dict(zip(self.returns, outputs))
         for name, found in zip(program.wrt, gradients):
-            results[gradient_name(name)] = backend.zeros(program.types[name]) if found is None else found
+            kind = program.types[name]._replace(shape=tuple(arguments[name].shape))
+            results[gradient_name(name)] = backend.zeros(kind) if found is None else found
         return outcome_of(backend, program, given, {**self.constants, **given, **results})
 
 

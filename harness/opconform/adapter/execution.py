@@ -1,5 +1,6 @@
 """Running one check on a backend and observing what it does. This is all that a worker process does."""
 
+import contextlib
 import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
@@ -19,6 +20,7 @@ from opconform.model.observation import Observation, Sample, modified
 from opconform.model.placement import ZERO, laid_out, placed
 from opconform.model.result import ERROR, NATIVE, REJECTED, UNSUPPORTED
 from opconform.model.variants import words_of
+from opconform.ops import UnknownOperator
 from opconform.ops.core import InvalidInput
 
 COMPILING, RUNNING = "compiling", "running"
@@ -45,6 +47,8 @@ class Job:
     repeat: int = 1
     keep_graphs: bool = False
     may_modify: tuple[str, ...] = ()
+    calls: tuple[Mapping[str, Array], ...] = ()  # further inputs for the same compiled graph, after its own
+    unobserved: int = 0  # how many calls come before the first that is to be judged
 
 
 def execute(
@@ -61,6 +65,8 @@ def execute(
             raise Unsupported(f"it has no {job.programs[0].direction} pass")
         if job.layouts and not backend.takes_strides:
             raise Unsupported("it takes contiguous tensors only")
+        if job.programs[0].dynamic and not backend.takes_dynamic:
+            raise Unsupported("it compiles for one set of shapes")
         limits = limits or Limits.of(backend)
         if limits.wants_constants or not limits.has_views:
             job = replace(job, programs=tuple(map(limits.applied, job.programs)))
@@ -82,8 +88,11 @@ def execute(
                     parts=parts, via=compiled.via, node_counts=compiled.node_counts, graphs=graphs
                 )
             require_met(compiled, constants)
-            samples += _samples(compiled, constants, job, index, entering, limits)
-            if index == 0 and program.valid and not job.layouts:
+            if job.calls:
+                samples.extend(_in_turn(compiled, constants, job, entering, limits))
+            else:
+                samples += _samples(compiled, constants, job, index, entering, limits)
+            if index == 0 and program.valid and not (job.layouts or job.calls or program.original):
                 samples += _in_variants(backend, compiled, constants, job, entering, limits, samples[0])
             seen = replace(seen, remarks=tuple(dict.fromkeys(seen.remarks + compiled.remarks)))
     except Exception as error:
@@ -99,6 +108,8 @@ def _is_mistake(error: Exception) -> bool:
 
 
 def _interpret(backend: Backend, error: Exception, valid: bool) -> tuple[str, str]:
+    if isinstance(error, UnknownOperator):  # in a model, which only a backend that reads ONNX takes as it is
+        return UNSUPPORTED, str(error)
     if isinstance(error, InvalidInput):
         # Our own validation, met while decomposing or filling defaults, says nothing of the backend.
         if not valid:
@@ -145,6 +156,24 @@ def _samples(
             if weights is None:
                 return
             changed = {**{x: fitted(w, job.layouts.get(x)) for x, w in weights.items()}, **upstreams[step]}
+
+
+def _in_turn(
+    compiled: Compiled,
+    constants: Mapping[str, Array],
+    job: Job,
+    entering: Callable[[str], None],
+    limits: Limits,
+) -> Iterator[Sample]:
+    (program,) = job.programs
+    for place, inputs in enumerate((program.inputs, *job.calls)):
+        call = replace(program, inputs={name: inputs[name] for name in program.inputs})
+        samples = _samples(compiled, constants, replace(job, programs=(call,)), 0, entering, limits)
+        if place >= job.unobserved:
+            yield from samples
+        else:
+            with contextlib.suppress(Exception):  # that call has a result of its own
+                next(samples)
 
 
 def _copy(array: Array, layout: str | None, limits: Limits) -> Array:

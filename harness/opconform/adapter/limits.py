@@ -37,9 +37,11 @@ class Limits(NamedTuple):
         """Raises Unsupported."""
         if program.aliases and not self.has_views:
             raise Unsupported("it gives no control over where outputs are stored")
-        if not self.wants_constants:
+        if not self.wants_constants or program.original:
             return program
         fixed = settings_in(program) - {*program.wrt, *program.aliases.values()}
+        if changing := fixed & program.dynamic.keys():
+            raise Unsupported(f"it wants {min(changing)} as a constant, and that changes from call to call")
         return replace(
             program,
             inputs={name: array for name, array in program.inputs.items() if name not in fixed},

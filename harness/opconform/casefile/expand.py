@@ -6,6 +6,7 @@ from typing import Any
 
 from opconform import dtypes, ops
 from opconform.casefile.keys.build import build, first_graph_operators
+from opconform.casefile.keys.dynamic import linked
 from opconform.casefile.keys.inference import sensible
 from opconform.casefile.keys.nodes import operator_name
 from opconform.casefile.keys.wiring import Wiring
@@ -58,6 +59,8 @@ def expand(template: Template, wanted: Collection[str] = ()) -> list[Case]:
     if selected and not cases:
         raise template.fields["dtypes"].mistake("the operator takes none of these")
     _check_dtypes_differ(template, runs)
+    if cases and "dynamic" in template.fields and template.fields["dynamic"].several():
+        return linked(cases, template.fields["dynamic"], template.matrix.names)
     return cases
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from opconform.casefile.tiers import tier_of
 from opconform.dtypes import Array
-from opconform.model.graph import BACKWARD, FORWARD, Node, upstream_name
+from opconform.model.graph import BACKWARD, FORWARD, Node, Subgraph, SymbolicShape, upstream_name
 from opconform.model.tolerance import Tolerance
 
 
@@ -83,6 +83,13 @@ class Train:
     update: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Dynamic:
+    variables: tuple[str, ...]
+    shapes: Mapping[str, SymbolicShape]  # of the inputs that differ among the rows of one compiled graph
+    earlier: tuple["Case", ...]  # those of its rows that come before this one
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     file: str  # path within its suite, such as "Shrink.yaml"
@@ -110,6 +117,7 @@ class Case:
     note: str = ""
     weak: str = ""  # why a pass here cannot tell right from plainly wrong
     stated_tier: str = ""
+    dynamic: Dynamic | None = None
 
     @property
     def op(self) -> str:
@@ -140,7 +148,7 @@ class Case:
             key: value
             for node in self.nodes
             for key, value in node.attrs.items()
-            if not hasattr(value, "dtype")
+            if not (hasattr(value, "dtype") or isinstance(value, Subgraph))
         }
         return found | {"layout": next(iter(self.layouts.values()))} if self.layouts else found
 
@@ -155,7 +163,7 @@ class Case:
 
     def values_only(self) -> "Case":
         """Without what only a live backend can be asked: memory, optimised graphs, further runs."""
-        return replace(self, aliases={}, lowered={}, train=None, equivalent=())
+        return replace(self, aliases={}, lowered={}, train=None, equivalent=(), dynamic=None)
 
     def check_id(self, backend: str, direction: str) -> str:
         return f"{self.id} {backend} {direction}"

@@ -7,7 +7,7 @@ from opconform.casefile.model import Case
 from opconform.check.answers import Answers
 from opconform.check.target import Target
 from opconform.model.observation import Observation
-from opconform.model.result import ERROR, Result
+from opconform.model.result import ERROR, FAILURES, Result
 from opconform.ops import lookup
 from opconform.verdict.judge import judge, needs_answer, unjudged
 
@@ -16,9 +16,22 @@ def result_of(answers: Answers, target: Target, direction: str, seen: Observatio
     """The reference is computed only if the backend gave something to judge."""
     named = about(answers.case, target.label, direction)
     if not needs_answer(seen):
-        return unjudged(seen, named)
+        return _with_earlier_calls(unjudged(seen, named), answers.case)
     answer, objected = answers.with_objection(direction, target)
-    return judge(answer, replace(seen, stopped=ERROR, message=objected) if objected else seen, named)
+    result = judge(answer, replace(seen, stopped=ERROR, message=objected) if objected else seen, named)
+    return _with_earlier_calls(result, answers.case)
+
+
+def _with_earlier_calls(result: Result, case: Case) -> Result:
+    if not (case.dynamic and case.dynamic.earlier and result.status in FAILURES):
+        return result
+    rows = (
+        ", ".join(f"{name}={row.params[name]}" for name in case.dynamic.variables)
+        for row in case.dynamic.earlier
+    )
+    return replace(
+        result, reason=f"{result.reason}\nthe same compiled graph had run with {'; then '.join(rows)}"
+    )
 
 
 def about(case: Case, backend: str, direction: str) -> dict[str, Any]:

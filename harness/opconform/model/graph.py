@@ -1,13 +1,17 @@
 """Graphs of operators: what a case describes and what a backend compiles."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from opconform.dtypes import Array
 
 DEFAULT_OPSET = 22
 FORWARD, BACKWARD = DIRECTIONS = ("forward", "backward")
+_LEADING_INPUTS = {"If": 1, "Loop": 2}  # which keep their places before the outer values, even if absent
+
+
+SymbolicShape = tuple[int | str, ...]  # axes of one name are equally long in each call
 
 
 class TensorType(NamedTuple):
@@ -27,6 +31,20 @@ class Node:
 
 
 @dataclass(frozen=True)
+class Subgraph:
+    """The body of an If, a Loop or a Scan, as an attribute of that node.
+
+    What it reads from around it are the node's last inputs, so that whatever follows values through a graph
+    need not look inside. `outer` has the body's names for them.
+    """
+
+    nodes: tuple[Node, ...]
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    outer: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Program:
     """What a backend compiles once and runs many times.
 
@@ -35,7 +53,9 @@ class Program:
     """
 
     nodes: tuple[Node, ...]
-    inputs: Mapping[str, Array]  # of the first run; later runs bring the same shapes and dtypes
+    inputs: Mapping[
+        str, Array
+    ]  # of the first run; later runs bring the same dtypes, and shapes unless `dynamic`
     constants: Mapping[str, Array]
     outputs: tuple[str, ...]
     wrt: tuple[str, ...] = ()  # inputs or intermediate values
@@ -44,6 +64,11 @@ class Program:
     types: Mapping[str, TensorType] = field(default_factory=dict)  # of every value, if `valid`
     valid: bool = True  # false when the backend is expected to reject the inputs
     inspected: bool = False  # true when `Compiled.node_counts` and `Compiled.graphs` will be read
+    # The inputs that change from run to run, even if they set the graph's form. `types` are of the first run.
+    dynamic: Mapping[str, SymbolicShape] = field(default_factory=dict)
+    # The user's own ONNX model, serialised, which `to_onnx` gives in place of a model of `nodes`. Its
+    # initialisers are only names where `constants` holds them.
+    original: bytes = b""
 
     @property
     def direction(self) -> str:
@@ -65,6 +90,52 @@ def upstream_name(value: str) -> str:
 def differentiated(name: str) -> str | None:
     """`x` for `grad(x)`; None for any other name."""
     return name[5:-1] if name.startswith("grad(") and name.endswith(")") else None
+
+
+def bodies_of(node: Node) -> dict[str, Subgraph]:
+    return {name: value for name, value in node.attrs.items() if isinstance(value, Subgraph)}
+
+
+def own_inputs(node: Node) -> tuple[str, ...]:
+    """Without those that only its bodies read."""
+    outer = next((body.outer for body in bodies_of(node).values()), ())
+    return node.inputs[: len(node.inputs) - len(outer)]
+
+
+def with_bodies(node: Node) -> Node:
+    """`node`, whose bodies name outer values as the graph around them does, with those among its inputs."""
+    outer = tuple(
+        dict.fromkeys(name for body in bodies_of(node).values() for name in _read_from_outside(body))
+    )
+    if not (bodies := {name: replace(body, outer=outer) for name, body in bodies_of(node).items()}):
+        return node
+    own = node.inputs + ("",) * (_LEADING_INPUTS.get(node.op, 0) - len(node.inputs))
+    return replace(node, inputs=own + outer, attrs={**node.attrs, **bodies})
+
+
+def _read_from_outside(body: Subgraph) -> list[str]:
+    inside = {"", *body.inputs, *(name for node in body.nodes for name in node.outputs)}
+    return [
+        x for x in (*(name for node in body.nodes for name in node.inputs), *body.outputs) if x not in inside
+    ]
+
+
+def as_named_around(body: Subgraph, node: Node, prefix: str) -> Subgraph:
+    """Outer values get the names that they have around `node`, and its own `prefix` so that none clashes."""
+    outer = dict(zip(body.outer, node.inputs[len(own_inputs(node)) :]))
+
+    def renamed(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(outer.get(name, name and prefix + name.removeprefix(prefix)) for name in names)
+
+    nodes = (replace(each, inputs=renamed(each.inputs), outputs=renamed(each.outputs)) for each in body.nodes)
+    return Subgraph(tuple(nodes), renamed(body.inputs), renamed(body.outputs), renamed(body.outer))
+
+
+def all_nodes(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Those inside bodies too."""
+    for node in nodes:
+        yield node
+        yield from all_nodes(inner for body in bodies_of(node).values() for inner in body.nodes)
 
 
 def needed_for(nodes: Sequence[Node], values: Iterable[str]) -> tuple[Node, ...]:

@@ -99,3 +99,14 @@ known:
         slope: {values: [1.0]}
       backward: false
     gives: .nan
+
+  - reason: In float64, FastGelu's decomposition runs ONNX's function body for Gelu, whose constants are rounded to
+      float32.
+    example: float64 com.microsoft.FastGelu, on X = [1], gives 0.841191986 in Y; the right value is 0.841191991.
+    kind: undecided
+    versions: ["1.19.2"]
+    checks:
+      - {op: com.microsoft.FastGelu, case: ordinary, dtype: float64, direction: forward, symptom: imprecise,
+         max_error: 1.5e-07}
+    witness: {op: com.microsoft.FastGelu, dtypes: [float64], inputs: {X: {values: [1]}}}
+    gives: 0.8412

@@ -10,6 +10,8 @@ known:
          max_error: 0.25, max_share: 0.86}
       - {op: LayerNormalization, case: large_mean, dtype: float32, symptom: [non-finite, wrong], max_error:
          13000000.0}
+      - {op: com.microsoft.SkipLayerNormalization, case: large_mean, dtype: float32, direction: forward, symptom:
+         wrong, max_error: 0.1, max_share: 0.16}
     witness:
       op: LayerNormalization
       dtypes: [float32]

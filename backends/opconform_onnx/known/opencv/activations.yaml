@@ -92,6 +92,8 @@ known:
       - {op: HardSwish, case: large, dtype: float64, symptom: [non-finite, wrong], max_error: 36000.0}
       - {op: [Acos, Asin], case: outside_the_domain, dtype: float64, direction: forward, symptom: non-finite,
          max_share: 0.21}
+      - {op: [com.microsoft.BiasGelu, com.microsoft.FastGelu, com.microsoft.Gelu, com.microsoft.QuickGelu], case:
+         ordinary, dtype: float64, direction: forward, symptom: imprecise, max_error: 6.7e-06}
     witness:
       op: Selu
       dtypes: [float64]

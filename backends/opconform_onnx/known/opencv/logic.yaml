@@ -20,6 +20,7 @@ known:
     versions: ["5.1.0"]
     checks:
       - {op: BitShift, case: [broadcast_both_ways, broadcasts, every_count], direction: forward, symptom: rejected}
+      - {op: com.microsoft.MatMulNBits, direction: forward, symptom: rejected}
     witness:
       op: BitShift
       attrs: {direction: LEFT}

@@ -50,6 +50,8 @@ known:
          float32, direction: forward, symptom: wrong, max_error: 5.4}
       - {op: [GroupNormalization, InstanceNormalization, LayerNormalization], case: not_finite, dtype: float32,
          direction: forward, symptom: non-finite, max_share: 0.46}
+      - {op: com.microsoft.SkipLayerNormalization, case: large_mean, dtype: float32, direction: forward, symptom:
+         imprecise, max_error: 0.015}
     witness:
       op: GroupNormalization
       attrs: {num_groups: 1}

@@ -91,6 +91,8 @@ known:
     versions: ["5.1.0"]
     checks:
       - {op: MatMul+Mul, case: scale_in_float64, dtype: float64, direction: forward, symptom: wrong, max_error: 3.5}
+      - {op: com.microsoft.FusedMatMul, case: transposed_and_scaled, dtype: float64, direction: forward, symptom:
+         wrong, max_error: 3.5}
     witness:
       dtypes: [float64]
       inputs:
@@ -167,6 +169,8 @@ known:
     checks:
       - {op: Add+LayerNormalization, case: [residual_in_use_after_layer_normalisation,
          residual_then_layer_normalisation], dtype: float16, symptom: rejected}
+      - {op: com.microsoft.SkipLayerNormalization, case: ordinary, dtype: float16, direction: forward, symptom:
+         rejected}
     witness:
       op: LayerNormalization
       dtypes: [float16]

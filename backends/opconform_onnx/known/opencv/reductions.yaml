@@ -122,6 +122,7 @@ known:
       - {op: Split, case: empty_parts, dtype: [float32, int64], direction: forward, symptom: shape}
       - {op: Unsqueeze, case: degenerate, dtype: float32, direction: backward, symptom: shape}
       - {op: Cast, case: shapes, dtype: float32, direction: forward, symptom: dtype}
+      - {op: MatMul, case: rows_of_a_product, direction: forward, symptom: rejected}
     witness:
       op: Expand
       dtypes: [float32]

@@ -38,6 +38,8 @@ known:
          dtype: float32, direction: forward, symptom: imprecise, max_error: 0.00015}
       - {op: Mul+Sigmoid+Mul, case: [quick_gelu, quick_gelu_gate_is_an_output, quick_gelu_with_a_shaped_factor],
          dtype: float32, direction: backward, symptom: imprecise, max_error: 0.00018}
+      - {op: com.microsoft.QuickGelu, case: ordinary, dtype: float16, direction: forward, symptom: wrong, max_error:
+         0.16, max_share: 0.064}
     witness:
       op: Sigmoid
       dtypes: [float16]
@@ -80,6 +82,8 @@ known:
          direction: forward, symptom: [wrong, imprecise], max_error: 0.25, max_share: 0.47}
       - {op: Selu, case: [small, subnormal], dtype: float16, direction: forward, symptom: wrong, max_error: 0.1,
          max_share: 0.14}
+      - {op: [com.microsoft.BiasGelu, com.microsoft.Gelu], case: ordinary, dtype: float16, direction: forward,
+         symptom: imprecise, max_error: 0.011}
     witness:
       op: Gelu
       dtypes: [float16]

@@ -1,5 +1,6 @@
 """A node's attributes, checked against the operator's signature and put in ONNX's terms."""
 
+from collections.abc import Callable
 from typing import Any
 
 from opconform import dtypes
@@ -12,7 +13,15 @@ from opconform.ops.core.signature import HOLD_A_DTYPE
 from opconform.ops.core.validation import InvalidInput
 
 
-def read_attributes(item: Item, operator: Operator, opset: int, dtype: str, *, valid: bool) -> dict[str, Any]:
+def read_attributes(
+    item: Item,
+    operator: Operator,
+    opset: int,
+    dtype: str,
+    *,
+    valid: bool,
+    read_body: Callable[[Item], Any] | None = None,
+) -> dict[str, Any]:
     """Those that are set. `valid` is false if the operator is meant to reject them."""
     known = operator.signature(opset).attributes
     attrs, named, mistakes = {}, set(), Mistakes()
@@ -26,7 +35,12 @@ def read_attributes(item: Item, operator: Operator, opset: int, dtype: str, *, v
             if name in named:
                 raise entry.mistake(f"duplicate attribute {name}")
             named.add(name)
-            value = _value(entry, name, known[name].kind, operator, dtype)
+            kind = known[name].kind
+            value = (
+                read_body(entry)
+                if read_body and kind == "graph"
+                else _value(entry, name, kind, operator, dtype)
+            )
             if isinstance(value, str):
                 value = spelled(value, [str(choice) for choice in operator.choices.get(name, ())]) or value
             attrs[name] = value
@@ -60,7 +74,7 @@ def _value(item: Item, name: str, kind: str, operator: Operator, dtype: str) -> 
         return int(item.value) if isinstance(item.value, bool) else item.integer()
     if kind == "float":
         number = item.real(words_of("float32"))
-        return float(dtypes.convert(number, "float32")) if operator.is_onnx else number
+        return float(dtypes.convert(number, "float32")) if operator.is_onnx or operator.vendor else number
     if kind == "tensor":
         fields = item.fields(("values", "dtype", "shape"))
         dtype = fields["dtype"].dtype() if "dtype" in fields else dtype

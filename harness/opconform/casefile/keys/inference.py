@@ -32,7 +32,7 @@ def infer(
     for place, (node, operator, item) in enumerate(steps):
         signature = operator.signature()
         ports = [(name, signature.input_at(index)) for index, name in enumerate(node.inputs) if name]
-        groups = {port.group: types[name] for name, port in ports if name in types}
+        groups = {port.group: types[name] for name, port in ports if name in types and port.group}
         if operator.is_users:
             # One input's own dtype says nothing of the others', unless the case has none to give them.
             leading = (types[x] for x, _ in ports if x in types and (x in computed or not setting.stated))

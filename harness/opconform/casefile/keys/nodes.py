@@ -1,17 +1,19 @@
 """Operators by name, and a `graph` or an `equivalent` as nodes."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from opconform import ops
 from opconform.casefile.keys.attributes import read_attributes
 from opconform.casefile.text.item import Item, Mistakes, required
-from opconform.model.graph import DEFAULT_OPSET, Node, differentiated
+from opconform.model.graph import DEFAULT_OPSET, Node, Subgraph, differentiated, with_bodies
 from opconform.model.suggest import did_you_mean, spelled
 from opconform.ops import Operator
 from opconform.ops.core.operator import NEWEST_OPSET
 
 NODE_KEYS = ("op", "in", "out", "attrs")
+BODY_KEYS = ("inputs", "graph", "outputs")
 
 
 class WrittenNode(NamedTuple):
@@ -108,13 +110,29 @@ def read_graph(
             outputs = _node_outputs(results, operator, setting.opset, fields["out"])
             unnamed.update(set(outputs) - set(results))
             written = fields.get("attrs") or Item(None, item.line, item.label)
-            attrs = read_attributes(written, operator, setting.opset, setting.dtype, valid=setting.valid)
-            operands = node_inputs(sources, operator, setting.opset, item)
-            steps.append(
-                WrittenNode(Node(operator.name, operands, outputs, attrs, setting.opset), operator, item)
+            read_body = partial(_read_body, setting, known, results)
+            attrs = read_attributes(
+                written, operator, setting.opset, setting.dtype, valid=setting.valid, read_body=read_body
             )
+            operands = node_inputs(sources, operator, setting.opset, item)
+            node = with_bodies(Node(operator.name, operands, outputs, attrs, setting.opset))
+            steps.append(WrittenNode(node, operator, item))
     mistakes.check()
     return steps, unnamed
+
+
+def _read_body(setting: Setting, around: Mapping[str, str], later: Collection[str], item: Item) -> Subgraph:
+    """It sees the values `around` it, but for its own node's outputs, which come `later`."""
+    fields = item.fields(BODY_KEYS)
+    known = {name: value for name, value in around.items() if name not in later}
+    inputs = [_new(entry, known, None) for entry in _names(fields.get("inputs"))]
+    present = {name: bool(value) for name, value in known.items()}
+    steps = read_graph(fields["graph"], setting, present)[0] if "graph" in fields else []
+    for step in (step for step in steps if step.operator.is_users):
+        raise step.item.mistake("a body cannot hold an operator of your own")
+    visible = [*filter(None, known.values()), *(name for step in steps for name in step.node.outputs if name)]
+    outputs = [_known(entry, visible) for entry in _names(required(fields, "outputs", item))]
+    return Subgraph(tuple(step.node for step in steps), tuple(inputs), tuple(outputs))
 
 
 def _names(item: Item | None) -> list[Item]:

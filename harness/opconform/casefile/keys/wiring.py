@@ -122,6 +122,8 @@ def _wire_operator(
 ) -> None:
     (opset, dtype, valid, _), op, mistakes = wiring.setting, fields["op"], Mistakes()
     operator = find_operator(op, opset)
+    if operator.body_inputs:
+        raise op.mistake(f"{operator.name}'s bodies read values by name, so write it as a node of a `graph`")
     signature = operator.signature(opset)
     with mistakes:
         attrs = read_attributes(

@@ -19,11 +19,11 @@ FORMAT = 1
 CASE_KEYS = (
     "name", "note", "op", "attrs", "graph", "outputs", "opset", "inputs", "dtypes", "matrix", "tolerance",
     "backward", "expect", "raises", "equivalent", "train", "aliases", "may_modify", "lowered", "options",
-    "seed", "weak", "tier",
+    "seed", "weak", "tier", "dynamic",
 )  # fmt: skip
 FILE_KEYS = (*CASE_KEYS, "cases", "format")
 _REPLACES = {"op": ("graph",), "graph": ("op", "attrs")}  # defaults that a case's own key also displaces
-_AS_WRITTEN = ("name", "note", "weak", "matrix")
+_AS_WRITTEN = ("name", "note", "weak", "matrix", "dynamic")
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from opconform.dtypes import FLOATS
+from opconform.dtypes import ALL, FLOATS
 from opconform.model.graph import DEFAULT_OPSET
-from opconform.ops.core.signature import Port, Signature, call_with, function_signature, onnx_signature
+from opconform.ops.core.signature import (
+    Port,
+    Signature,
+    as_annotated,
+    call_with,
+    function_signature,
+    onnx_signature,
+)
 from opconform.ops.core.validation import InvalidInput, require
 
 BASE_OPSET = 13  # every meaning from here on is implemented
@@ -59,6 +66,10 @@ class Operator:
     until: int = NEWEST_OPSET
     # Output names. Giving them makes it an operator beyond ONNX, whose signature is its function's.
     outputs: tuple[str, ...] = ()
+    # The domain of the runtime whose own operator it is, and which gets it whole.
+    vendor: str = ""
+    # For an operator with bodies: `body_inputs(*own_input_dtypes)` gives the dtypes of a body's inputs.
+    body_inputs: Function | None = None
     # Port -> its dtypes, replacing the signature's. Ports given one tuple object share one dtype.
     port_dtypes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # `result_dtypes(*input_dtypes)`: one per output, where the signature alone does not tell.
@@ -122,6 +133,11 @@ class Operator:
             assert found, f"ONNX has no {self.name} at opset {opset}; an operator beyond it needs `outputs`"
         else:
             found = function_signature(self.function, self.outputs, mixed=self.is_users)
+        if self.vendor:
+            found = as_annotated(found, self.function)
+        if self.body_inputs:
+            fixed = (port for port in found.inputs if not port.variadic)
+            found = replace(found, inputs=(*fixed, Port("values", ALL, "", optional=True, variadic=True)))
 
         def retyped(port: Port) -> Port:
             own = self.port_dtypes.get(port.name)
@@ -220,6 +236,10 @@ class Operator:
         self, input_dtypes: Sequence[str | None], attrs: Mapping[str, Any], count: int
     ) -> tuple[str, ...]:
         """The dtypes of the first `count` outputs. Raises InvalidInput if the inputs' do not fit."""
+        if self.body_inputs and self.result_dtypes:
+            found = tuple(call_with(self.result_dtypes, input_dtypes, attrs))
+            require(count == len(found), f"it has {len(found)} outputs, not {count}")
+            return found
         key = (count, *input_dtypes)
         if key not in self._outputs_by_inputs:
             self._outputs_by_inputs[key] = self._dtypes_by_signature(self.padded(input_dtypes), count)

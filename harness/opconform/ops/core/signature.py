@@ -2,8 +2,9 @@
 
 import functools
 import inspect
+import typing
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from opconform import dtypes
@@ -146,6 +147,17 @@ def function_signature(
             kind = {bool: "bool", int: "int", float: "float", str: "string"}.get(type(default), "any")
             attributes[name] = Attribute(name, kind, default, required=not has_default)
     return Signature(tuple(inputs), tuple(map(port, outputs)), attributes)
+
+
+def as_annotated(signature: Signature, function: Callable[..., Any]) -> Signature:
+    """For a vendor's operator: annotations say what is optional and of what kind. One output is required."""
+    hints = {name: typing.get_args(hint) or (hint,) for name, hint in typing.get_type_hints(function).items()}
+    kinds = {int: "int", float: "float", list[int]: "ints"}
+    return Signature(
+        tuple(replace(port, optional=type(None) in hints[port.name]) for port in signature.inputs),
+        tuple(replace(port, optional=index > 0) for index, port in enumerate(signature.outputs)),
+        {name: replace(each, kind=kinds[hints[name][0]]) for name, each in signature.attributes.items()},
+    )
 
 
 @functools.cache

@@ -13,6 +13,7 @@ from opconform.check.results import about
 from opconform.check.target import Target
 from opconform.model.graph import BACKWARD, FORWARD
 from opconform.ops.core import InvalidInput
+from opconform.ops.microsoft import DOMAIN
 from opconform.report.file_names import unique_file_name
 from opconform.tools.corpus import files
 
@@ -24,7 +25,7 @@ def export_check(answers: Answers, target: Target, direction: str, root: Path, n
     entry: dict[str, Any] = {"case_id": case.id, "about": named}
     try:
         _require_values_only(case, direction)
-        model = to_onnx(answers.drawn.programs(direction)[0])
+        model = to_onnx(answers.drawn.programs(direction)[0], domains=[DOMAIN])
     except Unsupported as error:
         return {**entry, "unsupported": str(error)}
     except InvalidInput:

@@ -10,7 +10,7 @@ from opconform import dtypes
 from opconform.casefile.load import load_mapping
 from opconform.casefile.model import BadFile, Case, Input, Values
 from opconform.casefile.text.yaml_writer import dump
-from opconform.model.graph import Node
+from opconform.model.graph import Node, Subgraph, as_named_around, own_inputs
 from opconform.model.tolerance import Tolerance
 from opconform.ops.core.signature import HOLD_A_DTYPE
 
@@ -25,9 +25,9 @@ def document(case: Case) -> Document:
         "dtypes": [case.dtype],
         "seed": case.seed,
         "inputs": {name: _input(spec) for name, spec in case.inputs.items()},
-        "graph": _graph(case.nodes),
+        "graph": graph_document(case.nodes),
         "outputs": list(case.outputs),
-        "equivalent": _graph(case.equivalent),
+        "equivalent": graph_document(case.equivalent),
         "tolerance": list(map(_tolerance, case.tolerances)),
         "expect": {name: _tensor(array) for name, array in case.expect.items()},
         "raises": case.raises is not None and (dict(case.raises) or True),
@@ -92,15 +92,20 @@ def _given(entries: Mapping[str, Any]) -> Document:
     return {key: value for key, value in entries.items() if value}
 
 
-def _graph(nodes: Sequence[Node]) -> list[Document]:
+def graph_document(nodes: Sequence[Node]) -> list[Document]:
     return [
-        {"op": node.op, "in": list(node.inputs), "out": list(node.outputs)}
-        | _given({"attrs": {name: _attribute(name, value) for name, value in node.attrs.items()}})
+        {"op": node.op, "in": list(own_inputs(node)), "out": list(node.outputs)}
+        | _given({"attrs": {name: _attribute(name, value, node) for name, value in node.attrs.items()}})
         for node in nodes
     ]
 
 
-def _attribute(name: str, value: Any) -> Any:
+def _attribute(name: str, value: Any, node: Node) -> Any:
+    if isinstance(value, Subgraph):
+        body = as_named_around(value, node, f"{node.outputs[0]}.")
+        return _given(
+            {"inputs": list(body.inputs), "graph": graph_document(body.nodes), "outputs": list(body.outputs)}
+        )
     if isinstance(value, np.ndarray):
         return {**_tensor(value), "dtype": dtypes.name_of(value)}
     if isinstance(value, float):

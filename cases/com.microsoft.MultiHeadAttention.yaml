@@ -1,0 +1,29 @@
+op: com.microsoft.MultiHeadAttention
+dtypes: floats
+cases:
+  - name: ordinary
+    matrix: {biased: [false, true]}
+    attrs: {num_heads: 2}
+    inputs: {query: [2, 5, 16], key: [2, 7, 16], value: [2, 7, 12], bias: {shape: [44], when: $biased}}
+
+  - name: masked
+    dtypes: [float32]
+    matrix: {mask: [[4, 2], [[1, 1, 1, 1], [0, 1, 0, 1]]]}
+    attrs: {num_heads: 2, scale: 0.3}
+    inputs:
+      query: [2, 3, 16]
+      key: [2, 4, 16]
+      value: [2, 4, 16]
+      key_padding_mask: {values: $mask}
+      attention_bias: [2, 1, 3, 4]
+
+  - name: past
+    dtypes: [float32]
+    attrs: {num_heads: 2, unidirectional: 1}
+    inputs: {query: [2, 3, 16], key: [2, 3, 16], value: [2, 3, 16], past_key: [2, 2, 4, 8], past_value: [2, 2, 4, 8]}
+    outputs: [output, present_key, present_value]
+
+  - name: keys_with_their_heads_apart
+    dtypes: [float32]
+    attrs: {num_heads: 2}
+    inputs: [[2, 1, 16], [2, 2, 7, 8], [2, 2, 7, 8]]

@@ -1,0 +1,15 @@
+op: com.microsoft.QAttention
+dtypes: [uint8, int8]
+cases:
+  - name: ordinary
+    matrix: [{columns: [], unidirectional: 0}, {columns: [48], unidirectional: 1}]
+    attrs: {num_heads: 2, unidirectional: $unidirectional}
+    inputs:
+      input: {shape: [2, 5, 12], randint: [0, 128]}
+      weight: {shape: [12, 48], dtype: int8, randint: [-64, 64], const: true}
+      bias: [48]
+      input_scale: {shape: [], values: [0.02]}
+      weight_scale: {shape: $columns, uniform: [0.005, 0.01]}
+      mask_index: {values: [5, 3]}
+      input_zero_point: {shape: [], values: [64]}
+      weight_zero_point: {shape: $columns, randint: [-9, 9]}
