@@ -18,6 +18,7 @@ COMMANDS = {
     "export": "Write checks as ONNX files, for a runtime that lives elsewhere.",
     "judge": "Judge the outputs that such a runtime sends back.",
     "repro": "Write a standalone script for a check.",
+    "model": "Run an ONNX model on backends, and find its first wrong node.",
     "import": "Write cases for the operators of an ONNX model.",
     "list": "List the operators.",
     "backends": "Show the installed backends, and how to install the rest.",

@@ -1,10 +1,16 @@
+import shlex
+
 import numpy as np
 import onnx
 import pytest
 from click.testing import CliRunner
 
 import opconform
+from opconform.casefile.draw import draw_inputs
+from opconform.casefile.load import load_mapping
 from opconform.cli import main
+from opconform.tools.models.spread import spread
+from support.models import BRANCHES
 
 MODEL = """
 <ir_version: 8, opset_import: ["": 11, "acme": 1]>
@@ -95,3 +101,59 @@ def test_a_convolutional_network_from_torch_is_covered(tmp_path):
     assert {result.status for result in opconform.run(opconform.load_cases(tmp_path / "cases"), "torch")} == {
         "pass"
     }
+
+
+MASKED = """
+<ir_version: 8, opset_import: ["": 11]>
+g (float[2, 3, "keys / 2"] scores, float[2, 1, "keys / 2"] mask) => (float[2, 3, "keys / 2"] y)
+<float lowest = {-3.4e38}> {
+  bias = Mul(mask, lowest)
+  masked = Add(scores, bias)
+  y = Softmax<axis = 2>(masked)
+}
+"""
+
+
+def test_masked_scores_keep_their_places_and_the_rest_their_spread(tmp_path):
+    onnx.save(onnx.parser.parse_model(MASKED), tmp_path / "net.onnx")
+    mask = np.zeros((2, 1, 40))
+    mask[1, :, 25:] = 1
+    np.savez(tmp_path / "inputs", mask=mask)
+    done = imported(tmp_path, tmp_path / "net.onnx", "--inputs", str(tmp_path / "inputs.npz"))
+    assert "The model has opset 11" in done.output
+    (case,) = opconform.load_cases(tmp_path / "cases" / "Softmax.yaml")
+    (drawn,) = draw_inputs(case, 0).values()
+    assert np.array_equal(drawn < -1e38, np.broadcast_to(mask == 1, drawn.shape))
+    assert 0.7 < drawn[0].std() < 1.3
+
+    argmax = opconform.Kernels("argmax")
+    argmax.forward("Softmax")(lambda x, *, axis: (x == x.max(axis, keepdims=True)).astype(x.dtype))
+    result = opconform.run([case], argmax)[0]
+    assert (result.status, "opset 11" in result.note) == ("fail", True)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_mask_is_kept_or_else_scattered(seed):
+    random = np.random.default_rng(seed)
+    shape = [(3, 5), (2, 3, 9, 9), (7,), (90, 90)][seed]
+    hidden = random.random(shape) < 0.4
+    array = np.where(hidden, -np.inf, random.normal(size=shape)).astype(np.float32)
+    (case,) = load_mapping({"op": "Neg", "inputs": [{"shape": list(shape), **spread(array)}]}, "case.yaml")
+    drawn = np.isinf(draw_inputs(case, 0)["X"])
+    assert np.array_equal(drawn, hidden) if array.size < 1000 else 0 < drawn.mean() < 1
+
+
+def test_the_hint_for_an_axis_with_an_odd_name_can_be_pasted(tmp_path):
+    onnx.save(onnx.parser.parse_model(MASKED), tmp_path / "net.onnx")
+    hint = imported(tmp_path, tmp_path / "net.onnx").output.partition("--inputs: ")[2]
+    assert imported(tmp_path, tmp_path / "net.onnx", *shlex.split(hint.replace("=N", "=4"))).exit_code == 0
+
+
+def test_branches_and_loops_become_cases(tmp_path):
+    onnx.save(onnx.parser.parse_model(BRANCHES), tmp_path / "net.onnx")
+    np.savez(tmp_path / "inputs", c=False, n=3)
+    done = imported(tmp_path, tmp_path / "net.onnx", "--inputs", str(tmp_path / "inputs.npz"))
+    assert "1 node of Mul not covered: no input takes its branch" in done.output
+    cases = opconform.load_cases(tmp_path / "cases")
+    assert [case.op for case in cases] == ["Exp", "Loop", "Neg"]
+    assert {result.status for result in opconform.run(cases, "numpy")} == {"pass"}

@@ -26,9 +26,11 @@ from opconform.runner.settings import Settings
 
 if TYPE_CHECKING:
     from opconform.adapter.backend import Backend
+    from opconform.adapter.execution import Job
     from opconform.casefile.model import Problem
     from opconform.known.entries import Entry
     from opconform.known.marking import KnownFailures
+    from opconform.model.observation import Observation
     from opconform.runner.board import Board
     from opconform.runner.host import BackendInfo
     from opconform.runner.lane import Lane
@@ -156,6 +158,12 @@ class Engine:
             lanes = {other.info.label: other.aside() for other in self._lanes.values()}
             with contextlib.closing(schedule.results(checks, {**lanes, lane.info.label: fresh})) as judged:
                 yield from _in_order((each.place, each.result) for each in judged)
+
+    def observe(self, backend: str | Backend, job: Job) -> Observation:
+        """For a tool that judges the job itself. No call to `run` may be under way."""
+        self.info(backend)
+        lane = self._lanes[backend]
+        return lane.observe(job, self._folder if lane.pool else "")
 
     def known(self, label: str) -> KnownFailures:
         return next(lane.known for lane in self._lanes.values() if lane.info.label == label)

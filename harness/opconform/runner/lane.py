@@ -14,10 +14,11 @@ from opconform.casefile.model import Case
 from opconform.known.entries import Entry
 from opconform.known.marking import KnownFailures
 from opconform.known.reading import read_adapters
+from opconform.model.observation import Observation
 from opconform.model.result import FAILURES, Result
 from opconform.runner import wire
 from opconform.runner.host import Host
-from opconform.runner.parcel import Parcel
+from opconform.runner.parcel import Parcel, packed
 from opconform.runner.pool import Answered, Pool, Request, close, exchange
 from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
@@ -50,6 +51,21 @@ class Lane:
             self.answers.append(Answered(ticket, seen))
         else:
             self._runner.backlog.append(Request(ticket, wire.frame((job, sources)), check))
+
+    def observe(self, job: Job, folder: str) -> Observation:
+        """Waits for it. `folder` is for large arrays on their way."""
+        if isinstance(self._runner, Host):
+            return self._runner.execute(job)
+        parcel = packed(job, folder)
+        self._runner.backlog.append(Request(None, wire.frame((parcel, ())), None))
+        while not self.answers:
+            exchange([self._runner], wait=True)
+        parcel.discard()
+        if not isinstance(seen := self.answers.popleft().seen, Parcel):
+            return seen
+        opened: Observation = seen.opened()
+        seen.discard()
+        return opened
 
     def complete(self, result: Result, case: Case, sources: Sequence[str]) -> Result:
         """Add what the verdict cannot know: whether the outcome is expected, and how to see it again."""

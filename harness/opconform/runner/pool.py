@@ -30,7 +30,7 @@ LONGEST_PATIENCE = 3.0  # seconds of waiting on a backend after which it gets mo
 class Request(NamedTuple):
     ticket: Any  # comes back with the observation
     data: bytes
-    check: PlannedCheck
+    check: PlannedCheck | None  # None for a job that no case describes
 
 
 class Trail(NamedTuple):
@@ -197,7 +197,7 @@ class Pool:
     def _deliver(self, worker: Worker, seen: "Observation | Parcel") -> None:
         request = worker.requests.popleft()
         self.answers.append(Answered(request.ticket, seen, worker.trail))
-        worker.trail = Trail(request.check, worker.trail)
+        worker.trail = Trail(request.check, worker.trail) if request.check else worker.trail
 
     def _bury(self, worker: Worker, hung: bool) -> None:
         self.workers.remove(worker)

@@ -1,35 +1,39 @@
 """`opconform import`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
+from opconform.casefile.model import BadFile, Problem
 from opconform.casefile.text.yaml_writer import dump
 from opconform.cli import Refusal
 from opconform.frontends.commands import options
+from opconform.frontends.commands.model_options import Feed, feed_options
 from opconform.report.files import write_atomically
 from opconform.report.text import counted
-from opconform.tools.importer.cases import imported
-from opconform.tools.importer.model_file import samples
+from opconform.tools.models.imported import as_file, imported
+from opconform.tools.models.inputs import InputSet, data_sets, input_sets
+from opconform.tools.models.model_file import ModelFile, read_model
+from opconform.tools.models.runtimes import any_runtime
+from opconform.tools.models.trace import traced
 
 
 @click.command("import")
 @click.argument("model", type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--dim", "dims", multiple=True, metavar="NAME=N", help="The size of a dynamic axis; repeatable."
-)
+@feed_options
 @click.option("--out", type=options.FOLDER, default="imported", show_default=True, help="Where to write.")
 @click.option("--force", is_flag=True, help="Replace case files that are already there.")
-def command(model: Path, dims: Sequence[str], out: Path, force: bool) -> None:
+def command(model: Path, feed: Feed, out: Path, force: bool) -> None:
     """Write a case for each distinct use of an operator in MODEL, and list what the catalogue lacks.
 
     MODEL is an ONNX file, or a folder in ONNX's test-data layout, or a folder of those.
     """
-    result = imported(samples(model, dict(options.each_parsed("--dim", _size, dims))))
-    files = {
-        out / f"{op}.yaml": dump({"op": op, "cases": own}) for op, own in sorted(result.cases.items()) if own
-    }
+    with any_runtime() as runtime:
+        result = imported((each, x, traced(each, x.arrays, runtime)) for each, x in _with_inputs(model, feed))
+    files = {out / f"{op}.yaml": dump(as_file(op, own)) for op, own in sorted(result.cases.items()) if own}
+    notes = dict.fromkeys(case["note"] for own in result.cases.values() for case in own if "note" in case)
+    result.warnings += [f"each case says: {note}" for note in notes]
     for path, text in files.items():
         if not force and path.exists() and path.read_bytes() != text.encode():
             raise Refusal(f"{path} is already there; give another --out, or --force")
@@ -50,8 +54,11 @@ def command(model: Path, dims: Sequence[str], out: Path, force: bool) -> None:
         raise Refusal("no case could be made")
 
 
-def _size(text: str) -> tuple[str, int]:
-    name, _, size = (part.strip() for part in text.rpartition("="))
-    if not (name and size.isdecimal()):
-        raise ValueError(f"{text!r} is not NAME=N")
-    return name, int(size)
+def _with_inputs(path: Path, feed: Feed) -> Iterator[tuple[ModelFile, InputSet]]:
+    files = sorted(path.rglob("model.onnx")) if path.is_dir() else [path]
+    if not files:
+        raise BadFile([Problem(path, 0, "holds no model.onnx")])
+    for file in files:
+        model = read_model(file)
+        beside = data_sets(file.parent) if path.is_dir() else []
+        yield from ((model, each) for each in input_sets(model, feed.paths or beside, feed.dims))

@@ -1,8 +1,9 @@
 """A node's visit as a case, and all of a model's as case files."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,13 @@ from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
 from opconform.check.target import ANY_BACKEND
 from opconform.dtypes import Array
+from opconform.model.graph import Node, bodies_of
 from opconform.ops import lookup
-from opconform.tools.importer.model_file import InputSet
-from opconform.tools.importer.trace import Visit, visits
+from opconform.tools.models.inputs import InputSet
+from opconform.tools.models.model_file import ModelFile
+from opconform.tools.models.spread import KEYS, spread
+from opconform.tools.models.trace import NOT_REACHED, Trace
+from opconform.tools.shrink.document import graph_document
 
 # Up to these sizes a tensor's elements are written out, since they shape what the operator does.
 _LITERAL_INTEGERS, _LITERAL_CONSTANTS, _LITERAL_TEST_DATA = 64, 8, 4096
@@ -32,23 +37,33 @@ class Imported:
     warnings: list[str] = field(default_factory=list)
 
 
-def imported(samples: Iterable[InputSet]) -> Imported:
+def imported(traces: Iterable[tuple[ModelFile, InputSet, Trace]]) -> Imported:
+    """A node counts once, however many inputs reach it."""
     result = Imported()
     problems: dict[str, str] = {}  # for each distinct case, why it is unusable; "" if it is fine
-    for sample in samples:
-        for visit in visits(sample):
-            op, problem = visit.node.op, visit.lacking
-            if op == "Constant":
-                result.literals += 1
-                continue
-            if not problem:
-                case = _case(visit, sample.recorded)
-                if (key := op + _identity(case)) not in problems:
-                    problems[key] = _add(result, op, case)
-                problem = problems[key]
-            result.covered += not problem
-            result.lacking.update([(op, problem)] if problem else ())
+    nodes: dict[tuple[Path, str], tuple[str, str]] = {}  # -> its operator, and why it is not covered
+    literals: dict[Path, int] = {}
+    for model, inputs, trace in traces:
+        literals[model.path] = max(trace.literals, literals.get(model.path, 0))
+        for name, op in trace.passed_by.items():
+            nodes.setdefault((model.path, name), (op, NOT_REACHED))
+        for visit in trace.visits:
+            found = [visit.lacking]
+            for node in () if visit.lacking or visit.op == "If" else visit.nodes:
+                case = _case(node, trace, inputs.recorded)
+                if (key := node.op + _identity(case)) not in problems:
+                    problems[key] = _add(result, node.op, _noted(case, model.opset))
+                found.append(problems[key])
+            if nodes.get((model.path, visit.name), ("", NOT_REACHED))[1]:
+                nodes[model.path, visit.name] = visit.op, max(found)
+    result.lacking = Counter(each for each in nodes.values() if each[1])
+    result.covered, result.literals = len(nodes) - result.lacking.total(), sum(literals.values())
     return result
+
+
+def _noted(case: dict[str, Any], opset: int) -> dict[str, Any]:
+    note = f"The model has opset {opset}, and this case tests its node as upgraded to opset {case['opset']}."
+    return {"note": note, **case} if opset < case["opset"] else case
 
 
 def _add(result: Imported, op: str, case: dict[str, Any]) -> str:
@@ -63,9 +78,13 @@ def _add(result: Imported, op: str, case: dict[str, Any]) -> str:
     return problem
 
 
+def as_file(op: str, cases: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    return {"cases": cases} if "graph" in cases[0] else {"op": op, "cases": cases}
+
+
 def _problem(op: str, case: Mapping[str, Any]) -> str:
     try:
-        for loaded in load_mapping({"op": op, **case}, f"{op}.yaml"):
+        for loaded in load_mapping(as_file(op, [case]), f"{op}.yaml"):
             if objection := Answers(Drawn(loaded)).with_objection("forward", ANY_BACKEND)[1]:
                 return objection
     except BadFile as error:
@@ -75,16 +94,21 @@ def _problem(op: str, case: Mapping[str, Any]) -> str:
 
 def _identity(case: Mapping[str, Any]) -> str:
     """What makes two uses distinct: all but the spread of their values."""
-    spread = ("normal", "uniform", "randint")
-    inputs = [one and {key: one[key] for key in one if key not in spread} for one in case["inputs"]]
-    return flow({**case, "inputs": inputs})
+    inputs = case["inputs"].values() if "graph" in case else case["inputs"]
+    plain = [one and ({key: one[key] for key in one if key not in KEYS}, "fill" in one) for one in inputs]
+    return flow({**case, "inputs": plain})
 
 
-def _case(visit: Visit, recorded: Mapping[str, Array] | None) -> dict[str, Any]:
-    node = visit.node
+def _case(node: Node, trace: Trace, recorded: Mapping[str, Array] | None) -> dict[str, Any]:
+    given = [trace.values.get(name) for name in node.inputs]
+    if bodies_of(node):
+        inputs = {
+            x: _input(trace.values[x], "", x in trace.constants, bool(recorded)) for x in node.inputs if x
+        }
+        return {"opset": node.opset, "inputs": inputs, "graph": graph_document([node])}
     operator = lookup(node.op, node.opset)
     signature = operator.signature(node.opset)
-    present = [(signature.input_at(i), x) for i, x in enumerate(visit.inputs) if x is not None]
+    present = [(signature.input_at(i), x) for i, x in enumerate(given) if x is not None]
     dtype = dtypes.name_of(next((x for port, x in present if not port.fixed_dtype), present[0][1]))
     case: dict[str, Any] = {"opset": node.opset, "dtypes": [dtype]}
     if node.attrs:
@@ -95,8 +119,8 @@ def _case(visit: Visit, recorded: Mapping[str, Array] | None) -> dict[str, Any]:
             for name, value in sorted(node.attrs.items())
         }
     case["inputs"] = [
-        None if x is None else _input(x, dtype, constant, recorded is not None)
-        for x, constant in zip(visit.inputs, visit.constant)
+        None if x is None else _input(x, dtype, name in trace.constants, recorded is not None)
+        for name, x in zip(node.inputs, given)
     ]
     ports = {name: signature.output_at(i) for i, name in enumerate(node.outputs) if name}
     outputs = {
@@ -119,29 +143,10 @@ def _input(array: Array, case_dtype: str, constant: bool, is_test_data: bool) ->
     dtype = dtypes.name_of(array)
     limit = _LITERAL_CONSTANTS * constant if dtypes.is_float(dtype) else _LITERAL_INTEGERS
     written = array.size <= (_LITERAL_TEST_DATA if is_test_data else limit)
-    entry = _literal(array) if written else {"shape": list(array.shape), **_spread(array, dtype)}
+    entry = _literal(array) if written else {"shape": list(array.shape), **spread(array)}
     is_default = dtype == case_dtype and dtypes.is_float(dtype)
     return {**entry, **({} if is_default else {"dtype": dtype}), **({"const": True} if constant else {})}
 
 
 def _literal(array: Array) -> dict[str, Any]:
     return {"shape": list(array.shape), "values": dtypes.widest(array).ravel().tolist()}
-
-
-def _spread(array: Array, dtype: str) -> dict[str, Any]:
-    """Like the values that the model gave; one-signed ones stay so, as roots and variances need."""
-    finite = dtypes.widest(array)[np.isfinite(dtypes.widest(array))]
-    if dtype == "bool" or not finite.size:
-        return {}
-    low, high = finite.min().item(), finite.max().item()
-    if not dtypes.is_float(dtype):
-        return {"randint": [low, high + 1]}
-    if low == high:
-        return {"uniform": sorted([low, 2 * low])} if low and abs(low) < 1e4 else {}
-    if low >= 0 or high <= 0 or finite.std() > 1e4:
-        return {"uniform": [low, high]} if max(-low, high) > 1e4 else {"uniform": [_short(low), _short(high)]}
-    return {"normal": [_short(finite.mean()), _short(finite.std())]}
-
-
-def _short(number: float) -> float:
-    return float(f"{number:.4g}")

@@ -1,0 +1,105 @@
+"""`opconform model`."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from opconform.cli import Refusal
+from opconform.frontends.commands import options
+from opconform.frontends.commands.finish import finish
+from opconform.frontends.commands.model_options import Feed, feed_options
+from opconform.frontends.commands.progress import progress
+from opconform.frontends.commands.summary import limited
+from opconform.model.result import UNSUPPORTED, Result
+from opconform.report.results_file import read_run
+from opconform.report.text import counted, printable
+from opconform.runner.engine import Engine
+from opconform.runner.gates import Gates
+from opconform.runner.settings import Settings
+from opconform.tools.models.bench import Candidate
+from opconform.tools.models.inputs import InputSet, input_sets
+from opconform.tools.models.judging import judged
+from opconform.tools.models.model_file import ModelFile, read_model
+from opconform.tools.models.parts import Passage
+from opconform.tools.models.protos import reference_opset
+from opconform.tools.models.ranges import troubles
+from opconform.tools.models.runtimes import any_runtime
+from opconform.tools.models.trace import WHOLE, traced
+
+
+@click.command("model")
+@click.argument("path", metavar="MODEL", type=options.FILE)
+@options.backend_option
+@feed_options
+@options.engine_options
+@options.out_option
+@options.baseline_option
+@options.max_resolution_option
+def command(
+    path: Path,
+    backends: Sequence[str],
+    feed: Feed,
+    settings: Settings,
+    out: Path,
+    baseline: Path | None,
+    max_resolution: float | None,
+) -> None:
+    """Run the ONNX file MODEL on backends, and find the first node or fusion that is wrong.
+
+    Several --inputs, or several values of a --dim, go through one compiled model in turn.
+    """
+    if settings.control:
+        raise Refusal("a model is judged with no --control; give that backend as a second -b")
+    earlier = read_run(baseline) if baseline else None
+    with Engine(backends, settings) as engine:
+        model = read_model(path)
+        sets = input_sets(model, feed.paths, feed.dims, settings.seed)
+        engine.learn_operators()
+        out.mkdir(parents=True, exist_ok=True)
+        with any_runtime(engine, backends) as runtime:
+            passages = [Passage(model, each.arrays, traced(model, each.arrays, runtime)) for each in sets]
+        found = {name: text for each in passages for name, text in troubles(each.trace).items()}
+        results: list[Result] = []
+        with progress(len(backends) * sum(len(each.trace.visits) + 1 for each in passages)) as advance:
+            for backend in backends:
+                results += judged(Candidate(engine, backend), passages, found, out, advance)
+        warnings = [f"as written, the node {name} {text}" for name, text in found.items()]
+        run = engine.record(results)
+    # No command of `run` repeats a check of a model.
+    about = {
+        label: {key: each[key] for key in each if key != "rerun"} for label, each in run.backends.items()
+    }
+    run = replace(run, backends=about, warnings=(*warnings, *_caveats(model, sets, feed), *_doubts(results)))
+    for label in run.backends:
+        click.echo("\n".join(_coverage(label, [result for result in results if result.backend == label])))
+    sys.exit(finish(run, out, baseline=earlier, gates=Gates(max_resolution=max_resolution)))
+
+
+def _caveats(model: ModelFile, sets: Sequence[InputSet], feed: Feed) -> Iterator[str]:
+    if model.opset < (opset := reference_opset(model.flat)):
+        yield f"the model has opset {model.opset}; the reference and any part run alone have it at {opset}"
+    if feed.paths and (names := list(dict.fromkeys(name for each in sets for name in each.made_up))):
+        yield f"--inputs lacks {counted(len(names), 'input')}, such as {names[0]}, whose values are made up"
+
+
+def _doubts(results: Sequence[Result]) -> Iterator[str]:
+    for result in results:
+        if result.case == WHOLE and (result.weak or result.status == UNSUPPORTED):
+            why = (result.weak_reason or result.reason).partition("\n")[0]
+            yield f"a fault in a fusion could go unseen in {result.id}: {why}"
+
+
+def _coverage(label: str, results: Sequence[Result]) -> Iterator[str]:
+    nodes = {result.case: result for result in results if result.case != WHOLE}
+    seen = {result.case for result in results if result.status != UNSUPPORTED} - {WHOLE}
+    share = len(seen) / max(len(nodes), 1)
+    yield f"{label}: {len(seen):,} of {counted(len(nodes), 'node')} judged ({share:.1%})"
+    reasons = Counter((r.op, r.reason.partition("\n")[0]) for name, r in nodes.items() if name not in seen)
+    lines = [
+        printable(f"{counted(count, 'node')} of {op}: {why}") for (op, why), count in reasons.most_common()
+    ]
+    yield from limited(lines, 8, "  ")

@@ -1,1 +1,0 @@
-"""Cases from an ONNX model: one for each distinct use of an operator."""

@@ -1,0 +1,1 @@
+"""ONNX models: judged whole on a backend, or taken apart into cases."""

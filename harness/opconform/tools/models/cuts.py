@@ -1,0 +1,47 @@
+"""The values inside a model that a backend must show, for its outputs to be judged.
+
+The reference cannot cross a node that it lacks. It could cross a rounding to whole numbers, but one tie that
+a right runtime breaks the other way would change all that follows. So it judges such a value, and goes on
+from the backend's.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from opconform import dtypes
+from opconform.model.graph import Program
+from opconform.ops import lookup
+from opconform.tools.models.parts import Passage, Values
+from opconform.tools.models.trace import Visit
+
+_QUANTISING = ("com.microsoft.DynamicQuantizeMatMul",)
+# Their integers do not come from their floats.
+_INDEPENDENT = ("Shape", "Size", "If", "com.microsoft.EmbedLayerNormalization")
+
+
+def cuts(passage: Passage) -> list[str]:
+    return passage.tensors_among(name for visit in passage.trace.visits for name in _around(visit, passage))
+
+
+def _around(visit: Visit, passage: Passage) -> Iterator[str]:
+    def is_float(name: str) -> bool:
+        return dtypes.is_float(passage.types[name].dtype)
+
+    if visit.lacking:
+        yield from (*visit.inputs, *visit.outputs)
+    elif visit.op == "QuantizeLinear":  # to show its input would undo the fusion that ends with it
+        yield from visit.outputs
+    elif visit.op not in _INDEPENDENT:
+        jumps = visit.op in _QUANTISING or any(lookup(node.op, node.opset).jumps for node in visit.nodes)
+        if jumps or not all(map(is_float, visit.outputs)):
+            yield from filter(is_float, visit.inputs)
+
+
+def cut(program: Program, names: Collection[str], values: Values) -> Program:
+    """Its nodes read those values as the backend gave them, and still compute their own."""
+    made = {name for node in program.nodes for name in node.outputs}
+    given = {name: f"{name} as shown" for name in names if name in made}
+    nodes = tuple(replace(node, inputs=tuple(given.get(x, x) for x in node.inputs)) for node in program.nodes)
+    return replace(
+        program, nodes=nodes, inputs={**program.inputs, **{x: values[y] for y, x in given.items()}}
+    )

@@ -1,0 +1,163 @@
+"""Judging a model on one backend: each node on what the backend gave it, and then the model's outputs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from opconform.model.graph import Node, Program
+from opconform.model.observation import Observation
+from opconform.model.result import FAILURES, PASS, Result
+from opconform.report.text import counted
+from opconform.tools.models.bench import Candidate, not_judged, showing
+from opconform.tools.models.cuts import cut, cuts
+from opconform.tools.models.parts import Part, Passage, Values
+from opconform.tools.models.search import smallest
+from opconform.tools.models.trace import Visit, is_tensor
+
+_MOST_NEIGHBOURS = 16
+_ALONE = "run alone, since the backend does not show the values inside the model"
+_ONLY_INSIDE = "it passes alone, and fails inside the model when every value there is made an output"
+_NOT_NARROWED = "no part of the model fails on its own"
+_FUSED = "each of these nodes is right alone, so the fault is in how the backend joins them"
+
+
+class Located(NamedTuple):
+    """A result, and for a failure the smallest part that shows it, on each of the calls that it takes."""
+
+    result: Result
+    part: Part = ()
+    calls: Sequence[Program] = ()
+
+
+class ModelExamination:
+    def __init__(self, candidate: Candidate, passages: Sequence[Passage]) -> None:
+        self._candidate, self._passages = candidate, passages
+        self._inside: dict[Passage, Observation] = {}
+        for path in dict.fromkeys(each.trace.path for each in passages):
+            alike = [each for each in passages if each.trace.path == path]
+            exposed = alike[0].tensors_among(alike[0].makers)
+            self._inside |= zip(alike, candidate.each_of([each.whole(exposed) for each in alike]))
+        self._shown = {each: _tensors(seen) for each, seen in self._inside.items()}
+        self._values = {each: {**each.trace.values, **self._shown[each]} for each in passages}
+        self._cuts = {each: cuts(each) for each in passages}
+        self._outside = dict(zip(passages, self._as_it_is()))
+
+    def _as_it_is(self) -> list[Observation]:
+        repeat, passages = self._candidate.engine.settings.repeat, self._passages
+        programs = [each.whole(self._cuts[each]) for each in passages]
+        if len({each.trace.path for each in passages}) == 1:
+            return self._candidate.each_of(programs, repeat)
+        if len({program.original for program in programs}) > 1:
+            return [self._candidate.last_of([program], repeat) for program in programs]
+        # The calls take different branches, which only a backend that reads the model itself can follow.
+        first = replace(programs[0], nodes=(Node("model with branches", (), ()),))
+        seen = self._candidate.each_of([first, *programs[1:]], repeat)
+        return [self._candidate.last_of(programs[:1], repeat) if seen[0].stopped else seen[0], *seen[1:]]
+
+    def of_node(self, passage: Passage, visit: Visit) -> Located:
+        if visit.lacking:
+            return Located(not_judged(visit.lacking))
+        inside, values = self._inside[passage], self._values[passage]
+        if not self._shown[passage].keys() >= set(visit.outputs):
+            alone = self._tried(passage, [visit], visit.outputs)
+            return alone._replace(result=replace(alone.result, remarks=(*alone.result.remarks, _ALONE)))
+        seen = showing(inside, values, visit.outputs)
+        result = self._candidate.verdict(passage.program([visit], values, visit.outputs), seen)
+        if result.status not in FAILURES:
+            return Located(result)
+        if (alone := self._tried(passage, [visit], visit.outputs)).result.status in FAILURES:
+            return self._on_fewest_calls(passage, alone)._replace(result=result)
+        # A runtime may go on from a value that is more precise than the one that it shows.
+        part: Part = [visit]
+        for part in _growing(passage, visit):
+            if (
+                wider := self._candidate.verdict(passage.program(part, values, visit.outputs), seen)
+            ).status == PASS:
+                remark = f"judged together with {', '.join(each.name for each in part[:-1])}"
+                return Located(replace(wider, remarks=(*wider.remarks, remark)))
+        return self._narrowed(passage, part, result) or Located(_with_line(result, _ONLY_INSIDE), [visit])
+
+    def of_outputs(self, passage: Passage, first_wrong: Located | None) -> Located:
+        seen, shown = self._outside[passage], self._cuts[passage]
+        ends = passage.tensors_among([*passage.model.outputs, *shown])
+        if not (names := [name for name in ends if not passage.makers[name].lacking]):
+            return Located(not_judged("none of its outputs comes from a node that the catalogue has"))
+        part, values = passage.needed(passage.judged, names), {**passage.trace.values, **_tensors(seen)}
+        result = self._candidate.verdict(cut(passage.program(part, values, names), shown, values), seen)
+        if shown:
+            remark = f"judged in stretches, between {counted(len(shown), 'value')} that the backend showed"
+            result = replace(result, remarks=(*result.remarks, remark))
+        if result.status not in FAILURES:
+            return Located(result)
+        if first_wrong:
+            names = [visit.name for visit in first_wrong.part]
+            return first_wrong._replace(result=_with_line(result, f"the first wrong node is {names[-1]}"))
+        return self._narrowed(passage, part, result) or Located(_with_line(result, _NOT_NARROWED))
+
+    def _narrowed(self, passage: Passage, part: Part, result: Result) -> Located | None:
+        found: dict[tuple[Visit, ...], Located] = {}
+
+        def fails(smaller: Part) -> bool:
+            if (key := tuple(smaller)) not in found:
+                found[key] = self._tried(passage, smaller, passage.leaving(smaller))
+            return found[key].result.status in FAILURES
+
+        least = smallest(part, fails)
+        if not fails(least):
+            return None
+        small = self._on_fewest_calls(passage, found[tuple(least)])
+        listed = ", ".join(f"{visit.name} ({visit.op})" for visit in least)
+        lines = [
+            f"the smallest wrong part is {listed}",
+            *(f"  {line}" for line in small.result.reason.splitlines()),
+        ]
+        return small._replace(result=_with_line(result, *lines, *[_FUSED] * (len(least) > 1)))
+
+    def _tried(self, passage: Passage, part: Part, outputs: Sequence[str], earlier: bool = True) -> Located:
+        """That part as a model of its own, on what the backend gave it inside the whole."""
+        before = self._passages[: self._passages.index(passage)] if earlier else []
+        alike = [each for each in before if each.trace.path == passage.trace.path]
+        made = {name for visit in part for name in visit.outputs}
+        shown = [name for name in self._cuts[passage] if name in made]
+        outputs = list(dict.fromkeys([*outputs, *shown]))
+        calls = [each.program(part, self._values[each], outputs) for each in (*alike, passage)]
+        seen = self._candidate.last_of(calls)
+        values = {**self._values[passage], **_tensors(seen)}
+        return Located(self._candidate.verdict(cut(calls[-1], shown, values), seen), part, calls)
+
+    def _on_fewest_calls(self, passage: Passage, failure: Located) -> Located:
+        if len(failure.calls) == 1:
+            return failure
+        alone = self._tried(passage, failure.part, failure.calls[-1].outputs, earlier=False)
+        return alone if alone.result.status in FAILURES else failure
+
+    def findings(
+        self, passage: Passage, advance: Callable[[bool], None]
+    ) -> Iterator[tuple[Visit | None, Located]]:
+        """Of each node in order, and last of the outputs, which have no visit."""
+        first_wrong = None
+        for visit in (*passage.trace.visits, None):
+            finding = self.of_node(passage, visit) if visit else self.of_outputs(passage, first_wrong)
+            is_wrong = finding.result.status in FAILURES
+            first_wrong = first_wrong or (finding if is_wrong else None)
+            advance(is_wrong)
+            yield visit, finding
+
+
+def _tensors(seen: Observation) -> Values:
+    return {name: x for name, x in seen.samples[0].values.items() if is_tensor(x)} if seen.samples else {}
+
+
+def _growing(passage: Passage, visit: Visit) -> Iterator[Part]:
+    """With the nodes that feed it, and then with those that feed them."""
+    members = {visit}
+    while True:
+        makers = (passage.makers.get(name) for each in members for name in each.inputs)
+        more = {maker for maker in makers if maker and not maker.lacking} - members
+        if not more or len(members := members | more) > _MOST_NEIGHBOURS:
+            return
+        yield [each for each in passage.judged if each in members]
+
+
+def _with_line(result: Result, *lines: str) -> Result:
+    return replace(result, reason="\n".join([result.reason, *lines]))

@@ -1,0 +1,262 @@
+"""`opconform model`: right runtimes pass, and a fault is traced to its nodes."""
+
+import shlex
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+
+from support.models import BRANCHES, HEADER, command, failures, faulty_runtime, judged, perceptron, saved
+
+pytest.importorskip("onnxruntime")
+ORT = ("-b", "onnxruntime")
+
+
+def rerun(result):
+    return command(*shlex.split(result["rerun"])[1:], "--out", "again")
+
+
+def test_a_right_runtime_passes_every_node_and_the_outputs_sharply():
+    done, results = judged(perceptron(24), *ORT, "-b", "numpy", "--dim", "batch=5")
+    assert (done.exit_code, {result["status"] for result in results}) == (0, {"pass"})
+    assert "onnxruntime: 72 of 72 nodes judged (100.0%)" in done.output
+    assert [result["case"] for result in results[:4]] == ["product0", "bias0", "relu0", "product1"]
+    assert results[72]["case"] == "outputs" and results[72]["resolution"] < 1e-3
+
+
+@pytest.mark.parametrize("depth", [0, 13, 23])
+@pytest.mark.parametrize("fused", [False, True])
+def test_a_fault_is_traced_to_its_node_or_its_fusion(depth, fused):
+    done, results = judged(perceptron(24, depth), "-b", faulty_runtime(fused), "--dim", "batch=5")
+    nodes = [f"product{depth}"] * fused + [f"bias{depth}"]
+    wrong = failures(results)
+    assert [result["case"] for result in wrong] == [f"bias{depth}"] * (not fused) + ["outputs"]
+    assert (done.exit_code, [result["nodes"] for result in wrong]) == (1, [nodes] * len(wrong))
+    again = rerun(wrong[-1])
+    assert again.exit_code == 1 and "1.01 times" in again.output
+    assert command("run", "out", *ORT, "--out", "right").exit_code == 0
+
+
+def test_opencvs_fusion_of_a_column_bias_is_found_among_24_layers():
+    pytest.importorskip("cv2")
+    _, results = judged(perceptron(24, 17, rows=16, bias=(16, 1)), "-b", "opencv")
+    assert {tuple(result["nodes"]) for result in failures(results)} == {("product17", "bias17")}
+    assert rerun(failures(results)[-1]).exit_code == 1
+
+
+STALE = """
+import onnxruntime
+from opconform_onnx.base import ModelBackend
+
+class backend(ModelBackend):
+    name = "stale"
+
+    def load(self, model):
+        session, first = onnxruntime.InferenceSession(model.SerializeToString()), {}
+
+        def run(inputs):
+            kept = {name: first.setdefault(name, x) for name, x in inputs.items() if x.dtype.kind == "i"}
+            return session.run(None, {**inputs, **kept})
+
+        return run
+"""
+
+
+def test_bounds_that_a_runtime_keeps_from_its_first_call_give_a_dynamic_case():
+    model = saved(f"""{HEADER} g (float[20] x, int64[1] from, int64[1] to) => (float[n] y) {{
+        part = Slice(x, from, to)
+        y = Neg(part)
+    }}""")
+    Path("stale.py").write_text(STALE)
+    for name, start in (("a", 0), ("b", 2)):
+        np.savez(name, x=np.arange(20.0), **{"from": [start], "to": [start + 3]})
+    _, results = judged(model, "-b", "stale.py", "--inputs", "a.npz", "--inputs", "b.npz")
+    wrong = failures(results)
+    assert [(each["params"], each["op"]) for each in wrong] == [({"call": 2}, "Slice")] * 2
+    again = rerun(wrong[0])
+    assert again.exit_code == 1 and "1 pass, 1 fail" in again.output
+    assert judged(model, *ORT, "--inputs", "a.npz", "--inputs", "b.npz")[0].exit_code == 0
+
+
+def test_several_sizes_go_through_one_compiled_model():
+    Path("counting.py").write_text(
+        STALE.replace("        def run", "        open('loads', 'a').write('.')\n\n        def run")
+    )
+    done, results = judged(perceptron(2), "-b", "counting.py", "--dim", "batch=3,1,0,7")
+    assert (done.exit_code, len(results)) == (0, 4 * 7)
+    assert [each["shapes"]["x"][0] for each in results if each["case"] == "outputs"] == [3, 1, 0, 7]
+    assert Path("loads").read_text() == ".."  # as it is, and with its values shown
+
+
+@pytest.mark.parametrize("backend", ["onnxruntime", "numpy"])
+def test_the_nodes_of_a_branch_are_judged_once_an_input_takes_it(backend):
+    model = saved(BRANCHES)
+    np.savez("yes", c=True, n=2)
+    np.savez("no", c=False, n=0)
+    done, _ = judged(model, "-b", backend, "--inputs", "yes.npz")
+    assert "3 of 5 nodes judged" in done.output and "no input takes its branch" in done.output
+    assert "--inputs lacks 1 input, such as x" in done.output
+    done, results = judged(model, "-b", backend, "--inputs", "yes.npz", "--inputs", "no.npz")
+    assert "5 of 5 nodes judged" in done.output
+    assert {result["status"] for result in results} == {"pass"}
+
+
+def test_a_node_that_the_catalogue_lacks_costs_only_itself():
+    model = saved(f"""{HEADER} g (float[2, 2] x) => (float[2, 2] y) {{
+        a = Neg(x)
+        b = com.microsoft.Inverse(a)
+        noise = RandomNormalLike(b)
+        y = Add(b, noise)
+    }}""")
+    done, results = judged(model, *ORT, "-b", "numpy")
+    statuses = [result["status"] for result in results]
+    assert statuses[:5] == ["pass", "unsupported", "unsupported", "pass", "pass"]
+    assert statuses[5:] == ["pass", "unsupported", "unsupported", "pass", "unsupported"]
+    assert (done.exit_code, "1 node of com.microsoft.Inverse: not judged" in done.output) == (0, True)
+
+
+def test_the_node_that_a_runtime_refuses_is_named():
+    Path("picky.py").write_text(
+        STALE.replace(
+            "        session, first", "        assert 'Relu' not in str(model), 'no'\n        session, first"
+        )
+    )
+    _, results = judged(perceptron(2), "-b", "picky.py", "--dim", "batch=2")
+    assert [(each["case"], each["nodes"]) for each in failures(results)] == [
+        ("relu0", ["relu0"]),
+        ("relu1", ["relu1"]),
+        ("outputs", ["relu0"]),
+    ]
+
+
+def test_local_functions_and_external_data_work():
+    model = onnx.parser.parse_model(f"""{HEADER} g (float[4] x) => (float[4] y) {{ y = acme.Twice(x, w) }}
+        <domain: "acme", opset_import: ["": 17]> Twice (a, b) => (c) {{ t = Mul(a, b) c = Add(t, t) }}""")
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.arange(4, dtype=np.float32), "w"))
+    path = saved(model, save_as_external_data=True, location="weights", size_threshold=0)
+    _, results = judged(path, *ORT)
+    assert [(each["op"], each["status"]) for each in results] == [
+        (op, "pass") for op in ("Mul", "Add", "model")
+    ]
+    Path("weights").write_bytes(b"abc")
+    assert command("model", path, *ORT).exit_code == 2
+    Path("weights").unlink()
+    assert "weights" in command("model", path, *ORT).output
+
+
+NORM = f"""{HEADER} g (float16[4, 64] x) => (float16[4, 64] y) {{
+    [square] s = Mul(x, x)
+    m = ReduceMean<axes = [1]>(s)
+    r = Sqrt(m)
+    y = Div(x, r)
+}}"""
+
+
+@pytest.mark.parametrize(
+    ("scale", "says"), [(1, ""), (300, "overflows float16"), (1e-4, "underflows float16")]
+)
+@pytest.mark.parametrize("backend", ["onnxruntime", "numpy"])
+def test_a_16_bit_model_that_leaves_its_range_is_told_where(backend, scale, says):
+    np.savez("x", x=np.random.default_rng(0).normal(0, scale, (4, 64)))
+    done, _ = judged(saved(NORM), "-b", backend, "--inputs", "x.npz")
+    assert done.exit_code == 0, done.output
+    warnings = [line for line in done.output.splitlines() if "as written" in line]
+    assert [f"the node square {says}" in line for line in warnings] == [True] * bool(says)
+
+
+def test_a_difference_of_close_numbers_is_where_16_bits_lose_their_digits():
+    model = saved(f"""{HEADER} g (float16[64] x) => (float16[64] y) <float16 big = {{25552}}> {{
+        s = Add(x, big)
+        [difference] y = Sub(s, big)
+    }}""")  # those are the bits of 1,000
+    done, _ = judged(model, *ORT)
+    assert (done.exit_code, "the node difference loses its digits in float16" in done.output) == (0, True)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_ties_in_a_quantised_model_raise_no_alarm_and_leave_it_sharp(seed):
+    layers = "".join(
+        f"""q{i} = QuantizeLinear(x{i}, scale, zero)
+        d{i} = DequantizeLinear(q{i}, scale, zero)
+        x{i + 1} = Mul(d{i}, factor)
+        """
+        for i in range(6)
+    )
+    constants = "<float scale = {0.03}, int8 zero = {3}, float factor = {0.5}>"
+    _, results = judged(
+        saved(f"{HEADER} g (float[4096] x0) => (float[4096] x6) {constants} {{ {layers} }}"),
+        *ORT,
+        "--seed",
+        seed,
+    )
+    assert {result["status"] for result in results} == {"pass"}
+    assert not results[-1]["weak"]
+
+
+def test_the_page_shows_the_nodes_in_order_and_their_names_as_text():
+    model = onnx.load(perceptron(2))
+    model.graph.node[1].name = '"><img src=x>'
+    judged(saved(model), *ORT, "--dim", "batch=2")
+    bars = Path("out/index.html").read_text("utf-8").partition('class="nodes"')[2].partition("</div>")[0]
+    assert bars.count("<a ") == 6 and "<img" not in bars
+    assert bars.index("product0 (MatMul)") < bars.index("relu0 (Relu)") < bars.index("product1 (MatMul)")
+
+
+def cut_short(path):
+    Path(path).write_bytes(Path(path).read_bytes()[:-40])
+
+
+def with_huge_weight(path):
+    model = onnx.load(path)
+    model.graph.initializer[0].dims[:] = [1 << 20, 1 << 20]
+    onnx.save(model, path)
+
+
+def with_short_weight(path):
+    model = onnx.load(path)
+    model.graph.initializer[0].raw_data = b"1234"
+    onnx.save(model, path)
+
+
+def without_first_node(path):
+    model = onnx.load(path)
+    del model.graph.node[0]
+    onnx.save(model, path)
+
+
+@pytest.mark.parametrize("tool", [("model", *ORT), ("import",)])
+@pytest.mark.parametrize(
+    ("spoil", "says"),
+    [
+        (lambda: cut_short("net.onnx"), "net.onnx: it is cut short"),
+        (lambda: with_huge_weight("net.onnx"), "past the limit of 2 GiB"),
+        (lambda: with_short_weight("net.onnx"), "the data of w0 does not fill its shape"),
+        (lambda: without_first_node("net.onnx"), "its node bias0 reads p0"),
+        (lambda: cut_short("x.npz"), "x.npz: it is cut short"),
+        (lambda: np.savez("x", y=np.ones((2, 16))), "x.npz: the model has no input y"),
+        (lambda: np.savez("x", x=np.ones((2, 15))), "x has shape [2, 15], where the model takes"),
+        (lambda: np.savez("x", x=np.full((2, 16), "a")), "not real numbers"),
+        (lambda: np.savez("x", x=np.full((2, 16), None)), "x.npz: Object arrays cannot be loaded"),
+    ],
+)
+def test_a_bad_file_gets_a_clear_error(tool, spoil, says):
+    np.savez("x", x=np.ones((2, 16)))
+    perceptron(1)
+    spoil()
+    done = command(*tool, "net.onnx", "--inputs", "x.npz")
+    assert (done.exit_code, says in done.output) == (2, True), done.output
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        (["--dim", "batch=99999999999"], "limit"),
+        (["--dim", "batch=a"], "is not NAME=N"),
+        (["--dim", "batch=1,2,3", "--inputs", "x.npz", "--inputs", "x.npz"], "--inputs has 2 values"),
+    ],
+)
+def test_bad_sizes_get_a_clear_error(options, says):
+    np.savez("x", x=np.ones((2, 16)))
+    done = command("model", perceptron(1), *ORT, *options)
+    assert (done.exit_code, says in done.output) == (2, True), done.output
