@@ -27,6 +27,8 @@ def gather_elements(x: Array, indices: Array, *, axis: int) -> Array:
 
 
 def scatter_nd(x: Array, indices: Array, updates: Array, *, reduction: str) -> Array:
+    if indices.shape[-1:] == (0,):
+        raise Unsupported("its indexing has no way to repeat an empty index")
     places = x.at[jnp.unstack(indices, axis=-1)]
     ways = {"none": places.set, "add": places.add, "mul": places.mul, "max": places.max, "min": places.min}
     return conventions.chosen(ways, reduction, "reduction")(updates)

@@ -21,7 +21,7 @@ from opconform.reference.recorder import decompose
 
 # Their parts take out the largest element and put it back. Autodiff through both steps leaves a rounding
 # residue on that element, which would be our decomposition's error and not the framework's.
-_RESCALED = ("GlobalLpPool", "ReduceLogSumExp")
+_RESCALED = ("GlobalLpPool", "LpPool", "ReduceLogSumExp")
 
 
 class EagerBackend(Backend):
