@@ -24,7 +24,7 @@ known:
       - {op: Gelu, case: [tanh, tanh_large, tanh_non_finite], direction: forward}
       - {op: Gelu, case: [tails, where_the_forms_differ], params: {approximate: tanh}, direction: forward}
       - {op: GeGLU, case: attributes}
-      - {op: com.microsoft.FastGelu, case: ordinary}
+      - {op: com.microsoft.FastGelu, case: ordinary, symptom: imprecise, max_error: 1.0e-5}
       - {op: GeGLU, case: negative_gate, params: {approximate: tanh}}
     witness: {op: Gelu, attrs: {approximate: tanh}, dtypes: [float64], inputs: {X: {values: [1]}}, backward: false}
     gives: 0.84119199
