@@ -191,7 +191,8 @@ def test_an_upstream_gradient_gets_its_layout(upstream):
     assert [result.status for result in results(text, dense)] == ["pass", "fail"]
 
 
-def test_a_read_whose_value_is_discarded_crashes_on_a_protected_page():
+def test_a_read_whose_value_is_discarded_crashes_on_a_protected_page(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     op = "Softmax"
     Path("mine.py").write_text(
         f"import sys; sys.path.append({str(Path(__file__).parents[1])!r})\n"
