@@ -28,12 +28,12 @@ known:
     example: "With approximate=tanh, float16 -3 gives -0.003662; the right value is -0.003637."
     kind: undecided
     versions: ["1.24.0"]
-    op: Gelu
-    case: tails
     dtype: [float16, bfloat16]
     direction: forward
-    symptom: imprecise
-    max_error: 0.032
+    checks:
+      - {op: Gelu, case: tails, symptom: imprecise, max_error: 0.032}
+      - {op: [com.microsoft.Gelu, com.microsoft.BiasGelu, com.microsoft.FastGelu], symptom: [wrong, imprecise],
+         max_error: 0.1}
     witness: {op: Gelu, attrs: {approximate: tanh}, dtypes: [float16], inputs: {X: {values: [-3]}}, backward: false}
     gives: -0.003662
 
@@ -47,8 +47,18 @@ known:
       - {op: Erf, case: [ordinary, tails], direction: forward, max_error: 5.9e-7}
       - {op: GeGLU, case: tails, direction: backward, max_error: 5.2e-6}
       - {op: Gelu, case: large, direction: backward, max_error: 5.9e-7}
+      - {op: [com.microsoft.Gelu, com.microsoft.BiasGelu], max_error: 5.2e-6}
     witness: {op: Erf, dtypes: [float64], inputs: {input: {values: [0.5]}}, backward: false}
     gives: 0.52049989
+
+  - reason: The function that defines Gelu with tanh holds its constants in float32.
+    kind: undecided
+    versions: ["1.24.0"]
+    op: com.microsoft.FastGelu
+    dtype: float64
+    symptom: imprecise
+    max_error: 5.9e-7
+    witness: {op: Gelu, attrs: {approximate: tanh}, dtypes: [float64], inputs: {X: {values: [-1]}}, backward: false}
 
   - reason: GridSample holds coordinates in float32, and DeformConv samples with it.
     example: "float64 [0, 1] sampled a tenth of the way gives 0.10000000149; the right value is 0.1."
