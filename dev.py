@@ -2,7 +2,7 @@
 """Sets up .venv if need be, then runs the main job or the tests.
 
 python3 dev.py run [ARGUMENT…]    opconform run, by default the built-in suite on three backends
-python3 dev.py test [ARGUMENT…]   lint, types and pytest; with arguments, just pytest with those
+python3 dev.py test [ARGUMENT…]   lint, types, pytest and the built-in suite; with arguments, just pytest
 """
 
 import hashlib
@@ -14,7 +14,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-CHECKS = ("ruff check", "ruff format --check", "mypy", "lint-imports")
+CHECKS = (
+    "ruff check",
+    "ruff format --check",
+    "mypy",
+    "lint-imports",
+    # The whole suite takes pytest more than twice as long as it takes the command, so pytest gets a sample.
+    "pytest -q -n auto --maxprocesses 4 --opconform-sample 6",
+    "opconform run --strict --out reports/test",
+)
 
 
 def set_up() -> None:
@@ -46,9 +54,8 @@ def main(task: str = "", *arguments: str) -> None:
     if task == "run":
         call("opconform", "run", *arguments)
         return
-    for check in () if arguments else CHECKS:
-        call(*check.split())
-    call("pytest", "-q", *(arguments or ("-n", "auto", "--maxprocesses", "4")))
+    for command in [("pytest", "-q", *arguments)] if arguments else map(str.split, CHECKS):
+        call(*command)
 
 
 if __name__ == "__main__":
