@@ -131,6 +131,7 @@ def careless(model):
 ITS_RUNTIMES_FAULT = "  - {name: shrink, op: Shrink, attrs: {bias: 0.1}, dtypes: [float64], inputs: [[99]]}"
 
 
+@needs("onnxruntime")
 def test_a_rewriter_answers_only_for_what_it_breaks(runtimes, tmp_path):
     (tmp_path / "rewriters.py").write_text(REWRITERS)
     (tmp_path / "cases.yaml").write_text(CASES + ITS_RUNTIMES_FAULT)

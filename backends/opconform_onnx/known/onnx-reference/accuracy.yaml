@@ -52,6 +52,7 @@ known:
     gives: 0.52049989
 
   - reason: The function that defines Gelu with tanh holds its constants in float32.
+    example: "With approximate=tanh, float64 -1 is right to eight digits only."
     kind: undecided
     versions: ["1.24.0"]
     op: com.microsoft.FastGelu

@@ -22,6 +22,7 @@ known:
     gives: 1
 
   - reason: Scan reads only forward along the first axis, and says that the rest is not implemented.
+    example: A Scan with scan_input_directions [1] is rejected.
     kind: deliberate
     versions: ["1.24.0"]
     op: Scan

@@ -1,8 +1,7 @@
 format: 1
 known:
   - reason: The recurrent operators' activations default to an alpha of 0, not to that of the operator of the same name.
-    example: float32 RNN with hidden_size 1, activations ['Elu'], on X = [1] of shape [1, 1, 1], W = [-1] of shape [1, 1,
-      1], R = [1] of shape [1, 1, 1], gives -0 in Y_h; the right value is -0.6321206.
+    example: An RNN whose activation is ThresholdedRelu gives 0.5 for a sum of 0.5; the right value is 0.
     kind: fault
     versions: ["1.19.2"]
     checks:
@@ -13,15 +12,15 @@ known:
          max_share: 0.95}
     witness:
       op: RNN
-      attrs: {hidden_size: 1, activations: [Elu]}
+      attrs: {hidden_size: 1, activations: [ThresholdedRelu]}
       dtypes: [float32]
       inputs:
         X: {shape: [1, 1, 1], values: [1.0]}
-        W: {shape: [1, 1, 1], values: [-1.0]}
+        W: {shape: [1, 1, 1], values: [0.5]}
         R: {shape: [1, 1, 1], values: [1.0]}
       outputs: [Y_h]
       backward: false
-    gives: -0.0
+    gives: 0.5
 
   - reason: RNN's activation Softplus overflows where exp(x) does.
     example: float32 RNN with hidden_size 1, activations ['Softplus'], on X = [200] of shape [1, 1, 1], W = [1] of shape

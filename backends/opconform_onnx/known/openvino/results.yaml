@@ -262,6 +262,7 @@ known:
       dtypes: [bfloat16]
       inputs: {x: {shape: [300], values: [1]}, axis: {shape: [], values: [0]}}
       backward: false
+    gives: 256
 
   - reason: With bfloat16 scales, QLinearMatMul comes out a level off near ties, as if their product kept only that precision.
     example: "-315 with the scales 0.04, 0.012 and 0.3 gives level 0; the right level is -1."
