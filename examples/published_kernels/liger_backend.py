@@ -1,6 +1,8 @@
 """Two of Liger's kernels with their contracts, for the built-in cases.
 
 opconform run -b liger_backend.py --known known.yaml --op RMSNormalization --op SoftmaxCrossEntropyLoss
+
+On a CPU, add `-k "not shared/ or masks"`, which leaves out the long axes.
 """
 
 import torch
@@ -13,7 +15,9 @@ if not torch.cuda.is_available():
 from liger_kernel.transformers import functional as liger
 
 DTYPES = ["float32", "bfloat16"]
-backend = Kernels("liger", arrays="torch", device="cuda" if torch.cuda.is_available() else "cpu")
+ON_GPU = torch.cuda.is_available()
+# Under Triton's interpreter the variants take hours. test_liger.py has the fault that they find.
+backend = Kernels("liger", arrays="torch", device="cuda" if ON_GPU else "cpu", thorough=ON_GPU)
 
 
 @backend.forward("RMSNormalization", DTYPES, autograd=True, may_modify=["upstream"])

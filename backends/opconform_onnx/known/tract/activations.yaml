@@ -19,7 +19,7 @@ known:
     gives: 0.36788
 
   - reason: Sigmoid and Tanh are clamped approximations with an absolute error, so their tails lose all digits.
-    example: float16 Sigmoid, on X = [-3.31445], gives 0.03564 in Y; the right value is 0.03508.
+    example: float32 Sigmoid of -30 gives 4.5e-7; the right value is 9.4e-14.
     kind: undecided
     versions: ["0.23.9"]
     checks:
@@ -40,13 +40,7 @@ known:
          dtype: float32, direction: backward, symptom: imprecise, max_error: 0.00018}
       - {op: com.microsoft.QuickGelu, case: ordinary, dtype: float16, direction: forward, symptom: wrong, max_error:
          0.16, max_share: 0.064}
-    witness:
-      op: Sigmoid
-      dtypes: [float16]
-      inputs:
-        X: {values: [-3.3145]}
-      backward: false
-    gives: 0.03564
+    witness: {op: Sigmoid, dtypes: [float32], inputs: {X: {values: [-30]}}, backward: false}
 
   - reason: Swish ignores `alpha`.
     example: float32 Swish with alpha 0, on X = [1], gives 0.7310586 in Y; the right value is 0.5.
