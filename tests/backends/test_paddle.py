@@ -17,7 +17,7 @@ def test_what_a_cpu_build_runs_and_lacks():
         **dict.fromkeys(["graph", "cell", "invalid", "strided", "in_place", "view", "bfloat16"], "pass"),
         **dict.fromkeys(["no_view", "half", "fused"], "unsupported"),
     }
-    assert {each.via for each in results["cell"]} == {"native"}
+    assert {each.via for each in results["cell"]} == {"decomposed"}  # relu6 is a relu cell, clipped
     assert "`fused_linear_param_grad_add` is not registered" in results["fused"][0].reason
 
 

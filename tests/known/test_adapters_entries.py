@@ -118,7 +118,8 @@ def test_a_gross_fault_is_not_taken_for_a_known_one(name, fault, monkeypatch):
     with Engine(["spoilt.py"], Settings(jobs=1)) as engine:
         chosen = {}
         for entry, selector in engine.known(engine.info("spoilt.py").label).selectors:
-            if set(selector.signs.symptoms) <= set(NUMERIC):
+            # Any value at all can come from memory that was never written.
+            if set(selector.signs.symptoms) <= set(NUMERIC) and "uninitialised" not in entry.reason:
                 named = [
                     check for check, its in checks_on(name) if selector.names(its) and entry.shared.names(its)
                 ]

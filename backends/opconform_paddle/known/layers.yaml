@@ -34,8 +34,13 @@ known:
     witness:
       op: Softmax
       dtypes: [float32]
-      inputs: {input: {values: [0, .nan, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]}}
+      inputs:
+        input:
+          values:
+            - [0, .nan, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+            - [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
       backward: false
+    gives: [0.0625, 1.0e-29]
 
   - reason: layer_norm leaves the scale out of the input's gradient unless the scale's own gradient is wanted too.
     example: "For x [[1, 2, 4]], a frozen scale [1, 2, 3] and upstream ones, grad(x) is about 0; the right value is [-0.115, 0.172, -0.057]."

@@ -138,8 +138,9 @@ known:
     kind: fault
     versions: ["3.3.1"]
     depends_on_processor: true
-    op: [Sqrt, ReduceL2]
-    case: [non_finite, subnormal, infinities]
+    checks:
+      - {op: Sqrt, case: [non_finite, subnormal], max_share: 0.3}
+      - {op: ReduceL2, case: infinities, direction: forward, max_share: 0.85}
     dtype: [float16, float32]
     symptom: [non-finite, wrong, imprecise]
     max_error: 0.1
@@ -181,3 +182,4 @@ known:
       - {op: GeGLU, case: tails, dtype: float16, direction: backward, symptom: imprecise, max_error: 0.014}
       - {op: Cast, case: far_below_float16, symptom: [wrong, imprecise], max_error: 2.8e+16, max_share: 0.33}
     witness: {op: Cast, attrs: {to: float16}, dtypes: [float32], inputs: {input: {values: [1e-24]}}, backward: false}
+    gives: 1.84e-5

@@ -40,7 +40,7 @@ known:
     op: ReduceLogSumExp
     symptom: non-finite
     checks:
-      - {case: infinities, dtype: float32, direction: forward}
+      - {case: infinities, dtype: float32, direction: forward, max_share: 0.7}
       - {case: all_infinite, dtype: [float32, float64]}
     witness: {op: ReduceLogSumExp, dtypes: [float32], inputs: {data: {values: [.inf, 0]}}, backward: false}
     gives: .nan
