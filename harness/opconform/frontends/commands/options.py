@@ -33,6 +33,18 @@ COUNT = click.IntRange(min=1)
 SECONDS = click.FloatRange(min=0, min_open=True)
 
 
+def _read_by(read: Callable[[str], T]) -> Callable[[str], T]:
+    """An option's type. Older releases of click drop the message of a ValueError."""
+
+    def convert(text: str) -> T:
+        try:
+            return read(text)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return convert
+
+
 def group(keyword: str, build: Callable[..., Any], *options: Decorator) -> Decorator:
     """The command gets `keyword=build(...)` in place of the options, which are `build`'s parameters."""
     names = list(inspect.signature(build).parameters)
@@ -84,7 +96,7 @@ seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, help
 out_option = click.option("--out", type=FOLDER, default="reports", show_default=True, help="Where to write.")
 max_resolution_option = click.option(
     "--max-resolution",
-    type=share_of,
+    type=_read_by(share_of),
     metavar="SHARE",
     help="Fail on a pass that a larger scale error, such as 2%, would have got too.",
 )
@@ -136,7 +148,7 @@ engine_options = group(
     ),
     click.option(
         "--memory",
-        type=size_of,
+        type=_read_by(size_of),
         metavar="SIZE",
         help="The limit on a worker's memory, such as 4G, or none. Default: a third of the machine's.",
     ),
