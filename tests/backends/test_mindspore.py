@@ -29,7 +29,8 @@ def test_each_mode(mode, aliasing, tmp_path, monkeypatch):
         **dict.fromkeys(["in_place", "view"], aliasing),
         **dict.fromkeys(["no_view", "bfloat16"], "unsupported"),
     }
-    assert {each.via for case in ("cell", "bias", "bias_gradient") for each in results[case]} == {"native"}
+    assert {each.via for case in ("bias", "bias_gradient") for each in results[case]} == {"native"}
+    assert {each.via for each in results["cell"]} == {"decomposed"}  # relu6 is a relu cell, clipped
     assert not list(tmp_path.iterdir())
 
 

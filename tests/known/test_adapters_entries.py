@@ -116,8 +116,11 @@ def test_a_gross_fault_is_not_taken_for_a_known_one(name, fault, monkeypatch):
     monkeypatch.setenv("PLANTED", fault)
     Path("spoilt.py").write_text("import os" + SPOILT.format(adapter=bundled()[name], name=name))
     with Engine(["spoilt.py"], Settings(jobs=1)) as engine:
-        chosen = {}
-        for entry, selector in engine.known(engine.info("spoilt.py").label).selectors:
+        chosen, info = {}, engine.info("spoilt.py")
+        selectors = engine.known(info.label).selectors
+        if not any(entry.lists(info.version) for entry, _ in selectors if "*" not in entry.versions):
+            pytest.skip(f"no witness is run on version {info.version}")
+        for entry, selector in selectors:
             # Any value at all can come from memory that was never written.
             if set(selector.signs.symptoms) <= set(NUMERIC) and "uninitialised" not in entry.reason:
                 named = [

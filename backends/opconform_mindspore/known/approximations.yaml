@@ -64,6 +64,7 @@ known:
     checks:
       - {op: Gelu, case: where_the_forms_differ, symptom: [wrong, imprecise], max_error: 0.13, max_share: 0.71}
       - {op: [Gelu, Add+Gelu, GeGLU], symptom: imprecise, max_error: 0.014}
+      - {op: [com.microsoft.Gelu, com.microsoft.BiasGelu], symptom: imprecise, max_error: 0.014}
     witness: {op: Gelu, dtypes: [float16], inputs: {X: {values: [-4]}}, backward: false}
 
   - reason: mish is NaN once exp(x) overflows, and its float16 gradient loses digits.

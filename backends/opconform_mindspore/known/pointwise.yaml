@@ -108,5 +108,6 @@ known:
       - {op: Gelu, case: [tanh, tanh_large, tanh_non_finite], symptom: [non-finite, imprecise], max_error: 3.8e-5,
          max_share: 0.35}
       - {op: GeGLU, case: attributes, symptom: imprecise, max_error: 4.4e-5}
+      - {op: com.microsoft.FastGelu, symptom: imprecise, max_error: 1.0e-9}
     witness: {op: Celu, dtypes: [float64], inputs: {X: {values: [0.1]}}, backward: false}
     gives: 0.1

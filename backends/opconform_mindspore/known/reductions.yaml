@@ -29,7 +29,7 @@ known:
       inputs: {x: {shape: [1, 0], values: []}, axis: {shape: [], values: [1]}}
       backward: false
 
-  - reason: Summing or reducing over an empty axis leaves the output unwritten.
+  - reason: Summing or reducing over an empty axis leaves the output uninitialised.
     example: "ReduceSum along an axis of size 0 gives whatever was in memory, such as -2.3e11; the right value is 0."
     kind: fault
     versions: ["2.10.0"]
@@ -68,15 +68,15 @@ known:
     versions: ["2.10.0"]
     depends_on_processor: true
     op: ReduceProd
-    case: [along_axes, several_axes, no_axes, long, partial_products_past_float16]
     dtype: float16
     direction: backward
-    symptom: [non-finite, wrong, imprecise]
-    max_error: 0.25
+    checks:
+      - {case: [along_axes, several_axes, no_axes, long], symptom: [wrong, imprecise], max_error: 0.25}
+      - {case: partial_products_past_float16, symptom: non-finite, max_error: 0.01, max_share: 0.6}
     witness:
       op: ReduceProd
       dtypes: [float16]
-      inputs: {data: {shape: [2, 2], values: [1000, 1000, 1, 0]}}
+      inputs: {data: {values: [[1000, 1000, 1, 0], [1, 2, 3, 4]]}, axes: {values: [1]}}
       backward: {upstream: {values: [1]}}
     gives: .nan
 
@@ -87,7 +87,8 @@ known:
     depends_on_processor: true
     checks:
       - {op: LogSoftmax, case: nan, symptom: non-finite}
-      - {op: LogSoftmax, case: [infinity, wholly_masked], dtype: float32, symptom: [non-finite, imprecise],
-         max_error: 7.8e-6, max_share: 0.55}
+      - {op: LogSoftmax, case: [infinity, wholly_masked], dtype: [float16, float32],
+         symptom: [non-finite, imprecise], max_error: 7.8e-6, max_share: 0.55}
       - {op: Softmax, case: [nan, wholly_masked], dtype: float32, symptom: [non-finite, wrong], max_error: 1.1e+29}
-    witness: {op: Softmax, dtypes: [float32], inputs: {input: {values: [0, .nan, 1]}}, backward: false}
+    witness: {op: Softmax, dtypes: [float32], inputs: {input: {values: [[0, .nan, 1], [0, 0, 0]]}}, backward: false}
+    gives: 0

@@ -41,6 +41,7 @@ known:
       - {op: com.microsoft.QuickGelu, case: ordinary, dtype: float16, direction: forward, symptom: wrong, max_error:
          0.16, max_share: 0.064}
     witness: {op: Sigmoid, dtypes: [float32], inputs: {X: {values: [-30]}}, backward: false}
+    gives: [4.47e-07, 4.77e-07]  # by processor
 
   - reason: Swish ignores `alpha`.
     example: float32 Swish with alpha 0, on X = [1], gives 0.7310586 in Y; the right value is 0.5.
@@ -126,7 +127,8 @@ known:
     kind: fault
     versions: ["0.23.9"]
     checks:
-      - {op: Sigmoid, case: non_finite, dtype: float32, direction: forward, symptom: non-finite, max_share: 0.17}
+      - {op: Sigmoid, case: non_finite, dtype: [float16, float32], direction: forward, symptom: non-finite,
+         max_share: 0.17}
       - {op: RNNCell, case: nan_and_infinity, dtype: float32, direction: forward, symptom: [non-finite, wrong],
          max_error: 1.9}
       - {op: GRU, case: nan_and_infinity, dtype: float32, direction: forward, symptom: non-finite,
@@ -135,15 +137,17 @@ known:
          max_share: 0.73}
       - {op: RNN, case: nan_and_infinity, dtype: float32, direction: forward, symptom: non-finite,
          max_share: 0.8}
-      - {op: Swish, case: non_finite, dtype: float32, direction: forward, symptom: non-finite, max_share: 0.17}
-      - {op: Tanh, case: non_finite, dtype: float32, direction: forward, symptom: non-finite, max_share: 0.19}
+      - {op: Swish, case: non_finite, dtype: [float16, float32], direction: forward, symptom: non-finite,
+         max_share: 0.17}
+      - {op: Tanh, case: non_finite, dtype: [float16, float32], direction: forward, symptom: non-finite,
+         max_share: 0.19}
     witness:
       op: Sigmoid
       dtypes: [float32]
       inputs:
         X: {values: [.nan]}
       backward: false
-    gives: 4.7684e-07
+    gives: [4.47e-07, 4.77e-07]  # by processor
 
   - reason: HardSwish multiplies before it divides, and overflows where the result fits.
     example: float32 HardSwish, on X = [2e+38], gives inf in Y; the right value is 1.9999999e+38.
