@@ -10,6 +10,7 @@ cases:
         attrs: {num_scan_inputs: 1, body: {inputs: [before, item], outputs: [item, before]}}
 
   - name: axes_and_directions
+    dtypes: [floats, integers]
     matrix:
       - {axis: 0, reads: 1, into: 0, writes: 0}
       - {axis: 1, reads: 0, into: 1, writes: 1}

@@ -5,7 +5,9 @@ cases:
     inputs: [[2, 3, 67], [67]]
 
   - name: two_axes
-    dtypes: [float32]
     attrs: {axis: 1, epsilon: 0.25}
     inputs: [[2, 3, 17], [3, 17]]
     outputs: [Y, inv_std_var]
+
+  - name: long_rows
+    inputs: [[2, 4099], [4099]]

@@ -15,7 +15,6 @@ cases:
     outputs: [output, mask_index, embedding_sum]
 
   - name: given_positions
-    dtypes: [float32]
     matrix: {rows: [1, 2]}
     attrs: {epsilon: 0.25}
     inputs:

@@ -7,7 +7,6 @@ cases:
     inputs: [[2, 9, 9], [9, 9]]
 
   - name: batch_moved
-    dtypes: [float32]
     matrix: [{first: 1, second: 0, transB: 0}, {first: 0, second: 1, transB: 0}, {first: 1, second: 1, transB: 1}]
     attrs: {transBatchA: $first, transBatchB: $second, transB: $transB}
     inputs: [[3, 3, 3, 3], [3, 3, 3, 3]]

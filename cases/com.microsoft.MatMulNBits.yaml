@@ -10,7 +10,6 @@ cases:
       scales: {shape: [9, 3], const: $const}
 
   - name: packed_zero_points_and_a_short_block
-    dtypes: [float32]
     matrix: [{bits: 2, bytes: 4, zeros: 1}, {bits: 4, bytes: 8, zeros: 2}, {bits: 8, bytes: 16, zeros: 3}]
     attrs: {K: 40, N: 9, block_size: 16, bits: $bits}
     inputs:
@@ -28,3 +27,10 @@ cases:
       B: {shape: [9, 2, 16], randint: [0, 256], const: true}
       scales: {shape: [9, 2], const: true}
       zero_points: {shape: [9, 2], uniform: [0, 15], const: true}
+
+  - name: long_sums_of_one_sign
+    attrs: {K: 4096, N: 3, block_size: 128}
+    inputs:
+      A: {shape: [2, 4096], uniform: [0.5, 1]}
+      B: {shape: [3, 32, 64], values: [187], const: true}
+      scales: {shape: [3, 32], const: true}

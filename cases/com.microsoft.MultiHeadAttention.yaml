@@ -7,7 +7,6 @@ cases:
     inputs: {query: [2, 5, 16], key: [2, 7, 16], value: [2, 7, 12], bias: {shape: [44], when: $biased}}
 
   - name: masked
-    dtypes: [float32]
     matrix: {mask: [[4, 2], [[1, 1, 1, 1], [0, 1, 0, 1]]]}
     attrs: {num_heads: 2, scale: 0.3}
     inputs:
@@ -18,7 +17,6 @@ cases:
       attention_bias: [2, 1, 3, 4]
 
   - name: past
-    dtypes: [float32]
     attrs: {num_heads: 2, unidirectional: 1}
     inputs: {query: [2, 3, 16], key: [2, 3, 16], value: [2, 3, 16], past_key: [2, 2, 4, 8], past_value: [2, 2, 4, 8]}
     outputs: [output, present_key, present_value]
@@ -27,3 +25,12 @@ cases:
     dtypes: [float32]
     attrs: {num_heads: 2}
     inputs: [[2, 1, 16], [2, 2, 7, 8], [2, 2, 7, 8]]
+
+  - name: large_scores_and_a_mild_mask
+    dtypes: [float32]
+    attrs: {num_heads: 2, mask_filter_value: -1.0}
+    inputs:
+      query: {shape: [2, 3, 8], normal: [8, 0.05]}
+      key: {shape: [2, 4, 8], normal: [8, 0.05]}
+      value: [2, 4, 8]
+      key_padding_mask: {values: [[1, 1, 0, 1], [0, 1, 0, 1]]}

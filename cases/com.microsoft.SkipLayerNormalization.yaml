@@ -12,7 +12,6 @@ cases:
     outputs: [output, input_skip_bias_sum]
 
   - name: skip_is_shared_by_the_batch
-    dtypes: [float32]
     matrix: {skip: [[3, 17], [1, 3, 17]]}
     attrs: {epsilon: 0.25}
     inputs: [[2, 3, 17], $skip, [17], [17]]

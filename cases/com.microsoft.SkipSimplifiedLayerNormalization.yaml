@@ -11,6 +11,5 @@ cases:
     outputs: [output, input_skip_bias_sum]
 
   - name: matrix_with_an_epsilon
-    dtypes: [float32]
     attrs: {epsilon: 0.25}
     inputs: [[3, 17], [3, 17], [17]]

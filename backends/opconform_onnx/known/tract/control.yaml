@@ -16,7 +16,7 @@ known:
     kind: deliberate
     versions: ["0.23.9"]
     checks:
-      - {op: Scan, case: axes_and_directions, dtype: float32, symptom: rejected}
+      - {op: Scan, case: axes_and_directions, params: {axis: -1}, symptom: rejected}
     witness: {inputs: {x: {shape: [2, 2], values: [1]}}, graph: [{op: Scan, in: [x], out: [y], attrs:
        {num_scan_inputs: 1, scan_input_axes: [-1], scan_output_axes: [-1], body: {inputs: [item], outputs:
        [item]}}}], dtypes: [float32], backward: false}

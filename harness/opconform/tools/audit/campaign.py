@@ -83,8 +83,10 @@ def _certain_faults(operator: Operator, group: Group, subjects: Sequence[Subject
     """Those that the operator's definition allows for, whether or not the cases reach them."""
     opsets = {node.opset for s in subjects for node in s.program.nodes if node.op == group.op}
     for opset in opsets:
-        for name, attribute in lookup(group.op, opset).signature(opset).attributes.items():
-            if not attribute.required and name not in _MAY_BE_IGNORED:
+        meaning = lookup(group.op, opset)
+        for name, attribute in meaning.signature(opset).attributes.items():
+            has_one_value = tuple(meaning.choices.get(name, ())) == (attribute.default,)
+            if not (attribute.required or has_one_value or name in _MAY_BE_IGNORED):
                 yield Fault(logic.ATTRIBUTE_IGNORED, name)
     if group.direction == BACKWARD and any(s.ports for s in subjects):
         wanted = any(np.any(s.right[name]) for s in subjects for name in s.ports)
