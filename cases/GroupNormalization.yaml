@@ -101,3 +101,9 @@ cases:
     attrs: {num_groups: 2}
     inputs: {X: [2, 6, 3], scale: [2], bias: [2]}
     raises: true
+
+  - name: parameters_by_group
+    opset: 18
+    dtypes: [float32, float64]
+    attrs: {num_groups: 3, epsilon: 0.1}
+    inputs: {X: [2, 6, 17], scale: [3], bias: [3]}

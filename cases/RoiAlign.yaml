@@ -51,3 +51,11 @@ cases:
   - name: batch_index_out_of_range
     raises: true
     inputs: {X: [1, 2, 4, 4], rois: {shape: [1, 4], values: [0, 0, 2, 2]}, batch_indices: {values: [1]}}
+
+  - name: largest_of_an_empty_region
+    weak: ONNX does not say what the largest of no samples is.
+    dtypes: [float32]
+    opset: 16
+    attrs: {mode: max}
+    inputs: {X: [1, 1, 3, 3], rois: {values: [[1, 1, 1, 1]]}, batch_indices: {values: [0]}}
+    backward: false

@@ -15,6 +15,7 @@ from opconform import (
     Precision,
     Program,
     Unsupported,
+    dtypes,
     gather_tables,
     raised_in,
 )
@@ -30,6 +31,8 @@ class JaxBackend(EagerBackend):
     known_failures = Path(__file__).parent / "known"
     kernels = gather_tables(f"{__name__}.kernels", "KERNELS")
     precision = Precision(flush_subnormals=True)  # XLA's CPU runtime has the processor flush them
+    narrow_dtypes = (*dtypes.FLOAT8S, dtypes.EXPONENT, "float4_e2m1fn", *dtypes.NARROW_INTEGERS)
+    max_order = 2
     # Its arrays are immutable and dense.
     takes_strides = False
     aliasing = ()
@@ -61,6 +64,8 @@ class JaxBackend(EagerBackend):
 
         _, pull_back, outputs = jax.vjp(sources_and_all, *primals, has_aux=True)
         return outputs, pull_back(list(upstream))
+
+    differentiate_within = differentiate
 
     def explain(self, error: Exception) -> Exception:
         if not (raised_in(error, *_ITS_PACKAGES) or isinstance(error, jax.errors.JaxRuntimeError)):

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from opconform import Backend, Compiled, Outcome, Program, evaluate
+from opconform import Backend, Compiled, Outcome, Program, dtypes, evaluate
 from opconform.dtypes import Array
 
 
 class NumpyBackend(Backend):
     version = np.__version__
     takes_dynamic = True
+    narrow_dtypes = dtypes.NARROW
+    max_order = 2
 
     def compile(self, program: Program) -> Compiled:
         return _Evaluation(program)

@@ -6,7 +6,7 @@ from typing import cast
 import onnx
 from onnx.reference import ReferenceEvaluator
 
-from opconform import Unsupported
+from opconform import Unsupported, dtypes
 from opconform.dtypes import Array
 from opconform_onnx.base import ModelBackend, Runner
 
@@ -25,6 +25,7 @@ def run(inputs):
 class ReferenceBackend(ModelBackend):
     version = onnx.__version__
     known_failures = Path(__file__).parent / "known" / "onnx-reference"
+    narrow_dtypes = dtypes.NARROW
     run_source = _SOURCE
 
     def load(self, model: onnx.ModelProto) -> Runner:

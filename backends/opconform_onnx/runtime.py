@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import math
 import os
 import tempfile
 import uuid
@@ -58,6 +59,7 @@ _NO_KERNEL = (
     "Only 4-D or 5-D tensor is supported",
     "Only support GridSample Cubic mode in 4-D cases",
     "' mode only supports",
+    "Unsupported value attribute datatype",
 )
 _NOT_ON_DEVICE = "assigned to the default CPU EP"
 _WITHOUT_TF32 = {"CUDAExecutionProvider": {"use_tf32": "0"}}
@@ -97,6 +99,12 @@ class OnnxRuntimeBackend(Backend):
     known_failures: Path | None = Path(__file__).parent / "known" / "onnxruntime"
     takes_strides = False
     takes_dynamic = True
+    narrow_dtypes: tuple[str, ...] = (
+        *dtypes.FLOAT8S,
+        dtypes.EXPONENT,
+        "float4_e2m1fn",
+        *dtypes.NARROW_INTEGERS,
+    )
     domains: tuple[str, ...] = ("com.microsoft",)
     max_opset = onnx.defs.onnx_opset_version()
 
@@ -211,33 +219,57 @@ class Session(Compiled):
     def _buffers(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
         if not self.program.valid or self.program.dynamic or self.program.original:
             return {}
-        buffers = {name: self.allocate(name) for name in self.program.outputs}
+        buffers = {
+            name: self.allocate(name)
+            for name in self.program.outputs
+            if not _is_packed(self.program.types[name].dtype)
+        }
         for output, source in self.program.aliases.items():
             # The runtime does not check a binding, and would write past a smaller input.
             if self.program.types[output] != self.program.types[source]:
                 raise Unsupported("ONNX Runtime has no views: it shares memory only by updating in place")
+            if output not in buffers:
+                raise Unsupported("ONNX Runtime gets a packed copy of such a tensor")
             buffers[output] = inputs[source]
         return buffers
 
     def _run(self, inputs: Mapping[str, Array], buffers: Mapping[str, Array]) -> dict[str, Array]:
         binding = self.session.io_binding()
+        memory = {name: _packed(inputs[name]) for name in self.input_names}
         for name in self.input_names:
-            binding.bind_input(name, "cpu", 0, *self._raw(inputs[name]))
+            binding.bind_input(name, "cpu", 0, *self._raw(inputs[name])[:2], memory[name].ctypes.data)
         for name in self.program.outputs:
             if name in buffers:
                 binding.bind_output(name, "cpu", 0, *self._raw(buffers[name]))
             else:
                 binding.bind_output(name)
         self.session.run_with_iobinding(binding)
-        return dict(buffers or zip(self.program.outputs, map(_copied, binding.get_outputs())))
+        if len(buffers) == len(self.program.outputs):
+            return dict(buffers)
+        return {
+            n: buffers[n] if n in buffers else _copied(y)
+            for n, y in zip(self.program.outputs, binding.get_outputs())
+        }
 
     def _raw(self, array: Array) -> tuple[Any, ...]:
         return self.backend.element_type(dtypes.name_of(array)), array.shape, array.ctypes.data
 
 
+def _is_packed(dtype: str) -> bool:
+    return dtypes.bits(dtype) < 8
+
+
+def _packed(array: Array) -> Array:
+    if not _is_packed(dtypes.name_of(array)):
+        return array
+    return np.frombuffer(onnx.numpy_helper.from_array(array).raw_data, np.uint8)
+
+
 def _copied(value: onnxruntime.OrtValue) -> Array:
-    if value.data_type() != "tensor(bfloat16)":
+    dtype = dtypes.canonical(value.data_type().removeprefix("tensor(").removesuffix(")"))
+    if dtype not in ("bfloat16", *dtypes.NARROW):
         return value.numpy()
-    array = np.empty(value.shape(), dtypes.NUMPY["bfloat16"])
-    ctypes.memmove(array.ctypes.data, value.data_ptr(), array.nbytes)
-    return array
+    size = -(-math.prod(value.shape()) * dtypes.bits(dtype) // 8)
+    raw = ctypes.string_at(value.data_ptr(), size) if size else b""
+    stored = onnx.TensorProto(data_type=dtypes.ONNX_CODES[dtype], dims=value.shape(), raw_data=raw)
+    return np.array(onnx.numpy_helper.to_array(stored))

@@ -82,13 +82,20 @@ def run(inputs):
     session = onnxruntime.InferenceSession(model.SerializeToString(), options, [{provider!r}])
 """
 _PLAIN_RUN = "    return dict(zip(gives, session.run(None, {name: inputs[name] for name in takes})))\n"
-_BFLOAT16_RUN = """    import ctypes  # session.run carries no bfloat16
+_RAW_RUN = """    import ctypes  # session.run carries only NumPy's own types
 
-    wrap, results = onnxruntime.OrtValue.ortvalue_from_numpy_with_onnx_type, {}
-    feeds = {value.name: wrap(inputs[value.name], value.type.tensor_type.elem_type) for value in graph.input}
-    for name, value in zip(gives, session.run_with_ort_values(gives, feeds)):
-        results[name] = np.empty(value.shape(), helper.tensor_dtype_to_np_dtype(value.element_type()))
-        ctypes.memmove(results[name].ctypes.data, value.data_ptr(), results[name].nbytes)
+    binding, results = session.io_binding(), {}
+    raw = {name: np.frombuffer(numpy_helper.from_array(inputs[name]).raw_data, np.uint8) for name in takes}
+    for value in graph.input:
+        name, kind = value.name, value.type.tensor_type.elem_type
+        binding.bind_input(name, "cpu", 0, kind, inputs[name].shape, raw[name].ctypes.data)
+    for name in gives:
+        binding.bind_output(name)
+    session.run_with_iobinding(binding)
+    for name, value in zip(gives, binding.get_outputs()):
+        data = ctypes.string_at(value.data_ptr(), value.tensor_size_in_bytes())
+        stored = TensorProto(data_type=value.element_type(), dims=value.shape(), raw_data=data)
+        results[name] = numpy_helper.to_array(stored)
     return results
 """
 
@@ -97,5 +104,6 @@ def onnxruntime_source(
     model: onnx.ModelProto, literal: Callable[[Array], str], level: str, provider: tuple[str, dict[str, str]]
 ) -> str:
     built = model_source(model, literal)
-    run = _BFLOAT16_RUN if "TensorProto.BFLOAT16" in built else _PLAIN_RUN
+    kinds = (value.type.tensor_type.elem_type for value in (*model.graph.input, *model.graph.output))
+    run = _RAW_RUN if max(kinds) >= onnx.TensorProto.BFLOAT16 else _PLAIN_RUN
     return NO_TELEMETRY + built + _ONNXRUNTIME.format(level=level, provider=provider) + run

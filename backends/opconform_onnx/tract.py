@@ -18,7 +18,7 @@ _LIMITS = re.compile(
     r"Unimplemented\(\w+\)"
     r"|(Unsupported|Unknown) (datum type|Numpy type|DatumType|type|mode|scatter reduction).*"
     r"|.*(does not support|only supports|(is|are) not supported|is not a number).*"
-    r"|.*(must be (a )?const|not const|Non constant|must be floating point).*",
+    r"|.*(must be (a )?const|expects a constant|not const|Non constant|must be floating point).*",
     re.IGNORECASE,
 )
 _SOURCE = """

@@ -67,6 +67,7 @@ def run(inputs):
 
 
 class TrainingBackend(OnnxRuntimeBackend):
+    narrow_dtypes = ()
     known_failures = Path(__file__).parent / "known" / "onnxruntime-training"
     max_opset = 21
     domains = ()  # it has older versions of those operators

@@ -1,15 +1,15 @@
 """PyTorch: its own operators and autograd."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from opconform import Compiled, EagerBackend, HarnessError, Program, Unsupported
+from opconform import Compiled, EagerBackend, HarnessError, Program, Unsupported, dtypes
 from opconform.conventions import memory_range
 from opconform.dtypes import Array
-from opconform_torch.arrays import array_of, host_tensor, moved, strided_copy
+from opconform_torch.arrays import array_of, host_tensor, moved, strided_copy, torch_dtype
 from opconform_torch.kernels import IN_PLACE, KERNELS
 from opconform_torch.script import source
 
@@ -21,6 +21,8 @@ class TorchBackend(EagerBackend):
     version = torch.__version__
     known_failures = Path(__file__).parent / "known"
     takes_dynamic = True
+    narrow_dtypes = (*dtypes.FLOAT8S, dtypes.EXPONENT)  # it has no kernels for the smaller ones
+    max_order = 2
     kernels = KERNELS
     in_place_kernels = IN_PLACE
 
@@ -58,7 +60,7 @@ class TorchBackend(EagerBackend):
         return strided_copy(tensor)
 
     def cast(self, tensor: torch.Tensor, dtype: str) -> torch.Tensor:
-        return tensor.to(getattr(torch, dtype))
+        return tensor.to(torch_dtype(dtype))
 
     def address(self, tensor: torch.Tensor) -> tuple[int, int]:
         return memory_range(tensor.data_ptr(), tensor.shape, tensor.stride(), tensor.element_size())
@@ -73,6 +75,13 @@ class TorchBackend(EagerBackend):
     ) -> tuple[Sequence[Any], Sequence[Any]]:
         return _differentiated(forward, primals, upstream, twice=True)
 
+    def differentiate_within(
+        self, forward: Callable[..., list[Any]], primals: Sequence[Any], upstream: Sequence[Any]
+    ) -> tuple[Sequence[Any], Sequence[Any]]:
+        outputs = forward(*primals)
+        sources, seeds = _reached(outputs, upstream)
+        return outputs, torch.autograd.grad(sources, primals, seeds, create_graph=True, allow_unused=True)
+
     def script(self, program: Program, literal: Callable[[Array], str]) -> str:
         return source(self, program, literal, str(self.target))
 
@@ -84,15 +93,19 @@ class TorchBackend(EagerBackend):
         return HarnessError(f"{type(error).__name__}: {error}")
 
 
+def _reached(outputs: Sequence[Any], upstream: Sequence[Any]) -> Iterator[tuple[Any, ...]]:
+    pairs = [(y, g) for y, g in zip(outputs, upstream) if y.requires_grad]
+    if not pairs:
+        raise Unsupported("autograd does not reach the outputs")
+    return zip(*pairs)
+
+
 def _differentiated(
     forward: Callable[..., list[Any]], primals: Sequence[Any], upstream: Sequence[Any], twice: bool
 ) -> tuple[Sequence[Any], Sequence[Any]]:
     leaves = [primal.detach().requires_grad_() for primal in primals]
     outputs = forward(*leaves)
-    pairs = [(y, g) for y, g in zip(outputs, upstream) if y.requires_grad]
-    if not pairs:
-        raise Unsupported("autograd does not reach the outputs")
-    sources, seeds = zip(*pairs)
+    sources, seeds = _reached(outputs, upstream)
     if twice:
         torch.autograd.grad(sources, leaves, [g.clone() for g in seeds], retain_graph=True, allow_unused=True)
     return outputs, torch.autograd.grad(sources, leaves, seeds, allow_unused=True)

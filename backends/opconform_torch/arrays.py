@@ -1,17 +1,26 @@
 """Between torch's tensors and NumPy's arrays, on the same memory where that can be."""
 
+import functools
+
 import numpy as np
 import torch
 
-from opconform import dtypes
+from opconform import Unsupported, dtypes
 from opconform.dtypes import Array
 
+_AS_BITS, _FLOAT4 = ("bfloat16", *dtypes.NARROW), "float4_e2m1fn"
 _ALIGNMENT, _FAR = 64, 2**32  # bytes
 
 
 def host_tensor(array: Array) -> torch.Tensor:
-    if array.dtype == dtypes.NUMPY["bfloat16"]:
-        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
+    dtype = dtypes.name_of(array)
+    if dtype == _FLOAT4:
+        if not array.ndim or array.shape[-1] % 2:
+            raise Unsupported("torch packs float4 in pairs, so the last axis must be even")
+        codes = array.view(np.uint8)
+        return torch.from_numpy(codes[..., ::2] | codes[..., 1::2] << 4).view(torch.float4_e2m1fn_x2)
+    if dtype in _AS_BITS:
+        return torch.from_numpy(array.view(f"i{array.itemsize}")).view(torch_dtype(dtype))
     return torch.from_numpy(array)
 
 
@@ -40,11 +49,31 @@ def on_device(host: torch.Tensor, device: torch.device) -> torch.Tensor:
 
 
 def array_of(tensor: torch.Tensor) -> Array:
-    if tensor.dtype == torch.bfloat16:
-        return (
-            tensor.detach().resolve_neg().view(torch.int16).numpy(force=True).view(dtypes.NUMPY["bfloat16"])
-        )
-    return tensor.numpy(force=True)
+    dtype = dtypes.canonical(str(tensor.dtype))
+    if dtype not in _AS_BITS:
+        return tensor.numpy(force=True)
+    bits = (
+        tensor.detach()
+        .resolve_neg()
+        .view(torch.int16 if dtype == "bfloat16" else torch.uint8)
+        .numpy(force=True)
+    )
+    if dtype == _FLOAT4:
+        bits = np.stack([bits & 15, bits >> 4], -1).reshape(*bits.shape[:-1], 2 * bits.shape[-1])
+    return bits.view(dtypes.NUMPY[dtype])
+
+
+def torch_dtype(dtype: str) -> torch.dtype:
+    if not hasattr(torch, dtype):
+        raise Unsupported(f"torch has no {dtype} with one element in each place")
+    return getattr(torch, dtype)
+
+
+@functools.cache
+def saturates(dtype: str) -> bool:
+    """Whether torch's conversion to a float8 does, which it decides by the type and the release."""
+    with torch._C.DisableTorchFunction(), torch._C._DisableTorchDispatch():
+        return bool(torch.tensor(torch.inf, device="cpu").to(torch_dtype(dtype)).float().isfinite())
 
 
 def as_real(tensor: torch.Tensor) -> torch.Tensor:

@@ -117,7 +117,7 @@ def allocating_by(allocate: Callable[[torch.Tensor, bool], torch.Tensor]) -> Ite
                 return x
             busy.append(True)
             try:
-                return allocate(x, is_zero) if str(x.dtype).removeprefix("torch.") in dtypes.ALL else x
+                return allocate(x, is_zero) if str(x.dtype).removeprefix("torch.") in dtypes.NUMPY else x
             finally:
                 busy.pop()
 
@@ -162,6 +162,7 @@ def gradients(
     upstream: Sequence[torch.Tensor],
     leaves: Sequence[torch.Tensor],
     keep: bool = False,
+    differentiable: bool = False,
 ) -> list[torch.Tensor | None]:
     """With `keep`, the graph stays for another pass."""
     pairs = [(y, g) for y, g in zip(outputs, upstream) if y.requires_grad]
@@ -169,8 +170,26 @@ def gradients(
     if not pairs or not wanted:
         return [None] * len(leaves)
     sources, seeds = zip(*pairs)
-    found = iter(torch.autograd.grad(sources, wanted, seeds, retain_graph=keep, allow_unused=True))
+    found = iter(
+        torch.autograd.grad(
+            sources, wanted, seeds, retain_graph=keep, create_graph=differentiable, allow_unused=True
+        )
+    )
     return [next(found) if leaf.requires_grad else None for leaf in leaves]
+
+
+def second_gradients(
+    outputs: Sequence[torch.Tensor],
+    upstream: Sequence[torch.Tensor],
+    leaves: Sequence[torch.Tensor],
+    again: Sequence[torch.Tensor],
+) -> tuple[list[torch.Tensor | None], list[torch.Tensor]]:
+    """The gradients, and under the upstream gradients `again` theirs by `leaves` and then by `upstream`."""
+    varied = [*leaves, *(g.detach().requires_grad_() for g in upstream)]
+    first = gradients(outputs, varied[len(leaves) :], leaves, keep=True, differentiable=True)
+    pairs = [(g, seed) for g, seed in zip(first, again) if g is not None]
+    second = gradients([g for g, _ in pairs], [seed for _, seed in pairs], varied)
+    return first, [torch.zeros_like(x) if g is None else g for x, g in zip(varied, second)]
 
 
 def reaches(outputs: Sequence[torch.Tensor], leaf: torch.Tensor) -> bool:

@@ -19,6 +19,7 @@ class InductorBackend(TorchBackend):
 
     known_failures = Path(__file__).parent / "known-inductor"
     script = Backend.script  # eager calls would not show Inductor's faults
+    max_order = 1  # a compiled backward pass cannot be differentiated
     max_workers = 1  # the C++ compiler already fills the cores
 
     def compile(self, program: Program) -> Compiled:

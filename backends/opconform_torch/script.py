@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.overrides import TorchFunctionMode, resolve_name
 
-from opconform import EagerBackend, Program, Unsupported
+from opconform import EagerBackend, Program, Unsupported, dtypes
 from opconform.dtypes import Array
 
 _HEAD = """
@@ -28,11 +28,12 @@ def array(tensor):
 def run(inputs):
 """
 _PLAIN = {"tensor": "torch.from_numpy(array)", "array": "tensor.numpy(force=True)"}
-_WITH_BFLOAT16 = {
-    "tensor": "(torch.from_numpy(array.view(np.int16)).view(torch.bfloat16) "
-    "if array.dtype == ml_dtypes.bfloat16 else torch.from_numpy(array))",
-    "array": "tensor.float().numpy(force=True).astype(ml_dtypes.bfloat16) "
-    "if tensor.dtype == torch.bfloat16 else tensor.numpy(force=True)",
+# NumPy has these types from ml_dtypes, under torch's names.
+_AS_BITS = {
+    "tensor": '(torch.from_numpy(array.view(f"i{array.itemsize}")).view(getattr(torch, array.dtype.name)) '
+    "if hasattr(ml_dtypes, array.dtype.name) else torch.from_numpy(array))",
+    "array": "tensor.float().numpy(force=True).astype(getattr(ml_dtypes, str(tensor.dtype)[6:])) "
+    "if tensor.dtype == torch.bfloat16 or 'float8' in str(tensor.dtype) else tensor.numpy(force=True)",
 }
 
 
@@ -55,12 +56,9 @@ def source(backend: EagerBackend, program: Program, literal: Callable[[Array], s
     except Exception:  # torch rejects it: the last call written is the one that raises
         returned = dict.fromkeys(program.results[:1], "result")
     results = ", ".join(f"{name!a}: array({text})" for name, text in returned.items())
-    halves = any(kind.dtype == "bfloat16" for kind in program.types.values()) or any(
-        array.dtype.name == "bfloat16" for array in inputs.values()
-    )
-    head = _HEAD.format(
-        **_WITH_BFLOAT16 if halves else _PLAIN, to="" if device == "cpu" else f".to({device!r})"
-    )
+    found = {*(kind.dtype for kind in program.types.values()), *map(dtypes.name_of, inputs.values())}
+    ways = _PLAIN if found.isdisjoint(("bfloat16", *dtypes.NARROW)) else _AS_BITS
+    head = _HEAD.format(**ways, to="" if device == "cpu" else f".to({device!r})")
     return head + "".join(f"    {line}\n" for line in [*calls.lines, f"return {{{results}}}"])
 
 

@@ -26,6 +26,14 @@ def selu(x: Array, *, alpha: float, gamma: float) -> Array:
     return nn.selu(x)
 
 
+def converted(x: Array, dtype: str, saturate: int, round_mode: str) -> Array:
+    if (saturate and dtype in (*dtypes.FLOAT8S, dtypes.EXPONENT)) or (
+        dtype == dtypes.EXPONENT and round_mode != "nearest"
+    ):
+        raise Unsupported("JAX converts to a float8 by rounding to nearest, and never saturates")
+    return x.astype(dtypes.NUMPY[dtype])
+
+
 def divide(a: Array, b: Array) -> Array:
     """Only lax truncates integers as ONNX does, and it does not broadcast."""
     return a / b if jnp.issubdtype(a.dtype, jnp.floating) else lax.div(*jnp.broadcast_arrays(a, b))
@@ -65,8 +73,11 @@ KERNELS: dict[str, Kernel] = {
     "BitwiseNot": plain(jnp.bitwise_not),
     "BitwiseOr": plain(jnp.bitwise_or),
     "BitwiseXor": plain(jnp.bitwise_xor),
-    "Cast": lambda x, *, to: x.astype(dtypes.BY_ONNX_CODE[to]),
-    "CastLike": lambda x, like: x.astype(like.dtype),
+    "BitCast": lambda x, *, to: x.view(dtypes.NUMPY[dtypes.BY_ONNX_CODE[to]]),
+    "Cast": lambda x, *, to, saturate, round_mode: converted(
+        x, dtypes.BY_ONNX_CODE[to], saturate, round_mode
+    ),
+    "CastLike": lambda x, like, *, saturate, round_mode: converted(x, like.dtype.name, saturate, round_mode),
     "Celu": lambda x, *, alpha: nn.celu(x, alpha),
     "Div": divide,
     "Elu": lambda x, *, alpha: nn.elu(x, alpha),

@@ -1,7 +1,6 @@
 """Runs a torch function for real, and does each of its operations on opconform's Tensors too."""
 
 import contextlib
-import functools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -159,7 +158,7 @@ class Follower(TorchDispatchMode):
         notebook = self._notebook
         try:
             if not operation.operands:  # such as linspace, which a kernel may round in its own way
-                return [notebook.constant(wide.compute(i, []), real_dtype(y)) for i, y in enumerate(results)]
+                return [notebook.constant(wide.output(i)([]), real_dtype(y)) for i, y in enumerate(results)]
             outs = tensors_in(operation.kwargs.get("out"))
             inputs = [
                 notebook.constant(0, real_dtype(x)).expand(Window.of(x).shape)
@@ -167,13 +166,9 @@ class Follower(TorchDispatchMode):
                 else self.value(x)
                 for x in operation.operands
             ]
-            steps = [
-                (functools.partial(wide.compute, i), functools.partial(wide.pull_back, i))
-                for i in range(len(results))
-            ]
             values = [
-                notebook.opaque(operation.name, inputs, real_dtype(y), *step)
-                for y, step in zip(results, steps)
+                notebook.opaque(operation.name, inputs, real_dtype(y), wide.output(i))
+                for i, y in enumerate(results)
             ]
         except ValueError as error:
             raise CannotFollow(

@@ -1,5 +1,6 @@
 """One call of an ATen operation, or of a custom autograd function."""
 
+import functools
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from opconform import CannotFollow, dtypes
 from opconform.dtypes import Array
 from opconform_torch.arrays import array_of, as_complex, as_real, host_tensor
 
+_FOLLOWED = (*dtypes.ALL, *dtypes.FLOAT8S, dtypes.EXPONENT)
 _NOT_THE_USERS = tuple(
     Path(file).parent for file in (torch.__file__, opconform.__file__, Path(__file__).parent)
 )
@@ -34,9 +36,9 @@ def tensors_in(nested: Any) -> list[torch.Tensor]:
 def real_dtype(tensor: torch.Tensor) -> str:
     """Its own, or that of a complex number's parts."""
     name = str(tensor.dtype.to_real() if tensor.is_complex() else tensor.dtype).removeprefix("torch.")
-    if name not in dtypes.ALL or tensor.layout != torch.strided:
-        what = name if name not in dtypes.ALL else tensor.layout
-        raise CannotFollow(f"{users_line()}: opconform has no {what} tensors")
+    if name not in _FOLLOWED or tensor.layout != torch.strided:
+        what = name if name not in _FOLLOWED else tensor.layout
+        raise CannotFollow(f"{users_line()}: opconform follows no {what} tensors")
     return name
 
 
@@ -76,24 +78,10 @@ class OnArrays:
             torch.Tensor, lambda x: _Place(next(places)), (operation.args, operation.kwargs)
         )
 
-    def compute(self, output: int, arrays: Sequence[Array]) -> Array:
-        with torch.no_grad():
-            return array_of(self._result(output, [host_tensor(np.array(array)) for array in arrays]))
-
-    def pull_back(self, output: int, upstream: Array, arrays: Sequence[Array], index: int) -> Array:
-        tensors = [host_tensor(np.array(array)) for array in arrays]
-        with torch.enable_grad():
-            leaf = tensors[index].requires_grad_()
-            y = self._result(output, tensors)
-            if not y.requires_grad:
-                return np.zeros(leaf.shape)
-            try:
-                (found,) = torch.autograd.grad(
-                    y, leaf, host_tensor(np.array(upstream)), materialize_grads=True
-                )
-            except RuntimeError as error:
-                raise CannotFollow(f"{self._line}: torch has no gradient of {self._name}: {error}") from None
-        return array_of(found.to_dense())
+    def output(self, index: int) -> "Differentiable":
+        return Differentiable(
+            functools.partial(self._result, index), f"{self._line}: torch has no gradient of {self._name}"
+        )
 
     def _result(self, output: int, tensors: Sequence[torch.Tensor]) -> torch.Tensor:
         """Raises ValueError."""
@@ -108,6 +96,34 @@ class OnArrays:
             return as_real(operation.results(operation.run())[output])
         except (RuntimeError, IndexError) as error:
             raise ValueError(str(error).partition("\n")[0]) from None
+
+
+@dataclass(frozen=True)
+class Differentiable:
+    """A function from arrays to an array, which torch computes and differentiates."""
+
+    function: Callable[[Sequence[torch.Tensor]], torch.Tensor]
+    complaint: str
+
+    def __call__(self, arrays: Sequence[Array]) -> Array:
+        with torch.no_grad():
+            return array_of(self.function([host_tensor(np.array(array)) for array in arrays]).to_dense())
+
+    def derived(self, index: int) -> "Differentiable":
+        def gradient(given: Sequence[torch.Tensor]) -> torch.Tensor:
+            (upstream, *tensors), is_nested = given, torch.is_grad_enabled()
+            with torch.enable_grad():
+                leaf = tensors[index].requires_grad_()
+                if not (y := self.function(tensors)).requires_grad:
+                    return torch.zeros_like(leaf)
+                try:
+                    return torch.autograd.grad(
+                        y, leaf, upstream, create_graph=is_nested, materialize_grads=True
+                    )[0]
+                except RuntimeError as error:
+                    raise CannotFollow(f"{self.complaint}: {error}") from None
+
+        return Differentiable(gradient, self.complaint)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,20 @@ import torch
 
 from opconform import Kernel, Unsupported, dtypes
 from opconform.conventions import folded
+from opconform_torch import arrays
 
 
 def torch_dtype(onnx_code: int) -> torch.dtype:
-    return getattr(torch, dtypes.BY_ONNX_CODE[onnx_code])
+    return arrays.torch_dtype(dtypes.BY_ONNX_CODE[onnx_code])
+
+
+def converted(x: torch.Tensor, dtype: torch.dtype, saturate: int, round_mode: str) -> torch.Tensor:
+    name = dtypes.named(dtype)
+    if name in dtypes.NARROW_FLOATS and bool(saturate) != arrays.saturates(name):
+        raise Unsupported(f"torch {'never' if saturate else 'always'} saturates when it converts to {name}")
+    if name == dtypes.EXPONENT and round_mode != "nearest":
+        raise Unsupported(f"torch always rounds to the nearest {name}")
+    return x.to(dtype)
 
 
 def mod(a: torch.Tensor, b: torch.Tensor, *, fmod: int) -> torch.Tensor:
@@ -29,8 +39,9 @@ KERNELS: dict[str, Kernel] = {
     "Asinh": torch.asinh,
     "Atan": torch.atan,
     "Atanh": torch.atanh,
-    "Cast": lambda x, *, to: x.to(torch_dtype(to)),
-    "CastLike": lambda x, like: x.type_as(like),
+    "BitCast": lambda x, *, to: x.view(torch_dtype(to)),
+    "Cast": lambda x, *, to, saturate, round_mode: converted(x, torch_dtype(to), saturate, round_mode),
+    "CastLike": lambda x, like, *, saturate, round_mode: converted(x, like.dtype, saturate, round_mode),
     "Ceil": torch.ceil,
     "Cos": torch.cos,
     "Cosh": torch.cosh,

@@ -41,7 +41,7 @@ def scatter_nd(x: Tensor, indices: Tensor, updates: Tensor, *, reduction: str) -
 
 def compress(x: Tensor, condition: Tensor, *, axis: int | None) -> Tensor:
     x, axis = (x.flatten(), 0) if axis is None else (x, axis)
-    return along(x.narrow(axis, 0, len(condition)), axis, condition)
+    return along(x.narrow(axis, 0, condition.size(0)), axis, condition)
 
 
 def unique(x: Tensor, *, axis: int | None) -> tuple[Any, ...]:

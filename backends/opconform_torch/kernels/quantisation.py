@@ -3,7 +3,8 @@ import warnings
 import torch
 from torch import Tensor
 
-from opconform import Kernel, Unsupported
+from opconform import Kernel, Unsupported, dtypes
+from opconform_torch.kernels.elementwise import torch_dtype
 from opconform_torch.kernels.shape import number
 
 # Quantised tensors are deprecated, but they are the only quantisation kernels that torch itself has.
@@ -47,8 +48,30 @@ def matmul_integer(a: Tensor, b: Tensor) -> Tensor:
     return torch._int_mm(a, b)
 
 
+def scaled_matmul(
+    a: Tensor,
+    b: Tensor,
+    a_scale: Tensor | None,
+    b_scale: Tensor | None,
+    bias: Tensor | None,
+    *,
+    output_dtype: int,
+) -> Tensor:
+    if a_scale is None or b_scale is None or {a_scale.dtype, b_scale.dtype} != {torch.float32}:
+        raise Unsupported(
+            "torch's _scaled_mm takes two float32 scales, but for blocks in a GPU's tiled order"
+        )
+    by_rows = (a_scale.shape, b_scale.shape) == ((*a.shape[:1], 1), (1, *b.shape[1:]))
+    if not (by_rows or a_scale.numel() == b_scale.numel() == 1):
+        raise Unsupported("torch's _scaled_mm scales both matrices whole, or both by their lines")
+    if not all(dtypes.named(x.dtype) in dtypes.FLOAT8S for x in (a, b)):
+        raise Unsupported("torch's _scaled_mm takes float8 matrices")
+    return torch._scaled_mm(a, b, a_scale, b_scale, bias, out_dtype=torch_dtype(output_dtype or 1))
+
+
 KERNELS: dict[str, Kernel] = {
     "DequantizeLinear": dequantize,
     "MatMulInteger": matmul_integer,
     "QuantizeLinear": quantize,
+    "ScaledMatMul": scaled_matmul,
 }

@@ -73,6 +73,8 @@ class Backend:
     wants_constants: bool = False  # axes, pads, scales and the like must be known when it compiles
     takes_dynamic: bool = False  # one compiled graph takes the changes that `Program.dynamic` announces
     has_views: bool = True  # whether a result can lie in an input's memory
+    narrow_dtypes: Collection[str] = ()  # those of 8 bits or fewer that it can be given, int8 and uint8 apart
+    max_order: int = 1  # of the derivatives that it gives
     thorough: bool = False  # whether each check also runs in other layouts, between guards, and so on
     precision: Declared = FULL
     control: str = ""  # a backend whose failures are not this one's, as a rewriter's runtime

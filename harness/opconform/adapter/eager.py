@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 import traceback
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -72,6 +72,12 @@ class EagerBackend(Backend):
         """The same, with the gradients of a second backward pass from the one forward pass."""
         raise Unsupported("its adapter makes no second backward pass")
 
+    def differentiate_within(
+        self, forward: Callable[..., list[Any]], primals: Sequence[Any], upstream: Sequence[Any]
+    ) -> tuple[Sequence[Any], Sequence[Any]]:
+        """As `differentiate`, inside a function that `differentiate` is given. For `max_order = 2`."""
+        raise Unsupported("it gives no second derivatives")
+
     def staged(self, graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
         """The whole graph, a function from tensors to tensors, for a compiler to wrap. Called once."""
         return graph
@@ -126,6 +132,31 @@ def outcome_of(
     return Outcome(results, {name: backend.array(tensor) for name, tensor in given.items()}, shared, faults)
 
 
+def by_autodiff(
+    backend: EagerBackend, program: Program, forward: Callable[..., list[Any]], values: Values
+) -> tuple[Sequence[Any], Values]:
+    """`forward`'s results and all gradients. It takes the program's `wrt`, and gives its sources first."""
+    count, upstream = len(program.wrt), list(map(upstream_name, program.sources))
+
+    def filled(names: Sequence[str], found: Sequence[Any]) -> list[Any]:
+        kinds = (program.types[name]._replace(shape=tuple(values[name].shape)) for name in names)
+        return [backend.zeros(kind) if gradient is None else gradient for kind, gradient in zip(kinds, found)]
+
+    def with_gradients(*varied: Any) -> list[Any]:
+        outputs, found = backend.differentiate_within(forward, varied[:count], varied[count:])
+        return [*filled(program.wrt, found), *outputs]
+
+    names, varied = list(map(gradient_name, program.wrt)), [values[x] for x in (*program.wrt, *upstream)]
+    if program.order == 1:
+        outputs, found = backend.differentiate(forward, varied[:count], varied[count:])
+        return outputs, dict(zip(names, filled(program.wrt, found)))
+    both, found = backend.differentiate(
+        with_gradients, varied, [values[upstream_name(name)] for name in names]
+    )
+    seconds = zip(program.second_gradients, filled([*program.wrt, *upstream], found))
+    return both[count:], dict(zip(names, both)) | dict(seconds)
+
+
 def _is_default(value: Any, default: Any) -> bool:
     return default is not None and bool(value == default)
 
@@ -133,6 +164,22 @@ def _is_default(value: Any, default: Any) -> bool:
 def _composes(kernel: Kernel, node: Node) -> bool:
     when = getattr(kernel, "composed_when", None)
     return bool(when and call_with(when, node.inputs, {**lookup(node.op).defaults, **node.attrs}))
+
+
+def _stopping_a_gradient(program: Program) -> Iterator[Node]:
+    """The nodes that lie between `wrt` and the sources by an input that the operator gives no gradient."""
+    varied, needed = set(program.wrt), set(program.sources)
+    for node in reversed(program.nodes):
+        if any(y in needed and program.types[y].dtype in dtypes.FLOATS for y in node.outputs if y):
+            needed.update(node.inputs)
+    for node in program.nodes:
+        operator = lookup(node.op, node.opset)
+        passes = [operator.differentiates_input(i) for i, x in enumerate(node.inputs) if x in varied]
+        floats = {y for y in node.outputs if y and program.types[y].dtype in dtypes.FLOATS}
+        if floats & needed and not all(passes):
+            yield node
+        if any(passes):
+            varied |= floats
 
 
 class _Walk(Compiled):
@@ -143,6 +190,11 @@ class _Walk(Compiled):
                 raise Unsupported(f"it has no {node.op} of its own to differentiate")
             if program.dynamic and not self._has(node):
                 raise Unsupported(f"it has no {node.op}, whose decomposition holds for one call only")
+        for node in _stopping_a_gradient(program) if program.wrt else ():
+            if not self._has(node):
+                raise Unsupported(
+                    f"autodiff would pass through the parts of {node.op}, which stops a gradient"
+                )
         if program.dynamic and not set(program.wrt) <= program.inputs.keys():
             raise Unsupported("the gradient of an intermediate value needs its shape beforehand")
         self.program = decompose(program, self._has)
@@ -152,10 +204,9 @@ class _Walk(Compiled):
         )
         self.via, self.lowered = NATIVE if is_own else DECOMPOSED, self.program
         self.constants = {name: backend.tensor(array) for name, array in self.program.constants.items()}
-        upstream = set(map(upstream_name, program.sources))
         # An intermediate value's gradient is that of a zero added to it, which any autodiff can give.
         self.added = [name for name in program.wrt if name not in program.inputs]
-        self.arguments = [name for name in program.inputs if name not in upstream] + self.added
+        self.arguments = [name for name in program.inputs if name not in program.seeded] + self.added
         self.returns = list(dict.fromkeys(program.sources + program.outputs))
         self.graph = backend.staged(self._walk)
 
@@ -195,17 +246,11 @@ class _Walk(Compiled):
             varied = {**arguments, **dict(zip(program.wrt, primals))}
             return self.graph(*(varied[name] for name in self.arguments))
 
-        outputs: Sequence[Any]
-        gradients: Sequence[Any] = ()
         if program.wrt:
-            upstream = [given[upstream_name(name)] for name in program.sources]
-            outputs, gradients = backend.differentiate(forward, [arguments[x] for x in program.wrt], upstream)
+            outputs, gradients = by_autodiff(backend, program, forward, {**given, **arguments})
         else:
-            outputs = forward()
-        results = dict(zip(self.returns, outputs))
-        for name, found in zip(program.wrt, gradients):
-            kind = program.types[name]._replace(shape=tuple(arguments[name].shape))
-            results[gradient_name(name)] = backend.zeros(kind) if found is None else found
+            outputs, gradients = forward(), {}
+        results = dict(zip(self.returns, outputs)) | gradients
         return outcome_of(backend, program, given, {**self.constants, **given, **results})
 
 

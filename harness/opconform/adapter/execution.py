@@ -11,7 +11,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
-from opconform.adapter.limits import Limits
+from opconform.adapter.limits import Limits, require_taken
 from opconform.adapter.trials import Trials, require_met
 from opconform.dtypes import Array
 from opconform.model.graph import Program, gradient_name
@@ -67,6 +67,8 @@ def execute(
             raise Unsupported("it takes contiguous tensors only")
         if job.programs[0].dynamic and not backend.takes_dynamic:
             raise Unsupported("it compiles for one set of shapes")
+        for program in job.programs:
+            require_taken(backend, program)
         limits = limits or Limits.of(backend)
         if limits.wants_constants or not limits.has_views:
             job = replace(job, programs=tuple(map(limits.applied, job.programs)))

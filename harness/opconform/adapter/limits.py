@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from opconform import dtypes
 from opconform.adapter.backend import Backend, Unsupported
 from opconform.model.graph import Program
 from opconform.ops import lookup
@@ -14,6 +15,8 @@ _SETTINGS = {
     *("axes", "axis", "pads", "shape", "starts", "ends", "steps", "split", "repeats", "scales", "sizes"),
     *("roi", "k", "K", "depth", "values", "start", "limit", "delta", "min", "max", "constant_value", "ratio"),
     *("training_mode", "output_shape", "image_shape", "block_shape", "size", "sequence_lens"),
+    *("count", "dft_length", "frame_step", "frame_length", "num_mel_bins", "sample_rate", "lower_edge_hertz"),
+    *("upper_edge_hertz", "max_output_boxes_per_class", "iou_threshold", "score_threshold", "window"),
 }
 _OF_QUANTISATION = ("_scale", "_zero_point")
 
@@ -50,6 +53,16 @@ class Limits(NamedTuple):
                 **{x: array for x, array in program.inputs.items() if x in fixed},
             },
         )
+
+
+def require_taken(backend: Backend, program: Program) -> None:
+    """Raises Unsupported. A user's own model goes to the backend as it is."""
+    if program.order > backend.max_order:
+        raise Unsupported("it gives no second derivatives")
+    given = map(dtypes.name_of, (*program.inputs.values(), *program.constants.values()))
+    found = {*given, *(kind.dtype for kind in program.types.values())}.intersection(dtypes.NARROW)
+    if not program.original and (lacking := found.difference(backend.narrow_dtypes)):
+        raise Unsupported(f"it takes no {min(lacking)}")
 
 
 def _flag(name: str, text: str, default: bool) -> bool:

@@ -1,12 +1,20 @@
 """A program as an ONNX model."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from opconform.adapter.backend import Unsupported
-from opconform.adapter.onnx_writer import restored, written
-from opconform.model.graph import DEFAULT_OPSET, Node, Program, bodies_of
+from opconform.adapter.onnx_writer import body_dtypes, restored, written
+from opconform.model.graph import (
+    DEFAULT_OPSET,
+    FIRST_OPSETS,
+    Node,
+    Program,
+    as_named_around,
+    bodies_of,
+    own_inputs,
+)
 from opconform.model.result import DECOMPOSED, GRADIENT_GRAPH, NATIVE
 from opconform.ops import lookup
 from opconform.ops.core.operator import NEWEST_OPSET
@@ -44,14 +52,16 @@ def to_onnx(
         if program.dynamic:
             raise Unsupported("a gradient graph or a decomposition holds for one set of shapes")
         # What gradient rules and composites are written in has the default opset's meaning.
-        opset = min(max(program.nodes[0].opset, DEFAULT_OPSET), max_opset)
+        late = (FIRST_OPSETS.get(kind.dtype, 0) for kind in program.types.values())
+        opset = min(max(program.nodes[0].opset, DEFAULT_OPSET, *late), max_opset)
         lower = gradient_graph if program.wrt else decompose
         flat = lower(program, lambda node: _exists(node, opset, domains), rewrites)
+    types = {name: kind.dtype for name, kind in flat.types.items()}
     for node in flat.nodes:
         if not _exists(node, opset, domains):
             raise Unsupported(f"ONNX cannot express this {node.op} at opset {opset}")
-        if program.valid and lookup(node.op, node.opset).is_onnx and not bodies_of(node):
-            _require_schema_dtypes(node, opset, flat)
+        if program.valid:
+            _require_schema_dtypes(node, opset, types)
             if lookup(node.op, node.opset).first_opset_for([flat.types.get(x) for x in node.inputs]) > opset:
                 raise Unsupported(f"ONNX's {node.op} does not take these shapes at opset {opset}")
     if program.wrt:
@@ -76,17 +86,22 @@ def _exists(node: Node, opset: int, domains: Collection[str]) -> bool:
     return (fits or opset == node.opset) and all(name in signature.attributes for name in node.attrs)
 
 
-def _require_schema_dtypes(node: Node, opset: int, program: Program) -> None:
-    for names, allowed in zip((node.inputs, node.outputs), schema_dtypes(node.op, opset)):
+def _require_schema_dtypes(node: Node, opset: int, types: Mapping[str, str]) -> None:
+    operator, inputs = lookup(node.op, node.opset), own_inputs(node)
+    if not operator.is_onnx:
+        return
+    for names, allowed in zip((inputs, node.outputs), schema_dtypes(node.op, opset)):
         for index, name in enumerate(names):
             port, takes = allowed[min(index, len(allowed) - 1)]
-            if name and program.types[name].dtype not in takes:
-                raise Unsupported(
-                    f"ONNX's {node.op} has no {program.types[name].dtype} {port} at opset {opset}"
-                )
-    signature = lookup(node.op, node.opset).signature(opset)
+            if name and types[name] not in takes:
+                raise Unsupported(f"ONNX's {node.op} has no {types[name]} {port} at opset {opset}")
+    for key, body in bodies_of(node).items():
+        named = as_named_around(body, node, f"{node.outputs[0]}.{key}.")
+        inside = body_dtypes(node, named, types)
+        for inner in named.nodes:
+            _require_schema_dtypes(inner, opset, inside)
+    signature = operator.signature(opset)
     groups: dict[str, str] = {}
-    for index, name in enumerate(node.inputs):
-        group = signature.input_at(index).group
-        if name and groups.setdefault(group, program.types[name].dtype) != program.types[name].dtype:
+    for index, name in enumerate(() if bodies_of(node) else inputs):
+        if name and groups.setdefault(signature.input_at(index).group, types[name]) != types[name]:
             raise Unsupported(f"ONNX's {node.op} cannot mix these dtypes at opset {opset}")

@@ -4,8 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from opconform import dtypes
-from opconform.adapter.backend import HarnessError
-from opconform.model.graph import Node, Program, Subgraph, all_nodes, as_named_around, own_inputs
+from opconform.adapter.backend import HarnessError, Unsupported
+from opconform.model.graph import (
+    FIRST_OPSETS,
+    Node,
+    Program,
+    Subgraph,
+    all_nodes,
+    as_named_around,
+    own_inputs,
+)
 from opconform.ops import lookup
 from opconform.ops.control.bodies import dtypes_in
 
@@ -18,14 +26,19 @@ IR_VERSION = 10  # the newest that every runtime reads
 def written(program: Program, opset: int) -> "onnx.ModelProto":
     import onnx
 
-    model = onnx.ModelProto(ir_version=IR_VERSION, producer_name="opconform")
+    newest = max((FIRST_OPSETS.get(kind.dtype, 0) for kind in program.types.values()), default=0)
+    version = onnx.helper.find_min_ir_version_for([onnx.helper.make_opsetid("", newest)]) if newest else 0
+    model = onnx.ModelProto(ir_version=max(version, IR_VERSION), producer_name="opconform")
     model.opset_import.add(domain="", version=opset)
     vendors = [node for node in all_nodes(program.nodes) if lookup(node.op, node.opset).vendor]
     for domain in sorted({lookup(node.op).vendor for node in vendors}):
         model.opset_import.add(domain=domain, version=1)
     graph = model.graph
     graph.name = "case"
-    _add_nodes(graph, program.nodes, opset, {name: kind.dtype for name, kind in program.types.items()})
+    given = {name: dtypes.name_of(x) for name, x in (*program.inputs.items(), *program.constants.items())}
+    _add_nodes(
+        graph, program.nodes, opset, given | {name: kind.dtype for name, kind in program.types.items()}
+    )
     used = {name for node in program.nodes for name in node.inputs}
     for name, array in program.inputs.items():
         if name in used:
@@ -37,7 +50,12 @@ def written(program: Program, opset: int) -> "onnx.ModelProto":
         output = graph.output.add(name=name)
         if program.valid:  # sizes are left for the runtime to work out
             _declare(output, program.types[name].dtype, [None] * len(program.types[name].shape))
-    if program.valid and not vendors:  # of which the checker has no schemas
+    # The checker has no schemas of vendors, and refuses what ONNX has since deprecated.
+    if (
+        program.valid
+        and not vendors
+        and not any(onnx.defs.get_schema(n.op, opset).deprecated for n in program.nodes)
+    ):
         try:
             onnx.checker.check_model(model)
         except onnx.checker.ValidationError as error:
@@ -78,13 +96,19 @@ def _attribute(node: Node, name: str, opset: int, types: Mapping[str, str]) -> "
     return helper.make_attribute(name, value, attr_type=getattr(AttributeProto, kind.upper()))
 
 
+def body_dtypes(node: Node, body: Subgraph, around: Mapping[str, str]) -> dict[str, str]:
+    body_inputs = lookup(node.op, node.opset).body_inputs
+    assert body_inputs
+    if not around.keys() >= set(filter(None, node.inputs)):
+        raise Unsupported("ONNX states a body's dtypes, and in this invalid graph they are not known")
+    given = body_inputs(*map(around.get, own_inputs(node)))
+    return dtypes_in(body, given, [around[name] for name in body.outer])
+
+
 def _body(node: Node, body: Subgraph, opset: int, around: Mapping[str, str]) -> "onnx.GraphProto":
     import onnx
 
-    body_inputs = lookup(node.op, node.opset).body_inputs
-    assert body_inputs
-    given = body_inputs(*map(around.get, own_inputs(node)))
-    types = dtypes_in(body, given, [around[name] for name in body.outer])
+    types = body_dtypes(node, body, around)
     graph = onnx.GraphProto(name=node.op)
     _add_nodes(graph, body.nodes, opset, types)
     for place, name in enumerate(body.inputs):

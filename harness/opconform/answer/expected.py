@@ -53,6 +53,10 @@ def derived(name: str, tensor: Tensor, *, is_gradient: bool = False, full_precis
     if not dtypes.is_float(dtype):
         # Rounded, since a slack of one step that was summed from parts can fall just short of 1.
         return expected if error.slack is None else replace(expected, bound=np.round(error.slack, 6))
+    if dtype in dtypes.NARROW:  # the slack is a step to the next code
+        if error.noise is None and error.slack is None:
+            return replace(expected, signed_zero=error.signed_zero)
+        return replace(expected, bound=np.asarray(error.reach * (1 + 1e-6)))
     # There are many right ways to write a gradient, so only a forward result is held to one rounding.
     all_open = error.open is not None and error.open.all()  # perhaps as its bound has overflowed
     is_exact = error.noise is None and error.slack is None and not all_open

@@ -22,7 +22,8 @@ _OF_A_SUM = 64
 
 def may_be_regrouped(program: Program) -> bool:
     """The catalogue's own operators know their kernels' algorithms; graphs and users' operators do not."""
-    return len(program.nodes) > 1 or lookup(program.nodes[0].op, program.nodes[0].opset).is_users
+    first = lookup(program.nodes[0].op, program.nodes[0].opset)
+    return len(program.nodes) > 1 or first.is_users or first.chunked or program.order > 1
 
 
 def with_room_to_regroup(gradient: Expected) -> Expected:

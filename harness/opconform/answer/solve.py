@@ -16,7 +16,7 @@ from opconform.answer.expected import Expected
 from opconform.answer.finishing import Finishing
 from opconform.answer.sliced import Effort, Sliced
 from opconform.dtypes import Array
-from opconform.model.graph import Program, TensorType, gradient_name, upstream_name
+from opconform.model.graph import Program, TensorType, gradient_name
 from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.ops.core import InvalidInput, Tensor
 from opconform.ops.core.validation import TooLarge, is_size_limited, size_limit
@@ -52,9 +52,9 @@ def _typed(program: Program, evaluator: Evaluator) -> Program:
 
 def with_types(program: Program, types: Mapping[str, TensorType]) -> Program:
     """`types` are those of the forward pass; a gradient has its value's."""
-    upstream = {upstream_name(name): types[name] for name in program.sources}
-    gradients = {gradient_name(name): types[name] for name in program.wrt}
-    return replace(program, types={**types, **upstream, **gradients})
+    types = {**types, **{name: types[like] for name, like in program.seeded.items()}}
+    gradients = {gradient_name(name): name for name in program.wrt} | program.second_gradients
+    return replace(program, types=types | {name: types[like] for name, like in gradients.items()})
 
 
 def has_large_inputs(program: Program) -> bool:
@@ -175,15 +175,15 @@ def _solved_anew(
 def _starts_with(program: Program, earlier: Program) -> bool:
     """Whether the two have the very same forward pass."""
     read = {name for node in program.nodes for name in node.inputs}
-    return (program.nodes is earlier.nodes and program.constants is earlier.constants) and all(
+    is_alike = program.nodes is earlier.nodes and program.constants is earlier.constants
+    return (is_alike and program.order == earlier.order) and all(
         array is earlier.inputs.get(name) for name, array in program.inputs.items() if name in read
     )
 
 
 def _gradients(program: Program, reference: Reference, values: Mapping[str, Tensor]) -> dict[str, Tensor]:
     upstream = {}
-    for source in program.sources:
-        name = upstream_name(source)
+    for name, source in program.seeded.items():
         upstream[name] = reference.given(name, program.inputs[name])
         if upstream[name].shape != values[source].shape:
             raise InvalidInput(f"{name} must have shape {list(values[source].shape)}")

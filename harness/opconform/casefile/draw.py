@@ -11,9 +11,9 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.casefile.keys.elements import elements
-from opconform.casefile.model import Case, Values
+from opconform.casefile.model import STANDARD_NORMAL, Case, Values
 from opconform.dtypes import Array
-from opconform.model.graph import TensorType, upstream_name
+from opconform.model.graph import TensorType, gradient_name, upstream_name
 from opconform.model.layouts import fitted
 
 
@@ -29,6 +29,11 @@ def draw_upstream(case: Case, seed: int, output: str, kind: TensorType, step: in
     """The gradient that arrives at `output`, where the case does not take it from an input."""
     assert case.backward and isinstance(case.backward.upstream, Values)
     return _draw(case, seed, upstream_name(output), case.backward.upstream, kind, case.backward.layout, step)
+
+
+def draw_second_upstream(case: Case, seed: int, value: str, kind: TensorType) -> Array:
+    """The gradient that arrives at the gradient of `value`."""
+    return _draw(case, seed, upstream_name(gradient_name(value)), STANDARD_NORMAL, kind, None)
 
 
 def _draw(

@@ -74,6 +74,7 @@ class Backward:
     sources: tuple[str, ...]  # the file's `from`
     upstream: Values | str = STANDARD_NORMAL  # or the name of an input
     layout: str | None = None  # of an upstream gradient that is drawn
+    order: int = 1
 
 
 @dataclass(frozen=True)

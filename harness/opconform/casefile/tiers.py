@@ -29,6 +29,8 @@ def tier_of(case: "Case") -> str:
 def _is_edge(spec: "Input", case_dtype: str) -> bool:
     if 0 in spec.shape or spec.values.kind == "special":
         return True
+    if spec.dtype in dtypes.NARROW:  # whose whole range is in ordinary use
+        return not all(map(math.isfinite, _telling(spec)))
     if dtypes.is_float(spec.dtype):
         return any(_is_edge_float(float(number), spec.dtype) for number in _telling(spec))
     # An index may be the largest int64 to mean "to the end", and 8 bits are used in full.

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from opconform.answer.solve import typed, with_types
-from opconform.casefile.draw import draw_inputs, draw_upstream
+from opconform.casefile.draw import draw_inputs, draw_second_upstream, draw_upstream
 from opconform.casefile.model import Case
 from opconform.dtypes import Array, name_of
 from opconform.model.graph import (
@@ -75,9 +75,15 @@ class Drawn:
     def _backward(self) -> Program:
         forward, backward = self._forward, self.case.backward
         assert backward is not None
+        again = {
+            upstream_name(gradient_name(x)): draw_second_upstream(self.case, self.seed, x, forward.types[x])
+            for x in backward.wrt
+            if backward.order > 1
+        }
         program = replace(
             forward,
-            inputs={**forward.inputs, **self.upstream()},
+            inputs={**forward.inputs, **self.upstream(), **again},
+            order=backward.order,
             outputs=tuple(dict.fromkeys(forward.outputs + backward.sources)),
             wrt=backward.wrt,
             sources=backward.sources,

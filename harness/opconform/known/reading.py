@@ -160,7 +160,7 @@ class _Reader:
             case=self._texts(given, "case"),
             file=self._texts(given, "file"),
             params=self._params(given),
-            dtype=self._choices(given, "dtype", dtypes.ALL),
+            dtype=self._choices(given, "dtype", dtypes.EVERY),
             direction=self._choices(given, "direction", DIRECTIONS),
             id=self._texts(given, "id"),
             signs=self._signs(given, outer),

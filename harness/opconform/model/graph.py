@@ -7,6 +7,13 @@ from typing import Any, NamedTuple
 from opconform.dtypes import Array
 
 DEFAULT_OPSET = 22
+# Of the dtypes that came after it.
+FIRST_OPSETS = {
+    "float4_e2m1fn": 23,
+    "float8_e8m0fnu": 24,
+    **dict.fromkeys(("int2", "uint2"), 25),
+    **dict.fromkeys(("float6_e2m3fn", "float6_e3m2fn"), 28),
+}
 FORWARD, BACKWARD = DIRECTIONS = ("forward", "backward")
 _LEADING_INPUTS = {"If": 1, "Loop": 2}  # which keep their places before the outer values, even if absent
 
@@ -69,6 +76,8 @@ class Program:
     # The user's own ONNX model, serialised, which `to_onnx` gives in place of a model of `nodes`. Its
     # initialisers are only names where `constants` holds them.
     original: bytes = b""
+    # With 2, each `grad(x)` has an upstream gradient in turn, and a run also returns `second_gradients`.
+    order: int = 1
 
     @property
     def direction(self) -> str:
@@ -76,7 +85,21 @@ class Program:
 
     @property
     def results(self) -> tuple[str, ...]:
-        return self.outputs + tuple(map(gradient_name, self.wrt))
+        return (*self.outputs, *map(gradient_name, self.wrt), *self.second_gradients)
+
+    @property
+    def seeded(self) -> dict[str, str]:
+        """Each upstream gradient's name, and the value whose shape and dtype it has."""
+        again = {upstream_name(gradient_name(x)): x for x in self.wrt if self.order > 1}
+        return {**{upstream_name(y): y for y in self.sources}, **again}
+
+    @property
+    def second_gradients(self) -> dict[str, str]:
+        """Of Σ sum(grad(x) · upstream(grad(x))): each one's name, and the value that it is taken by."""
+        if self.order < 2 or not self.wrt:
+            return {}
+        of_inputs = {gradient_name(gradient_name(x)): x for x in self.wrt}
+        return of_inputs | {gradient_name(upstream_name(y)): upstream_name(y) for y in self.sources}
 
 
 def gradient_name(value: str) -> str:

@@ -45,5 +45,5 @@ def strided_copy(array: Array) -> Array:
 
 
 def unwritten(dtype: str, shape: tuple[int, ...]) -> Array:
-    """An output buffer in which an element that is never written shows: NaN, or an unlikely integer."""
-    return np.full(shape, np.nan if dtypes.is_float(dtype) else 113, dtypes.NUMPY[dtype])
+    """An output buffer in which an element that is never written shows: NaN, or an unlikely number."""
+    return np.full(shape, dtypes.convert(np.nan if dtypes.has_nan(dtype) else 113, dtype))

@@ -38,7 +38,7 @@ class Placement:
         if around == HUGE and (form := dtypes.FORMATS.get(dtypes.name_of(array))):
             buffer[::2], buffer[1::2] = form.largest, -form.largest
         elif around != ZERO:
-            buffer[...] = np.nan if dtypes.is_float(dtypes.name_of(array)) else 1
+            buffer[...] = np.nan if dtypes.has_nan(dtypes.name_of(array)) else 1
         self.within(buffer)[...] = array
         return buffer
 

@@ -57,12 +57,14 @@ class Reference(Evaluator):
         self.longest_sum = 0  # terms
         self.reading = Reading(taken)
         self._foldable: set[str] = set()
+        self._is_unfused = False
 
     def begin(self, program: Program) -> None:
         self._foldable = foldable_constants(program)
         read = {name for node in program.nodes for name in node.inputs}
         given = {dtypes.name_of(array) for name, array in program.inputs.items() if name in read}
         self.coarsest = max(given & set(dtypes.FLOATS), key=lambda t: dtypes.FORMATS[t].roundoff, default="")
+        self._is_unfused = bool(program.second_gradients) and self.coarsest in dtypes.HALVES
 
     def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
         self.begin(program)
@@ -78,6 +80,10 @@ class Reference(Evaluator):
         self.all_wide = self.precision.intermediates == "float32" and self.coarsest in dtypes.HALVES
         if self.all_wide:
             self.precision = replace(self.precision, intermediates=None)
+        elif self._is_unfused and not self.precision.intermediates:
+            # No framework fuses a gradient that is to be differentiated: each of its steps is stored.
+            accumulator = self.precision.accumulator or "float32"
+            self.precision = replace(self.precision, intermediates=self.coarsest, accumulator=accumulator)
 
     def apply(
         self, operator: Operator, inputs: Operands, attrs: Mapping[str, Any], count: int, opset: int
@@ -89,12 +95,12 @@ class Reference(Evaluator):
 
     def given(self, name: str, array: Array) -> Tensor:
         value, dtype = dtypes.widest(array), dtypes.name_of(array)
-        if name in self._foldable and dtypes.is_float(dtype):
+        if name in self._foldable and dtype in dtypes.FLOATS:
             return Tensor(self, value, dtype, tidied(Error(rounding(value, dtype), rounded_once=True), value))
         return Tensor(self, value, dtype, GIVEN)
 
     def constant(self, value: Any, dtype: str) -> Tensor:
-        if not dtypes.is_float(dtype):
+        if dtype not in dtypes.FLOATS:
             return self.given("", dtypes.convert(value, dtype))
         array = np.asarray(value, np.float64)
         return Tensor(self, array, dtype, inexact_constant(array, dtype))
@@ -157,7 +163,9 @@ class Reference(Evaluator):
     def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
         """Outside a function's domain there is no slope, and formulas that agree inside it differ there."""
         if step.use and step.use.operator.restricted and (g := grads[0]) is not None:
-            grads = [self.amended(g, partial(_open_where_nan, step.outputs[0]))]
+            opened = self.amended(g, partial(_open_where_nan, step.outputs[0]))
+            self.tape.append(Step([g], [opened]))
+            grads = [opened]
         return super().input_gradients(step, grads, wanted)
 
     def _bounded(
@@ -193,7 +201,7 @@ class Reference(Evaluator):
 
     def _as_read(self, x: Tensor) -> Tensor:
         """`x` as the next operator finds it."""
-        if (x.error.noise is not None or x.error.slack is not None) and dtypes.is_float(x.dtype):
+        if (x.error.noise is not None or x.error.slack is not None) and x.dtype in dtypes.FLOATS:
             largest = dtypes.FORMATS[x.dtype].largest
             if not np.abs(x.array).max(initial=0) + x.error.largest_reach <= largest:
                 overflows = np.isfinite(x.array) & (np.abs(x.array) + x.error.reach > largest)
@@ -202,7 +210,7 @@ class Reference(Evaluator):
         return self._flushed(x)
 
     def _flushed(self, x: Tensor) -> Tensor:
-        if not (self.precision.flush_subnormals and dtypes.is_float(x.dtype)):
+        if not (self.precision.flush_subnormals and x.dtype in dtypes.FLOATS):
             return x
         magnitude = np.abs(x.array)
         lost = np.where(magnitude < dtypes.FORMATS[x.dtype].smallest_normal, magnitude, 0)

@@ -14,6 +14,7 @@ from opconform.ops.core import InvalidInput, Tensor, broadcast_shape, detached, 
 from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
 from opconform.ops.core.validation import TooLarge, limit_size
+from opconform.reference.flattening import opened
 from opconform.reference.reverse import backpropagate
 from opconform.reference.tape import Body, Operands, Step, Use
 
@@ -55,16 +56,39 @@ class Evaluator:
         targets = [values[name] for name in program.wrt]
         tape, self.tape = self.tape, []
 
+        owners: list[str] = []  # for each step of the backward pass, the node's operator
+
         def node_gradients(step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
             assert step.use is not None
             self.entering(step.use.operator.name)
-            return self.input_gradients(step, grads, wanted)
+            found = self.input_gradients(step, grads, wanted)
+            owners.extend([step.use.operator.name] * (len(self.tape) - len(owners)))
+            return found
 
         with np.errstate(all="ignore"):
-            found = _through(tape, seeds, targets, node_gradients)
-            gradients = [zeros_like(x) if g is None else g for x, g in zip(targets, found)]
+            found = _or_zeros(targets, _through(tape, seeds, targets, node_gradients))
+            gradients = dict(zip(map(gradient_name, program.wrt), found))
+            if program.second_gradients:
+                owners += [program.nodes[0].op] * (len(self.tape) - len(owners))
+                steps = [(step.use.operator.name, step) for step in tape if step.use]
+                gradients |= self._again(program, {**values, **gradients}, [*steps, *zip(owners, self.tape)])
         self.tape = tape
-        return dict(zip(map(gradient_name, program.wrt), gradients))
+        return gradients
+
+    def _again(
+        self, program: Program, values: Mapping[str, Tensor], steps: Sequence[tuple[str, Step]]
+    ) -> dict[str, Tensor]:
+        """Back through the steps of both passes. Their hints stay, and with them the allowance at kinks."""
+        seeds = [(values[name], values[upstream_name(name)]) for name in map(gradient_name, program.wrt)]
+        targets = [values[name] for name in program.second_gradients.values()]
+        flat = [(owner, part) for owner, step in steps for part in opened(step)]
+
+        def pull(index: int, grads: Operands, wanted: Sequence[int]) -> Operands:
+            self.entering(flat[index][0])
+            return self.input_gradients(flat[index][1], grads, wanted)
+
+        found = backpropagate([step.link for _, step in flat], seeds, targets, pull, _total)
+        return dict(zip(program.second_gradients, _or_zeros(targets, found)))
 
     def forget(self) -> None:
         """The tape and its tensors refer to each other, so without this their memory is freed late."""
@@ -85,11 +109,8 @@ class Evaluator:
         """Called before the forward or the gradient of each of the graph's own nodes."""
 
     def primitive(self, use: Use) -> Sequence[Tensor]:
-        widened = () if isinstance(use.operator.error, Moved) else dtypes.HALVES
-        arrays = [
-            None if x is None else x.array.astype(np.float32) if x.dtype in widened else x.array
-            for x in use.inputs
-        ]
+        kept = dtypes.HALVES if isinstance(use.operator.error, Moved) else ()
+        arrays = present(lambda x: x.array if x.dtype in kept else dtypes.plain(x.array), use.inputs)
         results = compute(use, arrays)
         return [
             Tensor(self, dtypes.convert(array, dtype), dtype) for array, dtype in zip(results, use.dtypes)
@@ -139,6 +160,8 @@ class Evaluator:
             trial = Use(operator, inputs, attrs, settings, result_dtypes, opset)
             operator.note_trial(given, attrs, self.natural_dtypes(trial))
             result_dtypes = operator.output_dtypes(given, attrs, count)
+        if operator.reads_dtypes:
+            settings["types"] = (*given, *result_dtypes)
         use = Use(operator, inputs, attrs, settings, result_dtypes, opset)
         body = self.expand(use, operator.function) if operator.is_composite else None
         outputs = self.composed(use, body.outputs) if body else self.primitive(use)
@@ -222,6 +245,9 @@ class Float64(Evaluator):
 
 
 def unrounded(values: Any, dtype: str) -> Array:
+    """As the reference holds them. A narrow value is a code, and so is rounded after all."""
+    if dtype in dtypes.NARROW:
+        return dtypes.widest(dtypes.convert(values, dtype))
     return dtypes.convert(values, "float64" if dtypes.is_float(dtype) else dtype)
 
 
@@ -244,7 +270,17 @@ def compute(use: Use, arrays: Sequence[Array | None]) -> list[Array]:
 
 def _through(tape: Sequence[Step], seeds: Any, targets: Operands, pull: Callable[..., Operands]) -> Operands:
     links = [step.link for step in tape]
-    return backpropagate(links, seeds, targets, lambda index, *rest: pull(tape[index], *rest), op.Sum)
+    return backpropagate(links, seeds, targets, lambda index, *rest: pull(tape[index], *rest), _total)
+
+
+def _or_zeros(targets: Sequence[Tensor], found: Operands) -> list[Tensor]:
+    return [zeros_like(x) if g is None else g for x, g in zip(targets, found)]
+
+
+def _total(first: Tensor, *others: Tensor) -> Tensor:
+    inside = "float32" if first.dtype in dtypes.NARROW else first.dtype
+    total: Tensor = op.Sum(*(part.to(inside) for part in (first, *others)))
+    return total.to(first.dtype)
 
 
 def widen(tensors: Operands) -> list[Any]:

@@ -1,6 +1,6 @@
 """Noting what a framework's adapter does with Tensors as it follows a user's function."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -57,15 +57,9 @@ class Notebook(Sketch):
         )
         return outputs
 
-    def opaque(
-        self,
-        name: str,
-        inputs: Sequence[Tensor],
-        dtype: str,
-        compute: Callable[[Sequence[Array]], Array],
-        pull_back: Callable[[Array, Sequence[Array], int], Array],
-    ) -> Tensor:
-        return self.call(OPAQUE, inputs, {"step": Opaque(name, dtype, compute, pull_back)}, 1)[0]
+    def opaque(self, name: str, inputs: Sequence[Tensor], dtype: str, function: Any) -> Tensor:
+        """`function` takes arrays, and has the `derived` that `Opaque` describes."""
+        return self.call(OPAQUE, inputs, {"step": Opaque(name, dtype, function, function.derived)}, 1)[0]
 
     def detached(self, x: Tensor) -> Tensor:
         return self.call(DETACH, [x], {}, 1)[0]

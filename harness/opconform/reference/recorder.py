@@ -35,7 +35,7 @@ def gradient_graph(
     """A forward program whose outputs are all of `program.results`, for a backend with no autodiff."""
     recorder = _Recorder(program, has, rewrites)
     recorded = recorder.program(recorder.run(program), program.results)
-    return replace(recorded, outputs=program.results, wrt=(), sources=())
+    return replace(recorded, outputs=program.results, wrt=(), sources=(), order=1)
 
 
 def _stays(node: Node, has: Callable[[Node], bool], rewrites: Rewrites) -> bool:

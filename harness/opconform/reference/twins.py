@@ -4,8 +4,8 @@ A bound must assume the worst of errors that are related, and so it grows by a f
 twin the errors meet as they do in a kernel. The twins advance together: a value's `error.twins` holds how far
 each is from it, and its `error.noise` their spread, which is what hints and jumps then go by.
 
-Only floats have twins. An index or a condition keeps the reference's value, with the error that its rule
-gives, so a kink that a kernel could cross counts even if no twin happens to cross it.
+Only floats have twins. An index, a code or a condition keeps the reference's value, with the error that its
+rule gives, so a kink that a kernel could cross counts even if no twin happens to cross it.
 """
 
 import math
@@ -85,7 +85,7 @@ class Twins(Reference):
         old, new = tensor.error, result.error
         if tensor.dtype == "bool" and old.noise is not None and new.slack is not None:
             result.error = tidied(new._replace(slack=new.slack * (old.noise == 0)), tensor.array)
-        if not dtypes.is_float(tensor.dtype):
+        if tensor.dtype not in dtypes.FLOATS:
             return result
         twins, added = old.twins, new
         if twins is not None and (new.noise is None or old.noise is None):
@@ -104,7 +104,7 @@ class Twins(Reference):
         spread = partial(super()._bounded, use, results, forward)
         carried: Sequence[Array | None]
         has_twins = any(x is not None and x.error.twins is not None for x in use.inputs)
-        if not has_twins or use.operator.jumps or not all(map(dtypes.is_float, use.dtypes)):
+        if not has_twins or use.operator.jumps or not {*use.dtypes} <= {*dtypes.FLOATS}:
             own, carried = spread(), [None] * len(results)
         else:
             own = super()._bounded(use._replace(inputs=present(_steady, use.inputs)), results, forward)
@@ -116,7 +116,7 @@ class Twins(Reference):
         return [self._shaken(y, twins, y.error, _repeated(use, y)) for y, twins in zip(own, carried)]
 
     def _shaken(self, x: Tensor, twins: Array | None, error: Error, repeated: Array | None = None) -> Tensor:
-        if not dtypes.is_float(x.dtype):
+        if x.dtype not in dtypes.FLOATS:
             return Tensor(self, x.array, x.dtype, error)
         if (
             twins is not None

@@ -6,22 +6,23 @@ from opconform import dtypes, ops
 from opconform.model.graph import DIRECTIONS
 from opconform.model.result import TIERS
 from opconform.model.suggest import did_you_mean, spelled
+from opconform.ops.core import scope
 from opconform.runner.gates import Requirement
 
 
-def one_of(text: str, names: Collection[str], kind: str) -> str:
+def one_of(text: str, names: Collection[str], kind: str, left_out: str = "") -> str:
     if name := spelled(text, names):
         return name
-    raise ValueError(f"unknown {kind} {text!r}{did_you_mean(text, names)}")
+    raise ValueError(left_out or f"unknown {kind} {text!r}{did_you_mean(text, names)}")
 
 
 def operator(text: str) -> str:
     """A graph is its operators joined by `+`."""
-    return "+".join(one_of(part, ops.names(), "operator") for part in text.split("+"))
+    return "+".join(one_of(part, ops.names(), "operator", scope.left_out(part)) for part in text.split("+"))
 
 
 def dtype(text: str) -> str:
-    return dtypes.canonical(text) or one_of(text, dtypes.ALL, "dtype")
+    return dtypes.canonical(text) or one_of(text, dtypes.EVERY, "dtype", dtypes.left_out(text))
 
 
 def direction(text: str) -> str:

@@ -113,6 +113,8 @@ def _number(number: Any, expected: Any, bound: float, dtype: str) -> str:
     """With the digits that the bound makes meaningful, or all that the dtype has."""
     if not isinstance(number, float):
         return str(number)
+    if dtype in dtypes.NARROW:
+        return f"{number:.6g}"
     digits = math.ceil(dtypes.FORMATS[dtype].digits * math.log10(2)) + 1
     if bound and expected and math.isfinite(expected):
         digits = min(digits, max(4, math.ceil(math.log10(abs(expected)) - math.log10(bound)) + 1))

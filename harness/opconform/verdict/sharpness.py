@@ -20,7 +20,7 @@ _BLIND_SHARE_OF_ONE_STEP, _BLIND_SHARE, _WELL_INSIDE = 0.05, 0.2, 16
 
 
 class Sharpness(NamedTuple):
-    resolution: float | None = None  # None where no scale error can show, as in integers or zeros
+    resolution: float | None = None  # None where no scale error can show, as in codes, integers or zeros
     weakness: str = ""  # the wrong answer that would pass, if one would
 
 
@@ -38,7 +38,7 @@ def sharpness(expected: Expected) -> Sharpness:
 
 def sharpness_by(expected: Expected, twins: Yardstick | None) -> Sharpness:
     """`expected` may be a sample of the tensor that `twins` are of."""
-    is_float = dtypes.is_float(expected.dtype)
+    is_float = expected.dtype in dtypes.FLOATS
     if expected.open_count == expected.value.size:
         return Sharpness(math.inf if is_float else None, f"{expected.name}: any answer would pass")
     if not is_float:

@@ -55,6 +55,6 @@ def harm(got: Array, expected: Expected, ratios: Array, overall: float = 0.0) ->
 
 
 def _most_imprecise(dtype: str) -> float:
-    if not dtypes.is_float(dtype):
+    if dtype not in dtypes.FLOATS:
         return _INTEGER_DIGITS
     return max(_LEADING_DIGITS, _ROUNDINGS * dtypes.FORMATS[dtype].roundoff)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from opconform import Tensor, dtypes, op
-from opconform_torch.following.rules.pointwise import scaled, wide
+from opconform_torch.following.rules.pointwise import as_tensor, scaled, wide
 
 Ints = Sequence[int]
 _REDUCTIONS = ("none", "mean", "sum")
@@ -15,6 +15,24 @@ _REDUCTIONS = ("none", "mean", "sum")
 
 def _product(a: Tensor, b: Tensor, to: str) -> Tensor:
     return a.to(to) @ b.to(to)
+
+
+def _scaled_product(
+    x: Tensor,
+    mat2: Tensor,
+    scale_a: Tensor,
+    scale_b: Tensor,
+    bias: Tensor | None = None,
+    out_dtype: Any = None,
+    *,
+    to: str,
+) -> Tensor | None:
+    if scale_a.dtype != "float32":  # scales for blocks come in a tiled order
+        return None
+    product = op.ScaledMatMul(
+        x, mat2, scale_a, scale_b, bias, output_dtype=to if to in dtypes.FLOATS else None
+    )
+    return as_tensor(product, to, x)
 
 
 def _addmm(x: Tensor, mat1: Tensor, mat2: Tensor, beta: float = 1, alpha: float = 1) -> Tensor:
@@ -198,6 +216,7 @@ RULES = {
     "mv": lambda x, vec: x @ vec,
     "dot": lambda x, tensor: x @ tensor,
     "addmm": _addmm,
+    "_scaled_mm": _scaled_product,
     "baddbmm": _baddbmm,
     "scaled_dot_product_attention": _attention,
     "layer_norm": _layer_norm,

@@ -112,7 +112,7 @@ RULES = {
     "scalar_tensor": lambda s, *, to, notebook: notebook.constant(s, to),
     "fill": lambda x, value, *, to, shape: as_tensor(value, to, x).expand(shape),
     "clone": lambda x: x,
-    "_to_copy": lambda x, *, to: x.to(to),
+    "_to_copy": lambda x, *, to: as_tensor(x, to, x),
     "copy": lambda x, src, *, to, shape: as_tensor(src, to, x).expand(shape),
     "cat": _cat,
     "stack": lambda tensors, dim=0, *, to: _cat([op.Unsqueeze(x, [dim]) for x in tensors], dim, to=to),

@@ -6,15 +6,20 @@ from collections.abc import Callable
 from typing import Any
 
 from opconform import Tensor, dtypes, op
+from opconform_torch.arrays import saturates
 
 
 def cast(x: Any, dtype: str) -> Any:
     """A Python number stays one, and takes the dtype of the tensor that it meets."""
-    return x.to(dtype) if isinstance(x, Tensor) else x
+    if not isinstance(x, Tensor) or dtype not in dtypes.NARROW or dtype == x.dtype:
+        return x.to(dtype) if isinstance(x, Tensor) else x
+    if dtype == dtypes.EXPONENT:
+        return op.Cast(x, to=dtype, round_mode="nearest")
+    return op.Cast(x, to=dtype, saturate=int(saturates(dtype)))
 
 
 def as_tensor(x: Any, dtype: str, beside: Tensor) -> Tensor:
-    return x.to(dtype) if isinstance(x, Tensor) else beside.constant(x, dtype)
+    return cast(x, dtype) if isinstance(x, Tensor) else beside.constant(x, dtype)
 
 
 def wide(x: Tensor, dtype: str) -> Tensor:

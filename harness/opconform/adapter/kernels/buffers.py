@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.adapter.backend import Unsupported
 from opconform.adapter.eager import EagerBackend
 from opconform.model.graph import TensorType
 from opconform.model.layouts import unwritten
@@ -25,6 +26,8 @@ class Buffers:
         host = placed(unwritten(kind.dtype, (size + 2 * margin,)))  # for its alignment
         host.view(np.uint8)[:GUARD_BYTES] = host.view(np.uint8)[-GUARD_BYTES:] = _PATTERN
         whole = self._arrays.tensor(host)
+        if whole.shape != host.shape:
+            raise Unsupported(f"its framework packs {kind.dtype}, so there is no `out` for that; return it")
         self._guarded.append((name, whole))
         return whole[margin : margin + size].reshape(kind.shape)
 

@@ -8,7 +8,14 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.backend import Compiled, Kernel, Outcome, Unsupported, Values
-from opconform.adapter.eager import EagerBackend, call_kernel, named_results, outcome_of, require_fit
+from opconform.adapter.eager import (
+    EagerBackend,
+    by_autodiff,
+    call_kernel,
+    named_results,
+    outcome_of,
+    require_fit,
+)
 from opconform.adapter.kernels.binding import declares
 from opconform.adapter.kernels.buffers import Buffers
 from opconform.adapter.kernels.contract import Contract
@@ -31,7 +38,7 @@ class Saved(NamedTuple):
 class Registered(NamedTuple):
     kernel: Kernel
     dtypes: tuple[str, ...]
-    autograd: bool
+    autograd: int  # the highest derivative that its framework may take of it
     contract: Contract
 
 
@@ -56,6 +63,11 @@ class Chain(Compiled):
         self.forwards = {
             i: self._find(node, FORWARD) for i, node in enumerate(program.nodes) if self._must_run(i, node)
         }
+        if program.order > 1:
+            if any(kernel.autograd < 2 for kernel in self.backwards.values()):
+                raise Unsupported("second derivatives need a kernel with autograd=True and max_order=2")
+            if not set(program.wrt) <= program.inputs.keys():
+                raise Unsupported("second derivatives are taken by inputs only")
         contracts = [kernel.contract for kernel in (*self.forwards.values(), *self.backwards.values())]
         self.requires = frozenset[str]().union(*(contract.requires for contract in contracts))
         self.promises = frozenset(PROMISES).intersection(*(contract.promises for contract in contracts))
@@ -81,9 +93,13 @@ class Chain(Compiled):
     def _find(self, node: Node, direction: str) -> Registered:
         dtype = _dtype_of(node, self.program)
         registered = self.kernels.get((node.op, direction), ())
-        found = next((one for one in registered if dtype is None or dtype in one.dtypes), None)
+        types = self.program.types
+        narrow = [types[x].dtype for x in node.inputs + node.outputs if x in types]
+        needed = [*dict.fromkeys(filter(None, [dtype, *(each for each in narrow if each in dtypes.NARROW)]))]
+        found = next((one for one in registered if {*needed} <= {*one.dtypes}), None)
         if found is None:
-            raise Unsupported(f"no {direction} kernel for {node.op}{f' in {dtype}' if registered else ''}")
+            among = f" in {' with '.join(needed)}" if registered else ""
+            raise Unsupported(f"no {direction} kernel for {node.op}{among}")
         require_fit(found.kernel, node, leading=int(direction == BACKWARD))
         _require_default_opset(node, self.program)
         if declares(found.kernel, "out") and not self.program.valid:
@@ -116,6 +132,8 @@ class Chain(Compiled):
     def _outcome(self, inputs: Mapping[str, Array], twice: bool) -> Outcome:
         program, given = self.program, {name: self.arrays.tensor(array) for name, array in inputs.items()}
         run = _Run(self, {**self.constants, **given}, twice)
+        if program.order > 1:
+            return self._with_second_derivatives(run, given)
         for index in self.forwards:
             read_later = {name for node in program.nodes[index + 1 :] for name in node.inputs}
             results = run.forward(index, run.values)
@@ -129,6 +147,22 @@ class Chain(Compiled):
             run.values[gradient_name(name)] = run.zeros(name) if found is None else found
         outcome = outcome_of(self.arrays, program, given, run.values, tuple(run.buffers.overruns()))
         return replace(outcome, waived=self.waived)
+
+    def _with_second_derivatives(self, run: "_Run", given: Values) -> Outcome:
+        program = self.program
+        returns = list(dict.fromkeys(program.sources + program.outputs))
+
+        def forward(*varied: Any) -> list[Any]:
+            values = {**run.values, **dict(zip(program.wrt, varied))}
+            for index in self.forwards:
+                values |= run.forward(index, values)
+            return [values[name] for name in returns]
+
+        if self.waived:
+            raise Unsupported("second derivatives need the gradient of every input")
+        outputs, gradients = by_autodiff(self.arrays, program, forward, run.values)
+        values = run.values | dict(zip(returns, outputs)) | gradients
+        return outcome_of(self.arrays, program, given, values, tuple(run.buffers.overruns()))
 
     def as_required(self, tensor: Any) -> Any:
         """One kernel's result, such as a view, as the next one can take it."""

@@ -18,6 +18,7 @@ from opconform.model.graph import BACKWARD, FORWARD, Program
 from opconform.model.suggest import did_you_mean
 from opconform.model.variants import PROMISES, REQUIREMENTS, declared
 from opconform.ops.accuracy.precision import FULL, Precision
+from opconform.ops.core.scope import left_out
 from opconform.ops.core.signature import parameters_of
 
 F = TypeVar("F", bound=Kernel)
@@ -45,6 +46,7 @@ class Kernels(Backend):
         thorough: bool = True,
     ) -> None:
         self.thorough = thorough
+        self.narrow_dtypes, self.max_order = known_dtypes.NARROW, 2  # each kernel says for itself
         self._requires = declared("requires", requires, REQUIREMENTS)
         self._promises = declared("promises", promises, PROMISES)
         self.name, self.version, self.device = name, version, device
@@ -60,6 +62,7 @@ class Kernels(Backend):
         dtypes: Sequence[Any] | None = None,
         *,
         autograd: bool = False,
+        max_order: int = 1,
         precision: Precision | None = None,
         may_modify: Sequence[str | int] = (),
         no_gradient: Sequence[str | int] = (),
@@ -67,17 +70,20 @@ class Kernels(Backend):
         requires: Words | None = None,
         promises: Words | None = None,
     ) -> Callable[[F], F]:
-        """With `autograd`, the backward pass is the framework's own differentiation of the function.
+        """With `autograd`, the backward pass is the framework's own differentiation of the function, and
+        `max_order=2` says that this can be differentiated in turn.
 
         `may_modify` lists the inputs that it may overwrite, and "upstream"; `no_gradient` those that get no
         gradient. `output_dtypes` has the outputs that it gives in a wider float than the operator does.
         """
         if autograd and isinstance(self._arrays, NumpyArrays):
             raise ValueError('autograd=True needs Kernels(..., arrays="torch")')
+        if max_order not in (1, 1 + autograd):
+            raise ValueError("max_order is 1, or 2 with autograd=True")
         if precision:
             self._declared[operator_name(op)] = precision
         terms = may_modify, no_gradient, output_dtypes
-        return self._registrar(op, FORWARD, dtypes, autograd, requires, promises, *terms)
+        return self._registrar(op, FORWARD, dtypes, autograd * max_order, requires, promises, *terms)
 
     def backward(
         self,
@@ -89,20 +95,21 @@ class Kernels(Backend):
         requires: Words | None = None,
         promises: Words | None = None,
     ) -> Callable[[F], F]:
-        return self._registrar(op, BACKWARD, dtypes, False, requires, promises, may_modify, no_gradient)
+        return self._registrar(op, BACKWARD, dtypes, 0, requires, promises, may_modify, no_gradient)
 
     def _registrar(
         self,
         op: str,
         direction: str,
         dtypes: Sequence[Any] | None,
-        autograd: bool,
+        autograd: int,
         requires: Words | None,
         promises: Words | None,
         *terms: Any,
     ) -> Callable[[F], F]:
         name = operator_name(op)
-        takes = known_dtypes.ALL if dtypes is None else _dtype_names(dtypes)
+        usual = known_dtypes.EVERY if ops.lookup(name).is_users else known_dtypes.ALL
+        takes = usual if dtypes is None else _dtype_names(dtypes)
         required = self._requires if requires is None else declared("requires", requires, REQUIREMENTS)
         promised = self._promises if promises is None else declared("promises", promises, PROMISES)
 
@@ -154,7 +161,9 @@ def operator_name(spelling: str) -> str:
     for name in ops.names():
         if name.lower() == spelling.lower():
             return name
-    raise ValueError(f"unknown operator {spelling}{did_you_mean(spelling, ops.names())}")
+    raise ValueError(
+        left_out(spelling) or f"unknown operator {spelling}{did_you_mean(spelling, ops.names())}"
+    )
 
 
 def _dtype_names(given: Sequence[Any]) -> tuple[str, ...]:

@@ -1,8 +1,9 @@
 """One case, from a template's fields with the variables filled in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from opconform import dtypes
 from opconform.casefile.keys import demands
 from opconform.casefile.keys.gradients import backward_fields, read_backward, read_train, upstream_input
 from opconform.casefile.keys.nodes import Setting, default_opset, operator_items, operator_name, read_opset
@@ -10,7 +11,9 @@ from opconform.casefile.keys.wiring import Fields, Wiring, read_inputs, settled_
 from opconform.casefile.model import Case
 from opconform.casefile.templates.template import Template
 from opconform.casefile.text.item import Item, Mistakes
+from opconform.model.graph import FIRST_OPSETS
 
+_NAME_DTYPES = ("inputs", "attrs", "graph", "equivalent")
 # The keys that mean the same whatever the graph is.
 _STANDALONE = {
     "raises": demands.read_raises,
@@ -38,7 +41,7 @@ def build(template: Template, fields: Fields, params: Mapping[str, Any], dtype: 
         differentiation = backward_fields(fields.get("backward"))
         upstream = upstream_input(differentiation)
     with mistakes:
-        setting = Setting(_opset(fields, template.line), dtype, valid, "dtypes" in fields)
+        setting = Setting(_opset(fields, template.line, dtype), dtype, valid, "dtypes" in fields)
         wiring = wire(fields, inputs, setting, folder, _other_inputs(fields, upstream))
     if wiring is None:
         _check_without_a_graph(template, fields, inputs, dtype, mistakes)
@@ -63,7 +66,7 @@ def first_graph_operators(fields: Fields, line: int) -> list[Item]:
     return [fields["op"]]
 
 
-def _opset(fields: Fields, line: int) -> int:
+def _opset(fields: Fields, line: int, dtype: str) -> int:
     items = first_graph_operators(fields, line)
     if "opset" in fields:
         return read_opset(fields["opset"])
@@ -71,7 +74,16 @@ def _opset(fields: Fields, line: int) -> int:
     for item in items + (operator_items(fields["equivalent"]) if "equivalent" in fields else []):
         with Mistakes():  # an unknown operator is reported with its node
             names.append(operator_name(item))
-    return default_opset(names)
+    written = [dtype, *(item.value for key, item in fields.items() if key in _NAME_DTYPES)]
+    return max([default_opset(names), *(FIRST_OPSETS.get(each, 0) for each in _dtypes_in(written))])
+
+
+def _dtypes_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _dtypes_in(part)
+    elif isinstance(value, str) and (dtype := dtypes.canonical(value)):
+        yield dtype
 
 
 def _other_inputs(fields: Fields, upstream: Item | None) -> set[str]:
@@ -111,6 +123,9 @@ def _read_with_graph(
     with mistakes:
         backward = found["backward"] = read_backward(differentiation, wiring, folder) if valid else None
         wrt = backward.wrt if backward else ()
+        for key in ("train", "equivalent", "dynamic") if backward and backward.order > 1 else ():
+            if key in fields:
+                raise fields[key].mistake("this does not go with second derivatives")
         if valid and "expect" in fields:
             with mistakes:
                 found["expect"] = demands.read_expect(fields["expect"], wiring, wrt)

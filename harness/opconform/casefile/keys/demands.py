@@ -51,7 +51,7 @@ def read_expect(item: Item, wiring: Wiring, wrt: Collection[str]) -> dict[str, A
         with mistakes:
             name = wiring.tensor(Item(key, entry.line, item.label))
             value = differentiated(name)
-            void = value and (value in wiring.absent or not dtypes.is_float(wiring.setting.dtype))
+            void = value and (value in wiring.absent or wiring.setting.dtype not in dtypes.FLOATS)
             if entry.value is None or (void and value not in wrt):
                 continue
             if name not in wiring.outputs and value not in wrt:

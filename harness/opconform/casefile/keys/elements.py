@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.casefile.keys.literals import filled, integer_range
+from opconform.casefile.keys.literals import filled
 from opconform.casefile.keys.values import default_values, stored_array
 from opconform.casefile.model import Values
-from opconform.dtypes import Array
+from opconform.dtypes import Array, integer_range
 
 _AT_ONCE = 1 << 16
 
@@ -33,7 +33,7 @@ def elements(values: Values, size: int, dtype: str, random: Any) -> Array:
     first, second = arguments
     if kind == "randint":
         drawn = random.integers(first, second, size, np.uint64 if dtype == "uint64" else np.int64)
-        return dtypes.convert(drawn, dtype)
+        return _rounded(drawn, dtype) if dtype in dtypes.NARROW_FLOATS else dtypes.convert(drawn, dtype)
     if kind == "normal":
         return _in_parts(lambda count: random.normal(first, second, count), size, dtype)
     scale = 1 if abs(second - first) < 1e300 else 4  # the width of float64's range is past that range
@@ -55,13 +55,16 @@ def _in_parts(draw: Callable[[int], Array], size: int, dtype: str) -> Array:
 
 
 def _rounded(numbers: Array, dtype: str) -> Array:
+    if dtype in dtypes.NARROW_FLOATS:
+        form = dtypes.FORMATS[dtype]
+        numbers = np.clip(numbers, 0 if dtype == dtypes.EXPONENT else -form.largest, form.largest)
     if dtypes.is_float(dtype):
         return dtypes.convert(numbers, dtype)
     low, high = integer_range(dtype)
     numbers = np.rint(numbers)
     # The highest 64-bit integers are not floats, so they cannot be clipped to.
     above = numbers >= high
-    rounded = np.where(above, 0, np.maximum(numbers, low)).astype(dtype)
+    rounded = np.where(above, 0, np.maximum(numbers, low)).astype(dtypes.NUMPY[dtype])
     rounded[above] = high
     return rounded
 
@@ -86,7 +89,12 @@ def _scattered(ordinary: Array, chosen: Array, share: int, random: np.random.Gen
 
 @functools.cache
 def edge_values(dtype: str) -> tuple[Any, ...]:
-    if form := dtypes.FORMATS.get(dtype):
+    form = dtypes.FORMATS.get(dtype)
+    if form and dtype in dtypes.NARROW:
+        values = dtypes.widest(dtypes.codes(dtype))
+        sizes = [0, 1, math.inf, form.largest, form.smallest_normal, form.smallest]
+        return (*[math.nan] * form.has_nan, *values[np.isin(np.abs(values), sizes)].tolist())
+    if form:
         largest_subnormal = form.smallest_normal - form.smallest
         square_overflows, square_underflows = 2 * math.sqrt(form.largest), math.sqrt(form.smallest) / 2
         magnitudes = [0.0, 1.0, math.inf, form.largest, form.smallest_normal, form.smallest]

@@ -11,7 +11,7 @@ from opconform.casefile.limits import MAX_STEPS
 from opconform.casefile.model import Backward, Train, Values
 from opconform.casefile.text.item import Item, required
 
-BACKWARD_KEYS = ("wrt", "from", "upstream")
+BACKWARD_KEYS = ("wrt", "from", "upstream", "order")
 UPSTREAM_KEYS = (*VALUES_KEYS, "layout", "input")
 TRAIN_KEYS = ("steps", "lr", "update")
 
@@ -23,7 +23,7 @@ def backward_fields(item: Item | None) -> Mapping[str, Item] | None:
     if isinstance(item.value, dict):
         return item.fields(BACKWARD_KEYS)
     if isinstance(item.value, list):
-        raise item.expected("false, or a mapping of wrt, from and upstream")
+        raise item.expected("false, or a mapping of wrt, from, upstream and order")
     return {} if item.flag() else None
 
 
@@ -46,17 +46,19 @@ def read_backward(fields: Mapping[str, Item] | None, wiring: Wiring, folder: Pat
             raise entry.mistake(f"{name} is not among the outputs that the case checks")
 
     edges = _edges(wiring)
-    floats = [name for name in chosen or wiring.outputs if dtypes.is_float(wiring.types[name])]
+    floats = [name for name in chosen or wiring.outputs if wiring.types[name] in dtypes.FLOATS]
     reaching = _closure(floats, [(results, operands) for operands, results in reversed(edges)])
     constants = {name for name, written in wiring.written.items() if written.const}
-    strict = dtypes.is_float(wiring.setting.dtype) and bool(floats)
+    strict = wiring.setting.dtype in dtypes.FLOATS and bool(floats)
     for name, entry in named.items():
         if name in constants:
             raise entry.mistake(f"{name} is const, so it has no gradient")
         if strict and name not in reaching and name not in wiring.absent:
             raise entry.mistake(f"no gradient passes from {', '.join(floats)} to {name}")
     candidates = dict.fromkeys([*(() if "wrt" in fields else wiring.written), *named])
-    wrt = tuple(name for name in candidates if name in reaching and name not in constants)
+    wrt = tuple(
+        name for name in candidates if name in reaching - constants and wiring.types[name] in dtypes.FLOATS
+    )
     if not wrt:
         return None
     reached = _closure(wrt, edges)
@@ -64,11 +66,12 @@ def read_backward(fields: Mapping[str, Item] | None, wiring: Wiring, folder: Pat
         if strict and name not in reached:
             raise entry.mistake(f"no gradient passes from {name} to {', '.join(wrt)}")
     sources = tuple(name for name in floats if name in reached)
+    order = fields["order"].integer(1, 2) if "order" in fields else 1
     if "upstream" not in fields:
-        return Backward(wrt, sources)
+        return Backward(wrt, sources, order=order)
     layout = fields["upstream"].fields(UPSTREAM_KEYS).get("layout")
     upstream = _upstream(fields["upstream"], sources, wiring, folder)
-    return Backward(wrt, sources, upstream, read_layout(layout) if layout else None)
+    return Backward(wrt, sources, upstream, read_layout(layout) if layout else None, order)
 
 
 Edges = Sequence[tuple[list[str], list[str]]]

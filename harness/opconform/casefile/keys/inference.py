@@ -36,7 +36,7 @@ def infer(
         if operator.is_users:
             # One input's own dtype says nothing of the others', unless the case has none to give them.
             leading = (types[x] for x, _ in ports if x in types and (x in computed or not setting.stated))
-            usual = next(filter(dtypes.is_float, leading), setting.dtype)
+            usual = next((dtype for dtype in leading if dtype in dtypes.FLOATS), setting.dtype)
             groups = {port.group: usual for _, port in ports}
         for name, port in ports:
             if name not in types:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from opconform.casefile.keys.every import count_of, narrow_type
 from opconform.casefile.keys.literals import Shape, check_fills, checked_shape, nesting, read_shape
 from opconform.casefile.keys.values import VALUES_KEYS, kind_of, stored_array
 from opconform.casefile.text.item import Item
@@ -60,6 +61,12 @@ def _shape(item: Item, fields: Mapping[str, Item], folder: Path) -> Shape:
         if shape is None:
             return nesting(fields[kind])
         check_fills(fields[kind], shape)
+    elif kind == "every":
+        count = count_of(narrow_type(fields[kind]))
+        if shape is None:
+            return (count,)
+        if math.prod(shape) < count:
+            raise fields[kind].mistake(f"that is {count} values, too many for shape {list(shape)}")
     elif kind == "file":
         stored = stored_shape(fields[kind], folder)
         if shape is None:

@@ -11,16 +11,10 @@ import numpy as np
 from opconform import dtypes
 from opconform.casefile.limits import MAX_RANK, MAX_REPEATED
 from opconform.casefile.text.item import NON_FINITE, Item, Mistakes, required
-from opconform.dtypes import Array
+from opconform.dtypes import Array, integer_range
 from opconform.ops.core.validation import MAX_ELEMENTS
 
 Shape = tuple[int, ...]
-
-
-@functools.cache
-def integer_range(dtype: str) -> tuple[int, int]:
-    """The lowest and the highest value of an integer dtype, or of bool."""
-    return (0, 1) if dtype == "bool" else (int(np.iinfo(dtype).min), int(np.iinfo(dtype).max))
 
 
 @functools.cache
@@ -43,12 +37,23 @@ def whole_number(item: Item, dtype: str) -> int:
 def element(item: Item, dtype: str) -> int | float:
     """One literal value: a float not yet rounded, or an exact integer that fits the dtype."""
     if dtypes.is_float(dtype):
-        return item.real(words_of(dtype))
+        real = item.real(words_of(dtype))
+        if dtype in dtypes.NARROW and not _has_a_code(real, dtype):
+            raise item.mistake(f"{dtype} has no {real:g}")
+        return real
     number = item.value if type(item.value) is int else whole_number(item, dtype)
     low, high = integer_range(dtype)
     if not low <= number <= high:
         raise item.mistake(f"{number} does not fit {dtype}, which holds {low} to {high}")
     return number
+
+
+def _has_a_code(number: float, dtype: str) -> bool:
+    """Whether rounding to a narrow float keeps its kind: finite, infinite, NaN or zero."""
+    stored = float(dtypes.convert(number, dtype))
+    if not math.isfinite(number):
+        return str(stored) == str(number)
+    return abs(number) <= dtypes.FORMATS[dtype].largest and (number > 0 or dtype != dtypes.EXPONENT)
 
 
 def read_shape(item: Item) -> Shape:
@@ -99,7 +104,7 @@ def elements(item: Item, dtype: str) -> tuple[int | float, ...]:
 
 def filled(values: tuple[Any, ...], shape: Shape, dtype: str) -> Array:
     """`values` repeated to fill `shape`: floats as float64, others in `dtype`."""
-    array = np.array(values, np.float64 if dtypes.is_float(dtype) else dtype)
+    array = np.array(values, dtypes.widest(np.zeros(0, dtypes.NUMPY[dtype])).dtype)
     size = math.prod(shape)
     return (array if size == len(array) else np.tile(array, size // len(array) + 1)[:size]).reshape(shape)
 

@@ -11,6 +11,7 @@ from opconform.model.graph import DEFAULT_OPSET, Node, Subgraph, differentiated,
 from opconform.model.suggest import did_you_mean, spelled
 from opconform.ops import Operator
 from opconform.ops.core.operator import NEWEST_OPSET
+from opconform.ops.core.scope import left_out
 
 NODE_KEYS = ("op", "in", "out", "attrs")
 BODY_KEYS = ("inputs", "graph", "outputs")
@@ -41,6 +42,8 @@ def operator_name(item: Item) -> str:
     try:
         return ops.meanings(item.text())[0].name
     except ops.UnknownOperator:
+        if not spelled(item.text(), ops.names()) and (reason := left_out(item.text())):
+            raise item.mistake(reason) from None
         return item.one_of(ops.names(), "operator")
 
 

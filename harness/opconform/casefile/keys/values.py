@@ -10,14 +10,15 @@ from tokenize import TokenError
 import numpy as np
 
 from opconform import dtypes
-from opconform.casefile.keys.literals import elements, integer_range, whole_number, words_of
+from opconform.casefile.keys.every import every_value, narrow_type
+from opconform.casefile.keys.literals import elements, whole_number, words_of
 from opconform.casefile.model import Fill, Values
 from opconform.casefile.text.item import Item, required
-from opconform.dtypes import Array
+from opconform.dtypes import Array, integer_range
 from opconform.ops import Operator
 
 PAIRS = {"normal": "mean, std", "uniform": "low, high", "randint": "low, high", "linspace": "first, last"}
-KINDS = (*PAIRS, "values", "file")
+KINDS = (*PAIRS, "values", "file", "every")
 VALUES_KEYS = (*KINDS, "special", "sorted", "fill")
 FILL_KEYS = ("value", "from", "to")
 
@@ -35,6 +36,8 @@ def read_values(fields: Mapping[str, Item], dtype: str, default: Values, folder:
         values = Values(kind, elements(fields[kind], dtype))
     elif kind == "file":
         values = Values(kind, (folder / fields[kind].text()).absolute())
+    elif kind == "every":
+        values = Values("values", every_value(narrow_type(fields[kind]), dtype))
     elif kind:
         values = Values(kind, _pair(kind, fields[kind], dtype))
     if special := fields.get("special"):
@@ -89,6 +92,10 @@ def _integer_bounds(item: Item, dtype: str) -> tuple[int, int]:
 @functools.cache
 def default_values(dtype: str, operator: Operator | None = None, port: str = "") -> Values:
     """A spread that suits the dtype, and the operator's domain at that input."""
+    if dtype == dtypes.EXPONENT:
+        return Values("uniform", (0.1, 8.0))
+    if dtype in dtypes.NARROW_INTEGERS:
+        return Values("randint", (integer_range(dtype)[0], integer_range(dtype)[1] + 1))
     if dtypes.is_float(dtype):
         general = Values("normal", (0.0, 1.0))
     else:
@@ -116,6 +123,8 @@ def stored_array(path: Path) -> Array:
         raise ValueError(f"{path} cannot be read as a .npy array of numbers: {error}") from None
     if array.dtype == "V2":  # how NumPy saves bfloat16
         return array.view(dtypes.NUMPY["bfloat16"])
+    if array.dtype == "V1":
+        raise ValueError(f"{path} holds codes, and NumPy does not save of which type; save them as float32")
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{path} holds {array.dtype}, not real numbers")
     return array

@@ -169,7 +169,7 @@ def _wire_graph(wiring: Wiring, graph: Item, inputs: Item, wanted: list[Item], f
 
 def wire_equivalent(wiring: Wiring, item: Item, wrt: Collection[str]) -> None:
     """Add the second graph. In a dtype without gradients, those that it gives are compared with nothing."""
-    void = [] if dtypes.is_float(wiring.setting.dtype) else list(wiring.written)
+    void = [] if wiring.setting.dtype in dtypes.FLOATS else list(wiring.written)
     shared = {name: wiring.types[name] for name in wiring.outputs}
     shared |= {gradient_name(name): wiring.types[name] for name in wrt}
     present = dict.fromkeys(wiring.absent, False) | dict.fromkeys(wiring.written, True)

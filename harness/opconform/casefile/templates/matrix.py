@@ -19,6 +19,8 @@ DTYPE_GROUPS = {
     "signed": dtypes.INTEGERS[:4],
     "unsigned": dtypes.INTEGERS[4:],
     "all": dtypes.ALL,
+    "float8s": dtypes.FLOAT8S,
+    "narrow": dtypes.NARROW,
 }
 
 Overrides = Mapping[str, Sequence[Any]]
@@ -111,7 +113,7 @@ def _overridden(
     return list({_text(choice): choice for choice in choices}.values())
 
 
-def read_dtypes(item: Item, taken: Sequence[str] = dtypes.ALL) -> list[str]:
+def read_dtypes(item: Item, taken: Sequence[str] = dtypes.EVERY) -> list[str]:
     """The dtypes that a list names, its groups narrowed to those `taken`."""
     named: list[str] = []
     mistakes = Mistakes()

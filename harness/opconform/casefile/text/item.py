@@ -119,7 +119,9 @@ class Item:
         return name
 
     def dtype(self, others: Collection[str] = ()) -> str:
-        return dtypes.canonical(self.text()) or self.one_of((*dtypes.ALL, *others), "dtype")
+        if reason := dtypes.left_out(self.text()):
+            raise self.mistake(reason)
+        return dtypes.canonical(self.text()) or self.one_of((*dtypes.EVERY, *others), "dtype")
 
     def flag(self) -> bool:
         flag = _FLAGS.get(self.value if isinstance(self.value, int) else str(self.value).lower())

@@ -35,7 +35,7 @@ def assert_conforms(
     *,
     precision: Precision = FULL,
     may_modify: Iterable[str | int] = (),
-    backward: bool | None = None,
+    backward: bool | Mapping[str, int] | None = None,
     thorough: bool = False,
     seed: int = 0,
     save: str | PathLike[str] | None = None,
@@ -46,7 +46,8 @@ def assert_conforms(
     """Raise AssertionError unless `kernel(*args, **kwargs)` is as right as rounding allows.
 
     `reference` is a torch function or module, or an operator's name. Gradients are checked for tensors with
-    `requires_grad`, under an upstream gradient that is drawn with `seed`. `may_modify` lists positions or
+    `requires_grad`, under an upstream gradient that is drawn with `seed`; `backward={"order": 2}` checks
+    their gradients too. `may_modify` lists positions or
     names of arguments, and "upstream". `thorough` also tries other layouts, sizes and values, guard zones
     and reused buffers, but for what the kernel `requires`. `promises` are what it is held to besides.
     `save` is a folder to write a failure to, as a case. With `judge_rows`, large tensors are judged on a
@@ -58,6 +59,7 @@ def assert_conforms(
         raise TypeError(f'precision must be like Precision(products="bfloat16"), not {precision!r}')
     if judge_rows is not None and judge_rows < 1:
         raise ValueError(f"judge_rows must be 1 or more, not {judge_rows}")
+    order = _order(backward)
     required, promised = (
         declared("requires", requires, REQUIREMENTS),
         declared("promises", promises, PROMISES),
@@ -67,7 +69,7 @@ def assert_conforms(
     name = known.name if isinstance(known, Operator) else _name_of(kernel, reference)
     listener = LISTENERS[-1] if LISTENERS else Listener("", name, None)
     effort = Effort(listener.threads or cores(), judge_rows or listener.judge_rows)
-    examination = Examination(kernel, known, arguments, precision, may_modify, backward, seed, effort)
+    examination = Examination(kernel, known, arguments, precision, may_modify, order, seed, effort)
     about = _about(listener, name)
     results = list(examination.results(usual := examination.call(), about))
     if (thorough or promised) and not any(result.unexpected for result in results):
@@ -83,6 +85,15 @@ def assert_conforms(
     for reason in dict.fromkeys(result.weak_reason for result in results if result.weak):
         warnings.warn(f"{name} passes, but {reason}", WeakPass, stacklevel=2)
     return results
+
+
+def _order(backward: bool | Mapping[str, int] | None) -> int | None:
+    """Of the derivatives that must be checked."""
+    if not isinstance(backward, Mapping):
+        return None if backward is None else int(bool(backward))
+    if backward not in ({}, {"order": 1}, {"order": 2}):
+        raise ValueError(f'backward must be True, False, {{"order": 1}} or {{"order": 2}}, not {backward!r}')
+    return backward.get("order", 1)
 
 
 def _name_of(*functions: Any) -> str:

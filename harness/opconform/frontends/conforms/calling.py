@@ -1,7 +1,7 @@
 """Calling a user's kernel, forward and backward, and observing what it does."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -93,12 +93,32 @@ class KernelCall:
         if self._variant.name == BACKWARD_TWICE:
             framework.gradients(outputs, list(map(framework.apart, sent.values())), leaves, keep=True)
         with self._guarding():
-            found = framework.gradients(outputs, [*sent.values()], leaves)
-        values = {gradient_name(x): framework.array(g) for x, g in zip(program.wrt, found) if g is not None}
+            if program.order > 1:
+                values = self._with_second_derivatives(program, sent)
+            else:
+                values = self._arrays(
+                    map(gradient_name, program.wrt), framework.gradients(outputs, [*sent.values()], leaves)
+                )
         changed = modified(self._left, self._now(self._given))
         changed += tuple(map(upstream_name, modified({y: seeds[y] for y in sent}, self._now(sent))))
         overruns = tuple(line for line in self._copies.overruns() if line not in self._overruns)
         return Sample(0, 0, 0, values, {}, changed, faults=overruns)
+
+    def _with_second_derivatives(self, program: Program, sent: Mapping[str, Any]) -> dict[str, Array]:
+        """Where autograd finds no path, the kernel's second derivative is zero, as its users would get it."""
+        framework, names = self._framework, list(map(gradient_name, program.wrt))
+        varied = {x: self.leaves[x] for x in program.wrt} | {upstream_name(y): g for y, g in sent.items()}
+        again = [
+            framework.tensor(program.inputs[upstream_name(n)].copy(), varied[x])
+            for n, x in zip(names, program.wrt)
+        ]
+        outputs, leaves = [self.outputs[y] for y in sent], [self.leaves[x] for x in program.wrt]
+        first, second = framework.second_gradients(outputs, [*sent.values()], leaves, again)
+        seconds = [name for name, x in program.second_gradients.items() if x in varied]
+        return self._arrays([*names, *seconds], [*first, *second])
+
+    def _arrays(self, names: Iterable[str], found: Iterable[Any]) -> dict[str, Array]:
+        return {name: self._framework.array(g) for name, g in zip(names, found) if g is not None}
 
     def _call(self) -> None:
         args, kwargs = self._arguments.with_tensors(self._given)

@@ -17,7 +17,7 @@ from opconform.frontends.conforms.arguments import Arguments, outputs_in
 from opconform.frontends.conforms.calling import USUAL, KernelCall
 from opconform.frontends.conforms.reference import Followed, follow_function, follow_operator
 from opconform.frontends.listening import LABEL
-from opconform.model.graph import BACKWARD, FORWARD, Program, gradient_name, upstream_name
+from opconform.model.graph import BACKWARD, FORWARD, Program, gradient_name
 from opconform.model.observation import Observation, Sample, modified
 from opconform.model.result import FAIL, MEMORY, NUMERIC, PASS, UNSUPPORTED, Result
 from opconform.model.variants import GUARDED, GUARDED_HUGE, NO_GRAD, Variant
@@ -47,21 +47,19 @@ class Examination:
         arguments: Arguments,
         precision: Precision,
         may_modify: Iterable[str | int],
-        backward: bool | None,
+        order: int | None,
         seed: int,
         effort: Effort,
     ) -> None:
         self.kernel, self.reference, self.arguments = kernel, reference, arguments
-        self.precision, self.seed, self._effort, self._wants_backward = precision, seed, effort, backward
+        self.precision, self.seed, self._effort, self._order = precision, seed, effort, order
         self._framework, self._solver = arguments.framework, Solver(precision, effort=effort)
         self._expendable = arguments.chosen(may_modify, arguments.parameters(reference))
         self.followed = self._followed()
         inputs = {**arguments.tensors, **self.followed.captured}
-        wrt = [
-            name for name, x in inputs.items() if backward is not False and self._framework.wants_gradient(x)
-        ]
-        self.backward = self.followed.backward(wrt, seed)
-        if backward and not self.backward:
+        wrt = [name for name, x in inputs.items() if order != 0 and self._framework.wants_gradient(x)]
+        self.backward = self.followed.backward(wrt, seed, order or 1)
+        if order and not self.backward:
             lacking = "the reference returns no float" if wrt else "no tensor has requires_grad"
             raise ValueError(f"backward=True, but {lacking}")
         self._remarks = (*self.followed.remarks, *[f"declared: {precision}"] * (precision != FULL))
@@ -76,8 +74,8 @@ class Examination:
 
     @property
     def may_modify(self) -> tuple[str, ...]:
-        sources = self.backward.sources if self.backward and UPSTREAM in self._expendable else ()
-        return (*sorted(self._expendable - {UPSTREAM}), *map(upstream_name, sources))
+        upstream = self.backward.seeded if self.backward and UPSTREAM in self._expendable else {}
+        return (*sorted(self._expendable - {UPSTREAM}), *upstream)
 
     def on(self, arrays: Mapping[str, Array], kernel: Any = None, backward: bool = True) -> "Examination":
         """With these in place of some arguments or upstream gradients. Raises what the reference does."""
@@ -87,7 +85,7 @@ class Examination:
             for n, x in given.tensors.items()
         }
         arguments = Arguments(*given.with_tensors(tensors), self.reference, self.kernel)
-        wanted = None if backward and self._wants_backward is not False else False
+        wanted = 0 if not backward else None if self._order == 1 else self._order
         other = Examination(
             kernel,
             self.reference,
@@ -154,7 +152,7 @@ class Examination:
 
     def _answer(self, program: Program) -> Answer:
         if program.direction not in self._answers:
-            answer = self._solver.solve(program, judged=list(map(gradient_name, program.wrt)))
+            answer = self._solver.solve(program, judged=program.results[len(program.outputs) :])
             if answer.invalid:
                 raise InvalidInput(answer.invalid)
             # torch has one meaning, where ONNX may have two.
@@ -218,6 +216,7 @@ class Examination:
         if len(needless) == len(self.backward.wrt):
             return
         waived = tuple(map(gradient_name, needless + foreign))
+        waived += tuple(map(gradient_name, waived)) if self.backward.order > 1 else ()
         result = judge(answer, Observation((replace(sample, waived=waived),), remarks=self._remarks), about)
         if result.status == PASS:
             yield _weakened(

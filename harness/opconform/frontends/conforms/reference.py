@@ -12,7 +12,7 @@ from opconform.casefile.draw import drawn
 from opconform.casefile.model import STANDARD_NORMAL
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import Arguments, outputs_in, updated_name
-from opconform.model.graph import Node, Program, TensorType, upstream_name
+from opconform.model.graph import Node, Program, TensorType
 from opconform.model.suggest import did_you_mean
 from opconform.ops import Operator
 from opconform.ops.core import InvalidInput, Tensor, op
@@ -33,19 +33,21 @@ class Followed:
     # torch's own outputs. While they live, a kernel that writes nothing cannot get their memory.
     eager: Mapping[str, Any] = field(default_factory=dict)
 
-    def backward(self, wrt: Sequence[str], seed: int) -> Program | None:
-        program = self.program
-        sources = tuple(y for y in self.returned if dtypes.is_float(program.types[y].dtype))
+    def backward(self, wrt: Sequence[str], seed: int, order: int) -> Program | None:
+        sources = tuple(y for y in self.returned if self.program.types[y].dtype in dtypes.FLOATS)
         if not (wrt and sources):
             return None
+        program = replace(self.program, wrt=tuple(wrt), sources=sources, order=order)
+        # They are drawn under the names that they would have in a saved case.
         upstream = {
-            upstream_name(y): drawn(
-                (seed, 0, upstream_name(identifier(y)), 0), STANDARD_NORMAL, program.types[y]
+            name: drawn(
+                (seed, 0, name.replace(f"({like})", f"({identifier(like)})"), 0),
+                STANDARD_NORMAL,
+                program.types[like],
             )
-            for y in sources
+            for name, like in program.seeded.items()
         }
-        both = replace(program, inputs={**program.inputs, **upstream}, wrt=tuple(wrt), sources=sources)
-        return with_types(both, program.types)
+        return with_types(replace(program, inputs={**program.inputs, **upstream}), program.types)
 
 
 def identifier(name: str) -> str:

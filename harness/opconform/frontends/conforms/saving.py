@@ -46,7 +46,7 @@ def reference({inputs}):
     return saved_reference({inputs})
 
 
-@backend.forward("Saved", autograd={autograd!r}, may_modify={may_modify!r})
+@backend.forward("Saved", autograd={autograd!r}, max_order={order}, may_modify={may_modify!r})
 def kernel({inputs}):
     return saved_kernel({inputs})
 """
@@ -110,17 +110,20 @@ def save(examination: Examination, folder: Path) -> str:
     (folder / "functions.pickle").write_bytes(functions)
     inputs = {}
     for name in names:
-        np.save(folder / f"{spelt[name]}.npy", array := followed.program.inputs[name])
+        array = followed.program.inputs[name]
+        is_narrow = dtypes.name_of(array) in dtypes.NARROW
+        np.save(folder / f"{spelt[name]}.npy", dtypes.plain(array) if is_narrow else array)
         inputs[spelt[name]] = {"file": f"{spelt[name]}.npy", "dtype": dtypes.name_of(array)}
     wrt = [spelt[x] for x in backward.wrt if x in names] if backward else []
     gradients = {"wrt": wrt, "from": [spelt[y] for y in backward.sources]} if backward and wrt else False
+    order = backward.order if backward and wrt else 1
     outputs = [spelt[y] for y in (*returned, *updates)]
     case = {
         "op": "Saved",
         "dtypes": [examination.dtype],
         "inputs": inputs,
         "outputs": outputs,
-        "backward": gradients,
+        "backward": gradients | {"order": order} if isinstance(gradients, dict) and order > 1 else gradients,
     }
     (folder / "case.yaml").write_text(dump(case), encoding="utf-8")
     expendable = [
@@ -141,6 +144,7 @@ def save(examination: Examination, folder: Path) -> str:
         outputs=outputs,
         inputs=", ".join(inputs),
         autograd=bool(gradients),
+        order=order,
         may_modify=expendable,
     )
     (folder / "saved_backend.py").write_text(source, encoding="utf-8")

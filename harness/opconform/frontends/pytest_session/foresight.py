@@ -8,7 +8,7 @@ from opconform.model.graph import DIRECTIONS
 from opconform.runner.keywords import may_match
 
 # What an item's name can hold that its file need not spell out.
-_IMPLIED = (*dtypes.ALL, *DIRECTIONS, "opconform", "case", "null", "true", "false", "none", "inf", "nan")
+_IMPLIED = (*dtypes.EVERY, *DIRECTIONS, "opconform", "case", "null", "true", "false", "none", "inf", "nan")
 _PLAIN_WORD = re.compile(r"[a-z_]{2,}")  # numbers may be computed, and other signs join the parts of a name
 _JOINED = re.compile(r"(\w+)\$")  # as in `Reduce$kind`
 

@@ -1,5 +1,6 @@
 """The vocabulary of accuracy rules. Each number is justified where it stands; none depends on a backend."""
 
+from opconform.ops.accuracy.codes import either_code
 from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, open_if_inexact, rounding, stored
 from opconform.ops.accuracy.hints import (
     above,
@@ -39,6 +40,7 @@ __all__ = [
     "correctly_rounded",
     "decided",
     "either",
+    "either_code",
     "exact",
     "exactly",
     "extremum",

@@ -6,6 +6,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
+from opconform.ops.accuracy.codes import either_code
 from opconform.ops.accuracy.error import Call, Error, Rule, open_if_inexact, stored
 
 _TRIALS = 4
@@ -20,6 +21,11 @@ def opaque(ulps: float, *, from_stored: bool = False) -> Rule:
     """
 
     def rule(call: Call) -> Error:
+        if call.dtype in dtypes.NARROW_FLOATS:
+            real = dtypes.widest(call.replacing({}))
+            before = rule(call._replace(result=real, dtype="float32"))
+            stepped = either_code(lambda x: dtypes.convert(x, call.dtype), real, before.reach)
+            return stepped.plus(Error(open=before.open))
         floats = {i: x for i, x in enumerate(call.operands) if x is not None and dtypes.is_float(x.dtype)}
         reaches = {i: x.error.reach for i, x in floats.items() if np.any(x.error.reach)}
         any_open = any(x.error.open is not None for x in floats.values())
@@ -34,7 +40,11 @@ def opaque(ulps: float, *, from_stored: bool = False) -> Rule:
         finite = np.where(np.isfinite(call.result), call.result, 0)
         size = np.abs(finite) + np.sqrt(np.mean(np.square(finite)) if finite.size else 0)
         # Whole numbers often sit on a jump or a kink, and stand for themselves.
-        nudges = {i: nudge * np.abs(x.array) * (x.array != np.rint(x.array)) for i, x in floats.items()}
+        nudges = {
+            i: nudge * np.abs(x.array) * (x.array != np.rint(x.array))
+            for i, x in floats.items()
+            if x.dtype not in dtypes.NARROW
+        }
         sensitivity = np.nan_to_num(_largest(call, nudges), posinf=0)
         error = error.plus(Error(2 * u * size + sensitivity)).plus(stored(call))
         return error.plus(Error(slack=_largest(call, reaches, together=True))) if reaches else error

@@ -7,7 +7,7 @@ import numpy as np
 
 from opconform.model.graph import Subgraph
 from opconform.ops.control.bodies import decided_by, dtypes_from, holds, own_and_outer, run
-from opconform.ops.core import Tensor, checked_axis, composite, disputed, op, require
+from opconform.ops.core import Tensor, checked_axis, composite, disputed, may_be_invalid, op, require
 from opconform.ops.core.operator import OLDEST_OPSET
 from opconform.ops.core.validation import TooLarge
 
@@ -112,6 +112,8 @@ def scan(
         places = (length - 1 - index if reverse else index for reverse in backwards)
         items = [op.Gather(x, place, axis=axis) for x, place, axis in zip(inputs, places, axes)]
         results = run(body, [*states, *items], outer, inputs[0])
+        if any(new.shape != old.shape for new, old in zip(results, states)):
+            may_be_invalid("a state that changes its shape")
         states = results[: len(states)]
         steps.append(results[len(states) :])
     count = len(steps[0])

@@ -11,6 +11,7 @@ from opconform import dtypes
 from opconform.model.graph import DEFAULT_OPSET
 from opconform.ops.core.axes import pointwise
 from opconform.ops.core.operator import Function, Operator
+from opconform.ops.core.scope import left_out
 from opconform.ops.core.signature import HOLD_A_DTYPE
 
 F = TypeVar("F", bound=Function)
@@ -84,7 +85,7 @@ def meanings(name: str) -> list[Operator]:
     try:
         return _loaded().get(name) or _UNLISTED[name]
     except KeyError:
-        raise UnknownOperator(f"unknown operator {name}") from None
+        raise UnknownOperator(left_out(name) or f"unknown operator {name}") from None
 
 
 @functools.cache
@@ -118,7 +119,7 @@ class _Namespace:
         def apply(*inputs: Any, outputs: int | None = None, **attrs: Any) -> Any:
             evaluator = next(value.evaluator for value in inputs if hasattr(value, "evaluator"))
             operator = lookup(name)
-            for key in HOLD_A_DTYPE.intersection(attrs) if operator.is_onnx else ():
+            for key in HOLD_A_DTYPE.intersection(attrs) if not operator.is_users else ():
                 attrs[key] = _dtype_code(attrs[key])
             results = evaluator.call(operator, inputs, attrs, max(outputs or 1, operator.least_outputs))
             return results[:outputs] if outputs else results[0]

@@ -13,6 +13,7 @@ from opconform.ops.core import catalogue
 from opconform.ops.core.operator import Function, Operator
 from opconform.ops.core.signature import call_with, function_signature
 from opconform.ops.core.tensor import Tensor
+from opconform.ops.core.validation import InvalidInput
 
 F = TypeVar("F", bound=Function)
 
@@ -68,15 +69,19 @@ def _settled_dtypes(function: Function, outputs: Sequence[str], stated: Mapping[
     wanted = {y: inputs.index(to) if to in inputs else known_dtypes.named(to) for y, to in stated.items()}
 
     def settled(natural: Sequence[str], given: Sequence[str | None]) -> list[str]:
-        floats = [dtype for dtype in given if dtype and known_dtypes.is_float(dtype)]
+        floats = [dtype for dtype in given if dtype in known_dtypes.FLOATS]
         usual = known_dtypes.promoted(*floats) if floats else "float32"
-        found = [usual if known_dtypes.is_float(dtype) else dtype for dtype in natural]
+        found = [usual if dtype in known_dtypes.FLOATS else dtype for dtype in natural]
         found += [usual] * (len(outputs) - len(found))
         for name, to in wanted.items():
             found[outputs.index(name)] = (given[to] or usual) if isinstance(to, int) else to
         return found
 
     return settled
+
+
+def _no_second_derivative(*values: Any) -> Tensor:
+    raise InvalidInput("a primitive of your own has no second derivative; write it as a composite")
 
 
 def _gradient_rule(name: str, gradient: Function, error: Rule) -> Function:
@@ -101,6 +106,7 @@ def _gradient_rule(name: str, gradient: Function, error: Rule) -> Function:
             is_composite=False,
             family="custom",
             error=error,
+            gradient=(_no_second_derivative,) * (len(grads) + len(present)),
             outputs=("g",),
             result_dtypes=lambda *given: [own.dtype],
         )

@@ -30,8 +30,9 @@ class Opaque:
     name: str
     dtype: str
     compute: Callable[[Sequence[Array]], Array]
-    # `pull_back(upstream, arrays, index)`: the gradient of that operand. None for a gradient's own step.
-    pull_back: Callable[[Array, Sequence[Array], int], Array] | None = None
+    # `derived(index)`: the same for that operand's gradient, whose first array is the upstream gradient.
+    derived: Callable[[int], Any]
+    is_gradient: bool = False
 
 
 def _opaque(*arrays: Array, step: Opaque) -> Array:
@@ -39,12 +40,12 @@ def _opaque(*arrays: Array, step: Opaque) -> Array:
 
 
 def _opaque_error(call: Call) -> Error:
-    return (_FORWARD if call.attrs["step"].pull_back else _GRADIENT)(call).plus(_frameworks_own_error(call))
+    return (_GRADIENT if call.attrs["step"].is_gradient else _FORWARD)(call).plus(_frameworks_own_error(call))
 
 
 def _frameworks_own_error(call: Call) -> Error:
     """The reference says what is right, so the roundings that its framework makes inside are allowed."""
-    if not dtypes.is_float(call.dtype) or call.dtype == "float64" or not call.result.size:
+    if call.dtype not in (*dtypes.HALVES, "float32") or not call.result.size:
         return Error()
     narrow = [dtypes.convert(x.array, x.dtype) for x in call.operands if x is not None]
     try:
@@ -57,9 +58,8 @@ def _frameworks_own_error(call: Call) -> Error:
 
 
 def _opaque_gradient(g: Tensor, y: Tensor, *inputs: Tensor, step: Opaque, index: int) -> Tensor:
-    pull_back = step.pull_back
-    assert pull_back
-    back = Opaque(step.name, inputs[index].dtype, lambda arrays: pull_back(arrays[0], arrays[1:], index))
+    derived = step.derived(index)
+    back = Opaque(step.name, inputs[index].dtype, derived, derived.derived, is_gradient=True)
     return g.evaluator.call(OPAQUE, [g, *inputs], {"step": back}, 1)[0]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from opconform.dtypes import ALL, FLOATS
+from opconform.dtypes import ALL, EVERY, FLOATS
 from opconform.model.graph import DEFAULT_OPSET
 from opconform.ops.core.signature import (
     Port,
@@ -56,6 +56,8 @@ class Operator:
     shift: Function | None = None
     # A rule from `opconform.ops.core.axes`. With none, a primitive is never computed in slices.
     axes: Function | str | None = None
+    # Its kernels work in chunks, and so group a gradient's sums in other ways than the definition does.
+    chunked: bool = False
     # A primitive whose float operands decide its result's shape.
     shaped_by_values: bool = False
     # `undefined(*arrays)`: a mask of the elements for which any value, or an error, is right.
@@ -72,6 +74,10 @@ class Operator:
     body_inputs: Function | None = None
     # Port -> its dtypes, replacing the signature's. Ports given one tuple object share one dtype.
     port_dtypes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # It moves elements of narrow types too, though ONNX does not list them.
+    moves_narrow: bool = False
+    # Its functions may declare `types`: the dtypes of its inputs and then of its outputs. Arrays do not tell.
+    reads_dtypes: bool = False
     # `result_dtypes(*input_dtypes)`: one per output, where the signature alone does not tell.
     result_dtypes: Function | None = None
     # For a user's operator, which takes any mix of dtypes. `settled_dtypes(natural, input_dtypes)` gives the
@@ -137,12 +143,12 @@ class Operator:
             found = as_annotated(found, self.function)
         if self.body_inputs:
             fixed = (port for port in found.inputs if not port.variadic)
-            found = replace(found, inputs=(*fixed, Port("values", ALL, "", optional=True, variadic=True)))
+            found = replace(found, inputs=(*fixed, Port("values", EVERY, "", optional=True, variadic=True)))
 
         def retyped(port: Port) -> Port:
             own = self.port_dtypes.get(port.name)
             if own is None:
-                return port
+                return replace(port, dtypes=EVERY) if self.moves_narrow and {*port.dtypes} >= {*ALL} else port
             first = next(name for name, shared in self.port_dtypes.items() if shared is own)
             return replace(port, dtypes=own, group=first)
 

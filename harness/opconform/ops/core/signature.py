@@ -18,6 +18,7 @@ HOLD_A_DTYPE = {
     "precision",
     "softmax_precision",
     "output_datatype",
+    "output_type",
 }
 
 
@@ -84,7 +85,7 @@ def onnx_signature(name: str, opset: int) -> Signature | None:
             names = names.union(dtypes.FLOATS)
         return Port(
             formal.name,
-            tuple(dtype for dtype in dtypes.ALL if dtype in names),
+            tuple(dtype for dtype in dtypes.EVERY if dtype in names),
             formal.type_str if formal.type_str in variables else formal.name,
             optional=formal.option.name == "Optional",
             variadic=formal.option.name == "Variadic",
@@ -134,7 +135,9 @@ def function_signature(
     """
 
     def port(name: str, optional: bool = False, variadic: bool = False) -> Port:
-        return Port(name, dtypes.ALL if mixed else dtypes.FLOATS, name if mixed else "T", optional, variadic)
+        return Port(
+            name, dtypes.EVERY if mixed else dtypes.FLOATS, name if mixed else "T", optional, variadic
+        )
 
     inputs, attributes = [], {}
     for name, parameter in inspect.signature(function).parameters.items():

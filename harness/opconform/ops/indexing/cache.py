@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.ops.core import Tensor, checked_axis, composite, op, require
 
 
@@ -26,4 +27,9 @@ def tensor_scatter(
     starts = starts.reshape([batch, *[1] * (cache.ndim - 1)])
     wraps = mode == "circular" and room > 0
     positions = op.Mod(op.Mod(starts, room) + offsets, room) if wraps else starts + offsets
-    return op.ScatterElements(cache, positions.expand(update.shape), update, axis=axis)
+    # ScatterElements can add, and so takes no narrow type. float32 holds all of them.
+    inside = "float32" if cache.dtype in dtypes.NARROW else cache.dtype
+    written = op.ScatterElements(
+        cache.to(inside), positions.expand(update.shape), update.to(inside), axis=axis
+    )
+    return op.Cast(written, to=cache.dtype, saturate=0) if cache.dtype in dtypes.NARROW else written

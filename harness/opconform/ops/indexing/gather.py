@@ -36,7 +36,13 @@ def _gather_axes(x: Tensor, indices: Tensor, *, axis: int) -> Axes:
 
 
 @primitive(
-    "Gather", axes=_gather_axes, since=11, error=_READ, gradient=_gather_gradient, domain=ANY_AXIS_INDICES
+    "Gather",
+    moves_narrow=True,
+    axes=_gather_axes,
+    since=11,
+    error=_READ,
+    gradient=_gather_gradient,
+    domain=ANY_AXIS_INDICES,
 )
 def gather(data: Array, indices: Array, *, axis: int) -> Array:
     axis = checked_axis(axis, data.ndim)

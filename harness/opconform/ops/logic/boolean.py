@@ -51,6 +51,7 @@ def _where_error(call: Call) -> Error:
 
 @primitive(
     "Where",
+    moves_narrow=True,
     error=_where_error,
     broadcasts=True,
     gradient=(None, lambda g, y, c, a, b: op.Where(c, g, 0), lambda g, y, c, a, b: op.Where(c, 0, g)),

@@ -76,7 +76,6 @@ def _group_gradient(
     return _channel_totals(kept_in(at_least_float32(g).sum(range(2, x.ndim)), x.dtype))
 
 
-# ONNX withdrew the form of opset 18, which had a scale and a bias for each group.
 @composite(
     "GroupNormalization", since=21, gradient=(_group_gradient,) * 3, choices={"stash_type": STASH_TYPES}
 )
@@ -89,6 +88,21 @@ def group_normalization(
         f"{x.shape[1]} channels do not make {num_groups} groups",
     )
     return _by_groups(x, scale, bias, num_groups, Standardiser((2, 3), epsilon, stash_type))
+
+
+@composite("GroupNormalization", since=18, until=20)
+def group_normalization_by_groups(
+    x: Tensor, scale: Tensor, bias: Tensor, *, epsilon: float, num_groups: int
+) -> Tensor:
+    """It had a scale and a bias for each group."""
+    require(x.ndim >= 2, "X needs a batch axis and a channel axis")
+    require(scale.shape == bias.shape == (num_groups,), f"scale and bias must have shape [{num_groups}]")
+    require(
+        num_groups > 0 and x.shape[1] % num_groups == 0,
+        f"{x.shape[1]} channels do not make {num_groups} groups",
+    )
+    whole = x.reshape((x.shape[0], num_groups, math.prod(x.shape[1:]) // num_groups))
+    return op.GroupNormalization(whole, scale, bias, epsilon=epsilon, num_groups=num_groups).reshape(x.shape)
 
 
 @composite("InstanceNormalization", gradient=(_group_gradient,) * 3)

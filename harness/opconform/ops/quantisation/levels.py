@@ -1,4 +1,4 @@
-"""Rounding a real number to one of an integer type's levels."""
+"""Rounding a real number to one of the levels of an integer type or of a narrow float."""
 
 from typing import Any
 
@@ -6,24 +6,29 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Error
+from opconform.ops.accuracy import Error, either_code
+from opconform.ops.core import disputed
+from opconform.ops.elementwise.narrowing import narrowed
 
 # Multiplying by a reciprocal in place of dividing rounds twice, and a conversion may round once more.
 DIVISION_ROUNDINGS = 3
 
 
-def quantised(quotient: Array, zero_point: Any, dtype: str) -> Array:
-    """Rounded half to even, shifted and saturated."""
-    limits = np.iinfo(dtype)
+def quantised(quotient: Array, zero_point: Any, dtype: str, saturate: int = 1) -> Array:
+    """Rounded half to even, shifted and saturated. A narrow float is shifted before it is rounded."""
+    if dtypes.is_float(dtype):
+        is_shifted = np.any(zero_point) and not disputed("the zero point of a float is ignored")
+        return narrowed(quotient + zero_point if is_shifted else quotient, dtype, saturate)
     level = np.rint(np.nan_to_num(quotient)) + np.asarray(zero_point, quotient.dtype)
-    return np.asarray(np.clip(level, limits.min, limits.max)).astype(dtype)
+    return dtypes.widest(dtypes.convert(np.clip(level, *dtypes.integer_range(dtype)), dtype))
 
 
-def near_a_tie(quotient: Array, reach: Any, zero_point: Any, dtype: str) -> Error:
-    """A quotient within `reach` of a tie may be rounded either way; any other has one right level."""
-    reach = np.where(np.isfinite(quotient), reach, 0)
-    low, level, high = (quantised(quotient + side * reach, zero_point, dtype) * 1.0 for side in (-1, 0, 1))
-    return Error(slack=np.maximum(level - low, high - level))
+def near_a_tie(quotient: Array, reach: Any, zero_point: Any, dtype: str, saturate: int = 1) -> Error:
+    return either_code(lambda real: quantised(real, zero_point, dtype, saturate), quotient, reach)
+
+
+def has_no_level(quotient: Array, dtype: str) -> Array:
+    return np.asarray(np.isnan(quotient) & (not dtypes.has_nan(dtype)))
 
 
 def is_power_of_two(scale: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Between real numbers and integers, by a scale and a zero point that are given."""
+"""Between real numbers and levels, by a scale and a zero point that are given."""
 
 from typing import Any
 
@@ -6,18 +6,20 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, open_if_inexact
+from opconform.ops.accuracy import Call, Error, open_if_inexact, rounding
 from opconform.ops.core import Tensor, checked_axis, composite, op, primitive, require
+from opconform.ops.core.axes import Axes, along
 from opconform.ops.elementwise.cast import dtype_of_code
 from opconform.ops.quantisation.levels import (
     DIVISION_ROUNDINGS,
     conversion_error,
+    has_no_level,
     is_power_of_two,
     near_a_tie,
     quantised,
 )
 
-_LEVELS = ("int8", "uint8", "int16", "uint16")
+LEVELS = ("int8", "uint8", "int16", "uint16", *(t for t in dtypes.NARROW if t != dtypes.EXPONENT))
 
 
 def _per_tensor(shape: tuple[int, ...]) -> bool:
@@ -48,7 +50,7 @@ def _require_one_shape(scale: Any, zero_point: Any) -> None:
 
 def _level_dtype(zero_point: str | None, output_dtype: int) -> str:
     dtype = dtype_of_code(output_dtype) if output_dtype else zero_point or "uint8"
-    require(dtype in _LEVELS, f"the output cannot be {dtype}; it may be {', '.join(_LEVELS)}")
+    require(dtype in LEVELS, f"the output cannot be {dtype}; it may be {', '.join(LEVELS)}")
     require(zero_point in (None, dtype), f"output_dtype is {dtype}, but the zero point is {zero_point}")
     return dtype
 
@@ -56,7 +58,7 @@ def _level_dtype(zero_point: str | None, output_dtype: int) -> str:
 def _quantize_dtypes(
     x: str, scale: str, zero_point: str | None, *, output_dtype: int, precision: int
 ) -> list[str]:
-    require(not precision or dtypes.is_float(dtype_of_code(precision)), "precision must be a float type")
+    require(not precision or dtype_of_code(precision) in dtypes.FLOATS, "precision must be a float type")
     return [_level_dtype(zero_point, output_dtype)]
 
 
@@ -71,6 +73,7 @@ def _quantize_error(call: Call) -> Error:
     scale, zero_point = spread(y_scale.array), 0 if call.arrays[2] is None else spread(call.arrays[2])
     quotient = x.array / scale
     inside = dtype_of_code(call.attrs["precision"]) if call.attrs["precision"] else y_scale.dtype
+    inside = "float32" if inside == dtypes.EXPONENT else inside
     if not dtypes.is_float(inside):  # a division of integers may truncate
         return near_a_tie(quotient, 0.5, zero_point, call.dtype).plus(open_if_inexact(call, []))
     own = (
@@ -79,15 +82,34 @@ def _quantize_error(call: Call) -> Error:
     relative = np.where(is_power_of_two(scale), 0, own) + conversion_error(x.array, inside)
     relative = relative + conversion_error(scale, inside)
     if y_scale.error.slack is not None or y_scale.error.noise is not None:
-        relative = relative + spread(y_scale.error.reach) / np.abs(scale)
+        # The code below a scale's own is at least half of it.
+        doubt = spread(y_scale.error.reach)
+        relative = relative + doubt / np.maximum(np.abs(scale) - doubt, np.abs(scale) / 2)
     reach = relative * np.abs(quotient) + x.error.reach / np.abs(scale)
-    error = near_a_tie(quotient, reach, zero_point, call.dtype)._replace(open=np.isinf(relative))
+    if dtypes.is_float(call.dtype):  # whose smallest codes a quotient in float16 can barely tell apart
+        reach = reach + np.where(quotient != 0, conversion_error(quotient, inside) * np.abs(quotient), 0)
+        if np.any(zero_point):
+            reach = reach + rounding(quotient + zero_point, inside) * (zero_point != 0)
+    error = near_a_tie(quotient, reach, zero_point, call.dtype, call.attrs["saturate"])
+    error = error.plus(Error(open=np.isinf(relative)))
     handled = [0, 1] if y_scale.error.open is None else [0]
     return error.plus(Error(open=x.error.open)).plus(open_if_inexact(call, handled))
 
 
-def _no_nearest_level(x: Array, scale: Array, zero_point: Any, *, axis: int, block_size: int) -> Array:
-    return np.isnan(x / _spread(scale, x.shape, axis, block_size))
+def _no_nearest_level(
+    x: Array, scale: Array, zero_point: Any, *, axis: int, block_size: int, types: tuple[str, ...]
+) -> Array:
+    return has_no_level(x / _spread(scale, x.shape, axis, block_size), types[-1])
+
+
+def _quantize_axes(
+    x: Tensor, scale: Tensor, zero_point: Tensor | None, *, axis: int, block_size: int
+) -> Axes:
+    if not block_size and _per_tensor(scale.shape):
+        return Axes([range(x.ndim)], range(x.ndim))
+    if not block_size:
+        return Axes([range(x.ndim), [axis % x.ndim], [axis % x.ndim]], range(x.ndim))
+    return along([axis], x, scale, zero_point)
 
 
 @primitive(
@@ -96,20 +118,33 @@ def _no_nearest_level(x: Array, scale: Array, zero_point: Any, *, axis: int, blo
     error=_quantize_error,
     undefined=_no_nearest_level,
     result_dtypes=_quantize_dtypes,
+    reads_dtypes=True,
+    axes=_quantize_axes,
     domain={"y_scale": {"uniform": [0.01, 0.05]}},
 )
 def quantize_linear(
-    x: Array, y_scale: Array, y_zero_point: Array | None, *, axis: int, block_size: int, output_dtype: int
+    x: Array,
+    y_scale: Array,
+    y_zero_point: Array | None,
+    *,
+    axis: int,
+    block_size: int,
+    saturate: int,
+    types: tuple[str, ...],
 ) -> Array:
     _require_one_shape(y_scale, y_zero_point)
-    dtype = _level_dtype(None if y_zero_point is None else dtypes.name_of(y_zero_point), output_dtype)
     zero_point = 0 if y_zero_point is None else _spread(y_zero_point, x.shape, axis, block_size)
-    return quantised(np.asarray(x / _spread(y_scale, x.shape, axis, block_size)), zero_point, dtype)
+    return quantised(
+        np.asarray(x / _spread(y_scale, x.shape, axis, block_size)), zero_point, types[-1], saturate
+    )
 
 
 def _real_dtype(scale: str, output_dtype: int) -> str:
     dtype = dtype_of_code(output_dtype) if output_dtype else scale
-    require(dtypes.is_float(dtype), f"the output must be a float, not {dtype}")
+    require(
+        dtype in dtypes.FLOATS,
+        f"the output cannot be {dtype}; set output_dtype to a float of 16 bits or more",
+    )
     return dtype
 
 
@@ -124,8 +159,14 @@ def dequantize_linear(
 ) -> Tensor:
     _require_one_shape(x_scale, x_zero_point)
     dtype = _real_dtype(x_scale.dtype, output_dtype)
-    scale, levels = _spread(x_scale, x.shape, axis, block_size), x.to("int32")
+    # float16 does not hold every power of two that a scale of 8 bits does.
+    inside = dtypes.working(dtype) if x_scale.dtype == dtypes.EXPONENT else dtype
+    exact = dtypes.working(dtype) if dtypes.is_float(x.dtype) else "int32"
+    scale = _spread(
+        x_scale.to(inside) if x_scale.dtype in dtypes.NARROW else x_scale, x.shape, axis, block_size
+    )
+    levels = x if dtypes.is_float(x.dtype) and x_zero_point is None else x.to(exact)
     if x_zero_point is not None:
         require(x.dtype != "int32" or not x_zero_point.array.any(), "an int32 zero point must be 0")
-        levels = levels - _spread(x_zero_point.to("int32"), x.shape, axis, block_size)
-    return levels.to(dtype) * scale.to(dtype)
+        levels = levels - _spread(x_zero_point.to(exact), x.shape, axis, block_size)
+    return levels.to(inside) * scale.to(inside)

@@ -1,4 +1,4 @@
-"""Matrix products and convolutions of 8-bit integers.
+"""Matrix products and convolutions of 8-bit numbers.
 
 Their sums are made in float64, which is fast, and exact for any size that the harness allows.
 """
@@ -16,7 +16,13 @@ from opconform.ops.convolution.windows import AUTO_PAD
 from opconform.ops.core import primitive, require
 from opconform.ops.core.signature import call_with
 from opconform.ops.linear.matmul import matmul
-from opconform.ops.quantisation.levels import DIVISION_ROUNDINGS, is_power_of_two, near_a_tie, quantised
+from opconform.ops.quantisation.levels import (
+    DIVISION_ROUNDINGS,
+    has_no_level,
+    is_power_of_two,
+    near_a_tie,
+    quantised,
+)
 
 _SCALES = {"uniform": [0.01, 0.05]}
 
@@ -92,9 +98,8 @@ class _Rescaling(NamedTuple):
         left, right, result = self.scales
         return np.asarray(self.sums.astype(result.dtype) * (left * right / result))
 
-    @property
-    def levels(self) -> Array:
-        return quantised(self.quotient, self.zero_point, dtypes.name_of(self.zero_point))
+    def levels(self, dtype: str) -> Array:
+        return quantised(self.quotient, self.zero_point, dtype)
 
 
 def _rescaling(sums: Array, left: Array, right: Array, inputs: Sequence[Array]) -> _Rescaling:
@@ -113,12 +118,22 @@ def _rescaled_matrix(*inputs: Array, **attrs: Any) -> _Rescaling:
     return _rescaling(_matrix_sums(a, b, a_zero_point, b_zero_point), left, right, inputs)
 
 
-def _rescaled_windows(*inputs: Array, **attrs: Any) -> _Rescaling:
+def _rescaled_windows(*inputs: Array, types: Any = (), **attrs: Any) -> _Rescaling:
     x, x_scale, x_zero_point, w, w_scale, w_zero_point, _, _, bias = inputs
     sums = _window_sums(x, w, x_zero_point, w_zero_point, bias, **attrs)
     return _rescaling(
         sums, _scalar("x_scale", x_scale), _per_filter("w_scale", w_scale, w, w.ndim - 2), inputs
     )
+
+
+def _summing_reach(call: Call) -> Array:
+    """Products of float8 numbers are added up in float32, where those of integers are exact."""
+    arrays = call.arrays
+    for matrix, zero_point in ((0, 2), (3, 5)):
+        sizes = np.abs(arrays[matrix] * 1.0) + np.abs(arrays[zero_point] * 1.0).max(initial=0)
+        arrays[matrix], arrays[zero_point] = sizes, np.zeros_like(arrays[zero_point])
+    mass = np.abs(_rescaled_matrix(*arrays).quotient)
+    return np.asarray(arrays[0].shape[-1] * dtypes.FORMATS["float32"].roundoff * mass)
 
 
 def _rescaling_rules(rescaled: Callable[..., _Rescaling]) -> dict[str, Any]:
@@ -128,19 +143,24 @@ def _rescaling_rules(rescaled: Callable[..., _Rescaling]) -> dict[str, Any]:
         u, single = dtypes.FORMATS[scale.dtype].roundoff, dtypes.FORMATS["float32"].roundoff
         # The scales are merged by a product and a quotient in their own dtype; the rest is float32,
         # in which the zero point, of up to 255, may be added before rounding.
-        reach = (2 * u + DIVISION_ROUNDINGS * single) * np.abs(step.quotient) + 255 * single
+        shift = np.abs(step.zero_point) if dtypes.is_float(call.dtype) else 255
+        reach = (2 * u + DIVISION_ROUNDINGS * single) * np.abs(step.quotient) + shift * single
         exact = np.abs(step.sums) * single <= 1
         for factor in step.scales:
             exact = exact & is_power_of_two(factor)
+        if any(map(dtypes.is_float, call.attrs["types"][0:4:3])):
+            exact, reach = np.zeros_like(exact), reach + _summing_reach(call)
         return near_a_tie(step.quotient, np.where(exact, 0, reach), step.zero_point, call.dtype).plus(
             decided(call)
         )
 
-    def undefined(*inputs: Array, **attrs: Any) -> Array:
+    def undefined(*inputs: Array, types: tuple[str, ...], **attrs: Any) -> Array:
         step = rescaled(*inputs, **attrs)
-        return _overflows(step.sums) | np.isnan(step.quotient)
+        return (_overflows(step.sums) & (not dtypes.is_float(types[0]))) | has_no_level(
+            step.quotient, types[-1]
+        )
 
-    return {"error": error, "undefined": undefined}
+    return {"error": error, "undefined": undefined, "reads_dtypes": True}
 
 
 @primitive(
@@ -148,8 +168,8 @@ def _rescaling_rules(rescaled: Callable[..., _Rescaling]) -> dict[str, Any]:
     **_rescaling_rules(_rescaled_matrix),
     domain={"a_scale": _SCALES, "b_scale": _SCALES, "y_scale": _SCALES},
 )
-def q_linear_matmul(*inputs: Array) -> Array:
-    return _rescaled_matrix(*inputs).levels
+def q_linear_matmul(*inputs: Array, types: tuple[str, ...]) -> Array:
+    return _rescaled_matrix(*inputs).levels(types[-1])
 
 
 @primitive(
@@ -159,5 +179,5 @@ def q_linear_matmul(*inputs: Array) -> Array:
     choices=AUTO_PAD,
     domain={"x_scale": _SCALES, "w_scale": _SCALES, "y_scale": _SCALES},
 )
-def q_linear_conv(*inputs: Array, **attrs: Any) -> Array:
-    return _rescaled_windows(*inputs, **attrs).levels
+def q_linear_conv(*inputs: Array, types: tuple[str, ...], **attrs: Any) -> Array:
+    return _rescaled_windows(*inputs, **attrs).levels(types[-1])

@@ -72,7 +72,7 @@ def _check_shapes(inputs: Mapping[str, Tensor | None], gates: int, attrs: Mappin
         require(all(0 <= n <= length for n in lengths.static()), f"sequence_lens must be 0 to {length}")
 
 
-def _handed_on(state: Tensor) -> Tensor:
+def handed_on(state: Tensor) -> Tensor:
     """`state`, and likewise its gradient, with the slack that rounding explains counted as noise.
 
     The bound stays as it is. But roundings that point one way within a step do not go on doing so through
@@ -87,7 +87,7 @@ def _handed_on(state: Tensor) -> Tensor:
         rounding = np.minimum(slack, SIGMAS * noise)
         return Error(noise + rounding / SIGMAS, slack - rounding, opened)
 
-    return revised(state, error, gradient_hint=_handed_on)
+    return revised(state, error, gradient_hint=handed_on)
 
 
 def _scan(
@@ -97,7 +97,7 @@ def _scan(
     rows, masks = _unstacked(projected), [] if running is None else _unstacked(running)
     history: dict[int, Tensor] = {}
     for t in range(len(rows))[:: -1 if backwards else 1]:
-        updated = step(rows[t], *(map(_handed_on, state) if history else state))
+        updated = step(rows[t], *(map(handed_on, state) if history else state))
         state = tuple(op.Where(masks[t], new, old) for new, old in zip(updated, state)) if masks else updated
         history[t] = state[0]
     return _stacked([history[t] for t in sorted(history)]), state

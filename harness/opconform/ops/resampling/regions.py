@@ -90,6 +90,7 @@ def roi_align(
         pooled = (values * weights).sum([3, 4], keepdims=False)
     else:
         pooled = op.ReduceMax(op.Where(weights > 0, values, -np.inf), [3, 4], keepdims=0)
+        pooled = unspecified(pooled, lambda: ~(weights.array > 0).any((3, 4)))  # an empty region
     return pooled.transpose(0, 3, 1, 2)
 
 

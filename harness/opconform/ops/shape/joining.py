@@ -15,7 +15,11 @@ def _concat_gradient(g: Tensor, y: Tensor, *parts: Tensor, axis: int, index: int
 
 
 @primitive(
-    "Concat", axes=lambda *parts, axis: along([axis], *parts), error=moved(), gradient=_concat_gradient
+    "Concat",
+    moves_narrow=True,
+    axes=lambda *parts, axis: along([axis], *parts),
+    error=moved(),
+    gradient=_concat_gradient,
 )
 def concat(*parts: Array, axis: int) -> Array:
     axis = checked_axis(axis, parts[0].ndim)
@@ -26,6 +30,7 @@ def concat(*parts: Array, axis: int) -> Array:
 
 @primitive(
     "Split",
+    moves_narrow=True,
     axes=along_its_axis,
     since=18,
     error=moved(0),

@@ -53,6 +53,7 @@ def _slice_gradient(g: Tensor, y: Tensor, x: Tensor, *bounds: Any) -> Tensor:
 
 @primitive(
     "Slice",
+    moves_narrow=True,
     axes=lambda x, starts, ends, axes, steps: along(range(starts.size) if axes is None else axes.static(), x),
     since=11,
     error=moved(0),

@@ -18,6 +18,7 @@ def _tile_gradient(g: Tensor, y: Tensor, x: Tensor, repeats: Tensor) -> Tensor:
 
 @primitive(
     "Tile",
+    moves_narrow=True,
     axes=lambda x, repeats: along(np.flatnonzero(repeats.array != 1), x),
     error=moved(0),
     gradient=_tile_gradient,

@@ -70,6 +70,7 @@ def transpose(data: Array, *, perm: list[int]) -> Array:
 
 @primitive(
     "Expand",
+    moves_narrow=True,
     axes=EXPANDS,
     error=moved(0),
     gradient=lambda g, y, x, shape: g,

@@ -80,4 +80,4 @@ def _one_slice(x: Tensor, labels: Sequence[Hashable]) -> Array:
 
 def zeros(shape: Shape, dtype: str) -> Array:
     """They take no memory."""
-    return np.broadcast_to(np.zeros((), np.float64 if dtypes.is_float(dtype) else dtypes.NUMPY[dtype]), shape)
+    return np.broadcast_to(dtypes.widest(np.zeros((), dtypes.NUMPY[dtype])), shape)

@@ -19,10 +19,10 @@ from opconform.tools.audit.subject import Subject
 
 # A right kernel can ignore these, so ignoring them is no fault.
 _MAY_BE_IGNORED = {
-    "saturate": "concerns float8 only",
-    "round_mode": "concerns float8 only",
+    "chunk_size": "is a hint",
     "stash_type": "chooses a working precision",
     "softmax_precision": "chooses a working precision",
+    "accuracy_level": "chooses a working precision",
     "precision": "chooses a working precision",
     "seed": "Dropout at inference draws nothing",
     "sorted": "a sorted result is right either way",
@@ -34,6 +34,7 @@ _MAY_BE_IGNORED = {
     ),
     **dict.fromkeys(("sparse_value", "value_string", "value_strings"), "tensors are dense and numeric"),
 }
+_OF_FLOAT8 = ("saturate", "round_mode")  # which count only where a case sets them
 # Other shapes or indices can show these even where other values cannot, so they always count.
 _ALWAYS_COUNT = (logic.NARROW_ACCUMULATOR,)
 _INDEXED_BY_THE_USER = ("Gather", "GatherElements", "GatherND")
@@ -86,7 +87,10 @@ def _certain_faults(operator: Operator, group: Group, subjects: Sequence[Subject
         meaning = lookup(group.op, opset)
         for name, attribute in meaning.signature(opset).attributes.items():
             has_one_value = tuple(meaning.choices.get(name, ())) == (attribute.default,)
-            if not (attribute.required or has_one_value or name in _MAY_BE_IGNORED):
+            is_idle = name in _OF_FLOAT8 and not any(
+                name in n.attrs for s in subjects for n in s.program.nodes
+            )
+            if not (attribute.required or has_one_value or is_idle or name in _MAY_BE_IGNORED):
                 yield Fault(logic.ATTRIBUTE_IGNORED, name)
     if group.direction == BACKWARD and any(s.ports for s in subjects):
         wanted = any(np.any(s.right[name]) for s in subjects for name in s.ports)

@@ -92,7 +92,7 @@ class Planted(Evaluator):
 
     def _wrong_result(self, use: Use) -> Array | None:
         name = use.operator.name
-        arrays = present(lambda x: dtypes.convert(x.array, dtypes.working(x.dtype)), use.inputs)
+        arrays = present(lambda x: dtypes.plain(x.array), use.inputs)
         if self._phase == FORWARD and name == "ReduceMax" and name != self.op:
             self._met_maximum = True
             if self.fault == Fault(NO_MAX_SUBTRACTION):

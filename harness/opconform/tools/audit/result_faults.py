@@ -20,7 +20,7 @@ def zeros(right: Array, unrounded: Array) -> Array:
 
 
 def sign(right: Array, unrounded: Array) -> Array:
-    return np.asarray(~right if right.dtype == bool else -right)
+    return dtypes.convert(~right if right.dtype == bool else -dtypes.plain(right), dtypes.name_of(right))
 
 
 def scale(right: Array, unrounded: Array) -> Array:
@@ -45,9 +45,9 @@ def lower_precision(right: Array, unrounded: Array) -> Array:
 
 
 def truncation(right: Array, unrounded: Array) -> Array:
-    """float32 results cut to 16 bits instead of rounded."""
+    """float32 results cut to 16 bits or fewer instead of rounded."""
     dtype = dtypes.name_of(right)
-    if dtype not in dtypes.HALVES:
+    if dtype not in (*dtypes.HALVES, *dtypes.NARROW_FLOATS):
         return right
     computed = dtypes.widest(dtypes.convert(unrounded, "float32"))
     step = dtypes.ulp(computed, dtype)

@@ -12,7 +12,7 @@ from opconform.check.answers import Answers
 from opconform.dtypes import Array
 from opconform.model.graph import FORWARD, gradient_name
 from opconform.ops import lookup
-from opconform.ops.core.validation import TooLarge
+from opconform.ops.core.validation import TooLarge, size_limit
 from opconform.reference.bounded import Reference
 from opconform.tools.audit.logic_faults import Fault, Planted
 from opconform.tools.audit.result_faults import OF_ALL_TENSORS, OF_ONE_TENSOR, truncation
@@ -20,6 +20,7 @@ from opconform.verdict.compare import compare
 
 # Below, around and above the ranges where operators change their behaviour.
 _PROBE_SCALES = (1e-3, 1.0, 30.0, 1e4)
+_PROBE_ELEMENTS = 2**22  # a redrawn integer may be a size, as Pad's are
 
 
 class Subject:
@@ -44,6 +45,8 @@ class Subject:
                     gradient_name(name): gradient_name(signature.input_at(i).name)
                     for i, name in enumerate(node.inputs)
                 }
+        if self.program.order > 1:
+            found |= {gradient_name(name): gradient_name(port) for name, port in found.items()}
         return {name: port for name, port in found.items() if name in self.answer.tensors}
 
     @cached_property
@@ -85,7 +88,7 @@ class Subject:
                 name: self._redrawn(name, array, scale, random) for name, array in self.program.inputs.items()
             }
             assert self.answer.on_inputs
-            with contextlib.suppress(TooLarge):
+            with contextlib.suppress(TooLarge), size_limit(_PROBE_ELEMENTS):
                 if not (answer := self.answer.on_inputs(inputs)).invalid:
                     yield Subject(self.answers, self.op, self.direction, answer)
 

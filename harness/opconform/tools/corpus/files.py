@@ -16,6 +16,7 @@ from opconform.dtypes import Array
 FORMAT = 1
 MANIFEST, DATA_SET, VERDICT = "manifest.json", "test_data_set_0", "verdict.npz"
 _EXPECTED = "expected by opconform"
+_AS_BITS = ("bfloat16", *dtypes.NARROW)
 _RENAMED = {"blur": "derived_bound"}  # as the first release called them
 
 
@@ -50,9 +51,9 @@ def is_marked_as_expected(path: Path) -> bool:
 
 
 def write_npz(path: Path, roles: Mapping[str, Mapping[str, Array]]) -> None:
-    """NumPy's format has no bfloat16, so its bits are stored as uint16."""
+    """NumPy's format has no bfloat16 and no narrow types, so their bits are stored as unsigned integers."""
     arrays: dict[str, Any] = {
-        f"{role}_{index}": array.view(np.uint16) if dtypes.name_of(array) == "bfloat16" else array
+        f"{role}_{index}": array.view(f"u{array.itemsize}") if dtypes.name_of(array) in _AS_BITS else array
         for role, tensors in roles.items()
         for index, array in enumerate(tensors.values())
     }
@@ -69,8 +70,12 @@ def read_outputs(folder: Path, outputs: Sequence[Mapping[str, str]]) -> dict[str
         if paths and (stem not in archive or not is_marked_as_expected(paths[0])):
             found[output["name"]] = numpy_helper.to_array(onnx.load_tensor(paths[0]), str(paths[0].parent))
         elif stem in archive:
-            as_bits = output["dtype"] == "bfloat16" and archive[stem].dtype in (np.uint16, np.dtype("V2"))
-            found[output["name"]] = archive[stem].view(dtypes.NUMPY["bfloat16"]) if as_bits else archive[stem]
+            dtype, stored = dtypes.NUMPY[output["dtype"]], archive[stem]
+            as_bits = output["dtype"] in _AS_BITS and stored.dtype in (
+                f"u{dtype.itemsize}",
+                f"V{dtype.itemsize}",
+            )
+            found[output["name"]] = stored.view(dtype) if as_bits else stored
     return found
 
 

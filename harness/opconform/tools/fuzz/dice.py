@@ -31,6 +31,8 @@ class Dice(Random):
 
     def constant(self, dtype: str) -> Values:
         """One number, mostly of those that an optimiser looks for."""
+        if dtype in dtypes.NARROW:
+            return Values("values", (self.choice(edge_values(dtype)),))
         if dtypes.is_float(dtype) and self.chance(0.25):
             almost = 1 + self.choice((2, 64, 2**20)) * dtypes.FORMATS[dtype].roundoff
             return Values("values", (self.choice((0.5, -0.0, almost, *_ROUND_NUMBERS)),))
@@ -49,7 +51,7 @@ class Dice(Random):
             Values("randint", (-2, 4)),  # ties, zeros and thresholds
             Values("normal", (0.0, self.choice((3.0, 10.0, 100.0)))),
         ]
-        if dtypes.is_float(dtype):
+        if dtype in dtypes.FLOATS:
             kinds += [
                 Values("special", ordinary, self.choice(((0.0, -0.0), (math.nan,), (math.inf, -math.inf)))),
                 Values("normal", (self.choice((-30.0, 5.0, 100.0)), self.choice((0.1, 1.0)))),

@@ -28,7 +28,7 @@ def write_case(calls: Sequence[Program], note: str, path: Path) -> None:
     def stored(name: str, array: Array, call: str = "") -> str:
         file = path.with_suffix("") / f"{plain[name]}{call}.npy"
         file.parent.mkdir(parents=True, exist_ok=True)
-        np.save(file, array)
+        np.save(file, dtypes.plain(array) if dtypes.name_of(array) in dtypes.NARROW else array)
         return file.relative_to(path.parent).as_posix()
 
     def entry(name: str, array: Array) -> dict[str, Any]:

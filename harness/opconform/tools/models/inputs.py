@@ -71,7 +71,7 @@ def _read(model: ModelFile, path: Path, sizes: dict[str, int]) -> InputSet:
     with blaming(path):
         numbered = _numbered(path, "input", model.inputs)
         arrays = numbered or dict(_named(path))
-        if not arrays and values:
+        if not arrays and any(value.type.HasField("tensor_type") for value in model.inputs):
             raise ValueError("it holds no input; give a .npz file, or a folder of NAME.npy or of input_N.pb")
         for name in (name for name in arrays if name not in values):
             raise ValueError(f"the model has no input {name}{did_you_mean(name, values) or _listed(values)}")
@@ -120,7 +120,7 @@ def _fitted(array: Array, value: onnx.ValueInfoProto, sizes: dict[str, int]) -> 
         array = array.view(dtypes.NUMPY["bfloat16"])
     if dtype is None or dtypes.name_of(array) == dtype:
         return np.array(array)
-    if array.dtype.kind not in "biuf" and dtypes.name_of(array) != "bfloat16":
+    if array.dtype.kind not in "biuf" and dtypes.name_of(array) not in dtypes.NUMPY:
         raise ValueError(f"{name} holds {array.dtype}, not real numbers")
     converted = dtypes.convert(np.array(array), dtype)
     if not dtypes.is_float(dtype) and not np.array_equal(converted, array):

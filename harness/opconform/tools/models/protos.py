@@ -11,6 +11,7 @@ from onnx import helper, numpy_helper, version_converter
 from opconform import ops
 from opconform.model.graph import Node, Subgraph, all_nodes, with_bodies
 from opconform.ops.core.operator import BASE_OPSET
+from opconform.ops.core.scope import left_out
 from opconform.tools.models.model_file import opset_of
 
 # ONNX Runtime's optimiser writes this operator into models that are older than it is.
@@ -107,7 +108,8 @@ def gap_in(nodes: Sequence[Node]) -> str:
         try:
             signature = ops.lookup(node.op, node.opset).signature(node.opset)
         except ops.UnknownOperator:
-            return f"{inner}not in the catalogue{f' at opset {node.opset}' if node.op in ops.names() else ''}"
+            where = f" at opset {node.opset}" if node.op in ops.names() else ""
+            return left_out(node.op) or f"{inner}not in the catalogue{where}"
         if unknown := node.attrs.keys() - signature.attributes.keys():
             return f"the catalogue's {node.op} has no attribute {min(unknown)}"
         if missing := [

@@ -53,7 +53,7 @@ class Trace:
 
 
 def is_tensor(value: Any) -> bool:
-    return isinstance(value, np.ndarray) and dtypes.name_of(value) in dtypes.ALL
+    return isinstance(value, np.ndarray) and dtypes.name_of(value) in dtypes.EVERY
 
 
 def traced(model: ModelFile, inputs: Mapping[str, Array], runtime: Runtime) -> Trace:
@@ -148,7 +148,8 @@ class _Tracer:
             if value is None:
                 return "an input comes from something that could not be run"
             if not is_tensor(value):
-                return f"opconform has no {value.dtype if isinstance(value, np.ndarray) else 'sequences'}"
+                kind = value.dtype if isinstance(value, np.ndarray) else "sequences"
+                return f"opconform has no {'strings' if str(kind) == 'object' else kind}"
         return ""
 
 

@@ -104,7 +104,7 @@ def script(
         *(f"import {name}" for name in sorted(modules)),
         "",
     ]
-    head += ["import ml_dtypes"] * ("ml_dtypes." in body) + ["import numpy as np"]
+    head += ["import ml_dtypes"] * ("ml_dtypes" in body) + ["import numpy as np"]
     return "\n".join(
         [*head, *[_IN_A_CHILD] * crashes, *[_UNPACK] * packed, *[_LAID_OUT] * ("laid_out(" in body), body, ""]
     )
@@ -113,7 +113,7 @@ def script(
 def literal(array: Array) -> str:
     """An expression that gives exactly this array."""
     name = dtypes.name_of(array)
-    dtype = "ml_dtypes.bfloat16" if name == "bfloat16" else f"np.{name}"
+    dtype = f"ml_dtypes.{name}" if name in ("bfloat16", *dtypes.NARROW) else f"np.{name}"
     flat = array.ravel()
     if flat.size > 1 and flat.tobytes() == flat[:1].tobytes() * flat.size:
         return f"np.full({array.shape}, {_number(flat[0], name)}, {dtype})"
@@ -131,7 +131,7 @@ def _number(element: np.generic, dtype: str) -> str:
     value = float(element)
     if not math.isfinite(value):
         return str(value).replace("inf", "np.inf").replace("nan", "np.nan")
-    return str(np.float32(value)) if dtype == "bfloat16" else str(element)
+    return str(np.float32(value)) if dtype in ("bfloat16", *dtypes.NARROW) else str(element)
 
 
 def _bound(expected: Expected) -> str:

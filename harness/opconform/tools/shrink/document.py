@@ -145,7 +145,9 @@ def _backward(case: Case) -> Document | bool:
     if case.backward is None:
         return False
     upstream = case.backward.upstream
-    return _given({"wrt": case.backward.wrt, "from": case.backward.sources}) | {
+    return _given(
+        {"wrt": case.backward.wrt, "from": case.backward.sources, "order": 2 * (case.backward.order > 1)}
+    ) | {
         "upstream": {"input": upstream}
         if isinstance(upstream, str)
         else _values(upstream) | _given({"layout": case.backward.layout})

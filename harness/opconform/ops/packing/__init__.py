@@ -1,0 +1,1 @@
+"""Operators that work on the bits of their elements."""
