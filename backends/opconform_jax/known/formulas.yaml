@@ -104,3 +104,12 @@ known:
       dtypes: [float32]
       inputs: {X: {shape: [4099], values: [1]}}
       backward: {upstream: {values: [1]}}
+
+  - reason: A depthwise convolution's gradient takes memory by the square of the channels.
+    example: 65,537 channels of two elements ask for 69 GB.
+    kind: undecided
+    versions: ["0.10.2"]
+    depends_on_processor: true
+    checks:
+      - {op: CausalConvWithState, case: causal_convolution, direction: backward, dtype: float32, symptom: rejected}
+    witness: {op: CausalConvWithState, inputs: [{shape: [1, 65537, 2], values: [1]}, {shape: [65537, 1, 2], values: [1]}]}

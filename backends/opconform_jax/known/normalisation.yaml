@@ -6,6 +6,7 @@ known:
     depends_on_processor: true
     versions: ["0.10.2"]
     checks:
+      - {op: Softmax, case: activations, dtype: bfloat16, symptom: imprecise, max_error: 0.0015}
       - {op: Softmax, case: [long, softmax, wide_spread], dtype: bfloat16, symptom: [wrong, imprecise], max_error:
          0.25, max_share: 0.34}
       - {op: LogSoftmax, case: [each_axis, nearly_uniform, needs_a_shift, rows, softmax, wide_spread], dtype:

@@ -4,14 +4,14 @@ known:
     kind: undecided
     versions: ["2.10.0"]
     depends_on_processor: true
-    dtype: float32
     symptom: imprecise
     max_error: 9.1e-5
     checks:
-      - {op: [Exp, Elu, Softplus, LogSoftmax, Log+Exp, Exp+Exp+Add, Not+Neg+Exp+Where]}
-      - {op: [Transpose+LogSoftmax+Transpose, Softmax+Log]}
-      - {op: [Erf, Div+Erf+Add+Mul+Mul], direction: backward}
-      - {op: [Swish, SwiGLU, ReduceLogSumExp], direction: forward}
+      - {op: [Exp, Elu, Softplus, LogSoftmax, Log+Exp, Exp+Exp+Add, Not+Neg+Exp+Where], dtype: float32}
+      - {op: [Transpose+LogSoftmax+Transpose, Softmax+Log, Sigmoid, LinearAttention], dtype: float32}
+      - {op: [Erf, Div+Erf+Add+Mul+Mul], dtype: float32, direction: backward}
+      - {op: [Swish, SwiGLU, ReduceLogSumExp], dtype: float32, direction: forward}
+      - {op: LinearAttention, case: float32_state}
     witness: {op: Exp, dtypes: [float32], inputs: {input: {shape: [33], values: [0.35]}}, backward: false}
 
   - reason: The float32 kernel of tanh is a rational function that is 1e-4 off near ±5, and leaves [-1, 1].

@@ -100,6 +100,11 @@ known:
     versions: ["2.10.0"]
     dtype: float64
     checks:
+      - {op: Celu, case: activations, symptom: imprecise, max_error: 1.7e-07}
+      - {op: LogSoftmax, case: activations, symptom: imprecise, max_error: 2.2e-06}
+      - {op: Mish, case: activations, symptom: imprecise, max_error: 6.9e-06}
+      - {op: Softplus, case: activations, symptom: imprecise, max_error: 4.0e-06}
+      - {op: Gelu, case: tanh_form, symptom: imprecise, max_error: 1.8e-11}
       - {op: [Celu, Mish, Softplus], case: [ordinary, attributes, tails, past_exp_overflow, non_finite, zeros,
          small, subnormal, large], symptom: [non-finite, imprecise], max_error: 3.8e-5, max_share: 0.35}
       - {op: LogSoftmax, case: [each_axis, long, nearly_uniform, needs_a_shift, rows_far_apart, wide_spread, masked,

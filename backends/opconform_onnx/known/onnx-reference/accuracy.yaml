@@ -5,6 +5,8 @@ known:
     kind: undecided
     versions: ["1.24.0"]
     checks:
+      - {op: CausalConvWithState, case: [dilated, prefill], dtype: float16, symptom: imprecise, max_error: 0.0026}
+      - {op: Gemm, case: affine, dtype: bfloat16, symptom: imprecise, max_error: 0.0042}
       - {op: BiasAdd, case: channels_first, dtype: float16, direction: backward, symptom: imprecise,
          max_error: 0.032}
       - {op: ConvTranspose, case: auto_pad, dtype: float16, direction: forward, symptom: imprecise,
@@ -31,6 +33,7 @@ known:
     dtype: [float16, bfloat16]
     direction: forward
     checks:
+      - {op: Gelu, case: [activations, tanh_form], dtype: bfloat16, symptom: imprecise, max_error: 0.048}
       - {op: Gelu, case: tails, symptom: imprecise, max_error: 0.032}
       - {op: [com.microsoft.Gelu, com.microsoft.BiasGelu, com.microsoft.FastGelu], symptom: [wrong, imprecise],
          max_error: 0.1}
@@ -44,6 +47,8 @@ known:
     dtype: float64
     symptom: imprecise
     checks:
+      - {op: Erf, case: activations, symptom: imprecise, max_error: 9.6e-08}
+      - {op: Gelu, case: [activations, tanh_form], symptom: imprecise, max_error: 8.3e-07}
       - {op: Erf, case: [ordinary, tails], direction: forward, max_error: 5.9e-7}
       - {op: GeGLU, case: tails, direction: backward, max_error: 5.2e-6}
       - {op: Gelu, case: large, direction: backward, max_error: 5.9e-7}
@@ -84,7 +89,7 @@ known:
     kind: undecided
     versions: ["1.24.0"]
     op: HardSwish
-    case: ordinary
+    case: [ordinary, activations]
     dtype: float64
     symptom: imprecise
     max_error: 4.8e-7
@@ -104,3 +109,20 @@ known:
       dtypes: [int64]
       inputs: {A: {shape: [1, 1], values: [9007199254740993]}, B: {shape: [1, 1], values: [1]}}
     gives: 9007199254740992
+
+  - reason: Softmax rounds the difference from the maximum to 16 bits.
+    example: The bfloat16 weight of -17 beside 0.0625 is 7% too large.
+    kind: undecided
+    versions: ["1.24.0"]
+    checks:
+      - {op: Softmax, case: activations, dtype: bfloat16, symptom: imprecise, max_error: 0.03}
+    witness: {op: Softmax, dtypes: [bfloat16], inputs: [{values: [-17, 0.0625, -9, -33]}], backward: false}
+
+  - reason: GroupNormalization runs its function body, which takes the variance as E[x²] - E[x]², in float32.
+    example: '[300.1, 301.3] gives ±1.023; the right values are ±1.'
+    kind: undecided
+    versions: ["1.24.0"]
+    gives: [-1.023, 1.023]
+    checks:
+      - {op: GroupNormalization, case: [float64_statistics_of_a_large_mean, large_mean], dtype: [float32, float64], symptom: [imprecise, non-finite, wrong], max_error: .inf}
+    witness: {op: GroupNormalization, attrs: {num_groups: 1}, inputs: [{values: [[[300.1, 301.3]]]}, {values: [1]}, {values: [0]}], backward: false}

@@ -6,6 +6,7 @@ known:
     ordinary: true
     versions: ["1.24.0"]
     checks:
+      - {op: Loop, case: through_a_loop, dtype: [float8_e4m3fn, int4], symptom: wrong, max_error: 4.9}
       - {op: Loop, case: [values_change_places, counted, count_changes], direction: forward, symptom: wrong,
          max_error: 200}
       - {op: Loop, case: a_value_grows, direction: forward, symptom: shape}

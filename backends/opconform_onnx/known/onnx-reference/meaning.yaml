@@ -123,3 +123,36 @@ known:
         y_scale: {shape: [], values: [1]}
         y_zero_point: {shape: [], values: [1]}
     gives: 2
+
+  - reason: GroupNormalization's function body cannot reshape an empty batch.
+    example: An input of shape [0, 2, 3] is rejected.
+    kind: fault
+    versions: ["1.24.0"]
+    checks:
+      - {op: GroupNormalization, case: empty_batch, dtype: float32, symptom: rejected}
+    witness: {op: GroupNormalization, attrs: {num_groups: 1}, inputs: [[0, 2, 3], {values: [1, 1]}, {values: [0, 0]}], backward: false}
+
+  - reason: NonMaxSuppression and STFT do not check that their inputs fit.
+    example: One box with two scores are accepted.
+    kind: undecided
+    versions: ["1.24.0"]
+    checks:
+      - {op: NonMaxSuppression, case: counts_differ, direction: forward, dtype: float32, symptom: accepted}
+      - {op: STFT, case: window_of_another_length, direction: forward, dtype: float32, symptom: accepted}
+    witness: {op: NonMaxSuppression, raises: true, inputs: [{values: [[[0, 0, 1, 1]]]}, {values: [[[2, 1]]]}, {values: [1]}]}
+
+  - reason: CastLike does not take the round_mode that opset 24 gave it.
+    example: Any CastLike that sets it raises a TypeError.
+    kind: fault
+    versions: ["1.24.0"]
+    checks:
+      - {op: CastLike, case: like_a_power_of_two, direction: forward, dtype: float32, symptom: rejected}
+    witness: {op: CastLike, attrs: {round_mode: down}, inputs: [{values: [3]}, {values: [1], dtype: float8_e8m0fnu}]}
+
+  - reason: QLinearMatMul takes no float8, which its schema allows.
+    example: It raises "Invalid integer data type".
+    kind: fault
+    versions: ["1.24.0"]
+    checks:
+      - {op: QLinearMatMul, case: product, direction: forward, symptom: rejected}
+    witness: {op: QLinearMatMul, dtypes: [float8_e4m3fn], inputs: [{values: [[1]]}, &one {values: 1, dtype: float32}, {values: 0}, {values: [[1]]}, *one, {values: 0}, *one, {values: 0}]}

@@ -116,6 +116,7 @@ known:
     kind: fault
     versions: ["1.19.2"]
     checks:
+      - {op: GroupedMatMul, case: no_tokens, direction: backward, dtype: float32, symptom: rejected}
       - {case: empty, dtype: float32, direction: backward, symptom: rejected, op: Attention}
       - {case: empty, dtype: float32, direction: backward, symptom: rejected, op: MatMul, params: {b: [[4, 3],
          [0, 3], [4, 0]]}}
@@ -249,3 +250,23 @@ known:
       dtypes: [float32]
       inputs: {condition: {shape: [], values: [1]}, X: {shape: [], values: [1]}, Y: {shape: [], values: [1]}}
       backward: {wrt: [X], upstream: {values: [1]}}
+
+  - reason: With groups and one spatial axis, ConvGrad spoils parts of grad(X) that it has already written.
+    example: A depthwise convolution of two samples gets zeros in the gradient of the second.
+    kind: fault
+    versions: ["1.19.2"]
+    ordinary: true
+    depends_on_processor: true
+    gives: 0.0
+    checks:
+      - {op: CausalConvWithState, case: [causal_convolution, dilated, one_tap, prefill, shorter_than_the_state], direction: backward, dtype: float32, symptom: wrong, max_error: 5.3}
+    witness: {op: CausalConvWithState, inputs: [{shape: [2, 5, 17], values: [1]}, {shape: [5, 1, 1], values: [1]}], backward: {upstream: {values: 1}}}
+
+  - reason: The gradient builder refuses an input that no node reads, whose gradient is zero.
+    example: The weights of a convolution of no tokens.
+    kind: undecided
+    versions: ["1.19.2"]
+    checks:
+      - {op: CausalConvWithState, case: no_tokens, direction: backward, dtype: float32, symptom: rejected}
+      - {op: LinearAttention, case: no_tokens, direction: backward, dtype: float32, symptom: rejected}
+    witness: {op: CausalConvWithState, inputs: [[1, 1, 0], {values: [[[1, 2]]]}, null, {values: [[[1]]]}]}

@@ -21,7 +21,7 @@ known:
     symptom: imprecise
     max_error: 9.2e-7
     checks:
-      - {op: Gelu, case: [tanh, tanh_large, tanh_non_finite], direction: forward}
+      - {op: Gelu, case: [tanh, tanh_form, tanh_large, tanh_non_finite], direction: forward}
       - {op: Gelu, case: [tails, where_the_forms_differ], params: {approximate: tanh}, direction: forward}
       - {op: GeGLU, case: attributes}
       - {op: com.microsoft.FastGelu, case: ordinary, symptom: imprecise, max_error: 1.0e-5}

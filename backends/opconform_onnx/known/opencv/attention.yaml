@@ -29,3 +29,11 @@ known:
         K: {shape: [1, 1, 1, 1], values: [1.0]}
         V: {shape: [1, 1, 1, 1], values: [1.0]}
       backward: false
+
+  - reason: LinearAttention refuses the third output that opset 29 gave it.
+    example: Asking for `states` fails an assertion.
+    kind: undecided
+    versions: ["5.1.0"]
+    checks:
+      - {op: LinearAttention, case: more_value_heads, dtype: [float16, float32], symptom: rejected}
+    witness: {op: LinearAttention, opset: 29, attrs: {q_num_heads: 1, kv_num_heads: 1, update_rule: linear}, inputs: [{values: [[[1]]]}, {values: [[[1]]]}, {values: [[[1]]]}], outputs: [output, present_state, states], backward: false}

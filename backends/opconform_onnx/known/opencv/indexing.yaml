@@ -72,3 +72,20 @@ known:
         data: {shape: [2, 2, 1], values: [1.0]}
         indices: {values: [1, 1, 0]}
       backward: false
+
+  - reason: NonMaxSuppression selects a box where none is wanted.
+    example: A max_output_boxes_per_class of 0 gives one box.
+    kind: fault
+    versions: ["5.1.0"]
+    checks:
+      - {op: NonMaxSuppression, case: none_wanted, direction: forward, dtype: float32, symptom: shape}
+    witness: {op: NonMaxSuppression, inputs: [{values: [[[0, 0, 1, 1]]]}, {values: [[[1]]]}, {values: [0]}]}
+
+  - reason: NonMaxSuppression drops boxes whose scores are negative, and refuses a negative threshold.
+    example: One box with a score of -1 and no threshold is not selected.
+    kind: fault
+    versions: ["5.1.0"]
+    checks:
+      - {op: NonMaxSuppression, case: boxes, direction: forward, dtype: float32, symptom: shape}
+      - {op: NonMaxSuppression, case: low_scores_are_dropped, direction: forward, dtype: float32, symptom: rejected}
+    witness: {op: NonMaxSuppression, inputs: [{values: [[[0, 0, 1, 1], [2, 2, 3, 3]]]}, {values: [[[1, -1]]]}, {values: [2]}, {values: [0.5]}]}

@@ -94,3 +94,13 @@ known:
         A: {shape: [3], values: [1]}
         B: {values: [1, 0]}
       raises: true
+
+  - reason: CausalConvWithState, LinearAttention and NonMaxSuppression do not check that their inputs fit.
+    example: A state of three elements is taken for a kernel of three.
+    kind: undecided
+    versions: ["5.1.0"]
+    checks:
+      - {op: CausalConvWithState, case: state_of_another_length, direction: forward, dtype: float32, symptom: accepted}
+      - {op: LinearAttention, case: decay_is_missing, direction: forward, dtype: float32, symptom: accepted}
+      - {op: NonMaxSuppression, case: counts_differ, direction: forward, dtype: float32, symptom: accepted}
+    witness: {op: CausalConvWithState, raises: true, inputs: {input: {shape: [1, 1, 4], values: [1]}, weight: {shape: [1, 1, 3], values: [1]}, past_state: {shape: [1, 1, 3], values: [1]}}}

@@ -199,6 +199,7 @@ known:
     kind: fault
     versions: ["5.1.0"]
     checks:
+      - {op: BatchNormalization, case: batch, direction: forward, dtype: float32, symptom: rejected}
       - {op: BatchNormalization, case: [constant, float32_parameters, large_mean, large_mean_in_16_bits, long,
          magnitudes, not_finite, running_statistics_unused, small_spread, squares_past_float16, training,
          training_by_the_number_of_outputs, training_with_momentum], symptom: rejected}
@@ -215,3 +216,12 @@ known:
         input_var: {values: [1.0]}
       outputs: [Y]
       backward: false
+
+  - reason: GroupNormalization wants a scale for each channel at opset 18 too, which has one for each group.
+    example: Two channels in one group with one scale are rejected.
+    kind: fault
+    versions: ["5.1.0"]
+    ordinary: true
+    checks:
+      - {op: GroupNormalization, case: parameters_by_group, direction: forward, dtype: [float32, float64], symptom: rejected}
+    witness: {op: GroupNormalization, opset: 18, attrs: {num_groups: 1}, inputs: [{shape: [1, 2, 3], values: [1, 2]}, {values: [1]}, {values: [0]}], backward: false}

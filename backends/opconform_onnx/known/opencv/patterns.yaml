@@ -167,6 +167,7 @@ known:
     ordinary: true
     versions: ["5.1.0"]
     checks:
+      - {case: layer_normalisation_with_a_step_in_use, dtype: float16, symptom: rejected}  # where it fuses them
       - {op: Add+LayerNormalization, case: [residual_in_use_after_layer_normalisation,
          residual_then_layer_normalisation], dtype: float16, symptom: rejected}
       - {op: com.microsoft.SkipLayerNormalization, case: ordinary, dtype: float16, direction: forward, symptom:
@@ -211,3 +212,12 @@ known:
         - {op: MatMul, in: [a, b], out: [t1]}
         - {op: Add, in: [c, t1], out: [t2]}
       backward: false
+
+  - reason: A float64 MatMul is fused with the Tanh after it, which is then left out.
+    example: A product of 2 gives 2; the right value is 0.964.
+    kind: fault
+    versions: ["5.1.0"]
+    gives: 2.0
+    checks:
+      - {op: MatMul+Tanh+MatMul, case: penalty_of_a_small_network, dtype: float64, symptom: wrong, max_error: 0.88}
+    witness: {dtypes: [float64], inputs: {x: {values: [[1, 2]]}, w: {values: [[1], [0.5]]}}, graph: [{op: MatMul, in: [x, w], out: h}, {op: Tanh, in: h, out: y}], backward: false}

@@ -72,3 +72,12 @@ known:
         b_zero_point: {values: [1]}
         y_scale: {shape: [], values: [1.0]}
         y_zero_point: {shape: [], values: [1]}
+
+  - reason: With a block_size of 1, QuantizeLinear uses the first scale of each row for all of it.
+    example: '[8, 8] with the scales [1, 2] gives [8, 8]; the right codes are [8, 4].'
+    kind: fault
+    versions: ["5.1.0"]
+    gives: [2.0, 8.0]
+    checks:
+      - {op: QuantizeAbsMax, case: granularities, dtype: [float16, float32], symptom: wrong, max_error: 2.7}
+    witness: {op: QuantizeLinear, attrs: {axis: 0, block_size: 1, output_dtype: int8}, inputs: [{values: [[8, 8], [8, 8]]}, {values: [[1, 2], [4, 8]]}]}

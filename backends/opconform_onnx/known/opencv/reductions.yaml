@@ -92,6 +92,7 @@ known:
     kind: fault
     versions: ["5.1.0"]
     checks:
+      - {op: LinearAttention, case: no_tokens, dtype: float32, symptom: rejected}
       - {op: [Add, Div, Max, Mean, Min, Mod, Mul, PRelu, Pow, Sub, Sum, Where], case: broadcasts, dtype: float32,
          direction: backward, symptom: rejected}
       - {op: BiasAddGrad, case: degenerate_shapes, dtype: float32, symptom: rejected}

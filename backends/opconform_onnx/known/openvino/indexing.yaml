@@ -34,3 +34,11 @@ known:
         updates: {values: [0.0]}
       backward: false
     gives: 1.0
+
+  - reason: NonMaxSuppression drops a box whose overlap equals the threshold.
+    example: With a threshold of 0, one of two boxes that do not touch is dropped.
+    kind: fault
+    versions: ["2026.5.1"]
+    checks:
+      - {op: NonMaxSuppression, case: [boxes, overlap_at_the_threshold_is_kept], direction: forward, dtype: float32, symptom: shape}
+    witness: {op: NonMaxSuppression, inputs: [{values: [[[0, 0, 1, 1], [2, 2, 3, 3]]]}, {values: [[[1, 2]]]}, {values: [2]}, {values: [0]}]}

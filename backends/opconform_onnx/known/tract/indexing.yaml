@@ -34,3 +34,19 @@ known:
         input: {values: [1.0]}
         condition: {values: [1]}
       backward: false
+
+  - reason: NonMaxSuppression takes its limits as vectors only, though the text calls them scalars.
+    example: A scalar max_output_boxes_per_class is rejected.
+    kind: fault
+    versions: ["0.23.9"]
+    checks:
+      - {op: NonMaxSuppression, case: low_scores_are_dropped, direction: forward, dtype: float32, symptom: rejected}
+    witness: {op: NonMaxSuppression, inputs: [{values: [[[0, 0, 1, 1]]]}, {values: [[[1]]]}, {values: 2}]}
+
+  - reason: NonMaxSuppression selects a box where none is wanted.
+    example: A max_output_boxes_per_class of 0 gives one box.
+    kind: fault
+    versions: ["0.23.9"]
+    checks:
+      - {op: NonMaxSuppression, case: none_wanted, direction: forward, dtype: float32, symptom: shape}
+    witness: {op: NonMaxSuppression, inputs: [{values: [[[0, 0, 1, 1]]]}, {values: [[[1]]]}, {values: [0]}]}
