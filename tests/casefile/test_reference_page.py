@@ -83,7 +83,7 @@ def test_the_schema_has_the_loaders_keys_and_names():
     definitions = SCHEMA["definitions"]
     assert set(SCHEMA["properties"]) == set(template.FILE_KEYS)
     assert {name: set(definitions[name]["properties"]) for name in KEYS} == {n: set(KEYS[n]) for n in KEYS}
-    for name in (*dtypes.ALL, *dtypes.ALIASES, *DTYPE_GROUPS):
+    for name in (*dtypes.EVERY, *dtypes.ALIASES, *DTYPE_GROUPS):
         assert schema_errors(f"dtypes: [{name}]") == []
     for layout in LAYOUTS:
         assert schema_errors(f"inputs: [{{layout: {layout}}}]") == []

@@ -115,3 +115,16 @@ backward: false
 """
     (result,) = opconform.run(read(near), "numpy")
     assert (result.status, result.weak) == ("pass", True)
+
+
+def test_a_body_in_a_dtype_that_onnx_lacks_there_is_unsupported():
+    pytest.importorskip("onnxruntime")
+    text = IF.replace("op: Neg, in: [x]", "op: Concat, attrs: {axis: 0}, in: [x]") + "dtypes: [float8_e5m2]"
+    (found,) = opconform.run(read(text), "onnxruntime")
+    assert found.status == "unsupported" and "Concat has no float8_e5m2" in found.message
+
+
+def test_an_invalid_graph_with_a_body_reaches_the_runtime():
+    pytest.importorskip("onnxruntime")
+    (found,) = opconform.run(read(IF.replace("[true]", "[true, false]") + "raises: true"), "onnxruntime")
+    assert found.status == "pass"

@@ -2,19 +2,17 @@
 
 import pytest
 
-from opconform import ops
+from opconform import dtypes, ops
+from opconform.casefile.load import builtin_suite, load
 from opconform.ops.core.signature import keywords
 from support.catalogue import MEANINGS, cases_of, label
-
-# These only concern floats narrower than 16 bits.
-WITHOUT_EFFECT = {"saturate", "round_mode"}
 
 
 @pytest.mark.parametrize("operator", MEANINGS, ids=label)
 def test_every_attribute_is_read(operator):
     readers = [keywords(f) for f in (operator.function, operator.fill, operator.result_dtypes) if f]
     if None not in readers:
-        assert set(operator.signature().attributes) - set().union(*readers) <= WITHOUT_EFFECT
+        assert set(operator.signature().attributes) - set().union(*readers) == set()
 
 
 @pytest.mark.parametrize("name", sorted({operator.name for operator in MEANINGS}))
@@ -33,4 +31,12 @@ def test_meanings_cover_every_opset_from_13_without_overlap(name):
 @pytest.mark.parametrize("operator", MEANINGS, ids=label)
 def test_it_has_cases_in_every_dtype(operator):
     tested = {case.dtype for case in cases_of(operator)}
-    assert tested >= set(operator.dtypes) if operator is ops.lookup(operator.name) else tested
+    wanted = set(operator.dtypes) - set(dtypes.NARROW)
+    assert tested >= wanted if operator is ops.lookup(operator.name) else tested
+
+
+def test_each_that_takes_narrow_types_has_a_case_in_one():
+    takers = {operator.name for operator in MEANINGS if set(operator.dtypes) & set(dtypes.NARROW)}
+    own = [case for name in takers for case in cases_of(ops.lookup(name))]
+    cases = own + load(sorted(builtin_suite().glob("shared/narrow_*.yaml")))
+    assert takers - {case.op for case in cases if case.dtype in dtypes.NARROW} == set()

@@ -93,3 +93,8 @@ def test_reference_agrees_with_onnx(name):
         pytest.skip("ONNX has no test of it in these dtypes")
     assert {test: how for test, how in found.items() if how and test not in EXCEPTIONS} == {}
     assert [test for test, how in found.items() if not how and test in EXCEPTIONS] == []
+
+
+def test_few_are_out_of_scope():
+    judged = [test.name for tests in node_tests().values() for test in tests if "_expanded" not in test.name]
+    assert len(set(judged) - set(EXCEPTIONS)) >= 1471

@@ -275,7 +275,7 @@ WITHOUT_A_LONG_AXIS = {
 def test_every_operator_meets_an_axis_past_16_bits():
     def longest(case):
         stated = [n for x in case.inputs.values() if x.values.kind == "values" for n in x.values.arguments]
-        return max([*stated, *(size for shape in case.shapes.values() for size in shape)])
+        return max([0, *stated, *(size for shape in case.shapes.values() for size in shape)])
 
     reached = {case.op for case in load([builtin_suite() / "shared"]) if longest(case) > 65536}
     others = (

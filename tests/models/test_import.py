@@ -157,3 +157,15 @@ def test_branches_and_loops_become_cases(tmp_path):
     cases = opconform.load_cases(tmp_path / "cases")
     assert [case.op for case in cases] == ["Exp", "Loop", "Neg"]
     assert {result.status for result in opconform.run(cases, "numpy")} == {"pass"}
+
+
+def test_test_data_that_holds_a_sequence_is_listed_and_stops_nothing(tmp_path):
+    text = (
+        '<ir_version: 8, opset_import: ["": 17]> g (seq(float[2]) x) => (int64 y) { y = SequenceLength(x) }'
+    )
+    for name, source in {"a": text, "b": MODEL.replace("batch", "3")}.items():
+        (tmp_path / "data" / name / "test_data_set_0").mkdir(parents=True)
+        onnx.save(onnx.parser.parse_model(source), tmp_path / "data" / name / "model.onnx")
+    np.save(tmp_path / "data/b/test_data_set_0/x.npy", np.ones((3, 4), np.float32))
+    done = imported(tmp_path, tmp_path / "data")
+    assert "SequenceLength works on sequences" in done.output and "cover 4 of 6 nodes" in done.output
