@@ -28,7 +28,7 @@ deliberate or undecided are no findings, and are [listed apart](differences.md).
 
 The causes and their kinds are model-labelled, and no framework's makers have confirmed them. "Ordinary"
 input is what a real model can meet, as against empty tensors, NaN, the ends of a dtype's range and rare
-attributes. Only onnxruntime and torch have run the whole suite, so the other counts are lower limits.
+attributes. Only onnxruntime and torch run the whole suite in CI, so the other counts are lower limits.
 
 `opconform run -b BACKEND --op OPERATOR --no-known` shows a fault, and [`opconform repro`](models.md) turns
 it into a script. `docs/generate.py` writes this page from the known failures under `backends/`.
