@@ -89,9 +89,7 @@ def test_a_backend_that_cannot_start_again_keeps_the_results_so_far():
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_leaves_no_worker(number):
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with opconform_process("run", "cases", "-b", neg(on3="hang"), "-j1") as process:
-        signal.signal(signal.SIGINT, inherited)
         assert eventually(Path("hanging").exists)
         time.sleep(0.3)  # for the answers before the hang to be judged
         process.send_signal(number)

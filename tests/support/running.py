@@ -1,6 +1,7 @@
 """Cases, and a backend that misbehaves on request, for tests of the runner and its front ends."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -108,7 +109,13 @@ def opconform(*arguments):
 
 def opconform_process(*arguments):
     command = [sys.executable, "-m", "opconform", *arguments]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    # A background job ignores SIGINT, and nohup SIGHUP. A child inherits that, but not a handler.
+    inherited = {n: signal.signal(n, signal.default_int_handler) for n in (signal.SIGINT, signal.SIGHUP)}
+    try:
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    finally:
+        for number, handler in inherited.items():
+            signal.signal(number, handler)
 
 
 def written(folder="reports"):
