@@ -226,3 +226,13 @@ def test_the_logarithm_of_what_underflows_stays_open(dtype):
     graph = [node("Softmax", "x", "p"), node("Log", "p", "y")]
     of = check({"inputs": {"x": {"values": [1, 500]}}, "graph": graph}, dtype)
     assert of.judge({"y": dtypes.convert([-np.inf, 0], dtype)}).status == "pass"
+
+
+@HALVES
+@pytest.mark.parametrize("exponent", [-100, -200, -300, -360, -370])
+def test_values_far_below_the_dtypes_smallest_get_a_verdict(dtype, exponent):
+    inputs = {"a": {"shape": [2, 1], "values": [1]}, "c": {"shape": [2, 1], "values": [455, exponent]}}
+    inputs["b"] = {"shape": [1, 1], "values": [1]}
+    of = check({"inputs": inputs, "graph": [node("Gemm", "a b c", "p"), node("Exp", "p", "y")]}, dtype)
+    statuses = [of.judge({"y": dtypes.convert([[np.inf], [y]], dtype)}).status for y in (0, 1, 6e4)]
+    assert statuses == ["pass", "fail", "fail"]

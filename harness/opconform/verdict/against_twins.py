@@ -11,6 +11,7 @@ from opconform import dtypes
 from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.model.percent import percent
+from opconform.ops.accuracy.error import underflow
 from opconform.verdict.moments import LINE_LIMIT, Crossings, Errors, Matrices, Spread
 
 # In roundings: a kernel may have a factor that the definition does not, such as a stored reciprocal.
@@ -28,7 +29,9 @@ class Yardstick:
 
     def __init__(self, spread: Spread, dtype: str, shape: tuple[int, ...]) -> None:
         self._spread, self._shape, self._roundoff = spread, shape, dtypes.FORMATS[dtype].roundoff
-        self._power = float(spread.powers[0].sum())
+        power = float(spread.powers[0].sum())
+        # Values that may all be lost to underflow show no scale, and ratios to them can overflow.
+        self._power = power if math.sqrt(power) > underflow(dtype) else 0.0
 
     @cached_property
     def scale_limit(self) -> float:
