@@ -65,6 +65,12 @@ def test_a_sample_says_its_share_and_misses_no_nan():
         assert_conforms(with_row(777, np.nan), "Softmax", (rightly_nan,), judge_rows=16)
 
 
+@pytest.mark.parametrize("infinity", [np.inf, -np.inf])
+def test_a_sample_misses_no_infinity(infinity):
+    with pytest.raises(AssertionError, match=r"worst at \[777, 0\]: got -?inf"):
+        assert_conforms(with_row(777, infinity), "Softmax", (X,), judge_rows=16)
+
+
 def test_a_gradient_that_adds_up_all_rows_makes_a_sample_weak():
     torch = pytest.importorskip("torch")
     args = torch.from_numpy(X).requires_grad_(), torch.ones(1024, requires_grad=True)

@@ -78,6 +78,7 @@ class Result:
     )  # that its case sets, and `layout` if an input has one
     parts: tuple[str, ...] = ()  # the operators that the backend was given, if not its case's own
     variant: str = ""  # the way of calling in which it fails, if it passes when called as usual
+    blind: bool = False  # a weak pass in which zeros or any answer would do, or something was not compared
     nodes: tuple[str, ...] = ()  # of a model: the node that was judged, or the smallest part that is wrong
 
     @property

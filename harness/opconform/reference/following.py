@@ -9,7 +9,7 @@ from opconform.dtypes import Array
 from opconform.model.graph import Node, Program, TensorType, needed_for
 from opconform.ops import Operator
 from opconform.ops.core import Tensor
-from opconform.ops.core.followed import DETACH, OPAQUE, SUBSTITUTE, Opaque
+from opconform.ops.core.followed import DETACH, OPAQUE, SUBSTITUTE, UNORDERED, Opaque
 from opconform.ops.core.validation import MAX_ELEMENTS, size_limit
 from opconform.reference.evaluator import unrounded
 from opconform.reference.slicing.sketch import Sketch
@@ -63,6 +63,10 @@ class Notebook(Sketch):
 
     def detached(self, x: Tensor) -> Tensor:
         return self.call(DETACH, [x], {}, 1)[0]
+
+    def unordered(self, x: Tensor) -> Tensor:
+        """`x`, whose equal elements may be ranked in any order."""
+        return self.call(UNORDERED, [x], {}, 1)[0]
 
     def in_place_of(self, old: Tensor, new: Tensor) -> Tensor:
         """`new`, whose gradient goes to `old`."""

@@ -28,6 +28,7 @@ class Findings:
     share: float | None = None
     open_elements: int = 0
     weak: str = ""
+    blind: bool = False
     resolution: float | None = None
     remarks: tuple[str, ...] = ()
     judged_share: float | None = None
@@ -37,6 +38,11 @@ class Findings:
         self.lines += lines
         if lines and symptom:
             self.symptoms.add(symptom)
+
+    def weaken(self, reason: str, blind: bool) -> None:
+        """The first reason stands, unless a later one is graver."""
+        if reason and (not self.weak or blind > self.blind):
+            self.weak, self.blind = reason, blind
 
     def judge_tensor(self, label: str, got: Array | None, expected: Expected) -> None:
         if got is None:
@@ -70,8 +76,10 @@ class Findings:
                 self._weigh(tally.sharpness(), tally.open)
             if weighs and tally.judged < sound[name].size:
                 share = percent(tally.judged / sound[name].size)
-                self.remarks += (f"{name}: {share} of its elements were judged, and the rest only for NaN",)
-                self.weak = self.weak or f"{name}: it adds up rows that were not judged" * (not tally.judged)
+                rest = "the rest only for NaN and infinity"
+                self.remarks += (f"{name}: {share} of its elements were judged, and {rest}",)
+                if not tally.judged:
+                    self.weaken(f"{name}: it adds up rows that were not judged", blind=True)
         if sound and weighs and (size := sum(got.size for got in sound.values())):
             judged = sum(tally.judged for tally in tallies.values())
             self.judged_share = judged / size if judged < size else None
@@ -93,7 +101,7 @@ class Findings:
 
     def _weigh(self, found: Sharpness, open_count: int) -> None:
         self.open_elements += open_count
-        self.weak = self.weak or found.weakness
+        self.weaken(found.weakness, found.blind)
         if found.resolution is not None:
             self.resolution = max(self.resolution or 0.0, found.resolution)
 
@@ -110,6 +118,7 @@ class Findings:
             reason="\n".join(self.lines),
             weak=bool(weak),
             weak_reason=weak,
+            blind=bool(weak) and self.blind,
             used=_short(self.used),
             resolution=_short(self.resolution) if status == PASS else None,
             open_elements=self.open_elements,

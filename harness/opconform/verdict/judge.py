@@ -78,9 +78,9 @@ def _of_rejection(answer: Answer, seen: Observation) -> Findings:
             WRONG, *(f"rejected, but the message does not match {p!r}: {seen.message}" for p in unmatched)
         )
     elif answer.undefined:
-        found.weak = "the result is undefined, so an error passes too"
+        found.weaken("the result is undefined, so an error passes too", blind=True)
     elif answer.may_be_refused():
-        found.weak = "by one reading of ONNX the input is invalid, so an error passes too"
+        found.weaken("by one reading of ONNX the input is invalid, so an error passes too", blind=True)
     else:
         found.add(REJECTED, f"valid input rejected: {seen.message}", *seen.notes)
     return found

@@ -22,6 +22,7 @@ _BLIND_SHARE_OF_ONE_STEP, _BLIND_SHARE, _WELL_INSIDE = 0.05, 0.2, 16
 class Sharpness(NamedTuple):
     resolution: float | None = None  # None where no scale error can show, as in codes, integers or zeros
     weakness: str = ""  # the wrong answer that would pass, if one would
+    blind: bool = False  # that answer is zeros, or any at all
 
 
 _FOUND = WeakKeyDictionary[Expected, Sharpness]()  # since several backends are judged by one tensor
@@ -40,21 +41,21 @@ def sharpness_by(expected: Expected, twins: Yardstick | None) -> Sharpness:
     """`expected` may be a sample of the tensor that `twins` are of."""
     is_float = expected.dtype in dtypes.FLOATS
     if expected.open_count == expected.value.size:
-        return Sharpness(math.inf if is_float else None, f"{expected.name}: any answer would pass")
+        return Sharpness(math.inf if is_float else None, f"{expected.name}: any answer would pass", True)
     if not is_float:
         is_exact = expected.bound is None and expected.open is None
-        return Sharpness(None, "" if is_exact or not expected.value.any() else _weakness(expected))
+        return Sharpness() if is_exact or not expected.value.any() else _weakness(expected, None)
     resolution = _resolution(expected, twins)
     if resolution < WEAK_RESOLUTION:
         return Sharpness(resolution, _blind_part(expected))
     if _rightly_zero(expected).all():
         return Sharpness()
-    weakness = _weakness(expected)
-    if not weakness and _differs(wrong := _scaled(expected, 1 + WEAK_RESOLUTION), expected):
+    found = _weakness(expected, resolution)
+    if not found.weakness and _differs(wrong := _scaled(expected, 1 + WEAK_RESOLUTION), expected):
         if compare(wrong, expected).problem:
             return Sharpness(math.nextafter(WEAK_RESOLUTION, 0))
-        weakness = f"{expected.name}: {percent(WEAK_RESOLUTION)} too large would pass too"
-    return Sharpness(resolution, weakness)
+        return Sharpness(resolution, f"{expected.name}: {percent(WEAK_RESOLUTION)} too large would pass too")
+    return found
 
 
 def _resolution(expected: Expected, twins: Yardstick | None) -> float:
@@ -76,11 +77,11 @@ def _resolution(expected: Expected, twins: Yardstick | None) -> float:
     return float(max(resolution, form.smallest / size.max() / 2))
 
 
-def _weakness(expected: Expected) -> str:
+def _weakness(expected: Expected, resolution: float | None) -> Sharpness:
     for words, factor in (("zeros", 0.0), ("half the value", 0.5), ("the negation", -1.0)):
         if _differs(wrong := _scaled(expected, factor), expected) and not compare(wrong, expected).problem:
-            return f"{expected.name}: {words} would pass too"
-    return ""
+            return Sharpness(resolution, f"{expected.name}: {words} would pass too", blind=factor == 0)
+    return Sharpness(resolution)
 
 
 def _blind_part(expected: Expected) -> str:

@@ -60,20 +60,21 @@ def _norm(x: Tensor, ord: float = 2, dim: Any = None, keepdim: bool = False, *, 
 
 
 def _top(
-    x: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True
+    x: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True, *, notebook: Any
 ) -> tuple[Tensor, Tensor]:
     how = {"axis": dim, "largest": int(largest), "sorted": int(sorted), "outputs": 2}
-    # torch promises no order among equals. A product has a rounding, and so leaves their order open.
-    ranked = x.to("float64") * 1 if dtypes.is_float(x.dtype) else x
+    ranked = notebook.unordered(x) if dtypes.is_float(x.dtype) else x  # torch promises no order among equals
     return op.TopK(ranked, [k], **how)
 
 
-def _sort(x: Tensor, stable: bool | None = None, dim: int = -1, descending: bool = False) -> Any:
+def _sort(
+    x: Tensor, stable: bool | None = None, dim: int = -1, descending: bool = False, *, notebook: Any
+) -> Any:
     if not x.ndim:
         return None
     if stable:
         return op.TopK(x, [x.shape[dim]], axis=dim, largest=int(descending), outputs=2)
-    return _top(x, x.shape[dim], dim, descending)
+    return _top(x, x.shape[dim], dim, descending, notebook=notebook)
 
 
 def _softmax(name: str) -> Callable[..., Tensor]:

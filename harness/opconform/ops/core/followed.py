@@ -9,7 +9,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Program
-from opconform.ops.accuracy.error import Call, Error
+from opconform.ops.accuracy.error import Call, Error, rounding
 from opconform.ops.accuracy.movement import moved
 from opconform.ops.accuracy.opaque import opaque
 from opconform.ops.core.axes import pointwise
@@ -113,6 +113,16 @@ SUBSTITUTE = _step(
     axes=pointwise,
     gradient=(None, lambda g, y, new, old: g),
     result_dtypes=lambda new, old: [new],
+)
+UNORDERED = _step(
+    "step without an order among equals",
+    lambda x: x,
+    is_composite=False,
+    # Any error at all leaves that order open.
+    error=lambda call: moved(0)(call).plus(Error(rounding(call.result, "float64"))),
+    axes=pointwise,
+    gradient=lambda g, y, x: g,
+    result_dtypes=lambda x: [x],
 )
 FOLLOWED = _step(
     "followed reference",
