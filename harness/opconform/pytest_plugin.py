@@ -33,12 +33,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--opconform-in-process", action="store_true", help="no workers, for a debugger")
     add("--opconform-no-known", action="store_true", help="ignore all known failures")
     add("--opconform-strict", action="store_true", help="fail a weak pass that its case does not explain")
+    add("--opconform-allow-weak", action="store_true", help="accept a pass that zeros would have got too")
     add("--opconform-max-resolution", type=share_of, metavar="SHARE", help="fail a coarser pass, as in 2%%")
     add("--opconform-require", action="append", default=[], metavar="OP[:DIRECTION]", help="it must run")
     add("--opconform-baseline", metavar="RESULTS", help="fail only what has got worse since that run")
     add("--opconform-ignore-missing", action="store_true", help="compare only checks that both runs have")
     add("--opconform-memory", type=size_of, metavar="SIZE", help="the limit on a worker's memory")
     add("--opconform-out", metavar="DIR", help="write results.json and the reports there")
+    add("--opconform-save", action="store_true", help="keep failed assertions' tensors and code in DIR/cases")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -53,7 +55,9 @@ def pytest_configure(config: pytest.Config) -> None:
     ):
         # Else the run would pass with no check in it.
         raise pytest.UsageError("opconform has no cases: set opconform_cases, for instance to builtin")
-    if has_cases or is_given("out", "strict", "max_resolution", "judge_rows", "jobs"):
+    if is_given("save") and not is_given("out"):
+        raise pytest.UsageError("--opconform-save needs --opconform-out, whose folder it saves to")
+    if has_cases or is_given("out", "strict", "allow_weak", "max_resolution", "judge_rows", "jobs"):
         from opconform.frontends.pytest_session import register
 
         register(config)

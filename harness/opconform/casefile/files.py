@@ -16,6 +16,10 @@ def builtin_suite() -> Path:
     return package / "suite" if (package / "suite").is_dir() else package.parents[1] / "cases"
 
 
+def is_builtin(file: Path) -> bool:
+    return file.resolve().is_relative_to(builtin_suite())
+
+
 def _located(path: Path) -> Path:
     return builtin_suite() if str(path) == BUILTIN else Path(path)
 

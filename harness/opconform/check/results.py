@@ -3,13 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
+from opconform.casefile.files import is_builtin
 from opconform.casefile.model import Case
 from opconform.check.answers import Answers
 from opconform.check.target import Target
 from opconform.model.observation import Observation
-from opconform.model.result import ERROR, FAILURES, Result
+from opconform.model.result import ERROR, FAILURES, PASS, Result
 from opconform.ops import lookup
 from opconform.verdict.judge import judge, needs_answer, unjudged
+
+BUILT_IN = "it is a case of the built-in suite"  # whose blind passes are not the backend's shortcoming
 
 
 def result_of(answers: Answers, target: Target, direction: str, seen: Observation) -> Result:
@@ -19,7 +22,18 @@ def result_of(answers: Answers, target: Target, direction: str, seen: Observatio
         return _with_earlier_calls(unjudged(seen, named), answers.case)
     answer, objected = answers.with_objection(direction, target)
     result = judge(answer, replace(seen, stopped=ERROR, message=objected) if objected else seen, named)
+    result = _blind_if_waived(result, seen, answers.case)
+    if result.inconclusive and is_builtin(answers.case.path):
+        result = result.excused(BUILT_IN)
     return _with_earlier_calls(result, answers.case)
+
+
+def _blind_if_waived(result: Result, seen: Observation, case: Case) -> Result:
+    waived = dict.fromkeys(name for sample in seen.samples for name in sample.waived)
+    if result.status != PASS or result.blind or result.invalid or not waived:
+        return result
+    reason = f"{', '.join(waived)}: the case wants it, but the backend gives none, so it was not compared"
+    return replace(result, weak=True, blind=True, weak_reason=reason, weak_explained=case.weak)
 
 
 def _with_earlier_calls(result: Result, case: Case) -> Result:

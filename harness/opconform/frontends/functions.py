@@ -24,6 +24,7 @@ from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.report.groups import with_groups
 from opconform.runner import spelling
 from opconform.runner.engine import Engine
+from opconform.runner.gates import Gates
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
 
@@ -34,10 +35,16 @@ def load_cases(*paths: str | PathLike[str], ops: Iterable[str] = ()) -> list[Cas
     return load([Path(path) for path in paths or ["builtin"]], ops=names)
 
 
-def run(cases: Iterable[Case], backend: str | Backend, *, seed: int = 0) -> list[Result]:
-    """Every check of `cases`: on a `Backend` in this process, or in workers on what `-b` would take."""
+def run(
+    cases: Iterable[Case], backend: str | Backend, *, seed: int = 0, allow_weak: bool = False
+) -> list[Result]:
+    """Every check of `cases`: on a `Backend` in this process, or in workers on what `-b` would take.
+
+    A blind pass that its case does not explain is `unexpected`, unless `allow_weak` is given.
+    """
     with Engine([backend], Settings(seed=seed)) as engine:
-        return with_groups(list(engine.run(Selection().checks(cases, list(engine.backends)), vetted=True)))
+        results = engine.run(Selection().checks(cases, list(engine.backends)), vetted=True)
+        return with_groups(list(map(Gates(allow_weak=allow_weak).allowing, results)))
 
 
 class Check:
@@ -47,13 +54,20 @@ class Check:
     """
 
     def __init__(
-        self, case: Case, direction: str = FORWARD, *, seed: int = 0, precision: Declared = FULL
+        self,
+        case: Case,
+        direction: str = FORWARD,
+        *,
+        seed: int = 0,
+        precision: Declared = FULL,
+        allow_weak: bool = False,
     ) -> None:
         if direction not in case.directions:
             raise ValueError(f"{case.id} has no {direction} check")
         if case.raises is not None:
             raise ValueError(f"{case.id} has invalid input, and so no values to judge")
         self.case, self.direction = case, direction
+        self._gates = Gates(allow_weak=allow_weak)
         self._answers = Answers(Drawn(case.values_only(), seed))
         self._target = Target("arrays", BackendName("arrays"), precision)
         answer, _ = self._answers.with_objection(direction, self._target)
@@ -78,4 +92,5 @@ class Check:
     def judge(self, arrays: Mapping[str, ArrayLike]) -> Result:
         """`arrays` has the names that `reference` has."""
         sample = Sample(0, 0, 0, {name: np.asarray(array) for name, array in arrays.items()}, {})
-        return result_of(self._answers, self._target, self.direction, Observation((sample,)))
+        result = result_of(self._answers, self._target, self.direction, Observation((sample,)))
+        return self._gates.allowing(result)

@@ -14,9 +14,10 @@ LABEL = "assert_conforms"  # the backend in its results
 class Listener:
     file: str
     test: str
-    saves_to: Path | None
+    saves_to: Path | None  # None unless saving was asked for
     threads: int | None = None
     judge_rows: int | None = None
+    allow_weak: bool = False
     calls: int = 0
     results: list["Result"] = field(default_factory=list)
     backend: dict[str, Any] = field(default_factory=dict)  # as in `Run.backends`

@@ -1,7 +1,7 @@
 """The outcome of one check, as it is stored in results.json."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 PASS, FAIL, UNSUPPORTED, CRASH, TIMEOUT, ERROR = "pass", "fail", "unsupported", "crash", "timeout", "error"
@@ -16,6 +16,12 @@ NON_FINITE, WRONG, IMPRECISE = NUMERIC = ("non-finite", "wrong", "imprecise")
 SYMPTOMS = (CRASH, TIMEOUT, REJECTED, ACCEPTED, SHAPE, DTYPE, MEMORY, *NUMERIC, LOWERING)  # the gravest first
 
 CORE, EDGE, INVALID = TIERS = ("core", "edge", "invalid")
+
+BLIND = "blind"  # in place of a status, for a pass that is `inconclusive`
+BLIND_ADVICE = (
+    "use inputs on which a wrong result would show; or accept the pass, by `weak:` in its case "
+    "or by --allow-weak (--opconform-allow-weak under pytest)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,11 +86,21 @@ class Result:
     variant: str = ""  # the way of calling in which it fails, if it passes when called as usual
     blind: bool = False  # a weak pass in which zeros or any answer would do, or something was not compared
     nodes: tuple[str, ...] = ()  # of a model: the node that was judged, or the smallest part that is wrong
+    blind_excused: str = ""  # why a blind pass fails no run, though its case does not explain it
+
+    @property
+    def inconclusive(self) -> bool:
+        """Whether it is a blind pass that nothing accounts for."""
+        return self.blind and not (self.weak_explained or self.blind_excused or self.fixed)
 
     @property
     def unexpected(self) -> bool:
         """Whether this result fails a run."""
-        return self.fixed or (self.status in FAILURES and not self.known)
+        return self.fixed or self.inconclusive or (self.status in FAILURES and not self.known)
+
+    def excused(self, why: str) -> "Result":
+        """If it is inconclusive, it no longer fails a run. It stays weak, so `--strict` still fails it."""
+        return replace(self, blind_excused=why) if self.inconclusive else self
 
     @property
     def ran(self) -> bool:
@@ -96,6 +112,8 @@ class Result:
         """The one text for the terminal, pytest and the reports."""
         if self.fixed:
             heading, lines = "FIXED", [f"it passes, so remove its known failure: {self.known_reason}"]
+        elif self.inconclusive:
+            heading, lines = BLIND.upper(), [self.weak_reason, BLIND_ADVICE]
         else:
             heading, lines = self.status.upper(), self.reason.splitlines()
         if self.rerun:

@@ -29,6 +29,7 @@ class Run:
     failure: str = ""  # why it stopped early, if it did
     partial: bool = False  # it is incomplete, and was asked for so
     sources: Mapping[str, str] = field(default_factory=dict)  # "file/case" -> its YAML
+    objections: tuple[str, ...] = ()  # why it failed, where no result shows that: a gate, or another test
 
     @property
     def shortfall(self) -> str:

@@ -30,6 +30,7 @@ class Changes:
     new_failures: Sequence[Change]  # fails, and did not run before
     lost_coverage: Sequence[Change]  # ran, and is now unsupported or missing
     fixes: Sequence[Change]  # failed, and is now right
+    newly_blind: Sequence[Result]  # inconclusive, and was not blind before
     not_selected: int  # ran, and is outside what this run chose to run
 
     @property
@@ -58,6 +59,16 @@ def shared_with(run: Run, baseline: Run) -> Run:
     return replace(baseline, results=[result for result in baseline.results if result.id in present])
 
 
+def was_blind(old: Result | None, result: Result) -> bool:
+    """Earlier releases did not mark blind passes, but gave the same reason."""
+    return old is not None and (old.blind or old.weak_reason == result.weak_reason)
+
+
+def blind_passes(run: Run, comparison: Changes | None) -> Sequence[Result]:
+    """Those that fail the run."""
+    return comparison.newly_blind if comparison else [each for each in run.results if each.inconclusive]
+
+
 def _is_repaired(old: Result, result: Result) -> bool:
     """Its values are right now, and the backend lacks only what the case asks beyond them."""
     return (
@@ -68,9 +79,12 @@ def _is_repaired(old: Result, result: Result) -> bool:
 def compare(run: Run, baseline: Run) -> Changes:
     """A missing check is lost, a whole backend's too, unless the run is another selection or shard."""
     earlier = {result.id: result for result in baseline.results}
-    regressions, new_failures, lost, fixes = [], [], [], []
+    regressions, new_failures, lost, fixes, blind = [], [], [], [], []
     for result in run.results:
         old = earlier.pop(result.id, None)
+        if result.inconclusive and not was_blind(old, result):
+            blind.append(result)
+            continue
         before = old.status if old else ABSENT
         if before == result.status:
             continue
@@ -88,5 +102,5 @@ def compare(run: Run, baseline: Run) -> Changes:
     # Several shards that are not all of them suggest a job that died, not a choice.
     one_shard = len(run.shard.split()) == 1 and run.shard != baseline.shard
     if one_shard or set(run.selection) - set(baseline.selection):
-        return Changes(regressions, new_failures, lost, fixes, not_selected=len(missing))
-    return Changes(regressions, new_failures, lost + missing, fixes, not_selected=0)
+        return Changes(regressions, new_failures, lost, fixes, blind, not_selected=len(missing))
+    return Changes(regressions, new_failures, lost + missing, fixes, blind, not_selected=0)

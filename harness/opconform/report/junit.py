@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from opconform.model.result import FAIL, PASS, Result
+from opconform.model.result import BLIND, FAIL, PASS, Result
 from opconform.model.run import Run
 from opconform.report.doubts import idle_backends
 from opconform.report.text import escaped
 
 _AS_A_WHOLE = (
     '<testsuite name="opconform" tests="1" failures="0" errors="1" skipped="0" time="0">\n'
-    '<testcase classname="opconform" name="the run is complete" time="0">'
+    '<testcase classname="opconform" name="the run as a whole" time="0">'
     '<error message="{}"/></testcase>\n</testsuite>'
 )
 
@@ -24,7 +24,7 @@ def junit_text(run: Run) -> str:
     for label, results in suites.items():
         lines += _suite(label, results)
     idle = [f"no check ran on {label}" for label in idle_backends(run)]
-    if why := "; ".join(filter(None, ["" if run.partial else run.shortfall, *idle])):
+    if why := "; ".join(filter(None, ["" if run.partial else run.shortfall, *idle, *run.objections])):
         lines.append(_AS_A_WHOLE.format(escaped(why)))
     return "\n".join([*lines, "</testsuites>\n"])
 
@@ -49,13 +49,15 @@ def _time(results: Sequence[Result]) -> str:
 
 def _tag(result: Result) -> str:
     if result.unexpected:
-        return "failure" if result.fixed or result.status == FAIL else "error"
+        return "failure" if result.fixed or result.status in (FAIL, PASS) else "error"
     return "" if result.status == PASS else "skipped"
 
 
 def _outcome(result: Result, tag: str) -> str:
     if result.fixed:
         kind, headline = "fixed", "a known failure now passes"
+    elif result.inconclusive:
+        kind, headline = BLIND, result.weak_reason
     elif result.known:
         kind, headline = "known", f"known failure: {result.known_reason}"
     else:

@@ -22,6 +22,9 @@ def markdown_text(seen: Overview) -> str:
             blocks += _section(title, len(changes), ["\n".join(map(_change, changes[:_MOST_LISTED]))])
     if groups := seen.new_groups:
         blocks += _section("Causes", len(groups), ["\n".join(map(_group, groups[:_MOST_LISTED]))])
+    if seen.blind:
+        lines = (f"- {_code(each.id)}: {_code(each.weak_reason)}" for each in seen.blind[:_MOST_LISTED])
+        blocks += _section("Blind passes", len(seen.blind), ["\n".join(lines)])
     blocks += ["### Backends", "\n".join(_table(seen.scores))]
     blocks += [
         f"{_code(score.label)} declares {_code(declared)}"

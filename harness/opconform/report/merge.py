@@ -37,6 +37,7 @@ def merge(runs: Sequence[Run]) -> Run:
         selection=tuple(sorted({text for run in runs for text in run.selection})) if narrowed else (),
         shard=" ".join(sorted({shard for shards in held.values() for shard in shards.split()})),
         sources=dict(sorted(pair for run in runs for pair in run.sources.items())),
+        objections=tuple(sorted({text for run in runs for text in run.objections})),
         warnings=tuple(sorted({*(text for run in runs for text in run.warnings), *_conflicts(runs, labels)})),
     )
 

@@ -6,9 +6,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from opconform.model.result import CORE, CRASH, ERROR, FAIL, FAILURES, PASS, TIMEOUT, UNSUPPORTED, Result
+from opconform.model.result import (
+    BLIND_ADVICE,
+    CORE,
+    CRASH,
+    ERROR,
+    FAIL,
+    FAILURES,
+    PASS,
+    TIMEOUT,
+    UNSUPPORTED,
+    Result,
+)
 from opconform.model.run import INTERRUPTED, Run
-from opconform.report.baseline import Changes
+from opconform.report.baseline import Changes, blind_passes
 from opconform.report.doubts import doubts, idle_backends
 from opconform.report.groups import FailureGroup, groups_of
 from opconform.report.text import counted
@@ -80,7 +91,8 @@ class Overview:
     run: Run
     comparison: Changes | None
     scores: Sequence[Score]
-    unexpected: Sequence[Result]
+    unexpected: Sequence[Result]  # but for blind passes
+    blind: Sequence[Result]  # the blind passes that fail the run
 
     @cached_property
     def groups(self) -> list[FailureGroup]:
@@ -104,7 +116,9 @@ class Overview:
     @property
     def sound(self) -> bool:
         worse = self.comparison.failed if self.comparison else self.unexpected
-        return bool(self.scores and not self.idle and not worse and (self.run.complete or self.run.partial))
+        if worse or self.blind or self.idle or self.run.objections:
+            return False
+        return bool(self.scores) and (self.run.complete or self.run.partial)
 
     @property
     def headline(self) -> str:
@@ -115,12 +129,16 @@ class Overview:
             return f"Worse than the baseline, in {checks}"
         if self.unexpected and not self.comparison:
             return f"{counted(len(self.unexpected), 'unexpected result')} in {checks}"
+        if self.blind:
+            return f"No verdict on {len(self.blind):,} of {checks}"
         if self.idle or not self.scores:
             return f"No check ran on {', '.join(self.idle) or 'any backend'}"
         if not self.run.complete:
             return (
                 f"{'Interrupted after' if self.run.shortfall == INTERRUPTED else 'Incomplete, with'} {checks}"
             )
+        if self.run.objections:
+            return f"This run failed: {self.run.objections[0].splitlines()[0]}"
         return (
             f"No worse than the baseline, in {checks}"
             if self.comparison
@@ -132,6 +150,9 @@ class Overview:
             yield f"This run is incomplete: {self.run.shortfall.rstrip('.')}."
         elif self.run.shard:
             yield f"This is part of a run: it holds shard {self.run.shard.replace(' ', ', ')} and no other."
+        yield from (f"This fails the run: {objection}" for objection in self.run.objections)
+        if self.blind:
+            yield f"This fails the run: {counted(len(self.blind), 'blind pass')}. To go on, {BLIND_ADVICE}."
         yield from self.run.warnings
         yield from doubts(self.run)
         for label in self.idle:
@@ -177,7 +198,8 @@ def overview(run: Run, comparison: Changes | None = None) -> Overview:
             scores[result.backend].core[result.status == PASS] += 1
     most = max(valid.values(), default=0)
     offered = [replace(score, offered=most + failed_invalid[label]) for label, score in scores.items()]
-    return Overview(run, comparison, offered, [result for result in run.results if result.unexpected])
+    unexpected = [result for result in run.results if result.unexpected and not result.inconclusive]
+    return Overview(run, comparison, offered, unexpected, blind_passes(run, comparison))
 
 
 def percent(part: int, whole: int) -> str:

@@ -34,7 +34,16 @@ def _json_types(record: type, **special: type | tuple[type, ...]) -> dict[str, A
     return {field.name: like.get(type(field.default), str) for field in fields(record)} | special
 
 
-_LISTS_OF_TEXT = ("remarks", "selection", "warnings", "other_symptoms", "after", "parts", "nodes")
+_LISTS_OF_TEXT = (
+    "remarks",
+    "selection",
+    "warnings",
+    "objections",
+    "other_symptoms",
+    "after",
+    "parts",
+    "nodes",
+)
 _NUMBERS = ("used", "resolution", "relative_error", "ruined_share", "judged_share")
 _RESULT_TYPES = _json_types(
     Result,

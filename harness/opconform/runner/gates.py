@@ -1,19 +1,20 @@
 """What decides whether a run has succeeded."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
 from opconform.model.percent import percent
-from opconform.model.result import ERROR, FAILURES, PASS, Result
+from opconform.model.result import BLIND_ADVICE, ERROR, FAILURES, PASS, Result
 from opconform.model.run import Run
-from opconform.report.baseline import Changes
+from opconform.report.baseline import Changes, blind_passes
 from opconform.report.doubts import idle_backends
 from opconform.report.text import counted
 from opconform.runner.selection import covers
 
 CANNOT_TEST = 125  # what `git bisect run` takes as "skip this commit"
+ALLOWED = "weak passes were allowed"
 
 
 class Trouble(Enum):
@@ -41,27 +42,36 @@ class Requirement(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Gates:
+    allow_weak: bool = False
     strict: bool = False
     max_resolution: float | None = None
     required: tuple[Requirement, ...] = ()
     bisect: bool = False
 
+    def applied(self, run: Run) -> Run:
+        """`run` with what these gates allow and refuse written into it, so that every report of it agrees."""
+        objections = list(run.objections)
+        if self.strict and (weak := sum(map(is_unexplained_weak, run.results))):
+            objections.append(f"{counted(weak, 'weak pass')} with no `weak:` in the case")
+        if self.max_resolution and (coarse := sum(bool(self.coarseness(result)) for result in run.results)):
+            objections.append(f"{counted(coarse, 'pass')} coarser than {percent(self.max_resolution)}")
+        results = list(map(self.allowing, run.results))
+        return replace(run, results=results, objections=(*objections, *self.unmet(run)))
+
+    def allowing(self, result: Result) -> Result:
+        return result.excused(ALLOWED) if self.allow_weak else result
+
     def objections(self, run: Run, comparison: Changes | None = None) -> list[Objection]:
-        """Given a comparison with a baseline, only failures that it lacks count."""
+        """To a run that they were `applied` to. Given a comparison, only what the baseline lacks counts."""
         found = []
         if comparison is None:
             found += _unexpected(run.results)
         elif comparison.failed:
             found.append(Objection(Trouble.WRONG, "the run is worse than its baseline"))
-        if self.strict and (weak := sum(map(is_unexplained_weak, run.results))):
-            found.append(
-                Objection(Trouble.UNTESTED, f"{counted(weak, 'weak pass')} with no `weak:` in the case")
-            )
-        if self.max_resolution and (coarse := sum(bool(self.coarseness(result)) for result in run.results)):
-            how = f"coarser than {percent(self.max_resolution)}"
-            found.append(Objection(Trouble.UNTESTED, f"{counted(coarse, 'pass')} {how}"))
+        if blind := blind_passes(run, comparison):
+            found.append(Objection(Trouble.UNTESTED, f"{counted(len(blind), 'blind pass')}: {BLIND_ADVICE}"))
         found += [Objection(Trouble.UNUSABLE, f"no check ran on {label}") for label in idle_backends(run)]
-        return found + [Objection(Trouble.UNTESTED, message) for message in self.unmet(run)]
+        return found + [Objection(Trouble.UNTESTED, message) for message in run.objections]
 
     def unmet(self, run: Run) -> Iterator[str]:
         for label in run.backends if self.required else ():

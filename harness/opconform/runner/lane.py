@@ -70,7 +70,7 @@ class Lane:
     def complete(self, result: Result, case: Case, sources: Sequence[str]) -> Result:
         """Add what the verdict cannot know: whether the outcome is expected, and how to see it again."""
         result = self.known.mark(result)
-        if result.status in FAILURES or result.fixed:
+        if result.status in FAILURES or result.unexpected:
             result = replace(result, rerun=self.rerun([(case, result.id)], sources))
         return result
 

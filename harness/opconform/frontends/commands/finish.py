@@ -25,7 +25,7 @@ def finish(
 ) -> int:
     """`refusals` are bad cases and the like, met along the way: they are printed, and make the status 2."""
     gates = gates or Gates()
-    run = grouped(with_empty_rejections_weak(run))
+    run = gates.applied(grouped(with_empty_rejections_weak(run)))
     unwritten = write_reports(run, out, baseline)
     if run.complete and not unwritten:
         discard_journal(out)

@@ -28,6 +28,7 @@ _EXISTING = click.Path(exists=True, file_okay=False, path_type=Path)
 @options.known_options[0]
 @options.out_option
 @options.baseline_option
+@options.allow_weak_option
 @options.max_resolution_option
 def command(
     corpus: Path,
@@ -37,6 +38,7 @@ def command(
     known: tuple[Path, ...],
     out: Path,
     baseline: Path | None,
+    allow_weak: bool,
     max_resolution: float | None,
 ) -> None:
     """Judge the OUTPUTS that a runtime gave for an exported CORPUS, and write the reports."""
@@ -51,4 +53,6 @@ def command(
     results = [expected.mark(judge_check(entry, corpus, outputs, target)) for entry in manifest["checks"]]
     run = record(results, {label: {"version": version}}, seed=manifest["seed"])
     earlier = read_run(baseline) if baseline else None
-    sys.exit(finish(run, out, baseline=earlier, gates=Gates(max_resolution=max_resolution)))
+    sys.exit(
+        finish(run, out, baseline=earlier, gates=Gates(allow_weak=allow_weak, max_resolution=max_resolution))
+    )

@@ -38,6 +38,7 @@ from opconform.tools.models.trace import WHOLE, traced
 @options.engine_options
 @options.out_option
 @options.baseline_option
+@options.allow_weak_option
 @options.max_resolution_option
 def command(
     path: Path,
@@ -46,6 +47,7 @@ def command(
     settings: Settings,
     out: Path,
     baseline: Path | None,
+    allow_weak: bool,
     max_resolution: float | None,
 ) -> None:
     """Run the ONNX file MODEL on backends, and find the first node or fusion that is wrong.
@@ -76,7 +78,9 @@ def command(
     run = replace(run, backends=about, warnings=(*warnings, *_caveats(model, sets, feed), *_doubts(results)))
     for label in run.backends:
         click.echo("\n".join(_coverage(label, [result for result in results if result.backend == label])))
-    sys.exit(finish(run, out, baseline=earlier, gates=Gates(max_resolution=max_resolution)))
+    sys.exit(
+        finish(run, out, baseline=earlier, gates=Gates(allow_weak=allow_weak, max_resolution=max_resolution))
+    )
 
 
 def _caveats(model: ModelFile, sets: Sequence[InputSet], feed: Feed) -> Iterator[str]:

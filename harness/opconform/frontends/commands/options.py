@@ -100,6 +100,9 @@ max_resolution_option = click.option(
     metavar="SHARE",
     help="Fail on a pass that a larger scale error, such as 2%, would have got too.",
 )
+allow_weak_option = click.option(
+    "--allow-weak", is_flag=True, help="Accept a blind pass: one that zeros or any answer would have got too."
+)
 baseline_option = click.option(
     "--baseline",
     type=click.Path(exists=True, path_type=Path),

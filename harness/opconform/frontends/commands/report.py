@@ -12,6 +12,7 @@ from opconform.report.baseline import shared_with
 from opconform.report.journal import unfinished_run
 from opconform.report.merge import merge
 from opconform.report.results_file import read_run
+from opconform.runner.gates import Gates
 
 
 @click.command("report")
@@ -19,9 +20,15 @@ from opconform.report.results_file import read_run
 @options.out_option
 @options.baseline_option
 @options.ignore_missing_option
+@options.allow_weak_option
 @click.option("--partial", is_flag=True, help="Accept results that lack a shard, or that were interrupted.")
 def command(
-    results: tuple[Path, ...], out: Path, baseline: Path | None, ignore_missing: bool, partial: bool
+    results: tuple[Path, ...],
+    out: Path,
+    baseline: Path | None,
+    ignore_missing: bool,
+    allow_weak: bool,
+    partial: bool,
 ) -> None:
     """Merge runs into one report. Each of RESULTS is a results.json, or the folder that holds one.
 
@@ -32,7 +39,8 @@ def command(
     earlier = read_run(baseline) if baseline else None
     if earlier and (ignore_missing or run.partial):
         earlier = shared_with(run, earlier)
-    status = finish(run, out, baseline=earlier, refusals=[] if run.results else ["the results hold no check"])
+    refusals = [] if run.results else ["the results hold no check"]
+    status = finish(run, out, baseline=earlier, gates=Gates(allow_weak=allow_weak), refusals=refusals)
     if not (run.complete or run.partial):
         click.secho("these results are incomplete; --partial accepts that", fg="red", err=True)
     sys.exit(status or int(not (run.complete or run.partial)))

@@ -31,6 +31,7 @@ from opconform.runner.settings import Settings
     "--require", multiple=True, metavar="OP[:DIRECTION]", help="Fail if no such check ran on a backend."
 )
 @click.option("--strict", is_flag=True, help="Fail on a weak pass that its case does not explain.")
+@options.allow_weak_option
 @options.max_resolution_option
 @click.option("--bisect", is_flag=True, help="Exit 0, 1 or 125, for `git bisect run`.")
 @click.option(
@@ -50,6 +51,7 @@ def command(
     ignore_missing: bool,
     require: tuple[str, ...],
     strict: bool,
+    allow_weak: bool,
     max_resolution: float | None,
     bisect: bool,
     update_known: Path | None,
@@ -58,8 +60,8 @@ def command(
 ) -> None:
     """Run the cases in each PATH (default: the built-in suite) and write the reports.
 
-    Exits 0 if nothing unexpected happened; 1 on a failure, or a known failure that now passes; 2 on bad
-    input, a backend that cannot start, or one that ran no check.
+    Exits 0 if nothing unexpected happened; 1 on a failure, a blind pass, or a known failure that now passes;
+    2 on bad input, a backend that cannot start, or one that ran no check.
     """
     settings = replace(
         settings, case_arguments=suite.arguments, graphs=out / "graphs" if save_graphs else None
@@ -98,7 +100,13 @@ def command(
         if earlier and ignore_missing:
             earlier = shared_with(run, earlier)
         refusals = [*engine.problems, *([stop] if isinstance(stop, CannotStart) else [])]
-        gates = Gates(strict=strict, max_resolution=max_resolution, required=required, bisect=bisect)
+        gates = Gates(
+            allow_weak=allow_weak,
+            strict=strict,
+            max_resolution=max_resolution,
+            required=required,
+            bisect=bisect,
+        )
         status = finish(run, out, baseline=earlier, gates=gates, refusals=refusals)
         if update_known and not stop:
             from opconform.frontends.commands.update_known import update_known as update

@@ -26,8 +26,11 @@ def summary_lines(run: Run, comparison: Changes | None = None, gates: Gates | No
     yield from (line for result in fixed[:SHOWN_FAILURES] for line in _message(result))
     if len(fixed) > SHOWN_FAILURES:
         yield from (f"{len(fixed) - SHOWN_FAILURES:,} more known failures now pass; the report has them", "")
+    yield from limited([_clipped(printable(f"BLIND {each.id}: {each.weak_reason}")) for each in seen.blind])
     if gates:
-        yield from limited(list(filter(None, map(gates.complaint, run.results))))
+        named = {result.id for result in seen.blind}
+        others = (result for result in run.results if result.id not in named)
+        yield from limited(list(filter(None, map(gates.complaint, others))))
     if comparison:
         yield from _changes(comparison)
     for label, about in run.backends.items():
@@ -81,7 +84,7 @@ def _changes(comparison: Changes) -> Iterator[str]:
             yield click.style(f"{title}: {len(changes):,}", bold=True)
             lines = [f"{change.check.id}: {change.before} -> {change.now}" for change in changes]
             yield from limited(lines, SHOWN_FAILURES, "  ")
-    if not any(comparison.sections.values()):
+    if not any(comparison.sections.values()) and not comparison.newly_blind:
         yield "no change from the baseline"
 
 

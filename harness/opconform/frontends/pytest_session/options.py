@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import pytest
 
 from opconform.model.backend_name import BackendName
-from opconform.model.result import FAILURES
+from opconform.model.result import FAILURES, Result
 from opconform.runner import discovery
 from opconform.runner.selection import Selection, Shard
 from opconform.runner.settings import Settings
@@ -27,6 +27,7 @@ class Options:
         self.config = config
         self.in_xdist_worker = hasattr(config, "workerinput")
         self.out = config.invocation_params.dir / self._given("out") if self._given("out") else None
+        self.saves_to = self.out / "cases" if self.out and self._given("save") else None
         self.baseline = (
             _read(config.invocation_params.dir / text) if (text := self._given("baseline")) else None
         )
@@ -58,15 +59,24 @@ class Options:
         parts = (text.partition(":") for text in split(self._given("require")))
         required = tuple(Requirement(op.strip(), way.strip().lower()) for op, _, way in parts)
         return Gates(
-            strict=self._given("strict"), max_resolution=self._given("max_resolution"), required=required
+            allow_weak=self._given("allow_weak"),
+            strict=self._given("strict"),
+            max_resolution=self._given("max_resolution"),
+            required=required,
         )
 
+    def forgives(self, result: Result) -> bool:
+        """Whether it fails, or is inconclusive, as it was in the baseline."""
+        from opconform.report.baseline import was_blind
+
+        old = self._earlier.get(result.id)
+        if result.inconclusive:
+            return was_blind(old, result)
+        return old is not None and old.status in FAILURES and result.status in FAILURES
+
     @cached_property
-    def forgiven(self) -> set[str]:
-        """The checks that failed in the baseline too."""
-        return (
-            {each.id for each in self.baseline.results if each.status in FAILURES} if self.baseline else set()
-        )
+    def _earlier(self) -> dict[str, Result]:
+        return {each.id: each for each in self.baseline.results} if self.baseline else {}
 
     def backends(self, label_of: Callable[[str], str]) -> dict[str, str]:
         """Label -> the backend's text. `label_of` may start a backend, so it is used sparingly."""

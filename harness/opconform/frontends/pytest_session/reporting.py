@@ -29,6 +29,8 @@ class Reporting:
         self._backends: dict[str, Any] = {}
         self._notes: list[str] = []
         self._objections: list[str] = []
+        self._failed: set[str] = set()  # the tests and collectors that failed
+        self._shown: set[str] = set()  # those whose failure the reports show as a result
 
     def pytest_sessionstart(self) -> None:
         if self._options.out and not self._only_collects:
@@ -39,6 +41,7 @@ class Reporting:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self._not_collected = self._not_collected or report.longreprtext
+            self._failed.add(report.nodeid)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> Generator[None, None, None]:
@@ -49,23 +52,30 @@ class Reporting:
             self._broken[label] = why
         for record in filter(None, [vars(report).pop(RECORD, None), *vars(report).pop(ASSERTED, ())]):
             result = Result(**record["result"])
-            self._results[result.id], self._backends[result.backend] = result, record["backend"]
+            self._results[result.id] = result
+            self._backends[result.backend] = record["backend"] or self._backends.get(result.backend, {})
+            if result.unexpected and not self._options.forgives(result):
+                self._shown.add(report.nodeid)
             self._narrowed = record.get("narrowed", self._narrowed)
+        if report.failed:
+            self._failed.add(report.nodeid)
         return (yield)
 
+    @pytest.hookimpl(trylast=True)  # after any plugin that changes the exit status
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         if self._only_collects:
             return
         stopped = exitstatus == pytest.ExitCode.INTERRUPTED or session.shouldfail
         failure = "; ".join(self._broken.values()) or (INTERRUPTED if stopped else "")
         if self._results:
-            self._conclude(failure)
+            self._conclude(failure, self._other_failures(session))
         else:
             self._objections += [f"no {required} check ran" for required in self._options.gates.required]
             if self._options.out:
                 from opconform.report.files import write_failure
 
-                write_failure(self._not_collected or failure or "no check was selected", self._options.out)
+                why = self._not_collected or failure or self._other_failures(session)
+                write_failure(why or "no check was selected", self._options.out)
         if self._objections and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
@@ -81,7 +91,15 @@ class Reporting:
             self._options.config.option.collectonly or self._options.config.getoption("setuponly", False)
         )
 
-    def _conclude(self, failure: str) -> None:
+    def _other_failures(self, session: pytest.Session) -> str:
+        """Why pytest's run is red, where no result says so."""
+        if others := sorted(self._failed - self._shown):
+            return f"{counted(len(others), 'test')} failed under pytest: {', '.join(others[:_MOST_LISTED])}"
+        if self._failed or session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+            return ""
+        return f"pytest ended with status {int(session.exitstatus)}"
+
+    def _conclude(self, failure: str, other_failures: str) -> None:
         from opconform.report.baseline import shared_with
         from opconform.report.doubts import doubts, with_empty_rejections_weak
         from opconform.report.files import write_reports
@@ -101,6 +119,7 @@ class Reporting:
         if run.complete:
             self._objections += self._of_the_whole(run, baseline)
         if options.out:
+            run = replace(run, objections=tuple(filter(None, [other_failures, *options.gates.unmet(run)])))
             self._objections += (unwritten := write_reports(run, options.out, baseline))
             self._notes += [] if unwritten else [f"opconform report: {options.out / 'index.html'}"]
 

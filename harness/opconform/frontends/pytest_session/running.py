@@ -12,7 +12,7 @@ import pytest
 
 from opconform.frontends.pytest_session.options import Options
 from opconform.model.backend_name import BackendName
-from opconform.model.result import FAILURES, UNSUPPORTED, Result
+from opconform.model.result import UNSUPPORTED, Result
 from opconform.runner import discovery, interrupts
 from opconform.runner.discovery import CannotStart
 from opconform.runner.engine import Engine
@@ -24,6 +24,7 @@ CANNOT_START, RECORD = "opconform_cannot_start", "opconform_record"
 _BRIEF = (
     *("id", "file", "case", "op", "dtype", "backend", "direction", "status", "reason", "symptom"),
     *("known", "weak", "invalid", "used", "unlisted_version", "known_loosely"),
+    *("fixed", "blind", "blind_excused", "weak_explained"),
 )
 
 
@@ -133,19 +134,20 @@ class CheckItem(pytest.Item):
         self.outcome: Result | CannotStart | None = None
 
     def runtest(self) -> None:
+        options = self.running.options
         try:
-            self.outcome = result = self.running.result(self.check)
+            self.outcome = result = options.gates.allowing(self.running.result(self.check))
         except CannotStart as error:
             self.outcome = error
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         if result.known:
             pytest.xfail(result.known_reason)  # returns under --runxfail
-        options = self.running.options
-        if result.status in FAILURES and result.id in options.forgiven:
-            pytest.xfail("it failed in the baseline too")
+        complaint = options.gates.complaint(result)
+        if options.forgives(result) and not complaint:
+            pytest.xfail(f"it {'was blind' if result.blind else 'failed'} in the baseline too")
         if result.known or (result.unexpected and not (result.fixed and options.baseline)):
             pytest.fail(result.message, pytrace=False)
-        if complaint := options.gates.complaint(result):
+        if complaint:
             pytest.fail(complaint, pytrace=False)
         if result.status == UNSUPPORTED:
             pytest.skip(f"unsupported: {result.reason}")

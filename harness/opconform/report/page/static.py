@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlencode
 
-from opconform.model.result import ERROR, FAIL, NATIVE, PASS, TIMEOUT, UNSUPPORTED, Result
+from opconform.model.result import BLIND, ERROR, FAIL, NATIVE, PASS, TIMEOUT, UNSUPPORTED, Result
 from opconform.model.run import Run
 from opconform.report.baseline import MISSING, Change, Changes
 from opconform.report.groups import FailureGroup
-from opconform.report.overview import FIXED, OUTCOMES, Overview, Score, outcome
+from opconform.report.overview import FIXED, OUTCOMES, WEAK, Overview, Score, outcome
 from opconform.report.page.models import model_panels
 from opconform.report.text import escaped
 
@@ -35,6 +35,9 @@ def summary(seen: Overview) -> str:
     if fixed := [result for result in seen.unexpected if result.fixed and not seen.comparison]:
         links = (_check_link(result, FIXED, FIXED, result.known_reason) for result in fixed[:_MOST_LINKED])
         parts.append(_panel("Known failures that now pass", len(fixed), links, _href(status=FIXED)))
+    if seen.blind:
+        links = (_check_link(result, WEAK, BLIND, result.weak_reason) for result in seen.blind[:_MOST_LINKED])
+        parts.append(_panel("Blind passes", len(seen.blind), links, _href(status=WEAK)))
     parts += model_panels(seen.run.results, lambda result: _href(check=result.id))
     parts.append(f'<section class="cards" aria-label="Backends">{"".join(map(_card, seen.scores))}</section>')
     return "\n".join(parts)

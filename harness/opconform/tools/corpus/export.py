@@ -7,6 +7,7 @@ import onnx
 
 from opconform.adapter.backend import Unsupported
 from opconform.adapter.onnx_model import to_onnx
+from opconform.casefile.files import is_builtin
 from opconform.casefile.model import Case
 from opconform.check.answers import Answers
 from opconform.check.results import about
@@ -22,7 +23,7 @@ def export_check(answers: Answers, target: Target, direction: str, root: Path, n
     """Its entry in the manifest. One that files cannot carry gets `unsupported` and no folder."""
     case, answer = answers.case, answers.to(direction, target)
     named = {key: value for key, value in about(case, "", direction).items() if key not in ("id", "backend")}
-    entry: dict[str, Any] = {"case_id": case.id, "about": named}
+    entry: dict[str, Any] = {"case_id": case.id, "about": named, "builtin": is_builtin(case.path)}
     try:
         _require_values_only(case, direction)
         model = to_onnx(answers.drawn.programs(direction)[0], domains=[DOMAIN])

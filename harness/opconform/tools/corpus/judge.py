@@ -12,6 +12,7 @@ from google.protobuf.message import DecodeError
 
 from opconform.answer.answer import Answer, Demands
 from opconform.casefile.model import BadFile, Problem
+from opconform.check.results import BUILT_IN
 from opconform.check.target import Target
 from opconform.model.graph import Program
 from opconform.model.observation import Observation, Sample
@@ -62,7 +63,8 @@ def judge_check(entry: Mapping[str, Any], corpus: Path, outputs: Path, target: T
     seen = _observation(entry, corpus, outputs)
     if not needs_answer(seen):
         return unjudged(seen, about)
-    return judge(_answer(entry, corpus / entry["folder"], target), seen, about)
+    result = judge(_answer(entry, corpus / entry["folder"], target), seen, about)
+    return result.excused(BUILT_IN) if entry.get("builtin") else result
 
 
 def _answer(entry: Mapping[str, Any], folder: Path, target: Target) -> Answer:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opconform.model.graph import Node, Program
 from opconform.model.observation import Observation
-from opconform.model.result import FAILURES, PASS, Result
+from opconform.model.result import FAILURES, PASS, UNSUPPORTED, Result
 from opconform.report.text import counted
 from opconform.tools.models.bench import Candidate, not_judged, showing
 from opconform.tools.models.cuts import cut, cuts
@@ -18,6 +18,7 @@ _MOST_NEIGHBOURS = 16
 _ALONE = "run alone, since the backend does not show the values inside the model"
 _ONLY_INSIDE = "it passes alone, and fails inside the model when every value there is made an output"
 _NOT_NARROWED = "no part of the model fails on its own"
+_NODES_JUDGED = "every node of the model was judged"
 _FUSED = "each of these nodes is right alone, so the fault is in how the backend joins them"
 
 
@@ -87,6 +88,10 @@ class ModelExamination:
         if shown:
             remark = f"judged in stretches, between {counted(len(shown), 'value')} that the backend showed"
             result = replace(result, remarks=(*result.remarks, remark))
+        left_out = [name for name in passage.model.outputs if name in ends and name not in names]
+        if result.status == PASS and left_out:
+            reason = f"{', '.join(left_out)}: it comes from a node that was not judged, and was not compared"
+            result = replace(result, weak=True, blind=True, weak_reason=reason)
         if result.status not in FAILURES:
             return Located(result)
         if first_wrong:
@@ -135,9 +140,13 @@ class ModelExamination:
         self, passage: Passage, advance: Callable[[bool], None]
     ) -> Iterator[tuple[Visit | None, Located]]:
         """Of each node in order, and last of the outputs, which have no visit."""
-        first_wrong = None
+        first_wrong, all_judged = None, True
         for visit in (*passage.trace.visits, None):
             finding = self.of_node(passage, visit) if visit else self.of_outputs(passage, first_wrong)
+            if visit:
+                all_judged &= finding.result.status != UNSUPPORTED and not finding.result.blind
+            elif all_judged:
+                finding = finding._replace(result=finding.result.excused(_NODES_JUDGED))
             is_wrong = finding.result.status in FAILURES
             first_wrong = first_wrong or (finding if is_wrong else None)
             advance(is_wrong)
