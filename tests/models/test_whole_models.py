@@ -28,7 +28,7 @@ def test_a_right_runtime_passes_every_node_and_the_outputs_sharply():
 @pytest.mark.parametrize("depth", [0, 13, 23])
 @pytest.mark.parametrize("fused", [False, True])
 def test_a_fault_is_traced_to_its_node_or_its_fusion(depth, fused):
-    done, results = judged(perceptron(24, depth), "-b", faulty_runtime(fused), "--dim", "batch=5")
+    done, results = judged(perceptron(24, depth), "-b", faulty_runtime(fused), "--dim", "batch=5", "--save")
     nodes = [f"product{depth}"] * fused + [f"bias{depth}"]
     wrong = failures(results)
     assert [result["case"] for result in wrong] == [f"bias{depth}"] * (not fused) + ["outputs"]
@@ -40,7 +40,7 @@ def test_a_fault_is_traced_to_its_node_or_its_fusion(depth, fused):
 
 def test_opencvs_fusion_of_a_column_bias_is_found_among_24_layers():
     pytest.importorskip("cv2")
-    _, results = judged(perceptron(24, 17, rows=16, bias=(16, 1)), "-b", "opencv")
+    _, results = judged(perceptron(24, 17, rows=16, bias=(16, 1)), "-b", "opencv", "--save")
     assert {tuple(result["nodes"]) for result in failures(results)} == {("product17", "bias17")}
     assert rerun(failures(results)[-1]).exit_code == 1
 
@@ -71,7 +71,7 @@ def test_bounds_that_a_runtime_keeps_from_its_first_call_give_a_dynamic_case():
     Path("stale.py").write_text(STALE)
     for name, start in (("a", 0), ("b", 2)):
         np.savez(name, x=np.arange(20.0), **{"from": [start], "to": [start + 3]})
-    _, results = judged(model, "-b", "stale.py", "--inputs", "a.npz", "--inputs", "b.npz")
+    _, results = judged(model, "-b", "stale.py", "--inputs", "a.npz", "--inputs", "b.npz", "--save")
     wrong = failures(results)
     assert [(each["params"], each["op"]) for each in wrong] == [({"call": 2}, "Slice")] * 2
     again = rerun(wrong[0])
@@ -114,6 +114,56 @@ def test_a_node_that_the_catalogue_lacks_costs_only_itself():
     assert statuses[:5] == ["pass", "unsupported", "unsupported", "pass", "pass"]
     assert statuses[5:] == ["pass", "unsupported", "unsupported", "pass", "unsupported"]
     assert (done.exit_code, "1 node of com.microsoft.Inverse: not judged" in done.output) == (0, True)
+
+
+def test_an_output_that_was_not_compared_makes_the_pass_blind():
+    model = saved(f"""{HEADER} g (float[4] x) => (float[4] y, float[4] noise) {{
+        y = Neg(x)
+        noise = RandomNormalLike(x)
+    }}""")
+    done, results = judged(model, *ORT)
+    assert (done.exit_code, results[-1]["blind"]) == (1, True)
+    assert "BLIND net/outputs float32 onnxruntime forward: noise:" in done.output
+    assert judged(model, *ORT, "--allow-weak")[0].exit_code == 0
+
+
+@pytest.mark.parametrize(("unjudged", "status"), [("", 0), ("noise = RandomNormalLike(x)", 1)])
+def test_blind_outputs_fail_the_run_only_if_a_node_was_not_judged(unjudged, status):
+    model = saved(f"""{HEADER} g (float[64] x) => (float[64] y) <float big = {{1e7}}> {{
+        {unjudged}
+        s = Add(x, big)
+        t = Sub(s, big)
+        y = Neg(t)
+    }}""")
+    done, results = judged(model, *ORT)
+    assert [each["case"] for each in results if each.get("blind")] == ["outputs"]
+    assert (done.exit_code, "a fault in a fusion could go unseen" in done.output) == (status, True)
+    assert command("report", "out", "--out", "again").exit_code == status
+
+
+def test_weights_and_inputs_are_saved_only_on_request_and_replace_nothing_of_the_users():
+    model, options = perceptron(2, 1), ("-b", faulty_runtime(False), "--dim", "batch=5")
+    done, _ = judged(model, *options)
+    assert {path.name for path in Path("out").iterdir()} == {
+        "index.html",
+        "junit.xml",
+        "results.json",
+        "summary.md",
+    }
+    assert (done.exit_code, "--save writes it out as a case" in done.output) == (1, True)
+    assert [judged(model, *options, "--save")[0].exit_code for _ in range(2)] == [1, 1]
+    array = next(Path("out").glob("*/*.npy"))
+    np.save(array, np.arange(3))
+    done = command("model", model, "--out", "out", *options, "--save")
+    assert (done.exit_code, f"{array} is in the way" in done.output) == (2, True)
+    assert np.load(array).tolist() == [0, 1, 2]
+
+
+def test_a_model_that_cannot_be_read_leaves_no_green_report():
+    judged(perceptron(1), *ORT, "--dim", "batch=2")
+    cut_short("net.onnx")
+    command("model", "net.onnx", *ORT, "--out", "out")
+    assert "❌" in Path("out/summary.md").read_text("utf-8")
 
 
 def test_the_node_that_a_runtime_refuses_is_named():

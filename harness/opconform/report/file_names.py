@@ -1,7 +1,11 @@
-"""Users' text as the name of a file."""
+"""The names of a report's files, and users' text as the name of a file."""
 
 import hashlib
 import re
+
+RESULTS, EARLIER_RESULTS, JOURNAL = "results.json", "results.earlier.json", "progress.jsonl"
+PAGE, JUNIT, SUMMARY = "index.html", "junit.xml", "summary.md"
+REPORT_FILES = (PAGE, RESULTS, JUNIT, SUMMARY, JOURNAL, EARLIER_RESULTS)
 
 
 def file_name(text: str) -> str:

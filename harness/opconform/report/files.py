@@ -1,19 +1,18 @@
 """The files that a run leaves behind."""
 
 import contextlib
-import os
 from pathlib import Path
 
 from opconform.casefile.model import BadFile
 from opconform.model.run import Run
 from opconform.report.baseline import compare
+from opconform.report.file_names import EARLIER_RESULTS, JUNIT, PAGE, RESULTS, SUMMARY
 from opconform.report.junit import junit_text
 from opconform.report.markdown import markdown_text
 from opconform.report.overview import overview
+from opconform.report.ownership import NotOurs, may_replace, require_ours, write_atomically
 from opconform.report.page import page_text
 from opconform.report.results_file import read_run, results_text
-
-RESULTS, EARLIER_RESULTS = "results.json", "results.earlier.json"
 
 
 def write_reports(run: Run, out: Path, baseline: Run | None = None) -> list[str]:
@@ -23,7 +22,7 @@ def write_reports(run: Run, out: Path, baseline: Run | None = None) -> list[str]
 
 def withdraw_reports(out: Path) -> None:
     """So that a run which is killed does not leave an earlier one's verdict standing as its own."""
-    if (out / "junit.xml").exists():
+    if (out / JUNIT).exists():
         _write_views(Run((), {}, complete=False, failure="it has not finished, or it was killed"), out)
 
 
@@ -32,6 +31,7 @@ def write_failure(why: str, out: Path) -> None:
     had_results = (out / RESULTS).exists()
     with contextlib.suppress(OSError, BadFile):
         if read_run(out / RESULTS).results:
+            require_ours([out / RESULTS, out / EARLIER_RESULTS])
             (out / RESULTS).replace(out / EARLIER_RESULTS)
     run = Run((), {}, complete=False, failure=why)
     if had_results:
@@ -41,29 +41,20 @@ def write_failure(why: str, out: Path) -> None:
 
 def _write_views(run: Run, out: Path, baseline: Run | None = None) -> list[str]:
     seen = overview(run, compare(run, baseline) if baseline else None)
-    texts = {"index.html": page_text(seen), "junit.xml": junit_text(run), "summary.md": markdown_text(seen)}
+    texts = {PAGE: page_text(seen), JUNIT: junit_text(run), SUMMARY: markdown_text(seen)}
     return [problem for name, text in texts.items() for problem in _write(out / name, text)]
 
 
 def _write(path: Path, text: str) -> list[str]:
     """A file that cannot be replaced is removed, if it can be, since it speaks of another run."""
     try:
+        require_ours([path])  # it may have come while the run went on
         write_atomically(path, text)
+    except NotOurs as error:
+        return [f"cannot write {path}: {error.reason}"]
     except OSError as error:
         with contextlib.suppress(OSError):
-            if path.name != RESULTS:
+            if path.name != RESULTS and may_replace(path):
                 path.unlink()
         return [f"cannot write {path}: {error.strerror}"]
     return []
-
-
-def write_atomically(path: Path, text: str) -> None:
-    """A reader, or an interruption, finds the old file or the new one and never a part. Makes the folder."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # Not tempfile: its files are private, and a report is for others to read.
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        partial.write_bytes(text.encode(errors="backslashreplace"))
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

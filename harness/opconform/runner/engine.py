@@ -20,6 +20,7 @@ from opconform.model.run import Run
 from opconform.runner import discovery
 from opconform.runner.control import as_control
 from opconform.runner.discovery import CannotStart
+from opconform.runner.loaded import Loaded, Tracker
 from opconform.runner.pool import Pool, close, exchange
 from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
@@ -60,6 +61,9 @@ class Engine:
         self._pools: dict[str | Backend, Pool | None] = {}  # None for one that runs in this process
         self._lanes: dict[str | Backend, Lane] = {}
         self._controls: set[str] = set()  # those of `_pools` that are not under test
+        self._loaded: set[Loaded] = set()
+        self._told: set[Loaded] = set()  # what `newly_loaded` has returned
+        self._tracker = Tracker()
         self._resources = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -81,7 +85,7 @@ class Engine:
         """Add a backend, without waiting for it."""
         if backend not in self._pools:
             pool = (
-                Pool(backend, self.settings)
+                Pool(backend, self.settings, self._loaded)
                 if isinstance(backend, str) and not self.settings.in_process
                 else None
             )
@@ -164,6 +168,15 @@ class Engine:
         self.info(backend)
         lane = self._lanes[backend]
         return lane.observe(job, self._folder if lane.pool else "")
+
+    def newly_loaded(self) -> list[Loaded]:
+        """The code that this process and the workers have loaded since the last call."""
+        self._loaded.update(self._tracker.news())
+        if len(self._loaded) == len(self._told):
+            return []
+        news = sorted(self._loaded - self._told)
+        self._told.update(news)
+        return news
 
     def known(self, label: str) -> KnownFailures:
         return next(lane.known for lane in self._lanes.values() if lane.info.label == label)

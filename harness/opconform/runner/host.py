@@ -6,7 +6,7 @@ import os
 import pkgutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from opconform.ops.accuracy.precision import Declared, Precision
 from opconform.ops.core.catalogue import added_names
 from opconform.runner import discovery
 from opconform.runner.discovery import RUNNERS_OPTIONS, CannotStart
+from opconform.runner.loaded import Loaded
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class BackendInfo:
     source: str  # what to `load` for them
     limited_to: frozenset[str] | None  # the only operators that it can run, if it knows
     control: str = ""
+    loaded: tuple[Loaded, ...] = field(default=(), repr=False)  # by its worker, while it started
 
     @property
     def target(self) -> Target:

@@ -19,6 +19,7 @@ from opconform.runner.settings import Settings
 if TYPE_CHECKING:
     from opconform.model.observation import Observation
     from opconform.runner.host import BackendInfo
+    from opconform.runner.loaded import Loaded
     from opconform.runner.parcel import Parcel
 
 TICK = 0.1  # seconds between looks at the workers' clocks
@@ -57,7 +58,9 @@ class Worker:
 class Pool:
     """Every request that is submitted ends in `answers` exactly once, unless CannotStart is raised."""
 
-    def __init__(self, text: str, settings: Settings) -> None:
+    def __init__(self, text: str, settings: Settings, loaded: "set[Loaded] | None" = None) -> None:
+        """What its workers load is added to `loaded`, before any answer that may depend on it."""
+        self._loaded = set() if loaded is None else loaded
         self.text, self.name = text, discovery.parse_name(text)
         self.info: BackendInfo | None = None
         self.advice = ""  # how to install it, if that is why it cannot start
@@ -149,7 +152,7 @@ class Pool:
         return pool
 
     def _of_one(self) -> "Pool":
-        return Pool(self.text, replace(self._settings, jobs=1))
+        return Pool(self.text, replace(self._settings, jobs=1), self._loaded)
 
     def replace_workers(self) -> None:
         """End them all. What they have not answered goes to new ones."""
@@ -176,6 +179,7 @@ class Pool:
             self._failed_to_start(f"{reason}; {self.advice}" if self.advice else reason)
             return False
         worker.ready, self.info = True, message
+        self._loaded.update(message.loaded)
         self._is_limited |= bool(message.max_workers)
         self._most = min(self._most, message.max_workers or self._most)
         self.start_seconds = min(self.start_seconds, time.monotonic() - worker.process.born)
@@ -185,7 +189,8 @@ class Pool:
         if isinstance(message, Exception):
             self._stopped(worker, ERROR, f"the worker's answer cannot be read: {message!r}")
             return
-        seconds, parcel = message
+        seconds, parcel, loaded = message
+        self._loaded.update(loaded)
         self._job_seconds += (max(seconds, 1e-6) - self._job_seconds) / 4
         self._deliver(worker, parcel)
 

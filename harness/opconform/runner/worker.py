@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import time
+from dataclasses import replace
 
 from opconform.adapter.execution import COMPILING, RUNNING
 from opconform.model.observation import Observation
@@ -11,6 +12,7 @@ from opconform.model.result import ERROR, TIMEOUT
 from opconform.runner import discovery, wire
 from opconform.runner.child import messages_on, settle_in
 from opconform.runner.host import Host, only_this_process
+from opconform.runner.loaded import Tracker
 from opconform.runner.parcel import Parcel, packed
 
 
@@ -30,13 +32,16 @@ def serve(connection: int, clock: int, lifeline: int) -> None:
     timer = _Timer(wire.Clock(clock), {COMPILING: settings.compile_limit, RUNNING: settings.timeout})
     gc.freeze()  # a framework's objects are many, and are never garbage
     gc.enable()
-    channel.sendall(wire.frame(host.info))
+    tracker = Tracker()
+    channel.sendall(wire.frame(replace(host.info, loaded=tuple(tracker.news()))))
     for parcel, sources in messages:
         _forget_output(output)
         observation = host.execute(parcel.opened(), sources, timer.enter)
         if late := timer.stop():
             observation = Observation(stopped=TIMEOUT, message=late, seconds=observation.seconds)
-        channel.sendall(wire.frame((observation.seconds, _packed(observation, parcel.folder))))
+        channel.sendall(
+            wire.frame((observation.seconds, _packed(observation, parcel.folder), tracker.news()))
+        )
         del observation  # a large one would otherwise stay while the next job runs
     # A framework can take longer to tear down than all the checks took; only its exit hooks matter.
     atexit._run_exitfuncs()

@@ -13,10 +13,10 @@ from opconform.cli import Refusal
 from opconform.frontends.commands import options
 from opconform.frontends.commands.progress import progress
 from opconform.model.backend_name import BackendName
-from opconform.report.files import write_atomically
+from opconform.report.ownership import write_atomically
 from opconform.report.text import counted
 from opconform.tools.corpus import files
-from opconform.tools.corpus.export import export_check
+from opconform.tools.corpus.export import export_check, require_room
 
 
 @click.command("export")
@@ -32,6 +32,7 @@ def command(suite: options.Suite, seed: int, out: Path, npz: bool) -> None:
     checks = selection.checks(cases, [target.label])
     if not checks:
         raise Refusal("there is no check to export")
+    require_room(out, ((check.case, check.direction) for check in checks))
     out.mkdir(parents=True, exist_ok=True)
     entries = []
     with progress(len(checks)) as advance:

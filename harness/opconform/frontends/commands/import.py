@@ -10,7 +10,7 @@ from opconform.casefile.text.yaml_writer import dump
 from opconform.cli import Refusal
 from opconform.frontends.commands import options
 from opconform.frontends.commands.model_options import Feed, feed_options
-from opconform.report.files import write_atomically
+from opconform.report.ownership import is_free_for, write_atomically
 from opconform.report.text import counted
 from opconform.tools.models.imported import as_file, imported
 from opconform.tools.models.inputs import InputSet, data_sets, input_sets
@@ -35,7 +35,7 @@ def command(model: Path, feed: Feed, out: Path, force: bool) -> None:
     notes = dict.fromkeys(case["note"] for own in result.cases.values() for case in own if "note" in case)
     result.warnings += [f"each case says: {note}" for note in notes]
     for path, text in files.items():
-        if not force and path.exists() and path.read_bytes() != text.encode():
+        if not force and not is_free_for(path, text):
             raise Refusal(f"{path} is already there; give another --out, or --force")
     out.mkdir(parents=True, exist_ok=True)
     for path, text in files.items():

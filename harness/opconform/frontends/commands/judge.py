@@ -9,9 +9,11 @@ from opconform.check.target import Target
 from opconform.cli import Refusal
 from opconform.frontends.commands import options
 from opconform.frontends.commands.finish import finish
+from opconform.frontends.commands.out_folder import reporting_to
 from opconform.known.marking import KnownFailures
 from opconform.known.reading import read_known
 from opconform.model.backend_name import BackendName
+from opconform.report.files import withdraw_reports
 from opconform.report.results_file import read_run
 from opconform.runner.engine import record
 from opconform.runner.gates import Gates
@@ -42,17 +44,21 @@ def command(
     max_resolution: float | None,
 ) -> None:
     """Judge the OUTPUTS that a runtime gave for an exported CORPUS, and write the reports."""
-    if corpus.samefile(outputs):
-        raise Refusal(
-            "OUTPUTS is the corpus itself, whose expected values would be judged against themselves"
-        )
-    manifest, target = read_manifest(corpus), Target(label, BackendName(label), version=version)
-    if is_untouched_copy(manifest, corpus, outputs):
-        raise Refusal("OUTPUTS is a copy of the corpus: its outputs are the expected ones, not a runtime's")
-    expected = KnownFailures(read_known(known), target)
-    results = [expected.mark(judge_check(entry, corpus, outputs, target)) for entry in manifest["checks"]]
-    run = record(results, {label: {"version": version}}, seed=manifest["seed"])
-    earlier = read_run(baseline) if baseline else None
+    with reporting_to(out):
+        if corpus.samefile(outputs):
+            raise Refusal(
+                "OUTPUTS is the corpus itself, whose expected values would be judged against themselves"
+            )
+        manifest, target = read_manifest(corpus), Target(label, BackendName(label), version=version)
+        if is_untouched_copy(manifest, corpus, outputs):
+            raise Refusal(
+                "OUTPUTS is a copy of the corpus: its outputs are the expected ones, not a runtime's"
+            )
+        withdraw_reports(out)
+        expected = KnownFailures(read_known(known), target)
+        results = [expected.mark(judge_check(entry, corpus, outputs, target)) for entry in manifest["checks"]]
+        run = record(results, {label: {"version": version}}, seed=manifest["seed"])
+        earlier = read_run(baseline) if baseline else None
     sys.exit(
         finish(run, out, baseline=earlier, gates=Gates(allow_weak=allow_weak, max_resolution=max_resolution))
     )

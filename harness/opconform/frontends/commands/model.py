@@ -12,9 +12,11 @@ from opconform.cli import Refusal
 from opconform.frontends.commands import options
 from opconform.frontends.commands.finish import finish
 from opconform.frontends.commands.model_options import Feed, feed_options
+from opconform.frontends.commands.out_folder import reporting_to
 from opconform.frontends.commands.progress import progress
 from opconform.frontends.commands.summary import limited
 from opconform.model.result import UNSUPPORTED, Result
+from opconform.report.files import withdraw_reports
 from opconform.report.results_file import read_run
 from opconform.report.text import counted, printable
 from opconform.runner.engine import Engine
@@ -22,7 +24,7 @@ from opconform.runner.gates import Gates
 from opconform.runner.settings import Settings
 from opconform.tools.models.bench import Candidate
 from opconform.tools.models.inputs import InputSet, input_sets
-from opconform.tools.models.judging import judged
+from opconform.tools.models.judging import judged, require_room_for_cases
 from opconform.tools.models.model_file import ModelFile, read_model
 from opconform.tools.models.parts import Passage
 from opconform.tools.models.protos import reference_opset
@@ -37,6 +39,9 @@ from opconform.tools.models.trace import WHOLE, traced
 @feed_options
 @options.engine_options
 @options.out_option
+@click.option(
+    "--save", is_flag=True, help="Write wrong parts to OUT as cases, with their weights and inputs."
+)
 @options.baseline_option
 @options.allow_weak_option
 @options.max_resolution_option
@@ -46,6 +51,7 @@ def command(
     feed: Feed,
     settings: Settings,
     out: Path,
+    save: bool,
     baseline: Path | None,
     allow_weak: bool,
     max_resolution: float | None,
@@ -56,19 +62,22 @@ def command(
     """
     if settings.control:
         raise Refusal("a model is judged with no --control; give that backend as a second -b")
-    earlier = read_run(baseline) if baseline else None
-    with Engine(backends, settings) as engine:
+    with reporting_to(out), Engine(backends, settings) as engine:
+        earlier = read_run(baseline) if baseline else None
         model = read_model(path)
         sets = input_sets(model, feed.paths, feed.dims, settings.seed)
         engine.learn_operators()
+        if save:
+            require_room_for_cases(out, engine.backends)
         out.mkdir(parents=True, exist_ok=True)
+        withdraw_reports(out)
         with any_runtime(engine, backends) as runtime:
             passages = [Passage(model, each.arrays, traced(model, each.arrays, runtime)) for each in sets]
         found = {name: text for each in passages for name, text in troubles(each.trace).items()}
         results: list[Result] = []
         with progress(len(backends) * sum(len(each.trace.visits) + 1 for each in passages)) as advance:
             for backend in backends:
-                results += judged(Candidate(engine, backend), passages, found, out, advance)
+                results += judged(Candidate(engine, backend), passages, found, out if save else None, advance)
         warnings = [f"as written, the node {name} {text}" for name, text in found.items()]
         run = engine.record(results)
     # No command of `run` repeats a check of a model.

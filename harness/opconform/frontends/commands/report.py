@@ -9,8 +9,10 @@ import click
 from opconform.frontends.commands import options
 from opconform.frontends.commands.finish import finish
 from opconform.report.baseline import shared_with
+from opconform.report.file_names import REPORT_FILES
 from opconform.report.journal import unfinished_run
 from opconform.report.merge import merge
+from opconform.report.ownership import require_ours
 from opconform.report.results_file import read_run
 from opconform.runner.gates import Gates
 
@@ -34,6 +36,7 @@ def command(
 
     Exits as `run` does, and with 1 if a run was interrupted or a backend lacks one of its shards.
     """
+    require_ours(out / name for name in REPORT_FILES)
     run = merge([unfinished_run(path) or read_run(path) for path in results])
     run = replace(run, partial=partial and not run.complete)
     earlier = read_run(baseline) if baseline else None

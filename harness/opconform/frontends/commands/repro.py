@@ -15,7 +15,7 @@ from opconform.cli import Refusal
 from opconform.frontends.commands import options
 from opconform.model.graph import DIRECTIONS
 from opconform.ops.core import InvalidInput
-from opconform.report.files import write_atomically
+from opconform.report.ownership import require_ours, write_sealed
 from opconform.runner.discovery import parse_name
 from opconform.runner.host import in_this_process
 from opconform.runner.settings import DEFAULT_TIMEOUT
@@ -46,6 +46,7 @@ def command(
     if len(words) != 3 or words[2] not in DIRECTIONS:
         raise Refusal(f"{check!r} is not a check's id, such as 'Shrink/soft float64 onnxruntime forward'")
     case_id, label, direction = words
+    require_ours([out] if out else [])
     if "python" in parse_name(backend or label).options:
         raise Refusal("repro takes no python=; run it in the environment that has the framework")
     host = in_this_process(backend or label)
@@ -63,7 +64,7 @@ def command(
     if crashed:
         text = script(answers, adapter, target, direction, host.limits, crashes=True)
     if out:
-        write_atomically(out, text)
+        write_sealed({out: text.encode()})
     else:
         click.echo(text, nl=False)
     click.echo(f"run here, the script {outcome}", err=True)

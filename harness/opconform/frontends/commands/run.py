@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import sys
 from collections import deque
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +11,7 @@ import click
 
 from opconform.cli import Refusal
 from opconform.frontends.commands import options
+from opconform.frontends.commands.out_folder import reporting_to
 from opconform.runner import interrupts
 from opconform.runner.discovery import CannotStart
 from opconform.runner.engine import Engine
@@ -68,7 +67,7 @@ def command(
     )
     if update_known and update_known.exists() and update_known not in settings.known:
         settings = replace(settings, known=(*settings.known, update_known))
-    with _saying_so_if_it_fails(out), interrupts.interruptible(), Engine(backends, settings) as engine:
+    with reporting_to(out), interrupts.interruptible(), Engine(backends, settings) as engine:
         # Only now, while the workers import their frameworks.
         from opconform.frontends.commands.collect import collect
         from opconform.frontends.commands.finish import finish
@@ -135,16 +134,3 @@ def _select(suite: options.Suite, engine: Engine) -> tuple[deque[PlannedCheck], 
         shard = [f"--shard {selection.shard}"] if selection.shard else []
         raise Refusal(f"no check matches {' '.join([*selection.terms(), *shard]) or 'the cases given'}")
     return deque(checks), selection
-
-
-@contextlib.contextmanager
-def _saying_so_if_it_fails(out: Path) -> Iterator[None]:
-    """So that an earlier run's green reports are not taken for this one's."""
-    try:
-        yield
-    except Exception as error:
-        from opconform.report.files import write_failure
-
-        if out.exists() or isinstance(error, CannotStart):
-            write_failure(str(error) or type(error).__name__, out)
-        raise

@@ -13,8 +13,8 @@ from opconform.frontends.commands import options
 from opconform.model.graph import FORWARD
 from opconform.model.result import ACCEPTED, FAILURES, Result
 from opconform.report.file_names import file_name
-from opconform.report.files import write_atomically
 from opconform.report.groups import group_of
+from opconform.report.ownership import is_free_for, write_atomically
 from opconform.runner import interrupts
 from opconform.runner.engine import Engine
 from opconform.runner.selection import PlannedCheck
@@ -116,7 +116,7 @@ def _shrink_pair(
 def _write_anew(text: str, stem: str, folder: Path) -> Path:
     """A file that is there already is never replaced."""
     paths = (folder / f"{stem}{f'_{number}' if number > 1 else ''}.yaml" for number in itertools.count(1))
-    path = next(path for path in paths if not path.exists() or path.read_bytes() == text.encode())
+    path = next(path for path in paths if is_free_for(path, text))
     write_atomically(path, text)
     return path
 

@@ -7,8 +7,8 @@ import click
 
 from opconform.known.drafts import draft, with_drafts
 from opconform.model.result import NUMERIC, Result
-from opconform.report.files import write_atomically
 from opconform.report.groups import groups_of
+from opconform.report.ownership import write_atomically
 from opconform.runner.engine import Engine
 from opconform.runner.selection import PlannedCheck
 from opconform.tools.shrink.failure import Bench
@@ -42,7 +42,7 @@ def update_known(
         target = engine.backends[smallest.backend].target
         entries.append(draft(target, group.members, alike, ran if whole_cases else [], witness))
     if entries:
-        write_atomically(path, with_drafts(path, entries))
+        write_atomically(path.resolve(), with_drafts(path, entries))
     click.echo(
         f"{path}: {len(entries)} drafted; give each a reason" if entries else f"{path}: nothing to add"
     )

@@ -48,9 +48,11 @@ class Assertions:
             yield
         finally:
             LISTENERS.pop()
+        gates = self._options.gates
+        results = map(gates.allowing, listener.results[before:])
         # An inconclusive result has raised, so its test expects it or has failed for it.
-        passes = (result for result in listener.results[before:] if not result.inconclusive)
-        if complaints := list(filter(None, map(self._options.gates.complaint, passes))):
+        passes = (result for result in results if not result.inconclusive)
+        if complaints := list(filter(None, map(gates.complaint, passes))):
             pytest.fail("\n".join(complaints), pytrace=False)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -60,7 +62,7 @@ class Assertions:
         """Each phase and each subtest has a report, which takes the results since the one before."""
         report = yield
         if listener := item.stash.get(_LISTENER, None):
-            results = listener.results[item.stash[_REPORTED] :]
+            results = list(map(self._options.gates.allowing, listener.results[item.stash[_REPORTED] :]))
             item.stash[_REPORTED] += len(results)
             if not report.failed:
                 why = getattr(report, "wasxfail", "") or "its test expects it"

@@ -13,6 +13,8 @@ from opconform.frontends.pytest_session.options import Options
 from opconform.frontends.pytest_session.running import CANNOT_START, RECORD
 from opconform.model.result import Result
 from opconform.model.run import INTERRUPTED, Run
+from opconform.report.file_names import REPORT_FILES
+from opconform.report.ownership import require_ours
 from opconform.report.text import counted
 from opconform.runner import engine
 
@@ -36,6 +38,10 @@ class Reporting:
         if self._options.out and not self._only_collects:
             from opconform.report.files import withdraw_reports
 
+            try:
+                require_ours(self._options.out / name for name in REPORT_FILES)
+            except OSError as error:
+                raise pytest.UsageError(f"--opconform-out: {error}") from None
             withdraw_reports(self._options.out)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:

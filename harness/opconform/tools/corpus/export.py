@@ -1,5 +1,6 @@
 """Writing one check as a folder in ONNX's test-data layout."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,20 @@ from opconform.model.graph import BACKWARD, FORWARD
 from opconform.ops.core import InvalidInput
 from opconform.ops.microsoft import DOMAIN
 from opconform.report.file_names import unique_file_name
+from opconform.report.ownership import NotOurs, require_ours
 from opconform.tools.corpus import files
+
+
+def require_room(root: Path, checks: Iterable[tuple[Case, str]]) -> None:
+    """A check's folder is ours by the digest in its name, but a runtime may have put its outputs there."""
+    require_ours([root / files.MANIFEST])
+    for case, direction in checks:
+        for path in files.replaced_outputs(_folder(root, case, direction)):
+            raise NotOurs(path)
+
+
+def _folder(root: Path, case: Case, direction: str) -> Path:
+    return root / unique_file_name(f"{case.id} {direction}")
 
 
 def export_check(answers: Answers, target: Target, direction: str, root: Path, npz: bool) -> dict[str, Any]:
@@ -31,7 +45,7 @@ def export_check(answers: Answers, target: Target, direction: str, root: Path, n
         return {**entry, "unsupported": str(error)}
     except InvalidInput:
         return {**entry, "unsupported": "ONNX has no operator of its own to put this invalid input to"}
-    folder = root / unique_file_name(f"{case.id} {direction}")
+    folder = _folder(root, case, direction)
     (folder / files.DATA_SET).mkdir(parents=True, exist_ok=True)
     judged = list(answer.expected())
     if case.raises is None:  # the model of a backward check returns just the gradients

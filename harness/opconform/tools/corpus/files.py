@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 import onnx
+from google.protobuf.message import DecodeError
 from onnx import numpy_helper
 
 from opconform import dtypes
@@ -48,6 +50,22 @@ def copied_outputs(folder: Path, original: Path) -> list[Path]:
 def is_marked_as_expected(path: Path) -> bool:
     """An exact result has the same values as the expected one, but not this mark."""
     return onnx.load_tensor(path).doc_string == _EXPECTED
+
+
+def replaced_outputs(folder: Path) -> list[Path]:
+    """The files in a check's folder that no longer hold its expected outputs."""
+    return [path for path in sorted((folder / DATA_SET).glob("output_*.pb")) if not _is_expected(path)]
+
+
+def _is_expected(path: Path) -> bool:
+    """The first release wrote no mark, so there the values tell."""
+    try:
+        if is_marked_as_expected(path):
+            return True
+        values = numpy_helper.to_array(onnx.load_tensor(path)).tobytes()
+        return any(values == one.rounded.tobytes() for one in read_verdict(path.parents[1] / VERDICT))
+    except (OSError, ValueError, TypeError, DecodeError, BadZipFile):
+        return False
 
 
 def write_npz(path: Path, roles: Mapping[str, Mapping[str, Array]]) -> None:

@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from opconform import dtypes
+from opconform.casefile.text.npy_writer import npy_bytes
 from opconform.casefile.text.yaml_writer import dump
 from opconform.dtypes import Array
 from opconform.model.graph import Program
-from opconform.report.files import write_atomically
+from opconform.report.ownership import write_sealed
 from opconform.tools.models.parts import changing
 from opconform.tools.shrink.document import graph_document
 
@@ -24,11 +23,11 @@ def write_case(calls: Sequence[Program], note: str, path: Path) -> None:
     last = calls[-1]
     plain = _plain_names(last)
     varying = changing([call.inputs for call in calls])
+    files: dict[Path, bytes] = {}
 
     def stored(name: str, array: Array, call: str = "") -> str:
         file = path.with_suffix("") / f"{plain[name]}{call}.npy"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        np.save(file, dtypes.plain(array) if dtypes.name_of(array) in dtypes.NARROW else array)
+        files[file] = npy_bytes(array)
         return file.relative_to(path.parent).as_posix()
 
     def entry(name: str, array: Array) -> dict[str, Any]:
@@ -56,8 +55,7 @@ def write_case(calls: Sequence[Program], note: str, path: Path) -> None:
         case |= {"matrix": rows, "dynamic": list(rows[0])}
     case["inputs"] = {plain[name]: entry(name, x) for name, x in {**last.inputs, **last.constants}.items()}
     case |= {"graph": graph_document(nodes), "outputs": list(renamed(last.outputs)), "backward": False}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, dump(case))
+    write_sealed({**files, path: dump(case).encode(errors="backslashreplace")})
 
 
 def _plain_names(program: Program) -> dict[str, str]:

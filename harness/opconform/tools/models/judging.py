@@ -1,7 +1,7 @@
 """A model's results on one backend, named and with their cases written."""
 
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from opconform.casefile.model import BadFile
 from opconform.model.graph import FORWARD
 from opconform.model.result import CORE, FAILURES, Result
 from opconform.report.file_names import file_name
+from opconform.report.ownership import require_ours
 from opconform.runner.selection import PlannedCheck
 from opconform.tools.models.bench import Candidate, not_judged
 from opconform.tools.models.examination import Located, ModelExamination
@@ -19,6 +20,18 @@ from opconform.tools.models.parts import Passage
 from opconform.tools.models.trace import NOT_REACHED, WHOLE, Visit
 
 MOST_CASES = 10  # of wrong nodes, for each backend; the outputs' own comes besides
+_HOW_TO_SAVE = "--save writes it out as a case, which holds the model's weights and inputs"
+
+
+def require_room_for_cases(out: Path, labels: Iterable[str]) -> None:
+    """Their names are not known beforehand, so no file that is named like one may be a user's."""
+    for label in labels:
+        stem = f"{_prefix(label)}_[0-9]*_*"
+        require_ours(sorted([*out.glob(f"{stem}.yaml"), *out.glob(f"{stem}/*.npy")]))
+
+
+def _prefix(label: str) -> str:
+    return file_name(label[:60])
 
 
 def unreached(passages: Sequence[Passage]) -> dict[str, str]:
@@ -31,9 +44,10 @@ def judged(
     candidate: Candidate,
     passages: Sequence[Passage],
     troubles: Mapping[str, str],
-    out: Path,
+    out: Path | None,
     advance: Callable[[bool], None],
 ) -> Iterator[Result]:
+    """Wrong parts are written to `out` as cases, if there is one."""
     examination, cases = ModelExamination(candidate, passages), _Cases(candidate, out)
     for number, passage in enumerate(passages, 1):
         params = {"call": number} if len(passages) > 1 else {}
@@ -77,23 +91,26 @@ def _named(
 
 
 class _Cases:
-    def __init__(self, candidate: Candidate, out: Path) -> None:
+    def __init__(self, candidate: Candidate, out: Path | None) -> None:
         self._candidate, self._out = candidate, out
         self._written: dict[
             tuple[str, ...], tuple[str, str]
         ] = {}  # nodes -> a line for its reason, and its rerun
 
     def with_rerun(self, result: Result, finding: Located) -> Result:
+        if self._out is None:
+            return replace(result, reason=f"{result.reason}\n{_HOW_TO_SAVE}")
         if result.nodes not in self._written:
             if len(self._written) >= MOST_CASES and result.case != WHOLE:
                 return result
-            self._written[result.nodes] = self._write(result, finding)
+            self._written[result.nodes] = self._write(result, finding, self._out)
         line, rerun = self._written[result.nodes]
         return replace(result, reason=f"{result.reason}\n{line}", rerun=rerun)
 
-    def _write(self, result: Result, finding: Located) -> tuple[str, str]:
+    def _write(self, result: Result, finding: Located, out: Path) -> tuple[str, str]:
         candidate = self._candidate
-        path = self._out / f"{file_name(f'{candidate.label}-{len(self._written) + 1}-{result.op}'[:80])}.yaml"
+        stem = f"{_prefix(candidate.label)}_{len(self._written) + 1}_{file_name(result.op)}"
+        path = out / f"{stem[:80]}.yaml"
         write_case(finding.calls, f"Of {result.file}: {', '.join(result.nodes)}", path)
         try:
             (again,) = candidate.engine.run([PlannedCheck(load([path])[-1], candidate.label, FORWARD)])
