@@ -1,6 +1,8 @@
 """Between torch's tensors and NumPy's arrays, on the same memory where that can be."""
 
 import functools
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
 import numpy as np
 import torch
@@ -83,6 +85,22 @@ def as_real(tensor: torch.Tensor) -> torch.Tensor:
 
 def as_complex(pairs: torch.Tensor) -> torch.Tensor:
     return torch.complex(*pairs.unbind(-1))
+
+
+def window_on(
+    storage: torch.UntypedStorage,
+    like: torch.Tensor,
+    offset: int,
+    shape: Sequence[int],
+    strides: Sequence[int],
+) -> torch.Tensor:
+    """To autograd it is no view."""
+    return torch.tensor([], dtype=like.dtype, device=like.device).set_(storage, offset, shape, strides)
+
+
+def without_autocast() -> AbstractContextManager[None]:
+    guard: AbstractContextManager[None] = torch._C._DisableAutocast()
+    return guard
 
 
 def strided_copy(tensor: torch.Tensor) -> torch.Tensor:

@@ -22,7 +22,7 @@ from opconform.reference.evaluator import evaluate
 from opconform.reference.recorder import decompose, gradient_graph
 
 if TYPE_CHECKING:
-    from opconform.frontends.conforms import WeakPass, assert_conforms
+    from opconform.frontends.conforms import Inconclusive, WeakPass, assert_conforms
     from opconform.frontends.functions import Check, load_cases, run
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "Compiled",
     "EagerBackend",
     "HarnessError",
+    "Inconclusive",
     "Kernel",
     "Kernels",
     "Node",
@@ -72,5 +73,5 @@ def __getattr__(name: str) -> Any:
     """The library brings the loader and the runner with it, which no worker needs."""
     if name not in __all__:
         raise AttributeError(f"module 'opconform' has no attribute {name!r}")
-    module = "conforms" if name in ("WeakPass", "assert_conforms") else "functions"
+    module = "conforms" if name in ("Inconclusive", "WeakPass", "assert_conforms") else "functions"
     return getattr(importlib.import_module(f"opconform.frontends.{module}"), name)

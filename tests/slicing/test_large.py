@@ -5,7 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from opconform import WeakPass, assert_conforms
+from opconform import Inconclusive, assert_conforms
 from opconform.reference.slicing import footprint
 from opconform.runner.engine import Engine
 from opconform.runner.selection import Selection
@@ -71,14 +71,14 @@ def test_a_sample_misses_no_infinity(infinity):
         assert_conforms(with_row(777, infinity), "Softmax", (X,), judge_rows=16)
 
 
-def test_a_gradient_that_adds_up_all_rows_makes_a_sample_weak():
+def test_a_gradient_that_adds_up_all_rows_makes_a_sample_blind():
     torch = pytest.importorskip("torch")
     args = torch.from_numpy(X).requires_grad_(), torch.ones(1024, requires_grad=True)
 
     def reference(x, w):
         return x.tanh() * w
 
-    with pytest.warns(WeakPass, match=r"grad\(w\): it adds up rows that were not judged"):
+    with pytest.raises(Inconclusive, match=r"grad\(w\): it adds up rows that were not judged"):
         assert_conforms(reference, reference, args, judge_rows=16)
     with pytest.raises(AssertionError, match=r"backward\n  grad\(w\): "):
         assert_conforms(

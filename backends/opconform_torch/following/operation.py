@@ -1,10 +1,13 @@
 """One call of an ATen operation, or of a custom autograd function."""
 
+import contextlib
 import functools
-import traceback
+import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -15,18 +18,22 @@ import opconform
 from opconform import CannotFollow, dtypes
 from opconform.dtypes import Array
 from opconform_torch.arrays import array_of, as_complex, as_real, host_tensor
+from opconform_torch.following.widening import RoundedOnce, Widened, widened
 
 _FOLLOWED = (*dtypes.ALL, *dtypes.FLOAT8S, dtypes.EXPONENT)
-_NOT_THE_USERS = tuple(
-    Path(file).parent for file in (torch.__file__, opconform.__file__, Path(__file__).parent)
+_OURS = tuple(f"{Path(file).parent}{os.sep}" for file in (opconform.__file__, Path(__file__).parent))
+_NOT_THE_USERS = (
+    *_OURS,
+    *(f"{Path(str(each.__file__)).parent}{os.sep}" for each in (torch, np)),
+    contextlib.__file__,
 )
 
 
 def users_line() -> str:
-    for frame, line in traceback.walk_stack(None):
-        if not any(map(Path(frame.f_code.co_filename).is_relative_to, _NOT_THE_USERS)):
-            return f"{frame.f_code.co_filename}:{line}"
-    return ""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code.co_filename.startswith(_NOT_THE_USERS):
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
 
 
 def tensors_in(nested: Any) -> list[torch.Tensor]:
@@ -45,7 +52,7 @@ def real_dtype(tensor: torch.Tensor) -> str:
 @dataclass(frozen=True)
 class Operation:
     name: str
-    function: Callable[..., Any]
+    function: Any
     args: Sequence[Any]
     kwargs: Mapping[str, Any]
     written: Sequence[torch.Tensor] = ()  # the operands that it changes
@@ -65,7 +72,7 @@ class Operation:
 class OnArrays:
     """An operation as torch computes it on the CPU. It keeps none of the operation's tensors.
 
-    If the floats that it is given are float64, so is any dtype among its arguments.
+    If the floats that it is given are float64, so are all inside it. Otherwise each is rounded once.
     """
 
     def __init__(self, operation: Operation) -> None:
@@ -73,6 +80,10 @@ class OnArrays:
         self._name, self._function, self._line = operation.name, operation.function, users_line()
         self._complex = [x.is_complex() for x in operands]
         self._written = [next(i for i, x in enumerate(operands) if x is y) for y in operation.written]
+        device = operands[0].device.type if operands else "cpu"
+        is_autocast = torch.amp.is_autocast_available(device) and torch.is_autocast_enabled(device)
+        self._autocast = torch.get_autocast_dtype(device) if is_autocast else None
+        self._is_atens = getattr(operation.function, "namespace", "") == "aten"
         places = iter(range(len(operands)))
         self._arguments = tree_map_only(
             torch.Tensor, lambda x: _Place(next(places)), (operation.args, operation.kwargs)
@@ -80,12 +91,14 @@ class OnArrays:
 
     def output(self, index: int) -> "Differentiable":
         return Differentiable(
-            functools.partial(self._result, index), f"{self._line}: torch has no gradient of {self._name}"
+            functools.partial(self._result, index),
+            f"{self._line}: torch has no gradient of {self._name}",
+            self._is_atens,
         )
 
     def _result(self, output: int, tensors: Sequence[torch.Tensor]) -> torch.Tensor:
         """Raises ValueError."""
-        is_wide = all(x.dtype == torch.float64 for x in tensors if x.is_floating_point())
+        is_wide = _are_wide(tensors)
         given = [as_complex(x) if pair else x for x, pair in zip(tensors, self._complex)]
         given = [x.clone() if index in self._written else x for index, x in enumerate(given)]
         args, kwargs = tree_map(
@@ -93,7 +106,8 @@ class OnArrays:
         )
         operation = Operation(self._name, self._function, args, kwargs, [given[i] for i in self._written])
         try:
-            return as_real(operation.results(operation.run())[output])
+            with torch.autocast("cpu", self._autocast, enabled=bool(self._autocast) and not is_wide):
+                return as_real(operation.results(operation.run())[output])
         except (RuntimeError, IndexError) as error:
             raise ValueError(str(error).partition("\n")[0]) from None
 
@@ -104,10 +118,19 @@ class Differentiable:
 
     function: Callable[[Sequence[torch.Tensor]], torch.Tensor]
     complaint: str
+    is_atens: bool  # then it casts nothing of its own accord
 
     def __call__(self, arrays: Sequence[Array]) -> Array:
-        with torch.no_grad():
-            return array_of(self.function([host_tensor(np.array(array)) for array in arrays]).to_dense())
+        with torch.inference_mode(False), torch.no_grad(), torch.autocast("cpu", enabled=False):
+            tensors = [host_tensor(np.array(array)) for array in arrays]
+            with self._arithmetic(tensors):
+                result = self.function(tensors)
+            return array_of(result.to_dense())
+
+    def _arithmetic(self, tensors: Sequence[torch.Tensor]) -> contextlib.AbstractContextManager[Any]:
+        if not _are_wide(tensors):
+            return RoundedOnce()
+        return contextlib.nullcontext() if self.is_atens else Widened()
 
     def derived(self, index: int) -> "Differentiable":
         def gradient(given: Sequence[torch.Tensor]) -> torch.Tensor:
@@ -123,7 +146,7 @@ class Differentiable:
                 except RuntimeError as error:
                     raise CannotFollow(f"{self.complaint}: {error}") from None
 
-        return Differentiable(gradient, self.complaint)
+        return Differentiable(gradient, self.complaint, self.is_atens)
 
 
 @dataclass(frozen=True)
@@ -131,7 +154,11 @@ class _Place:
     index: int
 
 
+def _are_wide(tensors: Sequence[torch.Tensor]) -> bool:
+    return all(x.dtype == torch.float64 for x in tensors if x.is_floating_point())
+
+
 def _on_the_cpu(argument: Any, is_wide: bool) -> Any:
-    if is_wide and isinstance(argument, torch.dtype) and (argument.is_complex or argument.is_floating_point):
-        return torch.complex128 if argument.is_complex else torch.float64
+    if is_wide and isinstance(argument, torch.dtype):
+        return widened(argument)
     return torch.device("cpu") if isinstance(argument, torch.device) else argument

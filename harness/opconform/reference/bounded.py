@@ -11,10 +11,10 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Program
-from opconform.ops import Operator
+from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.error import GIVEN, Call, Error, rounding
 from opconform.ops.accuracy.pointwise import inexact_constant
-from opconform.ops.accuracy.precision import FULL, Declared, precision_for
+from opconform.ops.accuracy.precision import FULL, Declared, Precision, precision_for
 from opconform.ops.accuracy.surveys import Survey, merged
 from opconform.ops.core import Tensor
 from opconform.ops.core.disputes import Reading, read_as
@@ -57,7 +57,7 @@ class Reference(Evaluator):
         self.longest_sum = 0  # terms
         self.reading = Reading(taken)
         self._foldable: set[str] = set()
-        self._is_unfused = False
+        self._is_unfused = self._widens_for_accuracy = self._float64_may_be_float32 = False
 
     def begin(self, program: Program) -> None:
         self._foldable = foldable_constants(program)
@@ -65,6 +65,10 @@ class Reference(Evaluator):
         given = {dtypes.name_of(array) for name, array in program.inputs.items() if name in read}
         self.coarsest = max(given & set(dtypes.FLOATS), key=lambda t: dtypes.FORMATS[t].roundoff, default="")
         self._is_unfused = bool(program.second_gradients) and self.coarsest in dtypes.HALVES
+        ends = given | {program.types[name].dtype for name in program.outputs if name in program.types}
+        self._widens_for_accuracy = "float64" not in ends and all(
+            lookup(node.op, node.opset).is_followed for node in program.nodes
+        )
 
     def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
         self.begin(program)
@@ -77,6 +81,11 @@ class Reference(Evaluator):
 
     def entering(self, op: str) -> None:
         self.precision = precision_for(self.declared, op)
+        self._float64_may_be_float32 = self._widens_for_accuracy and self.precision.intermediates != "float64"
+        if self.precision.intermediates == "float64":
+            self.precision = replace(
+                self.precision, intermediates="float32" if self.coarsest in dtypes.HALVES else None
+            )
         self.all_wide = self.precision.intermediates == "float32" and self.coarsest in dtypes.HALVES
         if self.all_wide:
             self.precision = replace(self.precision, intermediates=None)
@@ -84,6 +93,12 @@ class Reference(Evaluator):
             # No framework fuses a gradient that is to be differentiated: each of its steps is stored.
             accumulator = self.precision.accumulator or "float32"
             self.precision = replace(self.precision, intermediates=self.coarsest, accumulator=accumulator)
+
+    def _precision_of(self, dtype: str) -> Precision:
+        """For a step whose result has that dtype."""
+        if dtype == "float64" and self._float64_may_be_float32 and not self.precision.intermediates:
+            return replace(self.precision, intermediates="float32")
+        return self.precision
 
     def apply(
         self, operator: Operator, inputs: Operands, attrs: Mapping[str, Any], count: int, opset: int
@@ -128,13 +143,15 @@ class Reference(Evaluator):
             total,
             use.dtypes[0],
             use.settings,
-            self.precision,
+            self._precision_of(use.dtypes[0]),
             _nth(forward, 0),
         )
         return Subtotal(total, use.operator.error.survey(call, share))
 
     def totalled(self, use: Use, found: "Subtotal") -> Tensor:
-        call = Call((), found.total, use.dtypes[0], use.settings, self.precision, np.asarray)
+        call = Call(
+            (), found.total, use.dtypes[0], use.settings, self._precision_of(use.dtypes[0]), np.asarray
+        )
         error = tidied(use.operator.error.conclude(call, found.survey), found.total)
         return self._flushed(Tensor(self, found.total, call.dtype, error))
 
@@ -180,7 +197,15 @@ class Reference(Evaluator):
             value = unrounded(result, dtype)
             rule = rules[index] if isinstance(rules, tuple) else rules
             error = rule(
-                Call(operands, value, dtype, use.settings, self.precision, _nth(forward, index), use.repeated)
+                Call(
+                    operands,
+                    value,
+                    dtype,
+                    use.settings,
+                    self._precision_of(dtype),
+                    _nth(forward, index),
+                    use.repeated,
+                )
             )
             if undefined:
                 error = error.plus(undefined)._replace(rounded_once=error.rounded_once)

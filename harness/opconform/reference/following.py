@@ -9,10 +9,11 @@ from opconform.dtypes import Array
 from opconform.model.graph import Node, Program, TensorType, needed_for
 from opconform.ops import Operator
 from opconform.ops.core import Tensor
-from opconform.ops.core.followed import DETACH, OPAQUE, SUBSTITUTE, UNORDERED, Opaque
+from opconform.ops.core.followed import DETACH, OPAQUE, REINTERPRET, SUBSTITUTE, UNORDERED, UNWRITTEN, Opaque
 from opconform.ops.core.validation import MAX_ELEMENTS, size_limit
 from opconform.reference.evaluator import unrounded
-from opconform.reference.slicing.sketch import Sketch
+from opconform.reference.slicing.sketch import Sketch, value_of
+from opconform.reference.splitting import with_loops_made_linear
 from opconform.reference.tape import Operands
 
 
@@ -68,6 +69,23 @@ class Notebook(Sketch):
         """`x`, whose equal elements may be ranked in any order."""
         return self.call(UNORDERED, [x], {}, 1)[0]
 
+    def unwritten(self, dtype: str) -> Tensor:
+        """An element that may hold anything."""
+        return self.call(UNWRITTEN, [self.constant(0, dtype)], {}, 1)[0]
+
+    def reinterpreted(self, x: Tensor, dtype: str) -> Tensor:
+        """The bytes of its last axis as that dtype."""
+        return self.call(REINTERPRET, [x], {"to": dtype}, 1)[0]
+
+    def at_hand(self, x: Tensor) -> Array | None:
+        """Its elements, if they are known without much work."""
+        return value_of(x).array
+
+    def sources(self, x: Tensor) -> set[str]:
+        """The inputs that it depends on."""
+        read = {name for node in needed_for(self._nodes, [x.name]) for name in node.inputs}
+        return self.inputs.keys() & {x.name, *read}
+
     def in_place_of(self, old: Tensor, new: Tensor) -> Tensor:
         """`new`, whose gradient goes to `old`."""
         return self.call(SUBSTITUTE, [new, old], {}, 1)[0]
@@ -77,6 +95,9 @@ class Notebook(Sketch):
 
     def program(self, outputs: Sequence[Tensor]) -> Program:
         """What `outputs` need, for `replayed`."""
+        return with_loops_made_linear(self.as_noted(outputs))
+
+    def as_noted(self, outputs: Sequence[Tensor]) -> Program:
         names = tuple(y.name for y in outputs)
         nodes = needed_for(self._nodes, names)
         for node in nodes:

@@ -35,8 +35,32 @@ def device_of(tensor: Array) -> str:
     return "cpu"
 
 
-def parameters(function: Any) -> dict[str, Array]:
+def is_module(value: Any) -> bool:
+    return False
+
+
+def is_parameter(value: Any) -> bool:
+    return False
+
+
+def namespaces(value: Any) -> list[dict[str, Any]]:
+    return []
+
+
+def tensor_parts(tensor: Array) -> dict[str, Array]:
     return {}
+
+
+def undoing(tensor: Array) -> Callable[[], None]:
+    return lambda: None
+
+
+def shape_of(tensor: Array) -> tuple[int, ...]:
+    return tensor.shape
+
+
+def is_inferring() -> bool:
+    return False
 
 
 def signature_source(function: Any) -> Any:
@@ -66,9 +90,17 @@ def overwrite(tensor: Array, values: Array) -> None:
     tensor[...] = values
 
 
-def with_gradients(enabled: bool) -> contextlib.nullcontext[None]:
+def inferring(is_on: bool) -> contextlib.nullcontext[None]:
+    return contextlib.nullcontext()
+
+
+def calling(with_gradients: bool) -> contextlib.nullcontext[None]:
     return contextlib.nullcontext()
 
 
 def allocating_by(allocate: Callable[..., Any]) -> contextlib.nullcontext[None]:
     return contextlib.nullcontext()
+
+
+def is_machinery(value: Any) -> bool:
+    return type(value).__module__.startswith("torch")

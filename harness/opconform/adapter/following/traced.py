@@ -10,6 +10,7 @@ from opconform.adapter.following.framework import torch_functions
 from opconform.adapter.following.nesting import leaves
 from opconform.ops.core import InvalidInput, Tensor, catalogue
 from opconform.ops.core.followed import replayed
+from opconform.ops.core.validation import CannotFollow
 from opconform.reference.following import Notebook
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -42,7 +43,11 @@ def traced(name: str, *, outputs: Sequence[str] = ("y",)) -> Callable[[F], F]:
         definition.__signature__ = inspect.Signature([*inputs, *attributes])  # type: ignore[attr-defined]
         definition.__module__ = getattr(function, "__module__", None) or "__main__"
         catalogue.composite(
-            name, outputs=tuple(outputs), family="custom", settled_dtypes=lambda natural, given: natural
+            name,
+            outputs=tuple(outputs),
+            family="custom",
+            is_followed=True,
+            settled_dtypes=lambda natural, given: natural,
         )(definition)
         return function
 
@@ -55,23 +60,28 @@ def _is_attribute(parameter: inspect.Parameter) -> bool:
 
 def _followed(call: Callable[..., Any], operands: Sequence[Tensor | None], count: int) -> list[Tensor]:
     """It is followed anew for each set of values, since it may branch on them."""
-    torch, notebook = torch_functions(), Notebook()
+    torch = torch_functions()
 
-    def captured(tensor: Any) -> Tensor:
-        return notebook.constant(array := torch.array(tensor).copy(), dtypes.name_of(array))
+    def attempt(outside: Any) -> tuple[Notebook, list[Tensor]]:
+        notebook = Notebook()
 
-    follower, tensors = torch.Follower(notebook, captured), []
-    for index, x in enumerate(operands):
-        tensors.append(None if x is None else torch.tensor(dtypes.convert(x.array, x.dtype).copy()))
-        if x is not None:
-            follower.enter(
-                tensors[-1], notebook.given(f"input {index}", torch.array(tensors[-1]).copy()), True
-            )
-    try:
-        returned = follower.call(lambda: call(*tensors))
-    except (RuntimeError, AssertionError, IndexError) as error:
-        raise InvalidInput(str(error).partition("\n")[0] or "an assertion of its own fails") from error
-    results = [follower.result(y) for _, y in leaves(returned, "") if torch.is_tensor(y)]
+        def captured(tensor: Any) -> Tensor:
+            return notebook.constant(array := torch.array(tensor).copy(), dtypes.name_of(array))
+
+        follower, tensors = torch.Follower(notebook, captured, outside), []
+        for index, x in enumerate(operands):
+            tensors.append(None if x is None else torch.tensor(dtypes.convert(x.array, x.dtype).copy()))
+            if x is not None:
+                follower.give(tensors[-1], notebook.given(f"input {index}", torch.array(tensors[-1]).copy()))
+        try:
+            returned = follower.call(lambda: call(*tensors))
+        except (RuntimeError, AssertionError, IndexError) as error:
+            raise InvalidInput(str(error).partition("\n")[0] or "an assertion of its own fails") from error
+        if follower.obstacle_to_gradients:
+            raise CannotFollow(follower.obstacle_to_gradients)
+        return notebook, [follower.result(y) for _, y in leaves(returned, "", torch) if torch.is_tensor(y)]
+
+    notebook, results = torch.followed(attempt)
     if len(results) != count:
         raise InvalidInput(f"it returns {len(results)} tensors; name each in `outputs`, which has {count}")
     return replayed(*(x for x in operands if x is not None), program=notebook.program(results))

@@ -1,5 +1,6 @@
 """`assert_conforms`: a kernel against a reference that the user already has, in the caller's process."""
 
+import contextlib
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -10,14 +11,19 @@ from typing import Any
 from opconform.adapter.kernels.registry import operator_name
 from opconform.answer.sliced import Effort
 from opconform.frontends.conforms.arguments import Arguments
-from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.calling import USUAL
+from opconform.frontends.conforms.examination import Examination, Settings, named
+from opconform.frontends.conforms.other_upstreams import under_other_upstreams
+from opconform.frontends.conforms.self_check import self_checked
 from opconform.frontends.conforms.thorough import PROMISES, REQUIREMENTS, Further
 from opconform.frontends.listening import LISTENERS, Listener
-from opconform.model.result import Result
+from opconform.model.graph import BACKWARD, FORWARD
+from opconform.model.result import ERROR, FAIL, FAILURES, PASS, REJECTED, Result
 from opconform.model.variants import declared
-from opconform.ops import Operator, lookup
+from opconform.ops import lookup
 from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.report.file_names import unique_file_name
+from opconform.report.ownership import require_room_for_a_saved_case
 from opconform.runner.settings import cores
 
 __tracebackhide__ = True
@@ -25,6 +31,10 @@ __tracebackhide__ = True
 
 class WeakPass(UserWarning):
     """A pass that a plainly wrong kernel would have had too."""
+
+
+class Inconclusive(AssertionError):
+    """Nothing was found wrong, but zeros or any answer would have passed, or something was not compared."""
 
 
 def assert_conforms(
@@ -36,7 +46,9 @@ def assert_conforms(
     precision: Precision = FULL,
     may_modify: Iterable[str | int] = (),
     backward: bool | Mapping[str, int] | None = None,
+    upstream: Any = None,
     thorough: bool = False,
+    allow_weak: bool = False,
     seed: int = 0,
     save: str | PathLike[str] | None = None,
     judge_rows: int | None = None,
@@ -46,51 +58,105 @@ def assert_conforms(
     """Raise AssertionError unless `kernel(*args, **kwargs)` is as right as rounding allows.
 
     `reference` is a torch function or module, or an operator's name. Gradients are checked for tensors with
-    `requires_grad`, under an upstream gradient that is drawn with `seed`; `backward={"order": 2}` checks
-    their gradients too. `may_modify` lists positions or
-    names of arguments, and "upstream". `thorough` also tries other layouts, sizes and values, guard zones
-    and reused buffers, but for what the kernel `requires`. `promises` are what it is held to besides.
-    `save` is a folder to write a failure to, as a case. With `judge_rows`, large tensors are judged on a
-    sample of that many rows. The caller's tensors are left as they were.
+    `requires_grad`, under `upstream`, which is nested like the results, or under one that is drawn with
+    `seed`; `backward={"order": 2}` checks their gradients too. `may_modify` lists positions or names of
+    arguments, and "upstream". `thorough` also tries other layouts, sizes and values, guard zones and reused
+    buffers, but for what the kernel `requires`. `promises` are what it is held to besides. `save` is a folder
+    to write a failure to, as a case. With `judge_rows`, large tensors are judged on a sample of that many
+    rows. The caller's tensors and objects are left as they were.
 
-    Raises CannotFollow for a reference that has no bound.
+    Raises Inconclusive for a blind pass, unless `allow_weak`, and CannotFollow for a reference with no bound.
     """
-    if not isinstance(precision, Precision):
-        raise TypeError(f'precision must be like Precision(products="bfloat16"), not {precision!r}')
-    if judge_rows is not None and judge_rows < 1:
-        raise ValueError(f"judge_rows must be 1 or more, not {judge_rows}")
-    order = _order(backward)
-    required, promised = (
-        declared("requires", requires, REQUIREMENTS),
-        declared("promises", promises, PROMISES),
-    )
-    known = lookup(operator_name(reference)) if isinstance(reference, str) else reference
-    arguments = Arguments(args if isinstance(args, tuple | list) else [args], kwargs or {}, known, kernel)
-    name = known.name if isinstance(known, Operator) else _name_of(kernel, reference)
+    name = operator_name(reference) if isinstance(reference, str) else _name_of(kernel, reference)
     listener = LISTENERS[-1] if LISTENERS else Listener("", name, None)
-    effort = Effort(listener.threads or cores(), judge_rows or listener.judge_rows)
-    examination = Examination(kernel, known, arguments, precision, may_modify, order, seed, effort)
-    about = _about(listener, name)
-    results = list(examination.results(usual := examination.call(), about))
-    if (thorough or promised) and not any(result.unexpected for result in results):
-        results += list(Further(examination, usual, results, about).results(thorough, required, promised))
-    failures = [result for result in results if result.unexpected]
+    about, examination = _about(listener, name), None
     folder = Path(save) if save else listener.saves_to and listener.saves_to / unique_file_name(about["id"])
-    if failures and folder and not failures[0].params:
-        results = _saved(examination, results, folder)
+    try:
+        if not isinstance(precision, Precision):
+            raise TypeError(f'precision must be like Precision(products="bfloat16"), not {precision!r}')
+        if judge_rows is not None and judge_rows < 1:
+            raise ValueError(f"judge_rows must be 1 or more, not {judge_rows}")
+        required = declared("requires", requires, REQUIREMENTS)
+        promised = declared("promises", promises, PROMISES)
+        if folder:
+            require_room_for_a_saved_case(folder)
+        known = lookup(name) if isinstance(reference, str) else reference
+        arguments = Arguments(args if isinstance(args, tuple | list) else [args], kwargs or {}, known, kernel)
+        settings = Settings(
+            precision=precision,
+            may_modify=(may_modify,) if isinstance(may_modify, str | int) else tuple(may_modify),
+            order=_order(backward, upstream, arguments.framework.is_inferring()),
+            upstream=upstream,
+            seed=seed,
+            effort=Effort(listener.threads or cores(), judge_rows or listener.judge_rows),
+        )
+        with arguments.framework.inferring(False) if settings.order else contextlib.nullcontext():
+            examination = Examination(kernel, known, arguments, settings)
+            listener.backend = _described(examination)
+            results = _of_the_usual_call(examination, about, folder)
+            if (thorough or promised) and not any(result.status in FAILURES for result in results):
+                results += Further(examination, results, about).results(thorough, required, promised)
+    except Exception as error:
+        listener.results.append(_of_exception(error, examination, about))
+        raise
+    if allow_weak or listener.allow_weak:
+        results = [result.excused("allow_weak=True") for result in results]
     listener.results += results
-    listener.backend = _described(examination)
-    if failures:
-        raise AssertionError("\n".join(result.message for result in results if result.unexpected))
-    for reason in dict.fromkeys(result.weak_reason for result in results if result.weak):
-        warnings.warn(f"{name} passes, but {reason}", WeakPass, stacklevel=2)
+    _raise_or_warn(results, name)
     return results
 
 
-def _order(backward: bool | Mapping[str, int] | None) -> int | None:
+def _of_the_usual_call(
+    examination: Examination, about: Mapping[str, Any], folder: Path | None
+) -> list[Result]:
+    results = list(self_checked(examination, list(examination.results(examination.usual, about))))
+    backward = examination.backward
+    if results[-1].direction == BACKWARD and results[0].status == PASS:
+        results[-1], backward = under_other_upstreams(examination, results[-1], about)
+    if not (failures := [result for result in results if result.status in FAILURES]):
+        return results
+    rerun, note = "", "to save it as a case, pass save=FOLDER, or run pytest with --opconform-save"
+    if folder:
+        from opconform.frontends.conforms.saving import save
+
+        try:
+            rerun, note = save(examination, backward, failures, folder), ""
+        except (OSError, ValueError) as error:
+            note = f"it cannot be saved as a case: {error}"
+    last = replace(failures[-1], reason=f"{failures[-1].reason}\n{note}".strip())
+    return [
+        replace(last if r is failures[-1] else r, rerun=rerun) if r.status in FAILURES else r for r in results
+    ]
+
+
+def _raise_or_warn(results: Sequence[Result], name: str) -> None:
+    if failures := [result.message for result in results if result.status in FAILURES]:
+        raise AssertionError("\n".join(failures))
+    if blind := {result.weak_reason: result.id for result in reversed(results) if result.inconclusive}:
+        lines = (f"BLIND {check}\n  {reason}" for reason, check in reversed(blind.items()))
+        advice = "use inputs on which a wrong result would show, or accept this with allow_weak=True"
+        raise Inconclusive("\n".join([*lines, f"  {advice}"]))
+    for reason in dict.fromkeys(result.weak_reason for result in results if result.weak):
+        warnings.warn(f"{name} passes, but {reason}", WeakPass, stacklevel=3)
+
+
+def _of_exception(error: Exception, examination: Examination | None, about: Mapping[str, Any]) -> Result:
+    """So that no report is green for a test that it has failed."""
+    text, direction = f"{type(error).__name__}: {error}", examination.raised_in if examination else ""
+    check = named(about, examination.dtype if examination else "", USUAL, direction or FORWARD)
+    if direction:
+        return Result(**check, status=FAIL, reason=f"the kernel raises {text}", symptom=REJECTED)
+    return Result(**check, status=ERROR, reason=text)
+
+
+def _order(backward: bool | Mapping[str, int] | None, upstream: Any, is_inferring: bool) -> int | None:
     """Of the derivatives that must be checked."""
+    if backward is None:
+        return 1 if upstream is not None else 0 if is_inferring else None
     if not isinstance(backward, Mapping):
-        return None if backward is None else int(bool(backward))
+        if upstream is not None and not backward:
+            raise ValueError("upstream is given, but backward=False")
+        return int(bool(backward))
     if backward not in ({}, {"order": 1}, {"order": 2}):
         raise ValueError(f'backward must be True, False, {{"order": 1}} or {{"order": 2}}, not {backward!r}')
     return backward.get("order", 1)
@@ -117,13 +183,3 @@ def _described(examination: Examination) -> dict[str, Any]:
     framework = examination.arguments.framework
     first = next(iter({**examination.arguments.tensors, **examination.followed.captured}.values()))
     return {"version": framework.VERSION, "device": framework.device_of(first), "precision": {}}
-
-
-def _saved(examination: Examination, results: list[Result], folder: Path) -> list[Result]:
-    from opconform.frontends.conforms.saving import save
-
-    try:
-        rerun, trouble = save(examination, folder), ""
-    except (OSError, ValueError) as error:
-        rerun, trouble = "", f"\nit cannot be saved as a case: {error}"
-    return [replace(r, rerun=rerun, reason=r.reason + trouble) if r.unexpected else r for r in results]

@@ -1,6 +1,6 @@
 """The copies that a kernel is called on, and the guard zones around them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,8 +25,9 @@ class _Guarded(NamedTuple):
 class Copies:
     """A tensor that the variant does not concern is stored as the caller's is."""
 
-    def __init__(self, framework: Any, variant: Variant) -> None:
-        self._framework, self._variant = framework, variant
+    def __init__(self, framework: Any, variant: Variant, pinned: Collection[str]) -> None:
+        """Those that are `pinned` are always stored so."""
+        self._framework, self._variant, self._pinned = framework, variant, pinned
         self._guarded: list[_Guarded] = []
 
     def of(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
@@ -37,7 +38,7 @@ class Copies:
     def _places(self, name: str, like: Any) -> bool:
         kind, chosen = self._variant
         is_meant = kind in _AMONG_GUARDS or (kind in (*LAYOUTS, LARGE_OFFSETS) and chosen in ("", name))
-        return is_meant and not self._framework.is_complex(like)
+        return is_meant and name not in self._pinned and not self._framework.is_complex(like)
 
     def holding(self, name: str, array: Array, like: Any) -> Any:
         framework, kind = self._framework, self._variant.name

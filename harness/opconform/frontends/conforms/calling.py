@@ -10,6 +10,7 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import Arguments, matched
 from opconform.frontends.conforms.buffers import Copies
+from opconform.frontends.conforms.own_state import KernelState
 from opconform.frontends.conforms.reference import Followed
 from opconform.model.graph import Program, gradient_name, upstream_name
 from opconform.model.observation import Sample, modified
@@ -21,60 +22,84 @@ USUAL = Variant("")
 
 
 class KernelCall:
-    """A kernel's own tensors, such as a module's parameters, are put back as they were when it is closed."""
+    """What is not copied for it, such as a module's parameters, is put back as it was when it is closed."""
 
-    def __init__(
-        self, kernel: Any, arguments: Arguments, captured: Mapping[str, Any], variant: Variant
-    ) -> None:
-        self._kernel, self._arguments, self._variant = kernel, arguments, variant
+    def __init__(self, kernel: Any, arguments: Arguments, followed: Followed, variant: Variant) -> None:
+        self._kernel, self._arguments, self._followed, self._variant = kernel, arguments, followed, variant
         self._framework = framework = arguments.framework
-        self._copies = Copies(framework, variant)
+        self._copies = Copies(framework, variant, followed.pinned)
         pairs = {
             n: framework.as_argument(x, arguments.tensors[n])
             for n, x in self._copies.of(arguments.tensors).items()
         }
-        self.own = arguments.parameters(kernel)
-        self._brought = {name: self.own.get(name, x) for name, x in captured.items()}
-        self._given = {name: given for name, (given, _) in pairs.items()} | self._brought
-        self.leaves = {name: leaf for name, (_, leaf) in pairs.items()} | self._brought
-        self.before = self._now(arguments.tensors) | {
-            name: self._array(x) for name, x in self._brought.items()
-        }
+        self._given = {name: given for name, (given, _) in pairs.items()}
+        self._args, self._kwargs = arguments.with_tensors(self._given)
+        self.state = KernelState(kernel, arguments.state_of(self._args, self._kwargs), followed, framework)
+        self.state.note_values(self._now(arguments.tensors))
+        self._leaves = self.state.inputs | {name: leaf for name, (_, leaf) in pairs.items()}
         self.returned: Any = None
-        self.outputs: dict[str, Any] = {}
+        self.outputs: dict[str, Any] = {}  # with the updates
+        self.placeless: list[str] = []  # updates of state that the kernel does not have
+        self.lost: list[str] = []  # the reference's tensors of which it may have a copy that cannot be found
         self._faults: list[str] = []
 
     def close(self) -> None:
-        self._put_back(self._brought)
+        self.state.put_back()
 
     def run(self) -> None:
         if self._variant.name != REUSED:
             self._call()
             return
-        for name in self._arguments.tensors:
-            if dtypes.is_float(dtypes.name_of(values := self.before[name])):
-                self._framework.overwrite(self._given[name], np.roll(values, 1))
+        for name, x in self._given.items():
+            if dtypes.is_float(dtypes.name_of(values := self.state.before[name])):
+                self._framework.overwrite(x, np.roll(values, 1))
         self._call()
-        kept = {n: y for n, y in matched(self.returned, []).items() if self._framework.is_tensor(y)}
-        self._put_back(self._given)
+        kept = {
+            n: y for n, y in self._arguments.outputs_in(self.returned).items() if self._framework.is_tensor(y)
+        }
+        self.state.changes()
+        self.state.put_back(list(self._given.values()))
         earlier = {name: self._array(y) for name, y in kept.items()}
         self._call()
-        if not modified(self.before, self._now(self._given)):  # else they may rightly be views of its inputs
+        if not modified(
+            self.state.before, self._now(self.state.inputs)
+        ):  # else they may be views of its inputs
             changed = modified(earlier, self._now(kept))
             self._faults += [f"{name} of an earlier call was overwritten" for name in changed]
 
-    def forward_sample(self, followed: Followed) -> Sample:
-        self.outputs = matched(self.returned, followed.returned)
-        updated = {y: self._after.get(x) for y, x in followed.updates.items()}
-        wanted = {
-            name: y for name, y in {**self.outputs, **updated}.items() if name in followed.program.outputs
+    def forward_sample(self) -> Sample:
+        followed, changes = self._followed, self.state.changes()
+        self.outputs = matched(self._arguments.outputs_in(self.returned), followed.returned) | {
+            **changes.updates
         }
-        values = {name: self._array(y) for name, y in wanted.items() if y is not None}
-        differing = modified(self.before, self._now(self._given))
-        self._left = self.before | {name: self._array(self._given[name]) for name in differing}
-        changed = tuple(name for name in differing if name not in followed.updates.values())
+        self.placeless = list(changes.placeless)
+        values = {
+            name: self._as_the_reference_gives(name, y)
+            for name, y in self.outputs.items()
+            if y is not None and name in followed.program.outputs
+        }
+        before, inputs = self.state.before, self.state.inputs
+        self._left = before | {
+            name: self._array(inputs[name]) for name in modified(before, self._now(inputs))
+        }
         self._overruns = tuple(self._copies.overruns())
-        return Sample(0, 0, 0, values, {}, changed, faults=(*self._faults, *self._overruns))
+        kept = (f"{name} is still there, though the reference removes it" for name in changes.kept)
+        faults = (*self._faults, *kept, *self._overruns)
+        return Sample(
+            0, 0, 0, values, {}, tuple(changes.modified), faults=faults, waived=tuple(self.placeless)
+        )
+
+    def _as_the_reference_gives(self, name: str, result: Any) -> Array:
+        """A Python number has no dtype and no shape, so either side may give one for the other's tensor."""
+        array, (dtype, shape) = self._array(result), self._followed.program.types[name]
+        eager = self._followed.eager.get(name)
+        is_number = isinstance(result, int | float) or (isinstance(eager, np.ndarray) and not eager.ndim)
+        if is_number and array.size == np.prod(shape) == 1:
+            stored = dtypes.convert(array, dtype).reshape(shape)
+            return stored if dtypes.is_float(dtype) or stored.item() == array.item() else array
+        # An array that has left the reference may have been widened since.
+        is_as_the_references = isinstance(eager, np.ndarray) and eager.dtype == array.dtype
+        return dtypes.convert(array, dtype) if is_as_the_references else array
 
     def backward_sample(self, program: Program) -> Sample:
         """Gradients that the kernel does not give are missing from it."""
@@ -89,7 +114,10 @@ class KernelCall:
             ):
                 seeds[name] = dtypes.convert(seed, dtypes.name_of(array))
                 sent[name] = self._copies.holding(upstream_name(name), seeds[name], y)
-        outputs, leaves = [self.outputs[y] for y in sent], [self.leaves[x] for x in program.wrt]
+        outputs = [self.outputs[y] for y in sent]
+        found, self.lost = self.state.leaves(outputs, program.wrt, [self._leaves[x] for x in self._given])
+        self._leaves |= found
+        leaves = [self._leaves[x] for x in program.wrt]
         if self._variant.name == BACKWARD_TWICE:
             framework.gradients(outputs, list(map(framework.apart, sent.values())), leaves, keep=True)
         with self._guarding():
@@ -99,7 +127,7 @@ class KernelCall:
                 values = self._arrays(
                     map(gradient_name, program.wrt), framework.gradients(outputs, [*sent.values()], leaves)
                 )
-        changed = modified(self._left, self._now(self._given))
+        changed = modified(self._left, self._now(self.state.inputs))
         changed += tuple(map(upstream_name, modified({y: seeds[y] for y in sent}, self._now(sent))))
         overruns = tuple(line for line in self._copies.overruns() if line not in self._overruns)
         return Sample(0, 0, 0, values, {}, changed, faults=overruns)
@@ -107,12 +135,12 @@ class KernelCall:
     def _with_second_derivatives(self, program: Program, sent: Mapping[str, Any]) -> dict[str, Array]:
         """Where autograd finds no path, the kernel's second derivative is zero, as its users would get it."""
         framework, names = self._framework, list(map(gradient_name, program.wrt))
-        varied = {x: self.leaves[x] for x in program.wrt} | {upstream_name(y): g for y, g in sent.items()}
+        varied = {x: self._leaves[x] for x in program.wrt} | {upstream_name(y): g for y, g in sent.items()}
         again = [
             framework.tensor(program.inputs[upstream_name(n)].copy(), varied[x])
             for n, x in zip(names, program.wrt)
         ]
-        outputs, leaves = [self.outputs[y] for y in sent], [self.leaves[x] for x in program.wrt]
+        outputs, leaves = [self.outputs[y] for y in sent], [self._leaves[x] for x in program.wrt]
         first, second = framework.second_gradients(outputs, [*sent.values()], leaves, again)
         seconds = [name for name, x in program.second_gradients.items() if x in varied]
         return self._arrays([*names, *seconds], [*first, *second])
@@ -121,20 +149,14 @@ class KernelCall:
         return {name: self._framework.array(g) for name, g in zip(names, found) if g is not None}
 
     def _call(self) -> None:
-        args, kwargs = self._arguments.with_tensors(self._given)
-        with self._framework.with_gradients(self._variant.name != NO_GRAD), self._guarding():
-            self.returned = self._kernel(*args, **kwargs)
-        self._after = dict(self._arguments.tensors_in(args, kwargs)) | self._brought
+        with self._framework.calling(self._variant.name != NO_GRAD), self._guarding():
+            self.returned = self._kernel(*self._args, **self._kwargs)
 
     def _guarding(self) -> Any:
         is_guarded = self._variant.name == GUARDED
         return (
             self._framework.allocating_by(self._copies.allocated) if is_guarded else contextlib.nullcontext()
         )
-
-    def _put_back(self, tensors: Mapping[str, Any]) -> None:
-        for name in modified({name: self.before[name] for name in tensors}, self._now(tensors)):
-            self._framework.overwrite(tensors[name], self.before[name])
 
     def _now(self, tensors: Mapping[str, Any]) -> dict[str, Array]:
         return {name: self._framework.array(x) for name, x in tensors.items()}

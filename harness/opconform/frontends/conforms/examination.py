@@ -1,11 +1,10 @@
 """A kernel beside its reference: the calls, and the result of each."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.kernels.contract import UPSTREAM
@@ -13,20 +12,32 @@ from opconform.answer.answer import Answer, Demands
 from opconform.answer.sliced import Effort
 from opconform.answer.solve import Solver
 from opconform.dtypes import Array
-from opconform.frontends.conforms.arguments import Arguments, outputs_in
+from opconform.frontends.conforms.arguments import Arguments, is_within, updated_name
 from opconform.frontends.conforms.calling import USUAL, KernelCall
 from opconform.frontends.conforms.reference import Followed, follow_function, follow_operator
+from opconform.frontends.conforms.upstream import backward_program, given_upstream
 from opconform.frontends.listening import LABEL
 from opconform.model.graph import BACKWARD, FORWARD, Program, gradient_name
 from opconform.model.observation import Observation, Sample, modified
-from opconform.model.result import FAIL, MEMORY, NUMERIC, PASS, UNSUPPORTED, Result
+from opconform.model.result import MEMORY, PASS, UNSUPPORTED, Result
 from opconform.model.variants import GUARDED, GUARDED_HUGE, NO_GRAD, Variant
 from opconform.ops import Operator
 from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.ops.core import InvalidInput
+from opconform.ops.core.validation import CannotFollow
 from opconform.verdict.judge import judge, unjudged
 
 __tracebackhide__ = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    precision: Precision
+    may_modify: tuple[str | int, ...]
+    order: int | None  # of the derivatives that must be checked; None for the first, if there are any
+    upstream: Any
+    seed: int
+    effort: Effort
 
 
 class Attempt(NamedTuple):
@@ -34,37 +45,32 @@ class Attempt(NamedTuple):
     made: KernelCall
     samples: Mapping[str, Sample]  # by direction
     refusal: str
+    backward: Program | None
 
     def is_like(self, other: "Attempt") -> bool:
         return not self.refusal and all(y.is_like(other.samples[way]) for way, y in self.samples.items())
 
 
 class Examination:
-    def __init__(
-        self,
-        kernel: Any,
-        reference: Any,
-        arguments: Arguments,
-        precision: Precision,
-        may_modify: Iterable[str | int],
-        order: int | None,
-        seed: int,
-        effort: Effort,
-    ) -> None:
-        self.kernel, self.reference, self.arguments = kernel, reference, arguments
-        self.precision, self.seed, self._effort, self._order = precision, seed, effort, order
-        self._framework, self._solver = arguments.framework, Solver(precision, effort=effort)
-        self._expendable = arguments.chosen(may_modify, arguments.parameters(reference))
+    def __init__(self, kernel: Any, reference: Any, arguments: Arguments, settings: Settings) -> None:
+        self.kernel, self.reference, self.arguments, self.settings = kernel, reference, arguments, settings
+        self._framework, self._solver = (
+            arguments.framework,
+            Solver(settings.precision, effort=settings.effort),
+        )
         self.followed = self._followed()
-        inputs = {**arguments.tensors, **self.followed.captured}
-        wrt = [name for name, x in inputs.items() if order != 0 and self._framework.wants_gradient(x)]
-        self.backward = self.followed.backward(wrt, seed, order or 1)
-        if order and not self.backward:
-            lacking = "the reference returns no float" if wrt else "no tensor has requires_grad"
-            raise ValueError(f"backward=True, but {lacking}")
-        self._remarks = (*self.followed.remarks, *[f"declared: {precision}"] * (precision != FULL))
-        self._answers: dict[str, Answer] = {}
+        self._expendable = arguments.chosen(settings.may_modify, self.followed.own)
+        self.backward = self._backward()
+        self._remarks = self.followed.remarks
+        if settings.precision != FULL:
+            self._remarks += (f"declared: {settings.precision}",)
+        self._answers: list[tuple[Program, Answer]] = []
         self._calls: list[KernelCall] = []  # kept, so that no later call finds right values in freed memory
+        self.raised_in = ""  # the direction in which the kernel has raised an exception, if it has
+
+    @functools.cached_property
+    def usual(self) -> Attempt:
+        return self.call()
 
     @property
     def dtype(self) -> str:
@@ -79,162 +85,191 @@ class Examination:
 
     def on(self, arrays: Mapping[str, Array], kernel: Any = None, backward: bool = True) -> "Examination":
         """With these in place of some arguments or upstream gradients. Raises what the reference does."""
-        given, kernel = self.arguments, kernel or self.kernel
+        given, order = self.arguments, self.settings.order
         tensors = {
             n: self._framework.with_values(x, arrays[n]) if n in arrays else x
             for n, x in given.tensors.items()
         }
         arguments = Arguments(*given.with_tensors(tensors), self.reference, self.kernel)
-        wanted = 0 if not backward else None if self._order == 1 else self._order
-        other = Examination(
-            kernel,
-            self.reference,
-            arguments,
-            self.precision,
-            self._expendable,
-            wanted,
-            self.seed,
-            self._effort,
+        settings = replace(
+            self.settings, order=0 if not backward else None if order == 1 else order, upstream=None
         )
-        if other.backward:
-            other.backward = replace(other.backward, inputs={**other.backward.inputs, **arrays})
+        other = Examination(kernel or self.kernel, self.reference, arguments, settings)
+        if other.backward and self.backward:
+            sources = self.backward.sources if self.settings.upstream is not None else other.backward.sources
+            other.backward = replace(
+                other.backward, sources=sources, inputs={**other.backward.inputs, **arrays}
+            )
         return other
 
     def _followed(self) -> Followed:
         if not isinstance(self.reference, Operator):
-            return follow_function(self.reference, self.arguments)
+            return follow_function(self.reference, self.arguments, self.kernel)
         count = 1
         if self.reference.has_several_outputs:
-            (call := KernelCall(self.kernel, self.arguments, {}, USUAL)).run()
-            count = max(len(outputs_in(call.returned)), 1)
+            nothing = Followed(
+                Program((), {n: self._framework.array(x) for n, x in self.arguments.tensors.items()}, {}, ()),
+                (),
+                (),
+            )
+            with contextlib.closing(KernelCall(self.kernel, self.arguments, nothing, USUAL)) as call:
+                call.run()
+            count = max(len(self.arguments.outputs_in(call.returned)), 1)
         return follow_operator(self.reference, self.arguments, count)
 
-    def call(self, variant: Variant = USUAL) -> Attempt:
-        """An exception refuses the variant, unless a kernel cannot tell that from the usual call."""
-        samples, refusal = {}, ""
-        with contextlib.closing(
-            KernelCall(self.kernel, self.arguments, self.followed.captured, variant)
-        ) as call:
+    def _backward(self) -> Program | None:
+        followed, settings = self.followed, self.settings
+        if settings.order == 0:
+            return None
+        inputs = {**self.arguments.tensors, **followed.captured}
+        wrt = [name for name, x in inputs.items() if self._framework.wants_gradient(x)]
+        given = (
+            None
+            if settings.upstream is None
+            else given_upstream(settings.upstream, followed, self._framework)
+        )
+        program = backward_program(followed, wrt, settings.order or 1, settings.seed, given)
+        if settings.order and not program:
+            lacking = "the reference returns no float tensor" if wrt else "no tensor has requires_grad"
+            raise ValueError(f"{'backward=True' if given is None else 'upstream is given'}, but {lacking}")
+        if program and followed.obstacle_to_gradients:
+            raise CannotFollow(followed.obstacle_to_gradients)
+        return program
+
+    def call(
+        self, variant: Variant = USUAL, backward: Program | None = None, function: Any = None
+    ) -> Attempt:
+        """An exception refuses the variant, unless a kernel cannot tell that from the usual call.
+
+        `backward` and `function` stand in for the usual program and for the kernel.
+        """
+        samples, refusal, backward = {}, "", backward or self.backward
+        kernel = self.kernel if function is None else function
+        with contextlib.closing(KernelCall(kernel, self.arguments, self.followed, variant)) as call:
             self._calls.append(call)
             try:
                 call.run()
-                samples[FORWARD] = call.forward_sample(self.followed)
-                if self.backward and variant.name != NO_GRAD:
-                    samples[BACKWARD] = call.backward_sample(self.backward)
+                samples[FORWARD] = call.forward_sample()
+                if backward and variant.name != NO_GRAD:
+                    samples[BACKWARD] = call.backward_sample(backward)
             except Exception as error:
-                if variant.name in (USUAL.name, GUARDED, GUARDED_HUGE, NO_GRAD):
+                if function is None and variant.name in (USUAL.name, GUARDED, GUARDED_HUGE, NO_GRAD):
+                    self.raised_in = BACKWARD if samples else FORWARD
                     raise
                 refusal = f"{type(error).__name__}: {error}"
-        return Attempt(variant, call, samples, refusal)
+        return Attempt(variant, call, samples, refusal, backward)
 
     def results(self, call: Attempt, about: Mapping[str, Any]) -> Iterator[Result]:
-        variant, made, samples, refusal = call
-        if FORWARD in samples:
-            yield self._forward_result(made, samples[FORWARD], self.named(about, variant, FORWARD), variant)
-        if BACKWARD in samples:
-            yield from self._backward_result(
-                made, samples[BACKWARD], self.named(about, variant, BACKWARD), variant
-            )
-        if refusal:
-            stopped = Observation(stopped=UNSUPPORTED, message=refusal)
-            yield unjudged(stopped, self.named(about, variant, BACKWARD if samples else FORWARD))
+        if FORWARD in call.samples:
+            yield self._forward_result(call, self.named(about, call.variant, FORWARD))
+        if BACKWARD in call.samples and (result := self.backward_result(call, about)):
+            yield result
+        if call.refusal:
+            stopped = Observation(stopped=UNSUPPORTED, message=call.refusal)
+            yield unjudged(stopped, self.named(about, call.variant, BACKWARD if call.samples else FORWARD))
 
     def named(self, about: Mapping[str, Any], variant: Variant, direction: str) -> dict[str, Any]:
-        row = ": ".join(filter(None, variant))
-        return {
-            **about,
-            "id": f"{about['id']}{f'[{row}]' * bool(row)} {self.dtype} {LABEL} {direction}",
-            "params": {"variant": variant.name} if row else {},
-            "dtype": self.dtype,
-            "backend": LABEL,
-            "direction": direction,
-        }
+        return named(about, self.dtype, variant, direction)
 
-    def _answer(self, program: Program) -> Answer:
-        if program.direction not in self._answers:
-            answer = self._solver.solve(program, judged=program.results[len(program.outputs) :])
-            if answer.invalid:
-                raise InvalidInput(answer.invalid)
-            # torch has one meaning, where ONNX may have two.
-            readings = answer.readings if isinstance(self.reference, Operator) else {}
-            self._answers[program.direction] = replace(
-                answer, readings=readings, demands=Demands(may_modify=self.may_modify)
-            )
-        return self._answers[program.direction]
+    def answer(self, program: Program) -> Answer:
+        for solved, answer in self._answers:
+            if solved is program:
+                return answer
+        answer = self._solver.solve(program, judged=program.results[len(program.outputs) :])
+        if answer.invalid:
+            raise InvalidInput(answer.invalid)
+        # torch has one meaning, where ONNX may have two.
+        readings = answer.readings if isinstance(self.reference, Operator) else {}
+        answer = replace(answer, readings=readings, demands=Demands(may_modify=self.may_modify))
+        self._answers.append((program, answer))
+        return answer
 
-    def _forward_result(
-        self, call: KernelCall, sample: Sample, about: Mapping[str, Any], variant: Variant
-    ) -> Result:
-        followed, answer = self.followed, self._answer(self.followed.program)
-        spare = [name for name in call.outputs if name not in (*followed.returned, *followed.unjudged)]
-        remarks = (*self._remarks, *(f"{name} is not judged: the reference has none" for name in spare))
+    def _forward_result(self, call: Attempt, about: Mapping[str, Any]) -> Result:
+        followed, answer, made = self.followed, self.answer(self.followed.program), call.made
+        memos = {updated_name(name) for name in followed.memos}
+        passed_over = [
+            y
+            for y in memos
+            if y in made.placeless or is_within(followed.updates.get(y, ""), self._expendable)
+        ]
+        sample = call.samples[FORWARD]
+        sample = replace(
+            sample,
+            waived=(*sample.waived, *passed_over),
+            modified=tuple(name for name in sample.modified if not is_within(name, self._expendable)),
+        )
+        spare = [name for name in made.outputs if name not in followed.program.outputs]
+        remarks = (
+            *self._remarks,
+            *(f"{name} is not judged: the reference has none" for name in spare),
+            *(f"{name} is not judged: it owes nothing to the arguments" for name in sorted(passed_over)),
+        )
         result = judge(answer, Observation((sample,), remarks=remarks), about)
         if result.status == PASS:
-            return _weakened(
-                result, [f"{name} is a Python float, and is not judged" for name in followed.unjudged]
-            )
-        differing = modified(answer.program.inputs, call.before)
+            reasons = [
+                f"{y} is not judged: the kernel has no such state" for y in made.placeless if y not in memos
+            ]
+            if self.settings.order != 0:
+                reasons += (f"grad({x}) is not judged: it only wraps other tensors" for x in followed.wrapped)
+            return _blinded(result, reasons)
+        differing = modified(answer.program.inputs, made.state.before)
         hints = [f"the kernel's own {name} differs from the reference's" for name in differing]
         if not sample.values.keys() >= set(followed.returned):
-            hints.append(f"the kernel returns {', '.join(outputs_in(call.returned)) or 'nothing'}")
-        if (
-            result.symptom in NUMERIC
-            and variant is USUAL
-            and followed.eager
-            and self._is_wrong_itself(answer)
-        ):
-            hints.append("the reference fails too, as torch computes it: it may overflow, or lose its digits")
-        return _hinted(result, sample, variant, hints)
-
-    def _is_wrong_itself(self, answer: Answer) -> bool:
-        framework = self._framework
-        values = {
-            n: framework.array(y) if framework.is_tensor(y) else np.array(y)
-            for n, y in self.followed.eager.items()
-        }
-        return (
-            self.precision == FULL
-            and judge(answer, Observation((Sample(0, 0, 0, values, {}),))).status == FAIL
-        )
-
-    def _backward_result(
-        self, call: KernelCall, sample: Sample, about: Mapping[str, Any], variant: Variant
-    ) -> Iterator[Result]:
-        assert self.backward
-        framework, answer = self._framework, self._answer(self.backward)
-        outputs = [y for y in call.outputs.values() if framework.is_tensor(y)]
-        absent = [x for x in self.backward.wrt if gradient_name(x) not in sample.values]
-        needless = [x for x in absent if answer.is_zero(gradient_name(x))]
-        # The kernel may have a copy of its own, which cannot be found.
-        foreign = [
-            x
-            for x in absent
-            if x in self.followed.captured
-            and x not in (*call.own, *needless)
-            and not framework.reaches(outputs, call.leaves[x])
-        ]
-        if len(needless) == len(self.backward.wrt):
-            return
-        waived = tuple(map(gradient_name, needless + foreign))
-        waived += tuple(map(gradient_name, waived)) if self.backward.order > 1 else ()
-        result = judge(answer, Observation((replace(sample, waived=waived),), remarks=self._remarks), about)
-        if result.status == PASS:
-            yield _weakened(
-                result, [f"grad({x}) is not judged: the kernel does not use that tensor" for x in foreign]
+            hints.append(
+                f"the kernel returns {', '.join(self.arguments.outputs_in(made.returned)) or 'nothing'}"
             )
-            return
-        cut = [y for y in self.backward.sources if not framework.wants_gradient(call.outputs.get(y))]
+        return _hinted(result, sample, call.variant, hints)
+
+    def backward_result(
+        self, call: Attempt, about: Mapping[str, Any], waived: Sequence[str] = ()
+    ) -> Result | None:
+        """None if neither side has a gradient at all."""
+        program, made, sample = call.backward, call.made, call.samples[BACKWARD]
+        assert program
+        answer = self.answer(program)
+        absent = [x for x in program.wrt if gradient_name(x) not in sample.values]
+        needless = [x for x in absent if answer.is_zero(gradient_name(x))]
+        lost = [x for x in absent if x in made.lost and x not in needless]
+        if len(needless) == len(program.wrt):
+            return None
+        unseen = tuple(map(gradient_name, needless + lost))
+        unseen += tuple(map(gradient_name, unseen)) if program.order > 1 else ()
+        seen = Observation((replace(sample, waived=(*unseen, *waived)),), remarks=self._remarks)
+        result = judge(answer, seen, self.named(about, call.variant, BACKWARD))
+        if result.status == PASS:
+            why = "the kernel has tensors of its own, but none with that name and shape, or with those values"
+            return _blinded(result, [f"grad({x}) is not judged: {why}" for x in lost])
+        cut = [y for y in program.sources if not self._framework.wants_gradient(made.outputs.get(y))]
         hints = [
-            f"no gradient passes through the kernel's {y}; if none should, detach the reference's"
+            f"no gradient passes through the kernel's {y}; if none should, detach the reference's, "
+            "or pass backward=False"
             for y in cut
         ]
-        if not cut and set(absent) - {*needless, *foreign}:
+        if not cut and set(absent) - {*needless, *lost}:
             hints.append("a tensor that gets no gradient on purpose must not have requires_grad")
-        yield _hinted(result, sample, variant, hints)
+        hints += (
+            f"grad({name}) is that of the kernel's {place.name}"
+            for name, place in made.state.counterparts.items()
+            if f"grad({name}):" in result.reason and name not in absent and place.name != name
+        )
+        return _hinted(result, sample, call.variant, hints)
 
 
-def _weakened(result: Result, reasons: list[str]) -> Result:
-    return replace(result, weak=True, weak_reason=reasons[0]) if reasons and not result.weak else result
+def named(about: Mapping[str, Any], dtype: str, variant: Variant, direction: str) -> dict[str, Any]:
+    row = ": ".join(filter(None, variant))
+    words = (f"{about['id']}[{row}]" if row else about["id"], dtype, LABEL, direction)
+    return {
+        **about,
+        "id": " ".join(filter(None, words)),
+        "params": {"variant": variant.name} if row else {},
+        "dtype": dtype,
+        "backend": LABEL,
+        "direction": direction,
+    }
+
+
+def _blinded(result: Result, reasons: Sequence[str]) -> Result:
+    return replace(result, weak=True, blind=True, weak_reason=reasons[0]) if reasons else result
 
 
 def _hinted(result: Result, sample: Sample, variant: Variant, hints: list[str]) -> Result:

@@ -11,7 +11,6 @@ from opconform.dtypes import Array
 from opconform.frontends.conforms.examination import Examination
 from opconform.model.graph import Program
 from opconform.model.variants import OTHER_SIZES, OTHER_VALUES, Variant
-from opconform.ops.core.followed import FOLLOWED
 from opconform.reference.evaluator import Evaluator
 
 Arrays = Mapping[str, Array]
@@ -33,7 +32,7 @@ _MASKABLE = {
 
 
 def other_values(given: Examination, arrays: Arrays) -> Iterator[tuple[Variant, Examination]]:
-    if _MASKABLE.isdisjoint(node.op for node in _steps(given).nodes):
+    if _MASKABLE.isdisjoint(node.op for node in given.followed.steps.nodes):
         return
     for words, changed in _extremes(arrays):
         if other := _meaningful(given, changed):
@@ -82,8 +81,7 @@ def other_sizes(given: Examination, arrays: Arrays) -> Iterator[tuple[Variant, E
 
 def _free_sizes(given: Examination, arrays: Arrays) -> list[int]:
     """Without those that a number among the arguments states, or a list of offsets."""
-    arguments = given.arguments
-    stated = {x for _, x in arguments.leaves_in(arguments.args, arguments.kwargs) if isinstance(x, int)}
+    stated = {x for x in given.arguments.state.values.values() if isinstance(x, int)}
     for x in arrays.values():
         if x.dtype.kind in "iu" and x.ndim == 1 and x.size > 1 and x[0] == 0 and (x[1:] >= x[:-1]).all():
             stated |= {x.size, int(x[-1])}
@@ -93,7 +91,7 @@ def _free_sizes(given: Examination, arrays: Arrays) -> list[int]:
 def _resized(given: Examination, arrays: Arrays, sizes: Mapping[int, int]) -> Examination | None:
     if sum(math.prod(sizes.get(size, size) for size in x.shape) for x in arrays.values()) > _MOST_ELEMENTS:
         return None
-    random, changed = np.random.default_rng(abs(given.seed)), {}
+    random, changed = np.random.default_rng(abs(given.settings.seed)), {}
     for name, x in arrays.items():
         for axis, size in sorted(enumerate(x.shape), key=lambda each: sizes.get(each[1], 0) - each[1]):
             if sizes.get(size, size) != size:
@@ -115,7 +113,7 @@ def _work_at(given: Examination, arrays: Arrays, others: Mapping[int, int], old:
     small, twice = (_resized(given, arrays, {**others, old: size}) for size in (64, 128))
     if not (small and twice):
         return math.inf
-    (steps, elements), (more_steps, more_elements) = _work(_steps(small)), _work(_steps(twice))
+    (steps, elements), (more_steps, more_elements) = _work(small.followed.steps), _work(twice.followed.steps)
     doublings = math.log2(new / 128)
     return float(
         _STEP * more_steps * (more_steps / steps) ** doublings
@@ -131,11 +129,6 @@ def _work(program: Program) -> tuple[int, int]:
         if node.op == "Attention"
     ]
     return len(program.nodes) + 1, sum(map(math.prod, shapes.values())) + sum(scores) + 1
-
-
-def _steps(examination: Examination) -> Program:
-    program = examination.followed.program
-    return program.nodes[0].attrs["program"] if program.nodes[0].op == FOLLOWED.name else program
 
 
 def _meaningful(given: Examination, changed: Arrays) -> Examination | None:

@@ -2,11 +2,10 @@
 
 import contextlib
 import functools
-import inspect
 import keyword
 import shlex
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -18,14 +17,20 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.following import numpy_functions
 from opconform.adapter.following.framework import torch_functions
-from opconform.adapter.following.nesting import mapped
+from opconform.adapter.following.nesting import leaves, mapped
 from opconform.adapter.kernels.contract import UPSTREAM
+from opconform.casefile.text.npy_writer import npy_bytes
 from opconform.casefile.text.yaml_writer import dump
-from opconform.frontends.conforms.arguments import Arguments, matched
+from opconform.dtypes import Array
+from opconform.frontends.conforms.arguments import OUTPUT, matched
 from opconform.frontends.conforms.examination import Examination
-from opconform.frontends.conforms.reference import identifier
+from opconform.frontends.conforms.state import Snapshot, State
+from opconform.frontends.conforms.upstream import identifier
+from opconform.model.graph import BACKWARD, Program, differentiated, gradient_name, upstream_name
+from opconform.model.result import Result
 from opconform.ops import Operator
 from opconform.ops.core import op
+from opconform.report.ownership import write_sealed
 
 _BACKEND = """\
 \"""The kernel and the reference of a failed assertion. They are pickled, so trust this folder as code.\"""
@@ -52,80 +57,108 @@ def kernel({inputs}):
 """
 
 
-class _Slot:
-    """No dataclass, which `mapped` would look into."""
-
-    def __init__(self, index: int) -> None:
-        self.index = index
-
-
 @dataclass(frozen=True)
 class _Flat:
     """A function of tensors alone, which returns its updates too and leaves its inputs as they are."""
 
     function: Any  # or an operator's name
-    arguments: Any  # args and kwargs, with a `_Slot` for each tensor
+    arguments: Any  # args and kwargs, with a slot for each tensor
+    positions: tuple[str, ...]  # the names of `args`
     names: tuple[str, ...]  # of the inputs: the arguments' tensors, then a module's parameters
     given: int  # how many are arguments
     complex: tuple[str, ...]
     returned: tuple[str, ...]
+    saved: tuple[str, ...]  # those of `returned` that are tensors
     updated: tuple[str, ...]
 
     def __call__(self, *inputs: Any) -> list[Any]:
-        tensors = dict(zip(self.names, inputs))
-        tensors |= {name: tensors[name].clone() for name in self.updated}
-        tensors |= {name: torch_functions().as_complex(tensors[name]) for name in self.complex}
-        flat, function = list(tensors.values()), self.function
-        args, kwargs = mapped(lambda x: flat[x.index] if isinstance(x, _Slot) else x, self.arguments)
+        tensors, function = dict(zip(self.names, inputs)), self.function
+        framework = torch_functions() if type(inputs[0]).__module__.startswith("torch") else numpy_functions
+        tensors |= {name: tensors[name].clone() for name in self.updated if name in tensors}
+        tensors |= {name: framework.as_complex(tensors[name]) for name in self.complex}
+        args, kwargs = mapped(lambda x: tensors[x.start] if _is_slot(x) else x, self.arguments, framework)
+        state = State({**dict(zip(self.positions, args)), **kwargs}, framework)
+        snapshot = Snapshot(state)
+        parameters = {name.removeprefix("self."): tensors[name] for name in self.names[self.given :]}
         if isinstance(function, str):
             function = functools.partial(getattr(op, function), outputs=len(self.returned))
-        elif parameters := {name.removeprefix("self."): tensors[name] for name in self.names[self.given :]}:
-            function = torch_functions().with_parameters(function, parameters)
-        outputs = matched(function(*args, **kwargs), self.returned)
-        results = [outputs.get(name) for name in self.returned] + [tensors[name] for name in self.updated]
-        return list(map(torch_functions().as_real, results)) if self.complex else results
+        elif parameters:
+            function = framework.with_parameters(function, parameters)
+        try:
+            found = {
+                name: y for name, y in leaves(function(*args, **kwargs), OUTPUT, framework) if y is not None
+            }
+            after = tensors | parameters | state.now().tensors
+        finally:
+            snapshot.restore()
+        outputs = matched(found, self.returned)
+        results = [outputs.get(name) for name in self.saved] + [after.get(name) for name in self.updated]
+        return list(map(framework.as_real, results)) if self.complex else results
 
 
-def save(examination: Examination, folder: Path) -> str:
-    """Returns the command that runs it. Raises ValueError for functions that cannot be stored."""
-    arguments, followed, backward = examination.arguments, examination.followed, examination.backward
+def _slot(name: str) -> slice:
+    """Something that has no parts to look into, and that no caller passes."""
+    return slice(name, Ellipsis)
+
+
+def _is_slot(value: Any) -> bool:
+    return isinstance(value, slice) and value.stop is Ellipsis
+
+
+def save(examination: Examination, backward: Program | None, failures: Sequence[Result], folder: Path) -> str:
+    """Returns the command that runs it. Raises ValueError for what cannot be stored."""
+    arguments, followed = examination.arguments, examination.followed
     framework, reference = arguments.framework, examination.reference
     names = _input_names(examination)
     spelt = _spelt([*names, *followed.program.outputs])
-    returned = tuple(y for y in followed.returned if not isinstance(followed.eager.get(y), int))
-    updates = {y: x for y, x in followed.updates.items() if x in names}
+    is_tensor = {
+        y: not followed.eager or framework.is_tensor(followed.eager[y]) for y in followed.program.outputs
+    }
+    returned = tuple(y for y in followed.returned if is_tensor[y])
+    updates = {
+        y: x for y, x in followed.updates.items() if is_tensor[y] and (x in names or x not in followed.own)
+    }
+    wrt = [x for x in backward.wrt if x in names] if backward else []
+    _require_that_it_shows(examination, failures, {*returned, *updates, *map(gradient_name, wrt)})
     tensors = {**arguments.tensors, **followed.captured}
     flat = functools.partial(
         _Flat,
-        arguments=_with_slots(arguments),
+        arguments=arguments.with_tensors({name: _slot(name) for name in arguments.tensors}),
+        positions=tuple(arguments.positions),
         names=names,
         given=len(arguments.tensors),
         complex=tuple(name for name in names if framework.is_complex(tensors[name])),
-        returned=returned,
+        returned=followed.returned,
+        saved=returned,
         updated=tuple(updates.values()),
     )
     is_operator = isinstance(reference, Operator)
-    functions = _pickled(flat(examination.kernel), flat(reference.name if is_operator else reference))
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "functions.pickle").write_bytes(functions)
+    files = {
+        "functions.pickle": _pickled(
+            flat(examination.kernel), flat(reference.name if is_operator else reference)
+        )
+    }
     inputs = {}
     for name in names:
         array = followed.program.inputs[name]
-        is_narrow = dtypes.name_of(array) in dtypes.NARROW
-        np.save(folder / f"{spelt[name]}.npy", dtypes.plain(array) if is_narrow else array)
+        files[f"{spelt[name]}.npy"] = npy_bytes(array)
         inputs[spelt[name]] = {"file": f"{spelt[name]}.npy", "dtype": dtypes.name_of(array)}
-    wrt = [spelt[x] for x in backward.wrt if x in names] if backward else []
-    gradients = {"wrt": wrt, "from": [spelt[y] for y in backward.sources]} if backward and wrt else False
-    order = backward.order if backward and wrt else 1
-    outputs = [spelt[y] for y in (*returned, *updates)]
+    outputs, gradients = [spelt[y] for y in (*returned, *updates)], dict[str, Any]()
+    if backward and wrt:
+        gradients = {"wrt": [spelt[x] for x in wrt], "from": [spelt[y] for y in backward.sources]}
+        if backward.order > 1:
+            gradients["order"] = backward.order
+        if failures[-1].direction == BACKWARD and (upstream := _upstream(examination, backward)) is not None:
+            files["upstream.npy"], gradients["upstream"] = npy_bytes(upstream), {"file": "upstream.npy"}
+    order = gradients.get("order", 1)
     case = {
         "op": "Saved",
         "dtypes": [examination.dtype],
         "inputs": inputs,
         "outputs": outputs,
-        "backward": gradients | {"order": order} if isinstance(gradients, dict) and order > 1 else gradients,
+        "backward": gradients or False,
     }
-    (folder / "case.yaml").write_text(dump(case), encoding="utf-8")
+    files["case.yaml"] = dump(case).encode()
     expendable = [
         spelt.get(name, UPSTREAM)
         for name in examination.may_modify
@@ -140,32 +173,52 @@ def save(examination: Examination, folder: Path) -> str:
         ],
         arrays="numpy" if framework is numpy_functions else "torch",
         device=framework.device_of(tensors[names[0]]),
-        precision=examination.precision,
+        precision=examination.settings.precision,
         outputs=outputs,
         inputs=", ".join(inputs),
         autograd=bool(gradients),
         order=order,
         may_modify=expendable,
     )
-    (folder / "saved_backend.py").write_text(source, encoding="utf-8")
-    seed = ["--seed", str(examination.seed)] if examination.seed else []
+    files["saved_backend.py"] = source.encode()
+    write_sealed({folder / name: content for name, content in files.items()})
+    seed = ["--seed", str(examination.settings.seed)] if examination.settings.seed else []
     return shlex.join(
         ["opconform", "run", str(folder / "case.yaml"), "-b", str(folder / "saved_backend.py"), *seed]
     )
 
 
+def _require_that_it_shows(
+    examination: Examination, failures: Sequence[Result], saved: Collection[str]
+) -> None:
+    """A case that passes would be worse than none."""
+    if examination.followed.pinned:
+        raise ValueError("a case cannot say where in memory its inputs lie")
+    wrong = [tensor["name"] for result in failures for tensor in result.tensors]
+    if wrong and not any(name in saved or differentiated(name) in saved for name in wrong):
+        raise ValueError(f"a case cannot hold {wrong[0]}")
+
+
+def _upstream(examination: Examination, backward: Program) -> Array | None:
+    """Unless the case draws the same."""
+    if backward is examination.backward and examination.settings.upstream is None:
+        return None
+    first, *others = (backward.inputs[upstream_name(y)] for y in backward.sources)
+    if not all(np.array_equal(first, other) for other in others):
+        raise ValueError("a case has only one upstream gradient that is not drawn")
+    return first
+
+
 def _input_names(examination: Examination) -> tuple[str, ...]:
     """Parameters are inputs where both sides are modules that have them. Others stay inside the pickle."""
     arguments, framework = examination.arguments, examination.arguments.framework
-    both = [
-        framework.parameters(f)
-        for f in (examination.kernel, examination.reference)
-        if not inspect.ismethod(f)
-    ]
     shared = [
         x
         for x in examination.followed.captured
-        if len(both) == 2 and all(x.removeprefix("self.") in p for p in both)
+        if all(
+            x.removeprefix("self.") in framework.parameters(f)
+            for f in (examination.kernel, examination.reference)
+        )
     ]
     if not (names := (*arguments.tensors, *shared)):
         raise ValueError("it has no tensor for an argument")
@@ -179,6 +232,7 @@ def _spelt(names: list[str]) -> Mapping[str, str]:
         word = word if word.isidentifier() and not keyword.iskeyword(word) else f"x_{word}"
         while word.lower() in (
             "out",
+            "upstream",
             "outputs",
             "saved_kernel",
             "saved_reference",
@@ -187,10 +241,6 @@ def _spelt(names: list[str]) -> Mapping[str, str]:
             word += "_"
         spelt[name] = word
     return spelt
-
-
-def _with_slots(arguments: Arguments) -> Any:
-    return arguments.with_tensors({name: _Slot(index) for index, name in enumerate(arguments.tensors)})
 
 
 def _pickled(*functions: _Flat) -> bytes:

@@ -15,7 +15,7 @@ from opconform.model.layouts import REPEATING, fitted
 from opconform.model.observation import modified
 from opconform.model.pages import far_placement
 from opconform.model.placement import placed
-from opconform.model.result import FAIL, IMPRECISE, Result
+from opconform.model.result import FAIL, FAILURES, IMPRECISE, Result
 from opconform.model.variants import Variant, layout_variants, unmet
 from opconform.ops import Operator
 
@@ -28,12 +28,15 @@ _MOST_FAILURES, _REPETITIONS = 4, 8
 
 
 class Further:
-    def __init__(
-        self, examination: Examination, usual: Attempt, passes: list[Result], about: Mapping[str, Any]
-    ) -> None:
-        self._examination, self._usual, self._passes, self._about = examination, usual, passes, about
+    def __init__(self, examination: Examination, passes: list[Result], about: Mapping[str, Any]) -> None:
+        self._examination, self._passes, self._about = examination, list(passes), about
+        self._usual = examination.usual
         framework, backward = examination.arguments.framework, examination.backward
-        tensors = {n: x for n, x in examination.arguments.tensors.items() if not framework.is_complex(x)}
+        tensors = {
+            n: x
+            for n, x in examination.arguments.tensors.items()
+            if not framework.is_complex(x) and n not in examination.followed.pinned
+        }
         self._arguments = {name: framework.array(x) for name, x in tensors.items()}
         upstream = {y: backward.inputs[y] for y in map(upstream_name, backward.sources)} if backward else {}
         self._arrays: dict[str, Array] = self._arguments | upstream
@@ -46,7 +49,7 @@ class Further:
         yield from self._promised(promises)
         for result in self._thorough(requires) if is_thorough else ():
             yield result
-            if (failures := failures + result.unexpected) == _MOST_FAILURES:
+            if (failures := failures + (result.status in FAILURES)) == _MOST_FAILURES:
                 return
 
     def _promised(self, promises: frozenset[str]) -> Iterator[Result]:
@@ -75,9 +78,8 @@ class Further:
             names += [ways.NO_GRAD, *[ways.BACKWARD_TWICE] * (ways.ONE_BACKWARD not in requires)]
         for name in names:
             yield from self._called(Variant(name))
-        written = {*examination.may_modify, *examination.followed.updates.values()}.intersection(
-            self._arguments
-        )
+        followed = examination.followed
+        written = {*examination.may_modify, *followed.updates.values()}.intersection(self._arguments)
         floats = [
             x
             for x, array in self._arrays.items()
@@ -88,7 +90,9 @@ class Further:
             if not requires or not any(unmet(placed(x, variant.name), requires) for x in chosen):
                 yield from self._repeated(variant) if variant.name in REPEATING else self._called(variant)
         for requirement, neighbours in ((GIVEN_VALUES, other_values), (GIVEN_SIZES, other_sizes)):
-            for variant, other in () if requirement in requires else neighbours(examination, self._arguments):
+            if requirement in requires:
+                continue
+            for variant, other in neighbours(examination, self._arguments):
                 yield from self._beside(other, variant)
 
     def _called(self, variant: Variant) -> Iterator[Result]:
@@ -123,4 +127,4 @@ class Further:
 
 
 def _fails(results: list[Result]) -> bool:
-    return any(result.unexpected for result in results)
+    return any(result.status in FAILURES for result in results)

@@ -18,7 +18,11 @@ class Precision:
 
     def __post_init__(self) -> None:
         narrow = ("float16", "bfloat16", "float32")
-        allowed = {"products": tuple(PRODUCT_ROUNDOFF), "accumulator": narrow, "intermediates": narrow}
+        allowed = {
+            "products": tuple(PRODUCT_ROUNDOFF),
+            "accumulator": narrow,
+            "intermediates": (*narrow, "float64"),
+        }
         for name, choices in allowed.items():
             if getattr(self, name) not in (None, *choices):
                 raise ValueError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}")

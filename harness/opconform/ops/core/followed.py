@@ -9,10 +9,11 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Program
+from opconform.ops.accuracy.codes import either_code
 from opconform.ops.accuracy.error import Call, Error, rounding
 from opconform.ops.accuracy.movement import moved
 from opconform.ops.accuracy.opaque import opaque
-from opconform.ops.core.axes import pointwise
+from opconform.ops.core.axes import along, pointwise
 from opconform.ops.core.catalogue import lookup, unlisted
 from opconform.ops.core.operator import Function, Operator
 from opconform.ops.core.tensor import Tensor
@@ -29,6 +30,7 @@ class Opaque:
 
     name: str
     dtype: str
+    # Given narrower floats, it rounds the float64 result of each operation inside to that one's dtype.
     compute: Callable[[Sequence[Array]], Array]
     # `derived(index)`: the same for that operand's gradient, whose first array is the upstream gradient.
     derived: Callable[[int], Any]
@@ -40,18 +42,20 @@ def _opaque(*arrays: Array, step: Opaque) -> Array:
 
 
 def _opaque_error(call: Call) -> Error:
-    return (_GRADIENT if call.attrs["step"].is_gradient else _FORWARD)(call).plus(_frameworks_own_error(call))
+    return (_GRADIENT if call.attrs["step"].is_gradient else _FORWARD)(call).plus(_roundings_inside(call))
 
 
-def _frameworks_own_error(call: Call) -> Error:
-    """The reference says what is right, so the roundings that its framework makes inside are allowed."""
+def _roundings_inside(call: Call) -> Error:
+    """The step may store what its operations give, in their dtypes. Each of those is computed in float64 for
+    this, so that a faulty kernel of the framework's cannot widen its own bound.
+    """
     if call.dtype not in (*dtypes.HALVES, "float32") or not call.result.size:
         return Error()
     narrow = [dtypes.convert(x.array, x.dtype) for x in call.operands if x is not None]
     try:
         wide = call.forward(*map(dtypes.widest, narrow)) if call.inexact() else call.result
         gap = np.abs(dtypes.widest(call.forward(*narrow)) - wide)
-    except (ValueError, CannotFollow):  # it has no such kernel on the CPU
+    except (ValueError, CannotFollow):  # it does not run in that dtype on the CPU
         return Error()
     gap = np.where(np.isfinite(gap), gap, 0)
     return Error(np.maximum(gap / 2, np.sqrt(np.mean(np.square(gap)))))
@@ -81,8 +85,34 @@ def replayed(*inputs: Tensor, program: Program) -> list[Tensor]:
         elif node.op == OPAQUE.name:
             attrs["step"] = replace(attrs["step"], dtype=kept(attrs["step"].dtype))
         operands = [values[name] if name else None for name in node.inputs]
-        values.update(zip(node.outputs, evaluator.call(lookup(node.op), operands, attrs, len(node.outputs))))
+        if node.op == REINTERPRET.name:  # bits are those of the dtypes as they were written
+            stored = values[node.inputs[0]].to(program.types[node.inputs[0]].dtype)
+            results = [y.to(kept(y.dtype)) for y in evaluator.call(REINTERPRET, [stored], attrs, 1)]
+        else:
+            results = [*evaluator.call(lookup(node.op), operands, attrs, len(node.outputs))]
+        values.update(zip(node.outputs, results))
     return [values[name] for name in program.outputs]
+
+
+def _reinterpreted(x: Array, *, to: str, types: tuple[str, ...]) -> Array:
+    """Along the last axis, which changes its length if the dtypes differ in size."""
+    stored = np.array(dtypes.convert(x, types[0]), order="C")
+    return stored.view(np.uint8) != 0 if to == "bool" else stored.view(dtypes.NUMPY[to])
+
+
+def _reinterpretation_error(call: Call) -> Error:
+    """Near values have near bits, as long as the size stays. A NaN's bits, and a zero's sign, may be any."""
+    (x,) = call.operands
+    assert x is not None
+    unsure = np.isnan(x.array) if x.error.open is None else np.isnan(x.array) | x.error.open
+    if dtypes.is_float(x.dtype) and not x.error.signed_zero:
+        unsure = unsure | (x.array == 0)
+    reach = np.broadcast_to(0 if x.error.rounded_once else x.error.reach, x.shape)
+    if x.size == call.result.size:
+        near = either_code(call.forward, x.array, np.where(unsure, 0, reach))
+        return near.plus(Error(open=unsure))._replace(signed_zero=True)
+    by_byte = np.repeat(unsure | (reach > 0), dtypes.NUMPY[x.dtype].itemsize, -1)
+    return Error(open=np.asarray(by_byte.reshape(*call.result.shape, -1).any(-1)), signed_zero=True)
 
 
 def _step(name: str, function: Function, **details: Any) -> Operator:
@@ -124,9 +154,28 @@ UNORDERED = _step(
     gradient=lambda g, y, x: g,
     result_dtypes=lambda x: [x],
 )
+UNWRITTEN = _step(
+    "unwritten memory",
+    lambda x: x,
+    is_composite=False,
+    error=lambda call: Error(open=np.ones(call.result.shape, bool)),
+    axes=pointwise,
+    result_dtypes=lambda x: [x],
+)
+REINTERPRET = _step(
+    "view of bits",
+    _reinterpreted,
+    is_composite=False,
+    error=_reinterpretation_error,
+    axes=lambda x, *, to: along([-1], x),
+    jumps=True,
+    reads_dtypes=True,
+    result_dtypes=lambda x, *, to: [to],
+)
 FOLLOWED = _step(
     "followed reference",
     replayed,
     is_composite=True,
+    is_followed=True,
     result_dtypes=lambda *given, program: [program.types[name].dtype for name in program.outputs],
 )

@@ -58,6 +58,8 @@ class Operator:
     axes: Function | str | None = None
     # Its kernels work in chunks, and so group a gradient's sums in other ways than the definition does.
     chunked: bool = False
+    # It was written in a framework, whose users widen to float64 only to have an accurate reference.
+    is_followed: bool = False
     # A primitive whose float operands decide its result's shape.
     shaped_by_values: bool = False
     # `undefined(*arrays)`: a mask of the elements for which any value, or an error, is right.

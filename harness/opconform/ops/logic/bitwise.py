@@ -3,33 +3,41 @@
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import decided
+from opconform.ops.accuracy import Call, Error
 from opconform.ops.core import primitive
 
 
-@primitive("BitwiseNot", error=decided)
+def _open_where_uncertain(call: Call) -> Error:
+    """An integer that may be a little off may have any bits."""
+    error = Error()
+    for _, x in call.inexact():
+        error = error.plus(Error(open=x.error.open)).plus(Error(open=np.asarray(x.error.reach) > 0))
+    return error
+
+
+@primitive("BitwiseNot", error=_open_where_uncertain)
 def bitwise_not(x: Array) -> Array:
     return ~x
 
 
-@primitive("BitwiseAnd", error=decided, broadcasts=True)
+@primitive("BitwiseAnd", error=_open_where_uncertain, broadcasts=True)
 def bitwise_and(a: Array, b: Array) -> Array:
     return a & b
 
 
-@primitive("BitwiseOr", error=decided, broadcasts=True)
+@primitive("BitwiseOr", error=_open_where_uncertain, broadcasts=True)
 def bitwise_or(a: Array, b: Array) -> Array:
     return a | b
 
 
-@primitive("BitwiseXor", error=decided, broadcasts=True)
+@primitive("BitwiseXor", error=_open_where_uncertain, broadcasts=True)
 def bitwise_xor(a: Array, b: Array) -> Array:
     return a ^ b
 
 
 @primitive(
     "BitShift",
-    error=decided,
+    error=_open_where_uncertain,
     broadcasts=True,
     choices={"direction": ("LEFT", "RIGHT")},
     domain={"Y": {"randint": [0, 8]}},

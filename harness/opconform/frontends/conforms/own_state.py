@@ -1,0 +1,164 @@
+"""The state of one call of a kernel, under the names that the reference has for it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from opconform.dtypes import Array
+from opconform.frontends.conforms.counterparts import namesakes, paired
+from opconform.frontends.conforms.reference import Followed
+from opconform.frontends.conforms.state import Place, Snapshot, State, parent_of
+from opconform.model.observation import modified
+
+
+class Changes(NamedTuple):
+    updates: Mapping[str, Any]  # by output; None where the kernel has left no value
+    placeless: Sequence[str]  # outputs that update state which the kernel does not have
+    modified: Sequence[str]  # though the reference leaves it
+    kept: Sequence[str]  # though the reference removes it
+
+
+class KernelState:
+    """`given` is what its arguments hold, and `inputs` has its tensor for each of the program's."""
+
+    def __init__(self, kernel: Any, given: State, followed: Followed, framework: Any) -> None:
+        self._given, self._followed, self._framework = given, followed, framework
+        self._own = own = State.of_function(kernel, framework, given)
+        self._snapshots = {given: Snapshot(given), own: Snapshot(own)}
+        arrays, tensors = followed.program.inputs, [own.places[name] for name in own.tensors]
+        wanted = [place for name, place in followed.own.items() if name in arrays]
+        self.counterparts = paired(wanted, arrays, tensors, framework)
+        self.inputs: dict[str, Any] = {
+            name: self.counterparts[name].value
+            if name in self.counterparts
+            else given.tensors.get(name, followed.captured.get(name))
+            for name in arrays
+        }
+        updated = [followed.own[name] for name in followed.updates.values() if name in followed.own]
+        others = [
+            *(x for place in updated for x in namesakes(place, tensors)),
+            *(x for x in tensors if x.in_module and not framework.is_parameter(x.value)),
+            *(given.places[name] for name, x in given.tensors.items() if not framework.is_parameter(x)),
+        ]
+        self._watched = {id(x): x for x in (*self.inputs.values(), *(place.value for place in others))}
+        self._before: dict[int, Array] = {}
+        self._changed: set[str] = set()  # by the kernel's own names
+
+    def note_values(self, known: Mapping[str, Array]) -> None:
+        """Before the call. `known` are those of some inputs, which then need no copy."""
+        self._before = {id(self.inputs[name]): array for name, array in known.items()}
+        self._before |= {
+            key: np.array(self._framework.array(x))
+            for key, x in self._watched.items()
+            if key not in self._before
+        }
+
+    @property
+    def before(self) -> dict[str, Array]:
+        return {name: self._before[id(x)] for name, x in self.inputs.items()}
+
+    def put_back(self, arguments_too: Sequence[Any] = ()) -> None:
+        """All that is not this call's own copy, and those copies."""
+        self._snapshots[self._given].restore()
+        self._snapshots[self._own].restore(self._changed)
+        spared = {
+            id(x)
+            for n, x in self._given.tensors.items()
+            if n in self._followed.program.inputs and n not in self._followed.captured
+        }
+        for key, x in self._watched.items():
+            if (key not in spared or any(x is y for y in arguments_too)) and self._is_written(x):
+                self._framework.overwrite(x, self._before[key])
+
+    def changes(self) -> Changes:
+        followed, given, own = self._followed, self._given.now(), self._own.now()
+        updates, placeless = {}, []
+        for output, name in followed.updates.items():
+            if name not in followed.own:
+                updates[output] = given.values.get(name)
+            elif (found := self._place_of(name, own)) is not None:
+                updates[output] = own.values.get(found)
+            elif name in self.inputs and self._is_written(self.inputs[name]):
+                updates[output] = self.inputs[name]
+            else:
+                placeless.append(output)
+        kept = [
+            name
+            for name in followed.removed
+            if (self._place_of(name, own) in own.values if name in followed.own else name in given.values)
+        ]
+        expected = {*followed.updates.values(), *followed.removed}
+        others = (name for name in dict.fromkeys(self._modified(given, own)) if name not in expected)
+        return Changes(updates, placeless, list(others), kept)
+
+    def leaves(
+        self, outputs: Sequence[Any], wrt: Sequence[str], ours: Sequence[Any]
+    ) -> tuple[dict[str, Any], list[str]]:
+        """Where each gradient of the reference's own tensors arrives, and those that may arrive anywhere.
+
+        That is told from the tensors that `outputs` really depend on, but for `ours`.
+        """
+        framework, followed = self._framework, self._followed
+        wanted = [followed.own[name] for name in wrt if name in followed.own]
+        if not wanted:
+            return {}, []
+        inner = [self.inputs[place.name] for place in wanted if not self.inputs[place.name].is_leaf]
+        places = {id(x): self._own.places[name] for name, x in reversed(self._own.tensors.items())}
+        reached = framework.leaves_reached(outputs, inner) + inner
+        if framework.hides_leaves(outputs):
+            reached += filter(framework.wants_gradient, self._own.tensors.values())
+        taken = {id(x) for x in (*ours, *self._given.tensors.values())}
+        used = [
+            places.get(id(x), Place(f"a tensor of shape {list(x.shape)}", x))
+            for x in reached
+            if id(x) not in taken
+        ]
+        found = paired(wanted, followed.program.inputs, used, framework)
+        self.counterparts |= found
+        has_strangers = len(found) < len({id(place.value) for place in used})
+        lost = [place.name for place in wanted if place.name not in found and has_strangers]
+        return (
+            {name: place.value for name, place in found.items()},
+            [name for name in lost if framework.wants_gradient(self.inputs[name])],
+        )
+
+    def _place_of(self, name: str, after: State) -> str | None:
+        """The kernel's name for that state of the reference's: of several, one that it has changed."""
+        place, places = self._followed.own[name], (self._own.places | after.places).values()
+        found = [x.name for x in namesakes(place, places)]
+        found = [self.counterparts[name].name, *found] if name in self.counterparts else found
+        if not found and name.endswith("]"):  # a list that has not grown
+            holder = place._replace(name=parent_of(name), depth=place.depth - 1)
+            found = [x.name + name.removeprefix(holder.name) for x in namesakes(holder, places)]
+        changed = [each for each in found if self._has_changed(each, self._own, after)]
+        self._changed.update(changed)
+        return next(iter(changed or found), None)
+
+    def _modified(self, given: State, own: State) -> Iterator[str]:
+        """A module among the arguments may keep whatever it likes beside what the reference reads."""
+        seen = set()
+        for name in (*self.inputs, *self._given.values, *given.values):
+            if name in self.counterparts:
+                if self._has_changed(its := self.counterparts[name].name, self._own, own):
+                    self._changed.add(its)
+                    yield name
+            elif name in self._followed.own:
+                yield from [name] if self._is_written(self.inputs[name]) else []
+            elif name in self.inputs or not (given.places.get(name) or self._given.places[name]).in_module:
+                old = self._given.tensors.get(name)
+                is_another_name = old is not None and id(old) in seen and given.values.get(name) is old
+                seen.add(id(old))
+                if not is_another_name and self._has_changed(name, self._given, given):
+                    yield name
+
+    def _has_changed(self, name: str, before: State, after: State) -> bool:
+        if name not in after.values:
+            return name in before.values
+        old, new = before.values.get(name), after.values[name]
+        if id(old) in self._before and name in after.tensors:
+            return bool(modified({name: self._before[id(old)]}, {name: self._framework.array(new)}))
+        return self._snapshots[before].differs(name, new)
+
+    def _is_written(self, tensor: Any) -> bool:
+        return bool(modified({"": self._before[id(tensor)]}, {"": self._framework.array(tensor)}))

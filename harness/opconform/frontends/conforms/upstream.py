@@ -1,0 +1,80 @@
+"""The backward program of a followed reference, with the upstream gradients that it is tried under."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter.following.nesting import leaves
+from opconform.answer.solve import with_types
+from opconform.casefile.draw import drawn
+from opconform.casefile.model import STANDARD_NORMAL
+from opconform.dtypes import Array
+from opconform.frontends.conforms.arguments import OUTPUT, matched
+from opconform.frontends.conforms.reference import Followed
+from opconform.frontends.conforms.state import is_value
+from opconform.model.graph import Program, upstream_name
+from opconform.model.suggest import did_you_mean
+
+
+def backward_program(
+    followed: Followed,
+    wrt: Sequence[str],
+    order: int,
+    seed: int,
+    given: Mapping[str, Array] | None = None,
+    draw: int = 0,
+) -> Program | None:
+    """`given` holds the upstream gradient of each output that is to have one. Otherwise all are drawn."""
+    sources = followed.differentiable if given is None else tuple(given)
+    if not (wrt and sources):
+        return None
+    program = replace(followed.program, wrt=tuple(wrt), sources=sources, order=order)
+    upstream = {upstream_name(name): array for name, array in (given or {}).items()}
+    for name, like in program.seeded.items():
+        if name not in upstream:  # under the name that it would have in a saved case
+            key = seed, 0, name.replace(f"({like})", f"({identifier(like)})"), draw
+            upstream[name] = drawn(key, STANDARD_NORMAL, program.types[like])
+    return with_types(replace(program, inputs={**program.inputs, **upstream}), program.types)
+
+
+def identifier(name: str) -> str:
+    """As a saved case spells it."""
+    return "".join(c if c.isascii() and c.isalnum() else "_" for c in name).strip("_")
+
+
+def ones_for_scalars(followed: Followed) -> dict[str, Array]:
+    """As `loss.backward()` has them."""
+    kinds = {name: followed.program.types[name] for name in followed.differentiable}
+    return {
+        name: np.ones(shape, dtypes.NUMPY[dtype])
+        for name, (dtype, shape) in kinds.items()
+        if math.prod(shape) == 1
+    }
+
+
+def given_upstream(upstream: Any, followed: Followed, framework: Any) -> dict[str, Array]:
+    """Of the user's `upstream=`, by output. Raises ValueError."""
+    nested = dict(leaves(upstream, OUTPUT, framework))
+    found = {}
+    for name, gradient in matched(nested, followed.returned[: len(nested)]).items():
+        if gradient is None:
+            continue
+        if name not in followed.returned:
+            raise ValueError(f"upstream: the reference has no {name}{did_you_mean(name, followed.returned)}")
+        if name not in followed.differentiable or not is_value(gradient, framework):
+            what = (
+                f"{name} has no gradient" if is_value(gradient, framework) else f"{gradient!r} is no tensor"
+            )
+            raise ValueError(f"upstream: {what}")
+        dtype, shape = followed.program.types[name]
+        array = framework.array(gradient) if framework.is_tensor(gradient) else np.asarray(gradient)
+        if array.ndim and array.shape != shape:
+            raise ValueError(f"upstream: {name} has shape {list(shape)}, not {list(array.shape)}")
+        found[name] = np.array(np.broadcast_to(dtypes.convert(array, dtype), shape), order="C")
+    if not found:
+        raise ValueError("upstream: it leaves every result out; to check no gradient, pass backward=False")
+    return found
