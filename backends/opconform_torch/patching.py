@@ -1,6 +1,7 @@
 """Replacing one of torch's attributes for a while, from any number of threads at once."""
 
 import contextlib
+import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -31,3 +32,27 @@ def patched(owner: Any, name: str, replace: Callable[[Any], Any]) -> Iterator[No
             _USERS[key] -= 1
             if not _USERS[key]:
                 _PATCHES.pop(key).stop()
+
+
+class _Stance:
+    """In place of the compiler's, which is one for the whole process."""
+
+    threads = threading.local()
+
+    def __init__(self, original: Any) -> None:
+        self._original = original
+
+    def __getattr__(self, name: str) -> Any:
+        is_eager = name == "stance" and getattr(self.threads, "is_eager", False)
+        return "force_eager" if is_eager else getattr(self._original, name)
+
+
+@contextlib.contextmanager
+def without_compiler() -> Iterator[None]:
+    """In this thread. It would compile a mode's own code, and remember the user's as not to be compiled."""
+    with contextlib.ExitStack() as stack:
+        if frames := sys.modules.get("torch._dynamo.eval_frame"):
+            stack.enter_context(patched(frames, "_stance", _Stance))
+        stack.callback(setattr, _Stance.threads, "is_eager", getattr(_Stance.threads, "is_eager", False))
+        _Stance.threads.is_eager = True
+        yield

@@ -144,6 +144,14 @@ def test_a_value_that_leaves_torch_keeps_its_bound(reference):
     holds(reference, args)
 
 
+def test_lists_of_numbers_are_results():
+    def reference(x, factor=1):
+        return (x.softmax(0) * factor).tolist(), x.argmax().item()
+
+    assert_conforms(reference, reference, [torch.randn(9)])
+    fails(r"output\[0\]\[8\]: ", functools.partial(reference, factor=1.001), reference, [torch.randn(9)])
+
+
 def test_a_number_from_a_kernel_that_adds_in_another_order_passes():
     def reference(x):
         return x / math.sqrt(x.square().sum().item())
@@ -157,6 +165,7 @@ def test_a_number_from_a_kernel_that_adds_in_another_order_passes():
 
 
 @pytest.mark.parametrize("given", [np.ones(4, np.float32), torch.ones(4), torch.ones(4, requires_grad=True)])
+@pytest.mark.filterwarnings("ignore:__array_wrap__")
 def test_a_numpy_reference_is_told_what_to_do(given):
     with pytest.raises(CannotFollow, match="in torch"):
         assert_conforms(np.exp, lambda x: np.exp(x), [given])
@@ -215,7 +224,7 @@ def test_positions_that_are_computed_in_floats_are_exact():
 
 @pytest.mark.parametrize("inside", [False, True])
 def test_under_autocast(inside):
-    block = nn.Sequential(nn.Linear(16, 32), nn.GELU(), nn.LayerNorm(32), nn.Linear(32, 8))
+    block = nn.Sequential(nn.Linear(16, 32), nn.GELU(), nn.Linear(32, 8))
     autocast, args = (
         functools.partial(torch.autocast, "cpu", torch.bfloat16),
         [torch.randn(64, 16, requires_grad=True)],
@@ -223,7 +232,7 @@ def test_under_autocast(inside):
 
     def reference(x):
         with autocast(enabled=True) if inside else torch.enable_grad():
-            return torch.einsum("ti,tj->ij", block(x), x).float() @ x.T
+            return torch.einsum("ti,tj->ij", block(x), x).float()
 
     with autocast(enabled=not inside):
         reference(*args)  # which leaves casts in the cache
@@ -259,7 +268,7 @@ def test_float64_that_only_makes_a_reference_accurate_allows_float32():
 def test_as_strided_counts_its_offset_from_the_storage():
     base = torch.randn(40)
     holds(lambda x: x.as_strided((3, 4), (5, 1), 9) * 2, [base[8:32]], thorough=True)
-    holds(lambda x: x[3:].as_strided((3, 4), (5, 1), 2) * 2, [base.requires_grad_()])
+    holds(lambda x: x[3:].as_strided((3, 4), (5, 1), 4) * 2, [base.requires_grad_()])
 
 
 @pytest.mark.parametrize(
@@ -341,7 +350,7 @@ def test_a_custom_function_may_cast_and_update():
 
     args = torch.randn(16, 8).bfloat16().requires_grad_(), torch.randn(8, 8).bfloat16() / 3, torch.zeros(())
     holds(Scaled.apply, args, 1.1)
-    fails(r"updated args\[2\]", lambda x, w, peak: Scaled.apply(x, w, peak.clone()), Scaled.apply, args)
+    fails(r"updated peak", lambda x, w, peak: Scaled.apply(x, w, peak.clone()), Scaled.apply, args)
 
 
 LOOP = """

@@ -161,7 +161,8 @@ def test_a_given_upstream_is_nested_like_the_results():
         return {"y": x.sin(), "lse": x.logsumexp(-1), "count": (x > 0).sum()}
 
     def kernel(x):
-        (y := x.sin()).register_hook(lambda g: seen.append(g.clone()))
+        if (y := x.sin()).requires_grad:
+            y.register_hook(lambda g: seen.append(g.clone()))
         return {**reference(x.detach()), "y": y}
 
     args, g, seen = [torch.randn(4, 8, requires_grad=True)], torch.randn(4, 8), []

@@ -95,10 +95,6 @@ class Calls(TorchFunctionMode):
             stack.enter_context(patched(base, "apply", lambda original: classmethod(_apply)))
             if bias := sys.modules.get("torch.nn.attention.bias"):
                 stack.enter_context(patched(bias.CausalBias, "__new__", lambda original: _new_mask))
-            if flex := sys.modules.get("torch.nn.attention.flex_attention"):
-                stack.enter_context(
-                    patched(flex, "_FLEX_ATTENTION_DISABLE_COMPILE_DEBUG", lambda original: True)
-                )
             with self:
                 yield
 

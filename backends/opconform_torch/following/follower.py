@@ -51,6 +51,7 @@ class Follower(Mode):
         for x in (x for x in known if x.layout == torch.strided):
             self._known.setdefault(x.untyped_storage()._cdata, {})[id(x)] = x
         self._addressed = WeakIdKeyDictionary()  # storages that are read at an offset of the function's own
+        self._from_numpy: list[torch.Tensor] = []
         self.obstacle_to_gradients = ""
 
     # For the harness.
@@ -77,7 +78,12 @@ class Follower(Mode):
                 self.hooked(f"{code.co_filename}:{code.co_firstlineno}" if code else users_line())
 
     def call(self, function: Callable[[], Any]) -> Any:
-        with torch.enable_grad(), Calls(self).everywhere(), torch._C._AutoDispatchBelowAutograd(), self:
+        with (
+            torch.enable_grad(),
+            Calls(self).everywhere(),
+            torch._C._AutoDispatchBelowAutograd(),
+            self.applied(),
+        ):
             returned = function()
         self._storages.verify_all()
         return returned
@@ -88,10 +94,12 @@ class Follower(Mode):
             with torch.enable_grad():
                 return self._value(value)
         array = np.asarray(value)
-        if not dtypes.is_float(dtype := dtypes.name_of(array)):
-            constant: Tensor = self._notebook.constant(array, dtype)
-            return constant
+        for tensor in self._from_numpy:
+            if array_of(tensor).__array_interface__ == array.__array_interface__:
+                return self._notebook.detached(self._value(tensor))
         found = self._outside.as_it_left(array)
+        if not dtypes.is_float(dtype := dtypes.name_of(array)):
+            return self._notebook.constant(array.copy(), dtype) if found is None else found.to(dtype)
         if found is None and (found := self._outside.entering(array)) is not None:
             found = found.to(dtype if isinstance(value, np.ndarray) else "float32")
         return None if found is None else self._notebook.detached(found)
@@ -127,7 +135,7 @@ class Follower(Mode):
     def as_it_leaves(self, tensor: torch.Tensor, in_python: bool) -> torch.Tensor:
         """`in_python` says that it becomes Python's floats, and not an array that computes in its dtype."""
         self.expose(tensor)
-        if not (tensor.is_floating_point() or tensor.is_complex()) or self._storages[tensor].is_constant:
+        if self._storages[tensor].is_constant:
             return tensor
         self._storages.verify(tensor)
         value, real = self._notebook.detached(self._value(tensor)), array_of(as_real(tensor)).copy()
@@ -135,7 +143,8 @@ class Follower(Mode):
         is_exact = exact is not None and np.array_equal(
             dtypes.widest(exact), dtypes.widest(real), equal_nan=True
         )
-        other = self._outside.leaving(Leaving(value, real, users_line(), not is_exact))
+        is_traced = dtypes.is_float(value.dtype) and not is_exact
+        other = self._outside.leaving(Leaving(value, real, users_line(), is_traced))
         if other is None:
             return tensor
         nudged = host_tensor(np.asarray(other))
@@ -285,6 +294,8 @@ class Follower(Mode):
         if tensor in self._storages:
             return
         self._constants(None, [tensor])
+        if not tensor.untyped_storage().resizable():
+            self._from_numpy.append(tensor)
         if tensor.is_floating_point() or tensor.is_complex():
             array: Array = array_of(as_real(tensor)).copy()
             found = self._outside.as_it_left(array) if array.size > 1 else None

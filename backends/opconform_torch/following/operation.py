@@ -129,8 +129,8 @@ class Differentiable:
 
     def _arithmetic(self, tensors: Sequence[torch.Tensor]) -> contextlib.AbstractContextManager[Any]:
         if not _are_wide(tensors):
-            return RoundedOnce()
-        return contextlib.nullcontext() if self.is_atens else Widened()
+            return RoundedOnce().applied()
+        return contextlib.nullcontext() if self.is_atens else Widened().applied()
 
     def derived(self, index: int) -> "Differentiable":
         def gradient(given: Sequence[torch.Tensor]) -> torch.Tensor:

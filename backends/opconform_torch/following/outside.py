@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from opconform import CannotFollow, Tensor, dtypes
+from opconform import CannotFollow, Tensor, dtypes, op
 from opconform.dtypes import Array
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ class Leaving(NamedTuple):
     value: Tensor
     real: Array  # as torch has it
     line: str
-    is_traced: bool  # else Python computes exactly with it, in float64
+    is_traced: bool  # else it is an integer, or an exact float with which Python computes in float64
 
 
 class Outside:
@@ -55,14 +55,17 @@ class Outside:
         return float((self._handed_out[index] - dtypes.widest(self.left[index].real)).sum())
 
     def as_it_left(self, values: Array) -> Tensor | None:
-        """For a result that is just what has left, or its copy in another dtype."""
+        """For a result that is just what has left, a copy in another dtype, or one float of it."""
+        is_float = dtypes.is_float(dtypes.name_of(values))
         for leaving, handed_out in zip(reversed(self.left), reversed(self._handed_out)):
-            if handed_out.size == values.size:
-                stored = dtypes.convert(handed_out, dtypes.name_of(leaving.real))
-                if any(
-                    np.array_equal(x.ravel(), values.ravel(), equal_nan=True) for x in (handed_out, stored)
-                ):
+            if dtypes.is_float(leaving.value.dtype) != is_float:
+                continue
+            for flat in (handed_out.ravel(), dtypes.convert(handed_out, leaving.value.dtype).ravel()):
+                if np.array_equal(flat, values.ravel(), equal_nan=True):
                     return leaving.value.reshape(values.shape)
+                if is_float and not values.ndim and (places := np.flatnonzero(flat == values)).size:
+                    element: Tensor = op.Gather(leaving.value.reshape([flat.size]), places[0])
+                    return element
         return None
 
     def entering(self, values: Array) -> Tensor | None:

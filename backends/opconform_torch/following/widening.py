@@ -1,11 +1,14 @@
 """Running torch code so that its result owes nothing to torch's kernels for narrower floats than float64."""
 
 import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map
+
+from opconform_torch.patching import without_compiler
 
 _WIDER = {
     **dict.fromkeys((torch.float16, torch.bfloat16, torch.float32), torch.float64),
@@ -26,6 +29,11 @@ class Mode(TorchDispatchMode):
     @classmethod
     def _should_skip_dynamo(cls) -> bool:
         return False  # or torch imports its compiler, which takes seconds
+
+    @contextlib.contextmanager
+    def applied(self) -> Iterator[None]:
+        with without_compiler(), self:
+            yield
 
 
 class Widened(Mode):

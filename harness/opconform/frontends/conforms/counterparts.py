@@ -25,12 +25,12 @@ def paired(
     by_shape: dict[tuple[int, ...], list[Place]] = {}
     for place in reversed(free.values()):
         by_shape.setdefault(framework.shape_of(place.value), []).append(place)
-    arrays: dict[str, Array] = {}
+    arrays: dict[int, Array] = {}
 
     def is_equal(own: Place, other: Place) -> bool:
-        if other.name not in arrays:
-            arrays[other.name] = framework.array(other.value)
-        return _holds_the_same(values[own.name], arrays[other.name])
+        if id(other) not in arrays:
+            arrays[id(other)] = framework.array(other.value)
+        return _holds_the_same(values[own.name], arrays[id(other)])
 
     def pair_by(fits: Callable[[Place, Place], bool]) -> None:
         pairs = [

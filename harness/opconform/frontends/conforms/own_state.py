@@ -110,7 +110,7 @@ class KernelState:
             reached += filter(framework.wants_gradient, self._own.tensors.values())
         taken = {id(x) for x in (*ours, *self._given.tensors.values())}
         used = [
-            places.get(id(x), Place(f"a tensor of shape {list(x.shape)}", x))
+            places.get(id(x), Place(f"own tensor of shape {list(x.shape)}", x))
             for x in reached
             if id(x) not in taken
         ]

@@ -225,7 +225,7 @@ class _Following:
             if any(dtypes.is_float(str(x.dtype)) for x in others):
                 raise CannotFollow(f"the reference's {name} is computed outside torch, and {ONLY_TORCH}")
         # Python has computed it in float64, which a kernel need not.
-        array = np.asarray(result)
+        array = np.array(result)
         fits = isinstance(result, float) and not dtypes.FORMATS["float32"].largest < abs(result) < np.inf
         return self._notebook.constant(array, "float32" if fits else dtypes.name_of(array))
 

@@ -102,7 +102,7 @@ def _is_gross(found: Result, examination: Examination, own: Mapping[str, Array])
 
 def _require_rounding_to_explain(examination: Examination, program: Program) -> None:
     """One of torch's kernels may be at fault, so here each is computed in float64 and rounded once."""
-    with examination.arguments.framework.RoundedOnce():
+    with examination.arguments.framework.RoundedOnce().applied():
         own = _values_of(examination.call(function=examination.reference), program)
     answer = examination.answer(program)
     if examination.settings.precision != FULL:  # the reference has made no promise
