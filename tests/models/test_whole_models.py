@@ -209,7 +209,7 @@ NORM = f"""{HEADER} g (float16[4, 64] x) => (float16[4, 64] y) {{
 @pytest.mark.parametrize("backend", ["onnxruntime", "numpy"])
 def test_a_16_bit_model_that_leaves_its_range_is_told_where(backend, scale, says):
     np.savez("x", x=np.random.default_rng(0).normal(0, scale, (4, 64)))
-    done, _ = judged(saved(NORM), "-b", backend, "--inputs", "x.npz")
+    done, _ = judged(saved(NORM), "-b", backend, "--inputs", "x.npz", *(["--allow-weak"] if says else []))
     assert done.exit_code == 0, done.output
     warnings = [line for line in done.output.splitlines() if "as written" in line]
     assert [f"the node square {says}" in line for line in warnings] == [True] * bool(says)

@@ -150,7 +150,8 @@ def test_a_corpus_is_judged_likewise():
 
 
 def test_a_corpus_of_the_built_in_suite_is_excused():
-    opconform("export", "--id", "PLACE")
+    undefined_slope = "Pow/constant_exponent[exponent=nan] float32"
+    opconform("export", "--op", "Pow", "--set", "exponent=nan", "--id", undefined_slope)
     assert (judged_on_the_expected_outputs(), colours()) == (0, {"green"})
     assert any("built-in" in each.get("blind_excused", "") for each in written()["results"])
 

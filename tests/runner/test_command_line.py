@@ -176,7 +176,7 @@ def test_bisect(arguments, options, status):
 
 
 def test_strict_wants_weak_passes_explained():
-    case = "op: Neg\nbackward: false\ninputs: [[4]]\ntolerance: {atol: 1000}\n"
+    case = "op: Neg\nbackward: false\ninputs: [[4]]\ntolerance: {rtol: 0.2}\n"
     Path("cases/Neg.yaml").write_text(case)
     assert (run().exit_code, run("--strict").exit_code) == (0, 1)
     Path("cases/Neg.yaml").write_text(f"{case}weak: only the shape matters")

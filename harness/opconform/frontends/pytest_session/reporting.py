@@ -19,6 +19,7 @@ from opconform.report.text import counted
 from opconform.runner import engine
 
 _MOST_LISTED = 10
+_NO_FAILURE = (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED, pytest.ExitCode.INTERRUPTED)
 
 
 class Reporting:
@@ -101,7 +102,7 @@ class Reporting:
         """Why pytest's run is red, where no result says so."""
         if others := sorted(self._failed - self._shown):
             return f"{counted(len(others), 'test')} failed under pytest: {', '.join(others[:_MOST_LISTED])}"
-        if self._failed or session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+        if self._failed or session.exitstatus in _NO_FAILURE:
             return ""
         return f"pytest ended with status {int(session.exitstatus)}"
 
