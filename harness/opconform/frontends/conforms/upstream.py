@@ -59,8 +59,10 @@ def ones_for_scalars(followed: Followed) -> dict[str, Array]:
 def given_upstream(upstream: Any, followed: Followed, framework: Any) -> dict[str, Array]:
     """Of the user's `upstream=`, by output. Raises ValueError."""
     nested = dict(leaves(upstream, OUTPUT, framework))
+    if not isinstance(upstream, Mapping):  # it may be packed in another way than the results
+        nested = matched(nested, followed.returned[: len(nested)])
     found = {}
-    for name, gradient in matched(nested, followed.returned[: len(nested)]).items():
+    for name, gradient in nested.items():
         if gradient is None:
             continue
         if name not in followed.returned:
