@@ -15,12 +15,13 @@ _MACHINERY = ("torch._", "torch.fx", "torch.autograd", "torch.storage", "torch.c
 
 def is_tensor(value: Any) -> bool:
     """A subclass that only wraps other tensors, as quantised ones do, is an object like any other."""
-    return isinstance(value, torch.Tensor) and not is_wrapper(type(value))
+    return isinstance(value, torch.Tensor) and not (
+        is_wrapper(type(value)) or torch.nn.parameter.is_lazy(value)
+    )
 
 
-def is_wrapper(kind: type) -> bool:
-    has_own_operations = kind.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__  # type: ignore[attr-defined]
-    return has_own_operations or issubclass(kind, torch.nn.parameter.UninitializedTensorMixin)
+def is_wrapper(kind: Any) -> bool:
+    return kind.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__
 
 
 def is_module(value: Any) -> bool:
@@ -87,6 +88,9 @@ def copies(tensors: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     storages: dict[int, torch.UntypedStorage] = {}
     copied = {}
     for name, x in tensors.items():
+        if x.layout != torch.strided:
+            copied[name] = x.detach().clone()
+            continue
         x = x.resolve_conj().resolve_neg()
         storage = x.untyped_storage()
         if (own := storages.get(storage._cdata)) is None or x is not tensors[name]:

@@ -94,6 +94,7 @@ def out_of_torchs_sight(x):
         (with_its_own_gradient, 1, "takes a gradient itself"),
         (with_a_backward_pass, 1, "takes a gradient itself"),
         (out_of_torchs_sight, 0, r"(?s)torch's own result .* grad\(x\)"),
+        (lambda x: F.layer_norm(x, x.shape, eps=x.var().item()), 0, "computed from a rounded one"),
         (lambda x: x + torch.rand_like(x), 0, "aten.rand_like draws random numbers"),
     ],
 )
@@ -102,6 +103,11 @@ def test_what_cannot_be_followed_is_refused_at_the_users_line(reference, line, w
     with pytest.raises(CannotFollow, match=where) as refusal:
         assert_conforms(torch.exp, reference, [torch.randn(101, requires_grad=True)])
     refusal.match(words)
+
+
+def test_a_sparse_argument_is_refused():
+    with pytest.raises(CannotFollow, match="follows no torch.sparse_coo tensors"):
+        assert_conforms(torch.sparse.mm, torch.sparse.mm, [torch.eye(4).to_sparse(), torch.ones(4, 4)])
 
 
 def test_a_hook_matters_only_to_gradients():

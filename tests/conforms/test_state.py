@@ -196,6 +196,13 @@ def test_state_that_the_kernel_lacks_is_inconclusive_unless_it_is_only_a_table()
     assert "owes nothing to the arguments" in result.remarks[0] and not tables
 
 
+def test_of_two_modules_in_reach_the_one_that_changes_counts():
+    test = types.SimpleNamespace(reference=Average(), right=Average(), wrong=Average(0.9))
+    args = [torch.randn(32, 16)]
+    assert_conforms(lambda x: test.right(x), lambda x: test.reference(x), args)
+    fails(r"updated test\.reference\.mean: ", lambda x: test.wrong(x), lambda x: test.reference(x), args)
+
+
 def test_a_closures_variable_is_state_too():
     def running(rate):
         total = torch.ones(8)

@@ -15,7 +15,7 @@ from opconform import CannotFollow, Tensor, dtypes, op
 from opconform.dtypes import Array
 
 T = TypeVar("T")
-_MOST_NUMBERS = 16  # each takes another run
+_MOST_NUMBERS = 64  # each takes another run
 # Relative. The first survives being stored in 16 bits. The others are for where it turns a branch.
 _NUDGES = (2.0**-6, -(2.0**-6), 2.0**-20, 2.0**-40)
 _ADVICE = "keep it in a tensor, or write that part of the reference in torch"

@@ -29,6 +29,8 @@ def dullness(expected: Expected, longest_sum: int, size: int | None = None) -> i
         return 0
     magnitude = np.abs(expected.value)
     counts = (magnitude >= dtypes.FORMATS[expected.dtype].smallest_normal) & (magnitude < np.inf)
+    if expected.open is not None:  # perhaps only as the bound of a zero has overflowed
+        counts = counts | (expected.open & (magnitude < np.inf))
     count = int(np.count_nonzero(counts))
     usual = (
         _DULL[expected.dtype] * (1 + _FEW / max(size or count, 1)) * dtypes.FORMATS[expected.dtype].roundoff

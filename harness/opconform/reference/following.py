@@ -45,6 +45,8 @@ class Notebook(Sketch):
     ) -> Sequence[Tensor]:
         if self._is_inside:
             return super().apply(operator, inputs, attrs, count, opset)
+        if any(isinstance(value, Tensor) for value in attrs.values()):
+            raise TypeError(f"an attribute of {operator.name} cannot be a tensor")
         self._is_inside = True
         try:
             with size_limit(MAX_ELEMENTS):

@@ -74,7 +74,7 @@ def _resolution(expected: Expected, twins: Yardstick | None) -> float:
             resolution = min(resolution, average_limit(expected) / average)
     if twins:
         resolution = min(resolution, twins.resolution)
-    return float(max(resolution, form.smallest / size.max() / 2))
+    return float(max(resolution, form.roundoff, form.smallest / size.max() / 2))
 
 
 def _weakness(expected: Expected, resolution: float | None) -> Sharpness:

@@ -72,7 +72,7 @@ def variables_of(function: Any) -> Parts | None:
     if isinstance(function, functools.partial):
         return {"func": function.func, "args": function.args, **function.keywords}
     if isinstance(function, MethodType):
-        return {"self": function.__self__, function.__name__: function.__func__}
+        return {"self": function.__self__, "func": function.__func__}
     if not isinstance(function, FunctionType):
         return None
     code, found = function.__code__, dict[str, Any]()

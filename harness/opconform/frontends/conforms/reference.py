@@ -204,7 +204,9 @@ class _Following:
 
     def _outputs(self, returned: Any) -> dict[str, Any]:
         for name, leaf in leaves(returned, OUTPUT, self._torch):
-            if isinstance(leaf, GeneratorType | set | complex):
+            if isinstance(leaf, GeneratorType | complex) or (
+                isinstance(leaf, set) and any(map(self._torch.is_tensor, leaf))
+            ):
                 kind = type(leaf).__name__
                 raise CannotFollow(f"the reference's {name} is a {kind}; return tensors, or a list of them")
         return self._arguments.outputs_in(returned)

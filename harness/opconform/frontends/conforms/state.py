@@ -29,7 +29,7 @@ class Place(NamedTuple):
     name: str
     value: Any
     variable: str = ""  # the function's own, through which it is reached
-    depth: int = 0  # steps from the last variable or argument; only those are the same in another function
+    depth: int = 0  # steps from its variable or outermost module; only those are alike in another function
     in_module: bool = False
     is_copied: bool = True  # it comes anew with each copy of the arguments
 
@@ -74,8 +74,8 @@ class State:
         waiting = deque(Place(*root) for root in self._roots.items())
         while waiting:
             place = waiting.popleft()
-            if self._framework.is_module(place.value):
-                place = place._replace(in_module=True)
+            if self._framework.is_module(place.value) and not place.in_module:
+                place = place._replace(in_module=True, depth=0)
             yield place
             if id(place.value) not in self._seen and not is_number(place.value):
                 self._seen[id(place.value)] = place.value
