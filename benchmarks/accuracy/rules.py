@@ -9,7 +9,7 @@ from grading import RIGHT, Graded, errors, graded
 from workloads import ORDINARY, Workload
 
 from opconform import dtypes
-from opconform.verdict.compare import compare
+from opconform.verdict.tally import compare
 
 OURS = "opconform"
 _TORCH_RTOL = {"float16": 1e-3, "bfloat16": 1.6e-2, "float32": 1.3e-6}  # each with atol 1e-5

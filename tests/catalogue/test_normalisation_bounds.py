@@ -9,7 +9,7 @@ from opconform.casefile.load import load_text
 from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
 from opconform.model.graph import BACKWARD, FORWARD
-from opconform.verdict.compare import compare
+from opconform.verdict.tally import compare
 
 
 def trial_of(text):

@@ -1,14 +1,15 @@
 """All that a run is judged by."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from opconform.answer.assembly import Nonzeros
+from opconform.answer.assembly import Nonzeros, in_one_piece
 from opconform.answer.expected import Expected, stated
-from opconform.answer.sliced import Sliced
+from opconform.answer.sliced import R, Sliced
 from opconform.dtypes import Array
-from opconform.model.graph import Program
+from opconform.model.graph import Program, TensorType
 from opconform.model.tolerance import Tolerance
+from opconform.reference.slicing.pieces import Rows
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,25 @@ class Answer:
         """The tensors under the tolerances that are demanded."""
         return (stated(tensor, (demands or self.demands).tolerances) for tensor in self.tensors.values())
 
-    def is_zero(self, name: str) -> bool:
+    def kind_of(self, name: str) -> TensorType:
         if self.sliced:
-            return not self.sliced.walk(lambda name: Nonzeros(), [name])[name].count
-        return not self.tensors[name].value.any()
+            return self.sliced.kinds[name]
+        return TensorType(self.tensors[name].dtype, self.tensors[name].value.shape)
+
+    def walk(
+        self,
+        receiver_for: Callable[[str], R],
+        names: Collection[str],
+        tolerances: Sequence[Tolerance] = (),
+        rows: Rows | None = None,
+    ) -> dict[str, R]:
+        """Each piece of those results goes to its receiver. A small tensor is one piece."""
+        if self.sliced and names:
+            return self.sliced.walk(receiver_for, names, tolerances, rows)
+        return in_one_piece(self.tensors, receiver_for, names, tolerances)
+
+    def is_zero(self, name: str) -> bool:
+        return not self.walk(lambda name: Nonzeros(), [name])[name].count
 
     def may_be_refused(self) -> bool:
         """Whether some reading of the specification calls the input invalid."""

@@ -1,16 +1,17 @@
 """Pieces of what is expected, put together."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from opconform.answer.expected import Expected
-from opconform.answer.sliced import Sliced
+from opconform.answer.expected import Expected, stated
+from opconform.answer.sliced import R, Sliced
 from opconform.dtypes import Array
-from opconform.model.regions import Region, index_of
+from opconform.model.regions import Region, index_of, whole
+from opconform.model.tolerance import Tolerance
 from opconform.reference.slicing.footprint import require_memory
 
 _ARRAYS = ("value", "bound", "open", "typical", "derived_bound", "twins")
@@ -18,10 +19,24 @@ _TINY = 1e-300  # a bound that nothing but equality keeps
 _BYTES = 128  # for each element: its pieces and the whole, with twins
 
 
+def in_one_piece(
+    tensors: Mapping[str, Expected],
+    receiver_for: Callable[[str], R],
+    names: Collection[str],
+    tolerances: Sequence[Tolerance] = (),
+) -> dict[str, R]:
+    """As `Sliced.walk`, for tensors that are at hand."""
+    receivers = {name: receiver_for(name) for name in names}
+    with np.errstate(all="ignore"):
+        for name, each in receivers.items():
+            each.absorb(each.examine(whole(tensors[name].value.shape), stated(tensors[name], tolerances)))
+    return receivers
+
+
 def joined(pieces: Sequence[tuple[Region, Expected]], shape: tuple[int, ...]) -> Expected:
     """One piece may be exact, or have no twins, where others are not."""
     all_pieces, first = [piece for _, piece in pieces], pieces[0][1]
-    whole: dict[str, Any] = {}
+    arrays: dict[str, Any] = {}
     for name in _ARRAYS:
         if (
             like := next(
@@ -29,14 +44,14 @@ def joined(pieces: Sequence[tuple[Region, Expected]], shape: tuple[int, ...]) ->
             )
         ) is None:
             continue
-        whole[name] = np.empty((*like.shape[: name == "twins"], *shape), like.dtype)
+        arrays[name] = np.empty((*like.shape[: name == "twins"], *shape), like.dtype)
         for region, piece in pieces:
-            whole[name][index_of(region)] = _or_its_like(piece, name)
+            arrays[name][index_of(region)] = _or_its_like(piece, name)
     return replace(
         first,
         signed_zero=all(each.signed_zero for each in all_pieces),
         rounds_to_nearest=any(each.rounds_to_nearest for each in all_pieces),
-        **whole,
+        **arrays,
     )
 
 

@@ -7,10 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from opconform import dtypes
+from opconform.answer.neighbours import Neighbours
 from opconform.dtypes import Array
+from opconform.model.regions import Region, whole
 from opconform.model.tolerance import Tolerance
 from opconform.ops.accuracy.error import SIGMAS, underflow
 from opconform.ops.core import Tensor
+from opconform.reference.shaking import root_mean_square
 
 # A float64 reference is no more accurate than the float64 kernel that it judges, so both errors count.
 _OWN_ERROR = {"float64": 2.0}
@@ -23,7 +26,7 @@ class Expected:
     name: str
     dtype: str
     value: Array  # floats as float64
-    bound: Array | None = None  # None where it must be equal
+    bound: Array | None = None  # None if it must be equal; infinite where only the twins can tell
     open: Array | None = None
     typical: Array | None = None  # the size that errors do not exceed on average; derived bounds only
     signed_zero: bool = False
@@ -37,10 +40,45 @@ class Expected:
         """The value in the tensor's own dtype."""
         return dtypes.convert(self.value, self.dtype)
 
+    @cached_property
+    def sigma(self) -> Array | None:
+        """What errors are measured in: the twins' spread, or else the bound's. It is 0 where they are not."""
+        if self.twins is None and self.typical is None:
+            return None
+        form, size = dtypes.FORMATS[self.dtype], np.abs(self.value)
+        if self.twins is None:
+            sigma = self.typical
+        else:  # at least one rounding
+            sigma = np.maximum(root_mean_square(self.twins), form.roundoff * size + underflow(self.dtype))
+        is_judged = size + SIGMAS * sigma <= form.largest
+        return np.where(is_judged if self.open is None else is_judged & ~self.open, sigma, 0)
+
+    def among(self, neighbours: Neighbours, region: Region) -> "Expected":
+        """With the bounds that the twins of the whole tensor give to this piece of it."""
+        if self.twins is None or self.sigma is None:
+            return self
+        return replace(self, bound=np.minimum(self.bound, neighbours.limits(region, self.sigma)))
+
     def limits(self) -> Array:
-        """The bound of every element as float64, infinite where it is open."""
-        bound = np.where(np.isfinite(self.value), 0.0 if self.bound is None else self.bound, 0.0)
+        """How far off each element of a whole tensor may be, as float64. Infinite where it is open."""
+        bound = self.bound
+        if self.twins is not None and self.sigma is not None:
+            neighbours, region = Neighbours(self.value.shape), whole(self.value.shape)
+            neighbours.add(region, *neighbours.sums(self.sigma))
+            bound = self.among(neighbours, region).bound
+        bound = np.where(np.isfinite(self.value), 0.0 if bound is None else bound, 0.0)
         return bound if self.open is None else np.where(self.open, np.inf, bound)
+
+    @property
+    def sharpest(self) -> tuple[float, float]:
+        """Among the floats that are judged: the largest value / bound, and the largest value."""
+        if self.dtype not in dtypes.FLOATS:
+            return 0.0, 0.0
+        size = np.abs(self.value)
+        counts = size <= dtypes.FORMATS[self.dtype].largest
+        size = np.where(counts if self.open is None else counts & ~self.open, size, 0)
+        ratio = np.inf if self.bound is None else np.fmax.reduce(size / self.bound, None, initial=0)
+        return float(ratio), float(size.max(initial=0))
 
     @cached_property
     def open_count(self) -> int:

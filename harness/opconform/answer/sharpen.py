@@ -6,9 +6,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
-from opconform.dtypes import Array
-from opconform.ops.accuracy.error import Error, underflow
-from opconform.reference.shaking import root_mean_square
+from opconform.ops.accuracy.error import Error
 
 # A bound is dull once it allows the median element this many roundings. In float32 that takes several layers.
 _DULL = {"float16": 2.0, "bfloat16": 2.0, "float32": 1000.0}
@@ -19,8 +17,6 @@ _PER_TERM = 16.0
 _FEW = 8
 # float32 kernels differ in more than their roundings: in the order of sums, in series and in what they keep.
 _MORE_ROOM = {"float32": 8.0}
-# No element may be further off than this many times the twins, which is about 28 σ of a real kernel.
-_ELEMENT_LIMIT = 12.0
 
 
 def dullness(expected: Expected, longest_sum: int, size: int | None = None) -> int:
@@ -49,33 +45,8 @@ def with_twins(expected: Expected, error: Error) -> Expected:
     twins = (error.twins * _MORE_ROOM.get(expected.dtype, 1)).astype(np.float32)
     unknown = ~(np.isfinite(expected.value) & np.isfinite(twins).all(0))
     unknown = unknown if error.open is None else unknown | error.open
-    twins = np.where(unknown, np.float32(np.nan), twins)
-    limit = _ELEMENT_LIMIT * np.sqrt(_pooled(variance(replace(expected, twins=twins))))
-    was_open = np.zeros(unknown.shape, bool) if expected.open is None else expected.open
-    bound, typical = (
-        np.where(~unknown & (was_open | (limit < part)), limit, part)
-        for part in (expected.bound, expected.typical)
-    )
-    opened = np.asarray(was_open & unknown)
-    return replace(expected, bound=bound, typical=typical, open=opened if opened.any() else None, twins=twins)
-
-
-def variance(expected: Expected) -> Array:
-    """Of each element among the twins: at least that of one rounding, and 0 where they cannot tell."""
-    twins, form = expected.twins, dtypes.FORMATS[expected.dtype]
-    assert twins is not None
-    among = np.square(root_mean_square(twins))
-    least = np.square(form.roundoff * expected.value) + underflow(expected.dtype) ** 2
-    return np.where(np.isnan(among), 0, np.maximum(among, least))
-
-
-def as_matrix(array: Array) -> Array:
-    """Rows along the last axis."""
-    return array.reshape(-1, array.shape[-1] if array.ndim else 1)
-
-
-def _pooled(variances: Array) -> Array:
-    """A few twins are too few for one element, so its row, its column and the whole tensor have a say."""
-    matrix = as_matrix(variances)
-    lines = np.maximum(matrix.mean(1, keepdims=True), matrix.mean(0, keepdims=True))
-    return np.maximum(np.maximum(matrix, lines), matrix.mean()).reshape(variances.shape)
+    bound, opened = expected.bound, expected.open
+    if opened is not None:
+        bound, opened = np.where(opened & ~unknown, np.inf, bound), np.asarray(opened & unknown)
+    opened = opened if opened is not None and opened.any() else None
+    return replace(expected, bound=bound, open=opened, twins=np.where(unknown, np.float32(np.nan), twins))

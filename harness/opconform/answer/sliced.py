@@ -2,17 +2,18 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from opconform.answer.expected import Expected
+from opconform.answer.expected import Expected, stated
 from opconform.answer.finishing import Finishing
 from opconform.answer.threads import sharing
 from opconform.model.graph import Program, TensorType
 from opconform.model.regions import Region
+from opconform.model.tolerance import Tolerance
 from opconform.ops.core import Tensor
 from opconform.reference.bounded import Reference
 from opconform.reference.slicing.outline import Outline
@@ -66,14 +67,18 @@ class Sliced:
         )
 
     def walk(
-        self, receiver_for: Callable[[str], R], names: Collection[str], rows: Rows | None = None
+        self,
+        receiver_for: Callable[[str], R],
+        names: Collection[str],
+        tolerances: Sequence[Tolerance] = (),
+        rows: Rows | None = None,
     ) -> dict[str, R]:
         """Each piece of those results goes to its receiver. The walk may begin again, with new receivers."""
         twinning = self._twinning
         with sharing(self.effort.threads) as in_order:
             while True:
                 twins = Twins(self._precision, self._taken, twinning.near_poles)
-                walk = _Walk(self, Reference(self._precision, self._taken), twins, twinning)
+                walk = _Walk(self, Reference(self._precision, self._taken), twins, twinning, tolerances)
                 receivers = {name: receiver_for(name) for name in names}
                 try:
                     for place, stage in enumerate(self.stages):
@@ -90,7 +95,15 @@ class Sliced:
 
 
 class _Walk:
-    def __init__(self, sliced: Sliced, reference: Reference, twins: Twins, twinning: _Twinning) -> None:
+    def __init__(
+        self,
+        sliced: Sliced,
+        reference: Reference,
+        twins: Twins,
+        twinning: _Twinning,
+        tolerances: Sequence[Tolerance],
+    ) -> None:
+        self._tolerances = tolerances
         self._sliced, self._finishing, self._twinning = sliced, sliced.finishing, twinning
         self._bounds, self._twins = sliced.replay(reference), sliced.replay(twins)
         self._has_twins = any(twinning.wanted.values())
@@ -177,5 +190,7 @@ class _Walk:
                 yield (
                     goal.result,
                     dull,
-                    receivers[goal.result].examine(piece.region(stage.layouts[goal]), expected),
+                    receivers[goal.result].examine(
+                        piece.region(stage.layouts[goal]), stated(expected, self._tolerances)
+                    ),
                 )

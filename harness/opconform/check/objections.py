@@ -9,8 +9,9 @@ from opconform.answer.answer import Answer
 from opconform.answer.expected import Expected, stated
 from opconform.casefile.model import Case
 from opconform.dtypes import Array
-from opconform.verdict.compare import compare, error_ratios
 from opconform.verdict.describe import worst_line
+from opconform.verdict.elements import error_ratios
+from opconform.verdict.tally import compare
 
 
 def objection(case: Case, answer: Answer) -> str:
@@ -34,14 +35,14 @@ def objection(case: Case, answer: Answer) -> str:
 def _contradicts(literal: Array, expected: Expected) -> str:
     literal = dtypes.convert(literal, expected.dtype)
     expected = replace(expected, typical=None, rounds_to_nearest=False, signed_zero=False)
-    found = compare(literal, expected)
-    return found.problem if found.ratios is None else worst_line(literal, expected, found.ratios)
+    found = compare(literal, expected, describes=True)
+    return next(found.damage.lines()) if found.damage else found.problem
 
 
 def _differs(first: Expected, second: Expected) -> str:
     if (first.dtype, first.value.shape) != (second.dtype, second.value.shape):
         return compare(second.rounded, first).problem
-    bounds = [one.bound for one in (first, second) if one.bound is not None]
+    bounds = [one.limits() for one in (first, second) if one.bound is not None]
     opens = [one.open for one in (first, second) if one.open is not None]
     both = Expected(
         first.name,

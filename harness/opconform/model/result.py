@@ -86,6 +86,9 @@ class Result:
     variant: str = ""  # the way of calling in which it fails, if it passes when called as usual
     blind: bool = False  # a weak pass in which zeros or any answer would do, or something was not compared
     nodes: tuple[str, ...] = ()  # of a model: the node that was judged, or the smallest part that is wrong
+    local_resolution: float | None = (
+        None  # as `resolution`, in the least sharp part of 1,024 elements or more
+    )
     blind_excused: str = ""  # why a blind pass fails no run, though its case does not explain it
 
     @property

@@ -116,3 +116,7 @@ def _is_in_range(squares: Array, twins: Array) -> bool:
     return bool(
         squares.min(initial=1) > _TINY or not np.any((squares <= _TINY) & ((twins[0] != 0) | (twins[1] != 0)))
     )
+
+
+def waves(values: Array, dtype: str) -> Array:
+    return Shaker(False)._waves(values, dtype)

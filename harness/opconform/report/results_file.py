@@ -44,7 +44,7 @@ _LISTS_OF_TEXT = (
     "parts",
     "nodes",
 )
-_NUMBERS = ("used", "resolution", "relative_error", "ruined_share", "judged_share")
+_NUMBERS = ("used", "resolution", "local_resolution", "relative_error", "ruined_share", "judged_share")
 _RESULT_TYPES = _json_types(
     Result,
     params=dict,

@@ -8,7 +8,6 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
-from opconform.answer.sharpen import as_matrix
 from opconform.dtypes import Array
 from opconform.model.regions import Positions, Region, as_rows_and_columns, listed, whole
 from opconform.model.result import HISTOGRAM_EDGES
@@ -20,37 +19,29 @@ Shape = tuple[int, ...]
 
 
 class Damage:
-    """The wrong elements of a tensor, or its worst if none is. It may be gathered piece by piece."""
+    """The wrong elements of a tensor of that `shape`, or its worst if none is. The arrays are of `region`."""
 
-    def __init__(
-        self,
-        got: Array,
-        expected: Expected,
-        ratios: Array,
-        region: Region | None = None,
-        shape: Shape | None = None,
-    ) -> None:
-        """With a `region`, the arrays are that part of a tensor of that `shape`."""
-        self._shape, self._dtype = got.shape if shape is None else shape, expected.dtype
-        region, got, wrong = region or whole(self._shape), dtypes.widest(got), ratios > 1
+    def __init__(self, got: Array, expected: Expected, ratios: Array, region: Region, shape: Shape) -> None:
+        self._shape, self._dtype, wrong = shape, expected.dtype, ratios > 1
         self.count = int(np.count_nonzero(wrong))
         self._worst = _worst(got, expected, ratios, region, min(_WORST_SHOWN, self.count) or _WORST_SHOWN)
         self._spans = [_span(wrong, axis, positions) for axis, positions in enumerate(region) if self.count]
         self._kind = _Kind.of(got[wrong].astype(float), expected.value[wrong].astype(float))
-        self._cells = _cells(wrong, as_rows_and_columns(region, self._shape), self._shape)
-        self.histogram = np.bincount(
+        self._cells = _cells(wrong, as_rows_and_columns(region, shape), shape)
+        self._histogram = np.bincount(
             np.searchsorted(HISTOGRAM_EDGES, ratios.ravel()), minlength=len(HISTOGRAM_EDGES)
         )
 
-    def absorb(self, other: "Damage") -> None:
-        """Both have wrong elements."""
-        self.count += other.count
-        self._worst = sorted(self._worst + other._worst, key=lambda each: (-each[0], each[1]["index"]))[
-            :_WORST_SHOWN
-        ]
-        self._spans = [(min(a, c), max(b, d)) for (a, b), (c, d) in zip(self._spans, other._spans)]
-        self._kind, self._cells = self._kind.plus(other._kind), self._cells + other._cells
-        self.histogram += other.histogram
+    def plus(self, other: "Damage") -> "Damage":
+        """It uses up both."""
+        kept, added = (self, other) if self.count or not other.count else (other, self)
+        kept._histogram += added._histogram
+        if added.count or not kept.count:
+            rows = sorted(kept._worst + added._worst, key=lambda each: (-each[0], each[1]["index"]))
+            kept._worst, kept.count = rows[:_WORST_SHOWN], kept.count + added.count
+            kept._spans = [(min(a, c), max(b, d)) for (a, b), (c, d) in zip(kept._spans, added._spans)]
+            kept._kind, kept._cells = kept._kind.plus(added._kind), kept._cells + added._cells
+        return kept
 
     def lines(self) -> Iterator[str]:
         _, worst = self._worst[0]
@@ -75,12 +66,12 @@ class Damage:
             "size": math.prod(self._shape),
             "worst": [row for _, row in self._worst],
             "map": [[math.ceil(share * 100) / 100 for share in row] for row in shares.tolist()],
-            "histogram": self.histogram.tolist(),
+            "histogram": self._histogram.tolist(),
         }
 
 
 def worst_line(got: Array, expected: Expected, ratios: Array) -> str:
-    return next(Damage(got, expected, ratios).lines())
+    return next(Damage(dtypes.widest(got), expected, ratios, whole(got.shape), got.shape).lines())
 
 
 def _worst(
@@ -183,7 +174,7 @@ def _edges(shape: Shape) -> list[Array]:
 
 def _cells(wrong: Array, lines: Region, shape: Shape) -> Array:
     """How many are wrong in each."""
-    edges, found = _edges(shape), np.nonzero(as_matrix(wrong))
+    edges, found = _edges(shape), np.nonzero(wrong.reshape(-1, wrong.shape[-1] if wrong.ndim else 1))
     row, column = (
         (np.searchsorted(e, listed(own), "right") - 1)[hit] for e, own, hit in zip(edges, lines, found)
     )

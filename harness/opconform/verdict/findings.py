@@ -1,21 +1,25 @@
 """What judging one check has turned up, and the result that it makes."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from opconform.answer.expected import Expected
-from opconform.answer.sliced import Sliced
+import numpy as np
+
+from opconform import dtypes
+from opconform.answer.answer import Answer
+from opconform.answer.expected import stated
 from opconform.dtypes import Array
 from opconform.model.observation import Observation, Sample
 from opconform.model.percent import percent
 from opconform.model.result import FAILURES, IMPRECISE, PASS, SHAPE, SYMPTOMS, Result
 from opconform.model.tolerance import Tolerance
-from opconform.verdict.compare import Comparison, compare, malformed
-from opconform.verdict.describe import Damage
-from opconform.verdict.in_pieces import tallied
-from opconform.verdict.sharpness import Sharpness, sharpness
-from opconform.verdict.symptom import Harm, harm
+from opconform.reference.slicing.pieces import Rows
+from opconform.verdict.sharpness import Sharpness, sharpness, sharpness_of
+from opconform.verdict.tally import Comparison, Tally, Walk, concluded, malformed
+
+_SCREENED_AT_ONCE = 1 << 20
 
 
 @dataclass
@@ -30,6 +34,7 @@ class Findings:
     weak: str = ""
     blind: bool = False
     resolution: float | None = None
+    local_resolution: float | None = None
     remarks: tuple[str, ...] = ()
     judged_share: float | None = None
     variant: str = ""
@@ -44,66 +49,57 @@ class Findings:
         if reason and (not self.weak or blind > self.blind):
             self.weak, self.blind = reason, blind
 
-    def judge_tensor(self, label: str, got: Array | None, expected: Expected) -> None:
-        if got is None:
-            self.add(SHAPE, f"{label}: missing")
-            return
-        comparison = compare(got, expected)
-        ratios = comparison.ratios
-        self._note(
-            label,
-            comparison,
-            None
-            if ratios is None
-            else (Damage(got, expected, ratios), harm(got, expected, ratios, comparison.overall)),
-        )
-
-    def judge_in_pieces(
-        self, where: str, sample: Sample, sliced: Sliced, tolerances: Sequence[Tolerance], weighs: bool
+    def judge_values(
+        self, where: str, sample: Sample, answer: Answer, tolerances: Sequence[Tolerance], weighs: bool
     ) -> None:
-        sound = {}
-        for name in (name for name in sliced.kinds if name not in sample.waived):
+        """With `weighs`, it also notes how much a pass would say."""
+        found, sound = {}, {}
+        for name in (name for name in answer.tensors if name not in sample.waived):
             if (got := sample.values.get(name)) is None:
-                self.add(SHAPE, f"{where}{name}: missing")
-            elif misfit := malformed(got, sliced.kinds[name]):
-                self._note(where + name, misfit, None)
+                found[name] = Comparison("missing", malformed=SHAPE)
+            elif misfit := malformed(got, answer.kind_of(name)):
+                found[name] = misfit
             else:
                 sound[name] = got
-        tallies = tallied(sliced, sound, tolerances)
-        for name, tally in tallies.items():
-            self._note(where + name, *tally.verdict())
-            if weighs:
-                self._weigh(tally.sharpness(), tally.open)
-            if weighs and tally.judged < sound[name].size:
-                share = percent(tally.judged / sound[name].size)
-                rest = "the rest only for NaN and infinity"
-                self.remarks += (f"{name}: {share} of its elements were judged, and {rest}",)
-                if not tally.judged:
-                    self.weaken(f"{name}: it adds up rows that were not judged", blind=True)
-        if sound and weighs and (size := sum(got.size for got in sound.values())):
-            judged = sum(tally.judged for tally in tallies.values())
-            self.judged_share = judged / size if judged < size else None
+        walk, tallies = _tallied(answer, sound, tolerances, weighs)
+        found |= concluded(walk, tallies, describes=True)
+        for name in (name for name in answer.tensors if name in found):
+            self._note(where + name, found[name])
+        for name, tally in tallies.items() if weighs else ():
+            # Several backends are judged by a tensor that is at hand, so its sharpness is found just once.
+            self._weigh(
+                name,
+                tally,
+                sharpness_of(tally) if answer.sliced else sharpness(stated(answer.tensors[name], tolerances)),
+            )
+        if weighs and (judged := sum(each.judged for each in tallies.values())) < (
+            size := sum(x.size for x in sound.values())
+        ):
+            self.judged_share = judged / size
 
-    def weigh(self, expected: Expected) -> None:
-        """Notes how much a pass on this tensor would say."""
-        self._weigh(sharpness(expected), expected.open_count)
-
-    def _note(self, label: str, comparison: Comparison, wrong: tuple[Damage, Harm] | None) -> None:
+    def _note(self, label: str, comparison: Comparison) -> None:
         self.used = max(self.used or 0.0, comparison.used)
         if comparison.problem:
             self.add(comparison.malformed, f"{label}: {comparison.problem}")
-        if wrong:
-            damage, (symptoms, error, share) = wrong
-            self.lines += damage.lines()
-            self.tensors.append(damage.detail(label))
+        if comparison.damage and comparison.harm:
+            symptoms, error, share = comparison.harm
+            self.lines += comparison.damage.lines()
+            self.tensors.append(comparison.damage.detail(label))
             self.symptoms |= symptoms
             self.error, self.share = max(self.error or 0.0, error), max(self.share or 0.0, share)
 
-    def _weigh(self, found: Sharpness, open_count: int) -> None:
-        self.open_elements += open_count
+    def _weigh(self, name: str, tally: Tally, found: Sharpness) -> None:
+        self.open_elements += tally.open
         self.weaken(found.weakness, found.blind)
         if found.resolution is not None:
             self.resolution = max(self.resolution or 0.0, found.resolution)
+        if found.local_resolution is not None:
+            self.local_resolution = max(self.local_resolution or 0.0, found.local_resolution)
+        if tally.judged < tally.got.size:
+            share, rest = percent(tally.judged / tally.got.size), "the rest only for NaN and infinity"
+            self.remarks += (f"{name}: {share} of its elements were judged, and {rest}",)
+            if not tally.judged:
+                self.weaken(f"{name}: it adds up rows that were not judged", blind=True)
 
     def result(self, about: Mapping[str, Any], status: str, seen: Observation) -> Result:
         """`about` holds the fields that do not depend on the outcome, whichever of them it will need."""
@@ -121,6 +117,7 @@ class Findings:
             blind=bool(weak) and self.blind,
             used=_short(self.used),
             resolution=_short(self.resolution) if status == PASS else None,
+            local_resolution=_short(self.local_resolution) if status == PASS else None,
             open_elements=self.open_elements,
             remarks=seen.remarks + self.remarks,
             symptom=gravest,
@@ -133,6 +130,30 @@ class Findings:
             variant=self.variant,
             seconds=seen.seconds,
         )
+
+
+def _tallied(
+    answer: Answer, values: Mapping[str, Array], tolerances: Sequence[Tolerance], weighs: bool
+) -> tuple[Walk, Mapping[str, Tally]]:
+    """A NaN may never have been written, and an infinity may be an overflow, so no sample leaves one out."""
+
+    def tallied(rows: Rows | None) -> tuple[Walk, Mapping[str, Tally]]:
+        walk = functools.partial(answer.walk, tolerances=tolerances, rows=rows)
+        return walk, walk(lambda name: Tally(values[name], weighs and bool(answer.sliced)), values)
+
+    if not (answer.sliced and answer.sliced.effort.rows):
+        return tallied(None)
+    wild = {name: found for name, array in values.items() if (found := _outermost_non_finite(array))}
+    walk, tallies = tallied(Rows(answer.sliced.effort.rows, wild))
+    return (walk, tallies) if not wild or any(tallies[name].wrong for name in wild) else tallied(None)
+
+
+def _outermost_non_finite(array: Array) -> list[int]:
+    flat, found = array.reshape(-1), list[int]()
+    for start in range(0, flat.size, _SCREENED_AT_ONCE) if dtypes.is_float(dtypes.name_of(array)) else ():
+        if (places := np.flatnonzero(~np.isfinite(flat[start : start + _SCREENED_AT_ONCE]))).size:
+            found = [*(found[:1] or [start + int(places[0])]), start + int(places[-1])]
+    return found
 
 
 def _short(number: float | None) -> float | None:

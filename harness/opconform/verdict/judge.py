@@ -148,13 +148,7 @@ def _by_any_reading(before: Findings, answer: Answer, demands: Demands, sample: 
 def _with_values(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
     found = replace(before, lines=[], symptoms=set(), tensors=[])
     weighs = not (sample.program or sample.step or sample.repetition or sample.variant)
-    if answer.sliced:
-        found.judge_in_pieces(_where(sample), sample, answer.sliced, demands.tolerances, weighs)
-        return found
-    for expected in (each for each in answer.expected(demands) if each.name not in sample.waived):
-        found.judge_tensor(_where(sample) + expected.name, sample.values.get(expected.name), expected)
-        if weighs:
-            found.weigh(expected)
+    found.judge_values(_where(sample), sample, answer, demands.tolerances, weighs)
     return found
 
 

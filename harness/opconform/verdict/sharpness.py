@@ -7,11 +7,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from opconform import dtypes
+from opconform.answer.assembly import in_one_piece
 from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.model.percent import percent
-from opconform.verdict.against_twins import Yardstick, yardstick
-from opconform.verdict.compare import average_limit, compare
+from opconform.verdict.parts import LARGE
+from opconform.verdict.tally import Tally, compare
 
 WEAK_RESOLUTION = 0.1
 # How much of a tensor must be too small to judge. After several steps, some elements lie within their bounds
@@ -21,6 +22,7 @@ _BLIND_SHARE_OF_ONE_STEP, _BLIND_SHARE, _WELL_INSIDE = 0.05, 0.2, 16
 
 class Sharpness(NamedTuple):
     resolution: float | None = None  # None where no scale error can show, as in codes, integers or zeros
+    local_resolution: float | None = None  # None too where no part is large enough
     weakness: str = ""  # the wrong answer that would pass, if one would
     blind: bool = False  # that answer is zeros, or any at all
 
@@ -29,59 +31,61 @@ _FOUND = WeakKeyDictionary[Expected, Sharpness]()  # since several backends are 
 
 
 def sharpness(expected: Expected) -> Sharpness:
+    """Of a tensor that is at hand."""
     if expected not in _FOUND:
-        with np.errstate(all="ignore"):
-            _FOUND[expected] = (
-                sharpness_by(expected, yardstick(expected)) if expected.value.size else Sharpness()
-            )
+        tallies = in_one_piece({"": expected}, lambda name: Tally(expected.rounded, weighs=True), [""])
+        _FOUND[expected] = sharpness_of(tallies[""])
     return _FOUND[expected]
 
 
-def sharpness_by(expected: Expected, twins: Yardstick | None) -> Sharpness:
-    """`expected` may be a sample of the tensor that `twins` are of."""
+@np.errstate(all="ignore")
+def sharpness_of(tally: Tally) -> Sharpness:
+    """Wrong answers are tried on its sample."""
+    if not tally.judged:
+        return Sharpness()
+    expected = tally.sample[1]
     is_float = expected.dtype in dtypes.FLOATS
-    if expected.open_count == expected.value.size:
-        return Sharpness(math.inf if is_float else None, f"{expected.name}: any answer would pass", True)
+    if tally.open == tally.judged:
+        return Sharpness(
+            math.inf if is_float else None, None, f"{expected.name}: any answer would pass", True
+        )
     if not is_float:
         is_exact = expected.bound is None and expected.open is None
-        return Sharpness() if is_exact or not expected.value.any() else _weakness(expected, None)
-    resolution = _resolution(expected, twins)
+        return (
+            Sharpness()
+            if is_exact or not expected.value.any()
+            else Sharpness(None, None, *_weakness(expected))
+        )
+    resolution, local = _resolutions(tally)
     if resolution < WEAK_RESOLUTION:
-        return Sharpness(resolution, _blind_part(expected))
+        return Sharpness(resolution, local, _blind_part(expected))
     if _rightly_zero(expected).all():
         return Sharpness()
-    found = _weakness(expected, resolution)
-    if not found.weakness and _differs(wrong := _scaled(expected, 1 + WEAK_RESOLUTION), expected):
+    weakness, is_blind = _weakness(expected)
+    if not weakness and _differs(wrong := _scaled(expected, 1 + WEAK_RESOLUTION), expected):
         if compare(wrong, expected).problem:
-            return Sharpness(math.nextafter(WEAK_RESOLUTION, 0))
-        return Sharpness(resolution, f"{expected.name}: {percent(WEAK_RESOLUTION)} too large would pass too")
-    return found
+            return Sharpness(math.nextafter(WEAK_RESOLUTION, 0), local)
+        weakness = f"{expected.name}: {percent(WEAK_RESOLUTION)} too large would pass too"
+    return Sharpness(resolution, local, weakness, is_blind)
 
 
-def _resolution(expected: Expected, twins: Yardstick | None) -> float:
-    """The smallest relative scale error that one of the tests in `compare` rejects, to within a rounding."""
-    form, size = dtypes.FORMATS[expected.dtype], np.abs(expected.value)
-    counts = size <= form.largest if expected.open is None else (size <= form.largest) & ~expected.open
-    if not counts.any():
-        return math.inf
-    size = np.where(counts, size, 0)
-    if expected.bound is None:
-        return max(form.roundoff, float(form.smallest / size.max() / 2))
-    resolution = max(form.roundoff, 1 / np.fmax.reduce(size / expected.bound, None, initial=0))
-    if expected.typical is not None:
-        average = np.sqrt(np.mean(np.square(size / expected.typical)))
-        if 1 / average < resolution:
-            resolution = min(resolution, average_limit(expected) / average)
-    if twins:
-        resolution = min(resolution, twins.resolution)
-    return float(max(resolution, form.roundoff, form.smallest / size.max() / 2))
+def _resolutions(tally: Tally) -> tuple[float, float | None]:
+    """The smallest relative scale errors that one of the tests rejects, to within a rounding."""
+    form, (sharpest, largest) = dtypes.FORMATS[dtypes.name_of(tally.got)], tally.sharpest
+    if not largest:
+        return math.inf, None
+    of_parts, local = tally.statistics.resolutions() if tally.statistics else (math.inf, None)
+    resolution = max(
+        min(1 / sharpest if sharpest else math.inf, of_parts), form.roundoff, form.smallest / largest / 2
+    )
+    return resolution, max(resolution, local or 0) if tally.judged >= LARGE else None
 
 
-def _weakness(expected: Expected, resolution: float | None) -> Sharpness:
+def _weakness(expected: Expected) -> tuple[str, bool]:
     for words, factor in (("zeros", 0.0), ("half the value", 0.5), ("the negation", -1.0)):
         if _differs(wrong := _scaled(expected, factor), expected) and not compare(wrong, expected).problem:
-            return Sharpness(resolution, f"{expected.name}: {words} would pass too", blind=factor == 0)
-    return Sharpness(resolution)
+            return f"{expected.name}: {words} would pass too", factor == 0
+    return "", False
 
 
 def _blind_part(expected: Expected) -> str:
@@ -91,7 +95,9 @@ def _blind_part(expected: Expected) -> str:
     size = np.abs(expected.value)
     share, inside = (_BLIND_SHARE_OF_ONE_STEP, 1) if expected.one_step else (_BLIND_SHARE, _WELL_INSIDE)
     # A result that is barely normal may rightly be flushed.
-    blind = (size * inside <= expected.bound) & (size >= 16 * dtypes.FORMATS[expected.dtype].smallest_normal)
+    blind = (size * inside <= expected.limits()) & (
+        size >= 16 * dtypes.FORMATS[expected.dtype].smallest_normal
+    )
     enough = share * size.size
     if np.count_nonzero(blind) < enough:
         return ""

@@ -21,11 +21,22 @@ class Harm(NamedTuple):
     error: float  # the largest relative error of a finite element that is at fault
     share: float  # of the elements that are worse than imprecise
 
+    def plus(self, other: "Harm") -> "Harm":
+        return Harm(self.symptoms | other.symptoms, max(self.error, other.error), self.share + other.share)
 
-def harm(got: Array, expected: Expected, ratios: Array, overall: float = 0.0) -> Harm:
-    """Of a tensor that has failed, given each element's error / bound, and its error as a whole.
 
-    An error is relative to the element's right value, or to the tensor's median size where that is larger:
+def usual_size(expected: Expected) -> float:
+    sizes = np.abs(expected.value.astype(np.float64))
+    sizes = sizes[(sizes > 0) & (sizes < np.inf) & (True if expected.open is None else ~expected.open)]
+    return float(np.sort(sizes)[sizes.size // 2]) if sizes.size else 1.0
+
+
+def harm(
+    got: Array, expected: Expected, ratios: Array, usual: float, size: int, overall: float = 0.0
+) -> Harm:
+    """Of a piece of a tensor of that `size`, given each element's error / bound, and the error of a part.
+
+    An error is relative to the element's right value, or to the tensor's `usual` size where that is larger:
     an element that happens to lie near zero would otherwise turn any rounding into a gross error.
     """
     with np.errstate(all="ignore"):
@@ -36,9 +47,7 @@ def harm(got: Array, expected: Expected, ratios: Array, overall: float = 0.0) ->
         non_finite = outside & ~finite
         # A tensor can also fail as a whole, with every element inside its bound.
         off = finite & (outside if outside.any() else judged)
-        sizes = np.abs(value[judged & np.isfinite(value) & (value != 0)])
-        typical = np.sort(sizes)[sizes.size // 2] if sizes.size else 1.0
-        scale = np.maximum(np.abs(value[off]), typical)
+        scale = np.maximum(np.abs(value[off]), usual)
         errors = np.abs(actual[off] / scale - value[off] / scale)
     gross = errors > _most_imprecise(expected.dtype)
     if (
@@ -50,7 +59,7 @@ def harm(got: Array, expected: Expected, ratios: Array, overall: float = 0.0) ->
     return Harm(
         frozenset(name for name, seen in symptoms.items() if seen),
         float(errors.max(initial=0)),
-        float(non_finite.sum() + gross.sum()) / value.size,
+        float(non_finite.sum() + gross.sum()) / size,
     )
 
 

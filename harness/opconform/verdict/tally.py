@@ -1,141 +1,243 @@
-"""Judging a tensor that comes in pieces.
+"""Judging one tensor: its dtype, its shape, each element, and then each part.
 
-Each element meets its bound, and the twins' sums are those of the whole. What is an average anyway, such as a
-bias toward zero or the resolution, is taken from a sample of the elements.
+A tensor comes in pieces, and a small one is one piece. All that is kept of a piece are sums, maxima and the
+elements of a fixed sample, so the verdict does not depend on the cut. The pieces come a second time only to
+say what is wrong, or where an element's neighbours must decide.
 """
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple
+import functools
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from opconform import dtypes
-from opconform.answer.assembly import joined, picked
-from opconform.answer.expected import Expected, stated
+from opconform.answer.assembly import in_one_piece, joined, picked
+from opconform.answer.expected import Expected
+from opconform.answer.neighbours import Neighbours
 from opconform.dtypes import Array
-from opconform.model.regions import Region, taken
-from opconform.model.result import HISTOGRAM_EDGES
-from opconform.model.tolerance import Tolerance
-from opconform.verdict.against_twins import Yardstick
-from opconform.verdict.compare import Comparison, Counts, compare, error_ratios, objection
+from opconform.model.graph import TensorType
+from opconform.model.percent import percent
+from opconform.model.regions import Region, listed, taken
+from opconform.model.result import DTYPE, SHAPE
+from opconform.ops.accuracy.error import SIGMAS
 from opconform.verdict.describe import Damage
-from opconform.verdict.moments import Errors, Matrices, Spread, Totals
-from opconform.verdict.sharpness import Sharpness, sharpness_by
-from opconform.verdict.symptom import Harm, harm
+from opconform.verdict.elements import error_ratios, truncated
+from opconform.verdict.parts import Sums
+from opconform.verdict.residuals import PRODUCTS, Statistics, channels
+from opconform.verdict.symptom import Harm, harm, usual_size
 
 _SAMPLE = 1 << 16  # elements
-_LEAST_OF_A_PIECE = 64
-_RIGHT_BINS = HISTOGRAM_EDGES.index(1.0) + 1
+
+# `walk(receiver_for, names)` hands each piece of those tensors to its receiver, and returns the receivers.
+Walk = Callable[[Callable[[str], Any], Collection[str]], Mapping[str, Any]]
 
 
-class _Examined(NamedTuple):
+class Comparison(NamedTuple):
+    problem: str = ""  # empty if the tensor is right
+    used: float = 0.0  # the largest share of a limit
+    malformed: str = ""  # the symptom, if its dtype or shape is at fault
+    damage: Damage | None = None  # if its values are, and that was asked for
+    harm: Harm | None = None
+
+
+def compare(got: Array, expected: Expected, describes: bool = False) -> Comparison:
+    """A tensor that is at hand."""
+    if misfit := malformed(got, TensorType(expected.dtype, expected.value.shape)):
+        return misfit
+    walk = functools.partial(in_one_piece, {"": expected})
+    return concluded(walk, walk(lambda name: Tally(got), [""]), describes)[""]
+
+
+def malformed(got: Array, kind: TensorType) -> Comparison | None:
+    if got.dtype != dtypes.NUMPY[kind.dtype]:
+        return Comparison(f"dtype is {dtypes.name_of(got)}, expected {kind.dtype}", malformed=DTYPE)
+    if got.shape != kind.shape:
+        return Comparison(f"shape is {list(got.shape)}, expected {list(kind.shape)}", malformed=SHAPE)
+    return None
+
+
+def concluded(walk: Walk, tallies: Mapping[str, "Tally"], describes: bool) -> dict[str, Comparison]:
+    with np.errstate(all="ignore"):
+        again = [
+            name
+            for name, each in tallies.items()
+            if each.has_doubts or (describes and each.first_verdict.problem)
+        ]
+        looks = walk(lambda name: _SecondLook(tallies[name], describes), again) if again else {}
+        return {
+            name: looks[name].verdict() if name in looks else each.first_verdict
+            for name, each in tallies.items()
+        }
+
+
+class _Piece(NamedTuple):
     region: Region
-    got: Array
     expected: Expected
-    ratios: Array
     used: float
-    sample: tuple[Array, Expected]
-    moments: tuple[Spread, Errors] | None
-    damage: tuple[Damage, Harm] | None
+    wrong: int
+    sums: Any
+    neighbours: Any
+    sample: tuple[Array, Array, Expected]  # flat places, and what is there
 
 
 class Tally:
-    def __init__(self, got: Array, tolerances: Sequence[Tolerance]) -> None:
-        self._got, self._tolerances = got, tolerances
-        self.judged = self.open = 0  # elements
-        self._is_exact, self._samples = True, list[tuple[Array, Expected]]()
-        self._totals: Totals | None = None
-        self._worst: _Examined | None = None
-        self._damage: tuple[Damage, Harm] | None = None
+    """With `weighs`, it also gathers what the tensor's resolution needs."""
 
-    def examine(self, region: Region, derived: Expected) -> _Examined:
-        expected, got = stated(derived, self._tolerances), dtypes.widest(taken(self._got, region))
-        ratios = error_ratios(got, expected) if got.size else np.zeros(got.shape)
-        used, moments, damage = float(ratios.max(initial=0)), None, None
-        if expected.twins is not None:
-            moments = (matrices := Matrices(expected)).spread(), matrices.errors(got)
-        if used > 1:
-            found = harm(got, expected, ratios)
-            share = found.share * got.size / self._got.size
-            damage = Damage(got, expected, ratios, region, self._got.shape), found._replace(share=share)
-        places = self._sampled(expected)
-        sample = got.reshape(-1)[places], picked(expected, places)
-        return _Examined(region, got, expected, ratios, used, sample, moments, damage)
+    def __init__(self, got: Array, weighs: bool = False) -> None:
+        self.got, self._weighs = got, weighs
+        self.judged = self.open = self.wrong = 0  # elements
+        self.is_exact, self.has_twins, self._has_sums, self._used = True, False, False, 0.0
+        self.sharpest: tuple[float, float] = 0.0, 0.0  # the largest value / bound, and the largest value
+        self._samples: list[tuple[Array, Array, Expected]] = []
 
-    def absorb(self, piece: _Examined) -> None:
-        self.judged, self.open = self.judged + piece.got.size, self.open + piece.expected.open_count
-        self._is_exact &= piece.expected.bound is None
+    @functools.cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.got.shape)
+
+    @functools.cached_property
+    def _sums(self) -> Sums:
+        return Sums(self.got.shape, PRODUCTS)
+
+    def examine(self, region: Region, expected: Expected) -> _Piece:
+        """In any thread."""
+        got, sums, neighbours = dtypes.widest(taken(self.got, region)), None, None
+        ratios = error_ratios(got, expected) if got.size else np.zeros(0)
+        used = float(ratios.max(initial=0))
+        # Errors that are all within one σ pass every limit.
+        is_settled = got.size == self.got.size and expected.twins is None and not 1 < used * SIGMAS <= SIGMAS
+        if got.size and (self._weighs or not is_settled) and expected.sigma is not None:
+            errors, largest = got - expected.value, SIGMAS
+            if expected.twins is not None:
+                neighbours, largest = (
+                    self.neighbours.sums(expected.sigma, np.abs(errors)),
+                    self.neighbours.limit,
+                )
+            sums = self._sums.of_piece(region, channels(errors, expected, largest))
+        wrong = int(np.count_nonzero(ratios > 1)) if used > 1 else 0
+        return _Piece(region, expected, used, wrong, sums, neighbours, self._sampled(region, got, expected))
+
+    def absorb(self, piece: _Piece) -> None:
+        expected = piece.expected
+        self.judged, self.open = self.judged + expected.value.size, self.open + expected.open_count
+        self.is_exact &= expected.bound is None
+        self._used, self.wrong = max(self._used, piece.used), self.wrong + piece.wrong
         self._samples.append(piece.sample)
-        if self._worst is None or piece.used > self._worst.used:
-            self._worst = piece
-        if piece.moments:
-            self._totals = self._totals or Totals(self._got.shape)
-            self._totals.add(piece.region, *piece.moments)
-        if piece.damage and self._damage:
-            self._damage[0].absorb(piece.damage[0])
-            (symptoms, error, share), more = self._damage[1], piece.damage[1]
-            self._damage = (
-                self._damage[0],
-                Harm(symptoms | more.symptoms, max(error, more.error), share + more.share),
-            )
-        else:
-            self._damage = self._damage or piece.damage
+        if self._weighs:
+            self.sharpest = tuple(map(max, self.sharpest, expected.sharpest))  # type: ignore[assignment]
+        if piece.sums:
+            self._sums.add(piece.sums)
+            self._has_sums = True
+        if piece.neighbours:
+            self.neighbours.add(piece.region, *piece.neighbours)
+            self.has_twins = True
 
     @property
-    def has_wrong_elements(self) -> bool:
-        return self._damage is not None
+    def has_doubts(self) -> bool:
+        return self.has_twins and self.neighbours.has_doubts
 
-    def verdict(self) -> tuple[Comparison, tuple[Damage, Harm] | None]:
-        if not (self._worst and self.judged):
-            return Comparison(), None
-        (got, sample), worst = self._sample, self._worst
-        counts = Counts(self._damage[0].count if self._damage else 0, self.judged, self._is_exact)
-        with np.errstate(all="ignore"):
-            twins = (self._yardstick, self._totals.errors) if self._totals and self._yardstick else None
-            problem, overall = objection(counts, twins)
-            problem = (
-                problem or compare(dtypes.convert(got, sample.dtype), replace(sample, twins=None)).problem
+    @functools.cached_property
+    def statistics(self) -> Statistics | None:
+        return Statistics(self._sums, dtypes.name_of(self.got), self.has_twins) if self._has_sums else None
+
+    @functools.cached_property
+    def first_verdict(self) -> Comparison:
+        return self.verdict(self.wrong, self._used)[0]
+
+    def verdict(self, wrong: int, used: float) -> tuple[Comparison, float]:
+        """Given what its elements have come to. With it comes its relative error, if a part is at fault."""
+        if wrong:
+            how = "differ from the exact result" if self.is_exact else "outside their bound"
+            return Comparison(f"{wrong:,} of {self.judged:,} elements {how}", used), 0.0
+        if not self.judged:
+            return Comparison(), 0.0
+        of_parts = self.statistics.used if self.statistics else 0.0
+        offence = self.statistics.offence() if self.statistics and of_parts > 1 else None
+        used = max(used, of_parts) if self.has_twins else used
+        if problem := truncated(*self.sample):
+            return Comparison(problem, used), 0.0
+        return (Comparison(offence.text, used), offence.error) if offence else (Comparison(used=used), 0.0)
+
+    @functools.cached_property
+    def sample(self) -> tuple[Array, Expected]:
+        if len(self._samples) == 1:
+            return self._samples[0][1:]
+        ends = np.cumsum([0, *(len(places) for places, _, _ in self._samples)]).tolist()
+        pieces = [((slice(a, b),), each) for a, b, (_, _, each) in zip(ends, ends[1:], self._samples)]
+        order = np.argsort(np.concatenate([places for places, _, _ in self._samples]))
+        got = np.concatenate([got for _, got, _ in self._samples])
+        return got[order], picked(joined(pieces, (ends[-1],)), order)
+
+    def _sampled(self, region: Region, got: Array, expected: Expected) -> tuple[Array, Array, Expected]:
+        if got.size == self.got.size <= _SAMPLE:
+            return np.zeros(0), got, expected
+        places = _sample_of(self.got.size)
+        ends = [np.ravel_multi_index([listed(own)[end] for own in region], self.got.shape) for end in (0, -1)]
+        places = places[places.searchsorted(ends[0]) : places.searchsorted(ends[1], "right")]
+        inside, within = np.ones(len(places), bool), np.zeros(len(places), np.intp)
+        for own, index in zip(map(listed, region), np.unravel_index(places, self.got.shape)):
+            nearest = np.minimum(own.searchsorted(index), len(own) - 1)
+            inside, within = inside & (own[nearest] == index), within * len(own) + nearest
+        return places[inside], got.reshape(-1)[within[inside]], picked(expected, within[inside])
+
+
+@functools.lru_cache(16)
+def _sample_of(size: int) -> Array:
+    return (
+        np.arange(size)
+        if size <= _SAMPLE
+        else np.unique(np.random.default_rng(0).integers(size, size=_SAMPLE))
+    )
+
+
+class _SecondLook:
+    """At each element, now that its neighbours are known."""
+
+    def __init__(self, tally: Tally, describes: bool) -> None:
+        self._tally, self._describes = tally, describes
+        self._wrong, self._used, self._products = 0, 0.0, np.zeros(3)
+        self._damage: Damage | None = None
+        self._harms: list[Harm] = []
+        self._usual = usual_size(tally.sample[1]) if describes else 1.0
+
+    def examine(self, region: Region, expected: Expected) -> tuple[Any, ...]:
+        tally, products, damage, found = self._tally, np.zeros(3), None, None
+        got, expected = dtypes.widest(taken(tally.got, region)), expected.among(tally.neighbours, region)
+        ratios = error_ratios(got, expected)
+        if expected.twins is not None:
+            value, error = (
+                np.nan_to_num(x / expected.bound, posinf=0, neginf=0)
+                for x in (expected.value, got - expected.value)
             )
-            if not problem:
-                return Comparison(used=worst.used), None
-            ratios = error_ratios(got, sample)
-        damage, found = self._damage or (
-            Damage(worst.got, worst.expected, worst.ratios, worst.region, self._got.shape),
-            harm(got, sample, ratios, overall),
+            products = np.array([np.vdot(value, value), np.vdot(value, error), np.vdot(error, error)])
+        if self._describes:
+            damage = Damage(got, expected, ratios, region, tally.got.shape)
+            found = harm(got, expected, ratios, self._usual, tally.got.size) if damage.count else None
+        return int(np.count_nonzero(ratios > 1)), float(ratios.max()), products, damage, found
+
+    def absorb(self, examined: tuple[Any, ...]) -> None:
+        wrong, used, products, damage, found = examined
+        self._wrong, self._used, self._products = (
+            self._wrong + wrong,
+            max(self._used, used),
+            self._products + products,
         )
-        right = np.bincount(np.searchsorted(HISTOGRAM_EDGES, ratios[ratios <= 1]), minlength=_RIGHT_BINS)
-        if right.any():
-            damage.histogram[:_RIGHT_BINS] = np.diff(
-                np.rint(right.cumsum() / right.sum() * (self.judged - counts.wrong)), prepend=0
-            )
-        return Comparison(problem, worst.used, overall=overall), (damage, found)
+        self._damage = self._damage.plus(damage) if self._damage else damage
+        self._harms += [found] if found else []
 
-    def sharpness(self) -> Sharpness:
-        with np.errstate(all="ignore"):
-            return sharpness_by(self._sample[1], self._yardstick) if self.judged else Sharpness()
+    def verdict(self) -> Comparison:
+        comparison, overall = self._tally.verdict(self._wrong, self._used)
+        if self._wrong:
+            comparison = comparison._replace(problem=comparison.problem + self._scale_error())
+        if not (comparison.problem and self._describes):
+            return comparison
+        got, sample = self._tally.sample
+        harms = self._harms or [harm(got, sample, np.zeros(got.shape), self._usual, got.size, overall)]
+        return comparison._replace(damage=self._damage, harm=functools.reduce(Harm.plus, harms))
 
-    @cached_property
-    def _yardstick(self) -> Yardstick | None:
-        totals, got = self._totals, self._got
-        return Yardstick(totals.spread, dtypes.name_of(got), got.shape) if totals else None
-
-    @cached_property
-    def _sample(self) -> tuple[Array, Expected]:
-        ends = np.cumsum([0, *(len(got) for got, _ in self._samples)]).tolist()
-        pieces = [
-            ((slice(start, stop),), each) for start, stop, (_, each) in zip(ends, ends[1:], self._samples)
-        ]
-        return np.concatenate([got for got, _ in self._samples]), joined(pieces, (ends[-1],))
-
-    def _sampled(self, expected: Expected) -> Array:
-        """With the largest, since a sparse tensor would otherwise seem to hold nothing."""
-        size = expected.value.size
-        count = max(math.ceil(size * _SAMPLE / max(self._got.size, 1)), _LEAST_OF_A_PIECE)
-        if count >= size:
-            return np.arange(size)
-        return np.append(
-            np.random.default_rng(size).integers(size, size=count), np.abs(expected.value).argmax()
-        )
+    def _scale_error(self) -> str:
+        """If that is most of what is wrong."""
+        power, along, squares = self._products
+        if not (power and abs(slope := along / power) < 0.5 and slope * along > squares / 3):
+            return ""
+        return f"; {percent(abs(slope))} too {'large' if slope > 0 else 'small'} overall"

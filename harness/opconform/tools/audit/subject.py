@@ -16,7 +16,7 @@ from opconform.ops.core.validation import TooLarge, size_limit
 from opconform.reference.bounded import Reference
 from opconform.tools.audit.logic_faults import Fault, Planted
 from opconform.tools.audit.result_faults import OF_ALL_TENSORS, OF_ONE_TENSOR, truncation
-from opconform.verdict.compare import compare
+from opconform.verdict.tally import compare
 
 # Below, around and above the ranges where operators change their behaviour.
 _PROBE_SCALES = (1e-3, 1.0, 30.0, 1e4)

@@ -1,0 +1,194 @@
+"""A tensor's errors, each in its own σ, and the two statistics that are taken of them over every part.
+
+One is their root mean square. The other is their slope on the value, which is a scale error. Errors within a
+part are not independent, since a row or equal values share their roundings. The twins' errors are related
+just as a kernel's are, so they tell by how much.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.answer import chance
+from opconform.answer.expected import Expected
+from opconform.dtypes import Array
+from opconform.model.percent import percent
+from opconform.ops.accuracy.error import SIGMAS
+from opconform.reference.shaking import TWINS, waves
+from opconform.verdict.parts import LARGE, Family, Sums
+
+# In roundings: a kernel may have a factor that the definition does not, such as a stored reciprocal.
+_ANY_SCALE = 1.5
+_NAMED = 4  # parts
+# The channels after the twins': the value, and the error as it counts for the slope and for the mean square.
+_VALUE, _ERROR, _TRIMMED = TWINS, TWINS + 1, TWINS + 2
+_CHANNELS = TWINS + 3
+_PAIRS = [(a, b) for a in range(TWINS) for b in range(a, TWINS)]
+_OTHERS = [*((a, _VALUE) for a in range(TWINS)), (_VALUE, _VALUE), (_VALUE, _ERROR), (_TRIMMED, _TRIMMED)]
+PRODUCTS = tuple(np.array(each) for each in zip(*_PAIRS, *_OTHERS))
+_IS_SQUARE = np.array([a == b for a, b in _PAIRS])
+
+
+def channels(errors: Array, expected: Expected, largest: float) -> Array:
+    """Of a piece. No error counts for more than `largest` σ; the test of each element sees to the rest."""
+    found, sigma = np.empty((_CHANNELS, *errors.shape), np.float32), expected.sigma
+    assert sigma is not None
+    weights = np.where(sigma > 0, 1 / sigma, 0)
+    if expected.twins is None:  # only equal values are then known to err alike
+        np.multiply(
+            waves(dtypes.widest(expected.rounded), expected.dtype),
+            (sigma > 0) * math.sqrt(2),
+            out=found[:TWINS],
+        )
+    else:
+        np.multiply(expected.twins, weights, out=found[:TWINS], casting="unsafe")
+    roundoff = dtypes.FORMATS[expected.dtype].roundoff
+    found[_VALUE] = np.clip(expected.value * weights * roundoff, -1, 1)  # in roundings, which float32 holds
+    found[_ERROR] = np.clip(errors * weights, -largest, largest)
+    # A σ from a few twins may be far too small, and one such element must not decide a mean.
+    trimmed = largest if expected.twins is None else SIGMAS / 2
+    found[_TRIMMED] = np.clip(found[_ERROR], -trimmed, trimmed)
+    if not math.isfinite(found.sum()):
+        np.nan_to_num(found, copy=False, posinf=0, neginf=0)
+    return found
+
+
+class Offence(NamedTuple):
+    text: str
+    error: float  # relative, of the part of the tensor that it is about
+
+
+class _Parts(NamedTuple):
+    """Of one family, with an entry for each part. Scales are in roundings."""
+
+    family: Family
+    count: Array  # of the elements that can be judged
+    power: Array  # Σ (value / σ)²
+    squares: Array  # Σ (error / σ)²
+    slope: Array
+    independent: Array  # errors
+    size_limit: Array
+    scale_limit: Array  # infinite where it is not judged
+
+    @property
+    def size_share(self) -> Array:
+        return np.sqrt(self.squares / np.maximum(self.count, 1)) / self.size_limit
+
+    @property
+    def scale_share(self) -> Array:
+        return np.asarray(np.abs(self.slope) / self.scale_limit)
+
+
+class Statistics:
+    def __init__(self, sums: Sums, dtype: str, by_twins: bool) -> None:
+        self._sums, self._by_twins, self._roundoff = sums, by_twins, dtypes.FORMATS[dtype].roundoff
+        # A narrow float is rounded from a wider one, and only that may have such a factor.
+        self._any_scale = _ANY_SCALE * min(dtypes.FORMATS["bfloat16"].roundoff / self._roundoff, 1)
+
+    @cached_property
+    def _all(self) -> list[_Parts]:
+        """From the smallest parts up, since what they share, larger parts share too."""
+        families = sorted(self._sums.families, key=lambda family: math.prod(family.block))
+        sums = [self._sums.of(family) for family in families]
+        parts, sharing = 1 << (sum(map(len, sums)) - 1).bit_length(), dict[Family, float]()
+        return [self._of_family(family, each, parts, sharing) for family, each in zip(families, sums)]
+
+    def _of_family(self, family: Family, sums: Array, parts: int, sharing: dict[Family, float]) -> _Parts:
+        pairs, along, (power, slope, squares) = (
+            sums[:, : len(_PAIRS)],
+            sums[:, len(_PAIRS) : -3],
+            sums[:, -3:].T,
+        )
+        count = pairs[:, _IS_SQUARE].sum(1) / TWINS
+        # Two twins point the same way as often as chance has it in as many dimensions as there are errors.
+        strays = np.square(pairs / np.fmax(count, 1e-30)[:, None] - _IS_SQUARE) @ (2.0 - _IS_SQUARE)
+        independent = np.clip(TWINS * (TWINS - 1) / np.fmax(strays, 1e-30), 1, np.maximum(count, 1))
+        size_limit = chance.of_a_root_mean_square(independent, parts, self._by_twins)
+        seen = power > 1e-12 * np.maximum(count, 1)  # else the values are zero but for roundings
+        power, scale_limit = np.where(seen, power, 0), np.full(len(sums), np.inf)
+        slope = np.where(seen, slope / power, 0)
+        if self._by_twins and seen.any():
+            # How many times the variance of independent errors the twins' slopes have.
+            own = np.square(along[seen]).mean(1) / power[seen]
+            inner = (x for other, x in sharing.items() if all(np.less_equal(other.block, family.block)))
+            sharing[family] = max(float(own.mean()), *inner, 1.0) if len(sums) > 1 else max([*inner, 1.0])
+            if len(sums) == 1 or math.prod(family.block) >= LARGE:
+                spread = np.sqrt(np.maximum(own, sharing[family]) / power[seen])
+                scale_limit[seen] = np.hypot(
+                    self._any_scale, chance.of_a_slope(independent[seen], parts) * spread
+                )
+                # An error that only turns a tensor, as crossing kinks does, lowers its slope by its square.
+                turned = np.fmax(squares / np.fmax(power, 1e-30) - np.square(slope), 0) * self._roundoff
+                slope = np.where(slope < 0, np.minimum(slope + turned, 0), slope)
+        return _Parts(family, count, power, squares, slope, independent, size_limit, scale_limit)
+
+    @property
+    def used(self) -> float:
+        """The largest share of its limit that any statistic has."""
+        return max(float(np.maximum(each.size_share, each.scale_share).max()) for each in self._all)
+
+    def resolutions(self) -> tuple[float, float | None]:
+        """The least scale error that fails in the whole tensor, and in its least sharp large part."""
+        least, worst = math.inf, None
+        for each in self._all:
+            by_size = each.size_limit * np.sqrt(np.maximum(each.count, 1) / each.power)
+            own = (each.scale_limit if self._by_twins else by_size) * self._roundoff
+            least = min(least, float(own.min()))
+            if (
+                math.prod(each.family.block) >= LARGE
+                and (large := (each.count > LARGE / 2) & (each.power > 0)).any()
+            ):
+                worst = max(worst or 0.0, float(own[large].max()))
+        return least, worst
+
+    def offence(self) -> Offence | None:
+        """Of the part that explains most of what is wrong."""
+        found = max(self._offences(), key=lambda each: each[0], default=None)
+        return found and found[1]
+
+    def _offences(self) -> Iterator[tuple[float, Offence]]:
+        """Each with twice its log-likelihood ratio."""
+        for each in reversed(self._all):
+            if (scaled := np.flatnonzero(each.scale_share > 1)).size:
+                evidence = np.square(each.slope[scaled]) * each.power[scaled]
+                yield evidence.max(), self._of_scale(each, scaled[np.argsort(-evidence, kind="stable")])
+            if (noisy := np.flatnonzero(each.size_share > 1)).size:
+                count = np.maximum(each.count[noisy], 1)
+                mean = np.maximum(each.squares[noisy] / count, 1)
+                evidence = count * (mean - 1 - np.log(mean))
+                yield evidence.sum(), self._of_size(each, noisy[np.argsort(-evidence, kind="stable")])
+
+    def _of_scale(self, each: _Parts, parts: Array) -> Offence:
+        slope, limit = (x[parts[0]] * self._roundoff for x in (each.slope, each.scale_limit))
+        how = f"{percent(abs(slope))} too {'large' if slope > 0 else 'small'}"
+        where = (
+            f"{how} overall" if len(each.count) == 1 else f"{self._sums.name(each.family, parts[0])} is {how}"
+        )
+        others = f", and so is {self._named(each, parts[1:])}" if len(parts) > 1 else ""
+        return Offence(f"{where}{others}; right kernels are within {percent(limit)}", abs(slope))
+
+    def _of_size(self, each: _Parts, parts: Array) -> Offence:
+        worst, total = parts[0], len(each.count)
+        error = (
+            math.sqrt(each.squares[worst] / each.power[worst]) * self._roundoff if each.power[worst] else 0.0
+        )
+        if total > 1:
+            which = f"{len(parts):,} of {total:,} {self._sums.kind(each.family)}s"
+            verb = "stands" if len(parts) == 1 else "stand"
+            return Offence(
+                f"{which} {verb} out, further off than rounding explains: {self._named(each, parts)}", error
+            )
+        if self._by_twins and error:
+            within = percent(error / each.size_share[0])
+            return Offence(f"{percent(error)} off on average; right kernels are within {within}", error)
+        times = math.sqrt(each.squares[0] / max(each.count[0], 1))
+        how = f"on average {times:.1f} times as far off as rounding explains"
+        return Offence(f"each element is within its bound, but {how}", 0.0)
+
+    def _named(self, each: _Parts, parts: Array) -> str:
+        names = [self._sums.name(each.family, part) for part in parts[:_NAMED]]
+        return ", ".join([*names, "…"] if len(parts) > _NAMED else names)
