@@ -3,58 +3,72 @@
 python benchmarks/accuracy --seed 1001 --seed 1002
 """
 
-from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import click
-from grading import GRADES, RIGHT
-from rules import OURS, ROUNDINGS, RULES, Verdict, verdicts
-from workloads import LENGTHS, workloads
-
-COLUMNS = {
-    "All faulty": GRADES,
-    "Further off than any right one": GRADES[1:],
-    "Over twice as far": GRADES[2:],
-}
+import figures
+from activations import NoModel, activations
+from rules import Verdict, verdicts
+from uneven import REAL, uneven_workloads
+from workloads import LENGTHS, Workload, workloads
 
 
-def table(found: list[Verdict]) -> Iterator[str]:
-    rights = [verdict for verdict in found if verdict.grade == RIGHT]
-    faulty = {title: [each for each in found if each.grade in grades] for title, grades in COLUMNS.items()}
-    titles = (f"{title} ({len(column):,}): accepted |" for title, column in faulty.items())
-    yield " ".join([f"| Rule | Right ({len(rights):,}): rejected |", *titles])
-    yield "| --- " * 5 + "|"
-    for rule in RULES:
-        rejected = sum(rule not in verdict.accepted_by for verdict in rights) / len(rights)
-        accepted = (
-            sum(rule in each.accepted_by for each in column) / len(column) for column in faulty.values()
-        )
-        yield " ".join([f"| {rule} | {rejected:.3%} |", *(f"{rate:.2%} |" for rate in accepted)])
+def _record_activations(seeds: tuple[int, ...]) -> None:
+    """Before any workload runs, so that a missing model stops the benchmark at once."""
+    try:
+        for seed in seeds:
+            activations(seed)
+    except NoModel as error:
+        raise click.ClickException(f"{error}\nPass --no-model to leave out the real activations.") from None
+
+
+def _judged(chosen: list[Workload], seeds: tuple[int, ...], jobs: int) -> list[Verdict]:
+    arguments = zip(*((workload, seed) for seed in seeds for workload in chosen))
+    if jobs == 1:
+        return [verdict for part in map(verdicts, *arguments) for verdict in part]
+    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
+        return [verdict for part in pool.map(verdicts, *arguments) for verdict in part]
 
 
 @click.command(help=__doc__)
-@click.option("--seed", "seeds", type=int, multiple=True, required=True)
+@click.option("--seed", "seeds", type=click.IntRange(0), multiple=True, required=True)
 @click.option("--longest", type=int, default=LENGTHS[-1], help="Leave out longer sums.")
-@click.option("--only", default="", help="Just the workloads whose name holds this.")
+@click.option(
+    "--only", multiple=True, help="Just the workloads whose 'name variant length dtype' holds each."
+)
+@click.option("--uneven/--even", default=None, help="Just the workloads with such inputs.")
+@click.option("--no-model", is_flag=True, help="Leave out the activations of a real model.")
+@click.option("--jobs", type=click.IntRange(1), default=2, show_default=True, help="How many processes.")
 @click.option("--verbose", is_flag=True, help="List every tensor that opconform misjudges.")
-def main(seeds: tuple[int, ...], longest: int, only: str, verbose: bool) -> None:
-    chosen = [(w, seed) for seed in seeds for w in workloads() if only in w.name and w.length <= longest]
-    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        found = [verdict for part in pool.map(verdicts, *zip(*chosen)) for verdict in part]
-    mistakes = [verdict for verdict in found if (verdict.grade == RIGHT) != (OURS in verdict.accepted_by)]
-    for verdict in mistakes if verbose else ():
-        print(
-            verdict.grade, verdict.where, verdict.source, len(verdict.accepted_by), verdict.problem, sep="\t"
-        )
-    print(*table(found), sep="\n")
-    for grade in ROUNDINGS:
-        accepted, tried = (sum(each.grade == grade for each in among) for among in (mistakes, found))
-        print(f"{OURS} accepted {accepted} of {tried:,} large ordinary tensors with {grade}")
-    for grade in (RIGHT, GRADES[-1]):
-        for source, count in Counter(each.source for each in mistakes if each.grade == grade).most_common():
-            print(f"{OURS} misjudged {count} ({grade}): {source}")
+def main(
+    seeds: tuple[int, ...],
+    longest: int,
+    only: tuple[str, ...],
+    uneven: bool | None,
+    no_model: bool,
+    jobs: int,
+    verbose: bool,
+) -> None:
+    chosen = [
+        workload
+        for workload in (*uneven_workloads(), *workloads())
+        if workload.length <= longest
+        and uneven in (None, workload.uneven)
+        and all(words in str(workload).replace("\t", " ") for words in only)
+    ]
+    if real := sum(workload.variant == REAL for workload in chosen):
+        if no_model:
+            print(f"Left out: {real} workloads with the activations of a real model\n")
+            chosen = [workload for workload in chosen if workload.variant != REAL]
+        else:
+            _record_activations(seeds)
+    if not chosen:
+        raise click.UsageError("No workload is chosen.")
+    found = _judged(chosen, seeds, jobs)
+    if verbose:
+        print(*figures.mistakes(found), sep="\n")
+    print(*figures.summary(found), sep="\n")
 
 
 if __name__ == "__main__":

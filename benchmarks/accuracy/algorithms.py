@@ -134,6 +134,10 @@ _ONE_PASS: dict[str, Callable[..., Tensors]] = {
 _HAS_STEPS = ("Softmax", "RMSNormalization", "cross entropy", "sum(x - a*b)", "sum(x - mean(x))")
 
 
+def _as_rows(array: Array) -> Array:
+    return array.reshape(-1, array.shape[-1]) if array.ndim > 2 else array
+
+
 def right_results(workload: str, dtype: str, inputs: Mapping[str, Array]) -> Iterator[tuple[str, Tensors]]:
     def rounded(array: Array) -> Array:
         return dtypes.convert(array, dtype).astype(np.float32)
@@ -148,10 +152,10 @@ def right_results(workload: str, dtype: str, inputs: Mapping[str, Array]) -> Ite
     if workload in _HAS_STEPS and dtype in dtypes.HALVES:
         variants.append(("16-bit steps", kernel, pairwise, rounded))
     arrays = {
-        "g" if name == "upstream(y)" else name: array.astype(np.float32) for name, array in inputs.items()
+        "g" if name == "upstream(y)" else name: _as_rows(array.astype(np.float32))
+        for name, array in inputs.items()
     }
+    shapes = {"y": inputs["upstream(y)"].shape} | {f"grad({name})": x.shape for name, x in inputs.items()}
     for name, function, total, store in variants:
-        yield (
-            name,
-            {key: dtypes.convert(value, dtype) for key, value in function(total, store, **arrays).items()},
-        )
+        found = function(total, store, **arrays)
+        yield name, {key: dtypes.convert(value, dtype).reshape(shapes[key]) for key, value in found.items()}

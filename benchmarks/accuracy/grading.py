@@ -1,12 +1,16 @@
 """Right and faulty tensors for one workload, each with a grade that no rule has a say in."""
 
+import zlib
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+import local_faults
 import numpy as np
 import torch_kernels
 from algorithms import Tensors, right_results
+from blocked_kernels import blocked_kernels
+from uneven import uneven_inputs
 from workloads import Workload
 
 from opconform import Backend, Program, dtypes, evaluate
@@ -34,7 +38,10 @@ class Graded(NamedTuple):
     source: str
     got: Array
     expected: Expected
-    eager: Array | None  # what eager torch gives in the same dtype
+    largest_error: float
+    eager_error: float | None  # the largest of eager torch, in the same dtype
+    part: local_faults.Part | None = None  # of a local fault
+    must_fail: bool = False  # a local scale error, in a part where right kernels stay within one rounding
 
 
 @cache
@@ -61,9 +68,21 @@ def _planted(answer: Answer, right: Tensors) -> Iterator[tuple[str, Tensors]]:
             yield fault.kind, Planted(op, program.direction, fault).results(program)
 
 
-def errors(array: Array, expected: Expected) -> Array:
-    same = dtypes.widest(array) == dtypes.widest(expected.rounded)
-    return np.where(same, 0, np.nan_to_num(np.abs(dtypes.widest(array) - expected.value), nan=np.inf))
+def _errors(array: Array, expected: Expected) -> Array:
+    wide = dtypes.widest(array)
+    off = np.abs(wide - expected.value)
+    if not np.isfinite(off.max()):
+        off = np.nan_to_num(off, nan=np.inf)
+    return np.where(wide == dtypes.widest(expected.rounded), 0, off)
+
+
+def _distance(off: Array) -> Array:
+    return np.array([off.max(), off.mean()])
+
+
+def _grade(off: Array, worst: Array) -> str:
+    distance = _distance(off)
+    return GRADES[sum(np.any(distance > times * worst) for times in (1, 2))]
 
 
 def _from_frameworks(program: Program) -> Results:
@@ -74,35 +93,79 @@ def _from_frameworks(program: Program) -> Results:
     ]
 
 
-def _of_answer(workload: Workload, answer: Answer, rights: Results, slips: Results) -> Iterator[Graded]:
-    """A fault that makes no element worse has done nothing, and is left out."""
-    program, expected = answer.program, dict(answer.tensors)
+class _Rights:
+    """The right results for one tensor, which its faults are graded against."""
+
+    def __init__(self, workload: Workload, name: str, expected: Expected, results: Results) -> None:
+        found = [(source, tensors[name]) for source, tensors in results if name in tensors]
+        self._expected, self._plain = expected, dict(found)["numpy"]
+        self._plain_errors = _errors(self._plain, expected)
+        eager = dict(found).get("eager", dict(found).get("torch"))
+        self._eager_error = None if eager is None else _errors(eager, expected).max()
+        self._rights = [
+            (source, got, _errors(got, expected))
+            for source, got in found
+            if not _is_wrong(workload, source, name)
+        ]
+        self._worst = np.max([_distance(off) for *_, off in self._rights], 0)
+
+    def graded(self) -> Iterator[Graded]:
+        for source, got, off in self._rights:
+            yield Graded(RIGHT, source, got, self._expected, off.max(), self._eager_error)
+
+    def fault(self, source: str, got: Array, part: local_faults.Part | None = None) -> Graded | None:
+        """A fault that makes no element worse has done nothing, and is left out."""
+        if got.tobytes() == self._plain.tobytes():
+            return None
+        off = _errors(got, self._expected)
+        if not np.any(off > self._plain_errors):
+            return None
+        if part:  # beside the whole tensor's errors, even zeros in a quiet part could be "no further off"
+            grade = _grade(part.of(off), np.max([_distance(part.of(each)) for *_, each in self._rights], 0))
+        else:
+            grade = _grade(off, self._worst)
+        return Graded(grade, source, got, self._expected, off.max(), self._eager_error, part)
+
+    def with_local_faults(self, random: np.random.Generator) -> Iterator[Graded]:
+        for part in local_faults.parts(self._plain, random):
+            value = part.of(self._expected.value)
+            is_steady = all(local_faults.scale_error(part.of(got), value) <= 1 for _, got, _ in self._rights)
+            for name, got in local_faults.faults(self._plain, part):
+                if fault := self.fault(f"{name} in one {part.kind}", got, part):
+                    yield fault._replace(must_fail=is_steady and name != local_faults.ZEROS)
+
+
+def _of_answer(
+    workload: Workload, seed: int, answer: Answer, rights: Results, slips: Results
+) -> Iterator[Graded]:
+    program = answer.program
     plain = evaluate(program, program.inputs)
     rights = [("numpy", plain), *_from_frameworks(program), *rights]
-    eager = dict(rights).get("eager") or dict(rights).get("torch", {})
-    worst = dict.fromkeys(expected, np.zeros(2))
-    for source, results in rights:
-        for name in (name for name in expected if name in results and not _is_wrong(workload, source, name)):
-            off = errors(results[name], expected[name])
-            worst[name] = np.maximum(worst[name], (off.max(), off.mean()))
-            yield Graded(RIGHT, source, results[name], expected[name], eager.get(name))
-    for source, results in [*_planted(answer, plain), *slips]:
-        for name, wanted in expected.items():
-            off = errors(results[name], wanted)
-            if np.any(off > errors(plain[name], wanted)):
-                distance = np.array([off.max(), off.mean()])
-                grade = GRADES[sum(np.any(distance > times * worst[name]) for times in (1, 2))]
-                yield Graded(grade, source, results[name], wanted, eager.get(name))
+    faulty = [*_planted(answer, plain), *slips]
+    for name, expected in answer.tensors.items():
+        of_tensor = _Rights(workload, name, expected, rights)
+        yield from of_tensor.graded()
+        yield from filter(None, (of_tensor.fault(source, results[name]) for source, results in faulty))
+        if workload.uneven:
+            random = np.random.default_rng([seed, zlib.crc32(f"{workload} {name}".encode())])
+            yield from of_tensor.with_local_faults(random)
 
 
 def graded(workload: Workload, seed: int) -> Iterator[Graded]:
+    """Only uneven workloads get blocked kernels and local faults, so the even figures stay comparable."""
     (case,) = load_mapping(workload.mapping(), "case.yaml")
     answers = Answers(Drawn(case, seed))
+    inputs = answers.drawn.inputs
     if workload.variant == "sorted":
-        inputs, name = answers.drawn.inputs, "a" if workload.name == "MatMul" else "x"
+        name = "a" if workload.name == "MatMul" else "x"
         inputs[name] = dtypes.convert(np.sort(dtypes.widest(inputs[name])), case.dtype)
+    right_kernels, faulty_kernels = torch_kernels.kernels(workload)
+    if workload.uneven:
+        inputs |= {name: dtypes.convert(x, case.dtype) for name, x in uneven_inputs(workload, seed).items()}
+        right_kernels |= blocked_kernels(workload)
     arrays = answers.drawn.programs("backward")[0].inputs
-    rights, slips = (list(torch_kernels.results(each, arrays)) for each in torch_kernels.kernels(workload))
-    rights += right_results(workload.name, case.dtype, arrays)
+    rights, slips = (list(torch_kernels.results(each, arrays)) for each in (right_kernels, faulty_kernels))
+    if not (workload.uneven and workload.name == "MatMul"):  # those products hold all their terms at once
+        rights += right_results(workload.name, case.dtype, arrays)
     for direction in case.directions:
-        yield from _of_answer(workload, answers.to(direction), rights, slips)
+        yield from _of_answer(workload, seed, answers.to(direction), rights, slips)

@@ -1,40 +1,29 @@
 """The ways of judging a tensor that the benchmark compares."""
 
-from collections.abc import Callable, Iterator
+import hashlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from grading import RIGHT, Graded, errors, graded
-from workloads import ORDINARY, Workload
+from grading import RIGHT, Graded, graded
+from local_faults import LARGE, Part
+from workloads import DTYPES, ORDINARY, Workload
 
 from opconform import dtypes
 from opconform.verdict.compare import compare
 
 OURS = "opconform"
-_TORCH_RTOL = {"float16": 1e-3, "bfloat16": 1.6e-2, "float32": 1.3e-6}  # each with atol 1e-5
-# Each right 16-bit tensor of ordinary inputs with this many elements is also tried too large and too small.
-_LARGE = 1024
-ROUNDINGS = {"a scale error of 5 roundings": 5.0, "a scale error of 2.5 roundings": 2.5}
-
-
-def _close(tensor: Graded, rtol: float, atol: float) -> bool:
-    got, wanted = dtypes.widest(tensor.got), dtypes.widest(tensor.expected.rounded)
-    return bool(np.allclose(got, wanted, rtol, atol, equal_nan=True))
-
-
-def _within_twice_eager(tensor: Graded) -> bool:
-    assert tensor.eager is not None
-    return bool(errors(tensor.got, tensor.expected).max() <= 2 * errors(tensor.eager, tensor.expected).max())
-
-
-RULES: dict[str, Callable[[Graded], bool]] = {
-    "`torch.testing` defaults": lambda tensor: _close(tensor, _TORCH_RTOL[tensor.expected.dtype], 1e-5),
-    "ONNX's 1e-3, 1e-7": lambda tensor: _close(tensor, 1e-3, 1e-7),
-    "1e-2, 1e-2": lambda tensor: _close(tensor, 1e-2, 1e-2),
-    "Twice eager torch's largest error": _within_twice_eager,
-    OURS: lambda tensor: not compare(tensor.got, tensor.expected).problem,
+_TWICE_EAGER = "Twice eager torch's largest error"
+# Each rule's rtol in each dtype, and its atol.
+_TOLERANCES = {
+    "`torch.testing` defaults": ({"float16": 1e-3, "bfloat16": 1.6e-2, "float32": 1.3e-6}, 1e-5),
+    "ONNX's 1e-3, 1e-7": (dict.fromkeys(DTYPES, 1e-3), 1e-7),
+    "1e-2, 1e-2": (dict.fromkeys(DTYPES, 1e-2), 1e-2),
 }
+RULES = (*_TOLERANCES, _TWICE_EAGER, OURS)
+# Each large, right 16-bit tensor of ordinary inputs is also tried too large and too small.
+ROUNDINGS = {"a scale error of 5 roundings": 5.0, "a scale error of 2.5 roundings": 2.5}
 
 
 class Verdict(NamedTuple):
@@ -42,12 +31,38 @@ class Verdict(NamedTuple):
     where: str
     source: str
     accepted_by: frozenset[str]
-    problem: str  # what opconform says, if it rejects a right tensor
+    problem: str  # what opconform says, if it rejects the tensor
+    used: float  # the largest share of any of opconform's limits
+    uneven: bool
+    part: Part | None
+    must_fail: bool
+
+
+def _accepting_peers(tensor: Graded) -> Iterator[str]:
+    got, wanted = dtypes.widest(tensor.got), dtypes.widest(tensor.expected.rounded)
+    differs = got != wanted  # equal elements pass any tolerance
+    got, wanted = got[differs], wanted[differs]
+    for rule, (rtol, atol) in _TOLERANCES.items():
+        if np.allclose(got, wanted, rtol[tensor.expected.dtype], atol, equal_nan=True):
+            yield rule
+    assert tensor.eager_error is not None
+    if tensor.largest_error <= 2 * tensor.eager_error:
+        yield _TWICE_EAGER
+
+
+def _judged(tensor: Graded) -> tuple[frozenset[str], str, float]:
+    """The rules that accept it, and opconform's problem and share."""
+    comparison = compare(tensor.got, tensor.expected)
+    accepted_by = set() if tensor.grade in ROUNDINGS else set(_accepting_peers(tensor))
+    if not comparison.problem:
+        accepted_by.add(OURS)
+    return frozenset(accepted_by), comparison.problem, comparison.used
 
 
 def _with_scale_errors(workload: Workload, tensor: Graded) -> Iterator[Graded]:
     yield tensor
-    is_tried = workload.variant in ORDINARY and workload.dtype in dtypes.HALVES and tensor.got.size >= _LARGE
+    is_ordinary = workload.variant in ORDINARY and not workload.uneven
+    is_tried = is_ordinary and workload.dtype in dtypes.HALVES and tensor.got.size >= LARGE
     if tensor.grade == RIGHT and is_tried and tensor.expected.value.any():
         for grade, roundings in ROUNDINGS.items():
             for sign in (1, -1):
@@ -58,14 +73,15 @@ def _with_scale_errors(workload: Workload, tensor: Graded) -> Iterator[Graded]:
 
 def verdicts(workload: Workload, seed: int) -> list[Verdict]:
     torch.set_num_threads(1)
-    found = []
+    found, judged = [], {}
     with np.errstate(all="ignore"):
         for drawn in graded(workload, seed):
             for tensor in _with_scale_errors(workload, drawn):
-                rules = [OURS] if tensor.grade in ROUNDINGS else RULES
-                accepted_by = frozenset(rule for rule in rules if RULES[rule](tensor))
-                is_false_alarm = tensor.grade == RIGHT and OURS not in accepted_by
-                problem = compare(tensor.got, tensor.expected).problem if is_false_alarm else ""
-                where = f"{workload}\t{tensor.expected.name}"
-                found.append(Verdict(tensor.grade, where, tensor.source, accepted_by, problem))
+                # Many kernels give the same bits, which need judging only once.
+                name = tensor.expected.name
+                key = name, tensor.grade in ROUNDINGS, hashlib.sha256(tensor.got.tobytes()).digest()
+                if key not in judged:
+                    judged[key] = _judged(tensor)
+                about = tensor.grade, f"{workload}\t{name}", tensor.source
+                found.append(Verdict(*about, *judged[key], workload.uneven, tensor.part, tensor.must_fail))
     return found

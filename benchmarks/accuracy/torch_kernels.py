@@ -22,18 +22,18 @@ Kernel = Callable[..., Tensor]
 _TILE, _CHUNK = 64, 16
 
 
-def _masked(scores: Tensor, causal: bool, first_key: int = 0) -> Tensor:
+def masked(scores: Tensor, causal: bool, first_key: int = 0) -> Tensor:
     queries, keys = (torch.arange(size) for size in scores.shape[-2:])
     return scores.masked_fill(keys + first_key > queries[:, None], -math.inf) if causal else scores
 
 
 def eager_attention(q: Tensor, k: Tensor, v: Tensor, causal: bool) -> Tensor:
-    return torch.softmax(_masked(q @ k.mT * q.shape[-1] ** -0.5, causal), -1) @ v
+    return torch.softmax(masked(q @ k.mT * q.shape[-1] ** -0.5, causal), -1) @ v
 
 
 def attention_as_onnx_writes_it(q: Tensor, k: Tensor, v: Tensor, causal: bool) -> Tensor:
     root = torch.tensor(q.shape[-1] ** -0.25, dtype=q.dtype)
-    return torch.softmax(_masked((q * root) @ (k * root).mT, causal), -1) @ v
+    return torch.softmax(masked((q * root) @ (k * root).mT, causal), -1) @ v
 
 
 class Tiled(torch.autograd.Function):
@@ -44,7 +44,7 @@ class Tiled(torch.autograd.Function):
         peak, mass, total = torch.full((*q.shape[:-1], 1), -math.inf), 0.0, 0.0
         for start in range(0, k.shape[-2], _TILE):
             keys, values = (x[..., start : start + _TILE, :].float() for x in (k, v))
-            scores = _masked(q.float() @ keys.mT * scale, causal, start)
+            scores = masked(q.float() @ keys.mT * scale, causal, start)
             higher = torch.maximum(peak, scores.amax(-1, keepdim=True))
             weights, fade, peak = (scores - higher).exp(), (peak - higher).exp(), higher
             mass = mass * fade + weights.sum(-1, keepdim=True)
@@ -58,7 +58,7 @@ class Tiled(torch.autograd.Function):
     def backward(context: Any, g: Tensor) -> tuple[Tensor | None, ...]:
         (causal, scale), dtype = context.settings, g.dtype
         g, q, k, v, y, log_mass = (x.float() for x in (g, *context.saved_tensors))
-        weights = (_masked(q @ k.mT * scale, causal) - log_mass).exp()
+        weights = (masked(q @ k.mT * scale, causal) - log_mass).exp()
         of_scores = (weights * (g @ v.mT - (g * y).sum(-1, keepdim=True))).to(dtype).float()
         gradients = of_scores @ k * scale, of_scores.mT @ q * scale, weights.to(dtype).float().mT @ g
         return *(x.to(dtype) for x in gradients), None, None

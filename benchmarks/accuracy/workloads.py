@@ -1,4 +1,4 @@
-"""The cases that the accuracy benchmark judges."""
+"""The cases that the accuracy benchmark judges, and those of them whose inputs are even."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -30,6 +30,7 @@ class Workload(NamedTuple):
     dtype: str
     inputs: Inputs
     nodes: Nodes
+    uneven: bool = False
 
     def __str__(self) -> str:
         return f"{self.name}\t{self.variant}\t{self.length}\t{self.dtype}"
@@ -94,7 +95,7 @@ def _recurrence(variant: str, steps: int) -> tuple[Inputs, Nodes]:
     return {"q": x, "k": x, "v": x, "gate": gate}, [("GatedRecurrence", "q k v gate", "y")]
 
 
-def _blocks(depth: int, width: int = 64) -> tuple[Inputs, Nodes]:
+def blocks(depth: int, width: int = 64) -> tuple[Inputs, Nodes]:
     inputs: Inputs = {"x": {"shape": [32, width], "normal": [0, 1]}}
     nodes: Nodes = []
     weights = {"shape": [width, width], "normal": [0, width**-0.5]}
@@ -119,7 +120,7 @@ def _graphs() -> Iterator[tuple[str, str, int, tuple[Inputs, Nodes]]]:
         for variant in ("quick decay", "slow decay"):
             yield "recurrence", variant, steps, _recurrence(variant, steps)
     for depth in (12, 6, 1):
-        yield "blocks", "unit", depth, _blocks(depth)
+        yield "blocks", "unit", depth, blocks(depth)
     for n in LENGTHS[::-1]:
         for variant, values in DISTRIBUTIONS.items():
             for name, graph in _of_rows(n, values).items():
