@@ -13,6 +13,7 @@ from opconform.dtypes import Array
 from opconform.model.graph import Program
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.error import GIVEN, Call, Error, rounding
+from opconform.ops.accuracy.hints import ErrorRule
 from opconform.ops.accuracy.pointwise import inexact_constant
 from opconform.ops.accuracy.precision import FULL, Declared, Precision, precision_for
 from opconform.ops.accuracy.surveys import Survey, merged
@@ -120,14 +121,16 @@ class Reference(Evaluator):
         array = np.asarray(value, np.float64)
         return Tensor(self, array, dtype, inexact_constant(array, dtype))
 
-    def annotate(self, tensor: Tensor, revise: Callable[[], Error], gradient_hint: Any = None) -> Tensor:
-        result = Tensor(self, tensor.array, tensor.dtype, tidied(revise(), tensor.array))
+    def annotate(
+        self, tensor: Tensor, rule: ErrorRule, operands: Operands, gradient_hint: Any = None
+    ) -> Tensor:
+        result = Tensor(self, tensor.array, tensor.dtype, tidied(rule(tensor, *operands), tensor.array))
         self.tape.append(Step([tensor], [result], gradient_hint=gradient_hint))
         return result
 
-    def amended(self, x: Tensor, change: Callable[[Tensor], Error]) -> Tensor:
+    def amended(self, x: Tensor, rule: ErrorRule, *operands: Tensor) -> Tensor:
         """`x` with another error, which is no step of its own: twins stay, and the tape is not told."""
-        return Tensor(self, x.array, x.dtype, change(x))
+        return Tensor(self, x.array, x.dtype, rule(x, *operands))
 
     def begin_step(self, op: str, number: int) -> None:
         """Before each step of a slice, whose steps come from a list and not from the definitions."""
@@ -165,7 +168,8 @@ class Reference(Evaluator):
             if use.operator.family in _ADDING:
                 outputs = [self.amended(y, _with_unsigned_zeros) for y in outputs]
             if undefined := self._undefined(use):
-                outputs = [self.amended(y, partial(_with_more, undefined)) for y in outputs]
+                mask = self.constant(undefined.open, "bool")
+                outputs = [self.amended(y, _open_where_set, mask) for y in outputs]
             return outputs
 
         def forward(arrays: Sequence[Array | None]) -> list[Array]:
@@ -180,7 +184,7 @@ class Reference(Evaluator):
     def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
         """Outside a function's domain there is no slope, and formulas that agree inside it differ there."""
         if step.use and step.use.operator.restricted and (g := grads[0]) is not None:
-            opened = self.amended(g, partial(_open_where_nan, step.outputs[0]))
+            opened = self.amended(g, _open_where_nan, step.outputs[0])
             self.tape.append(Step([g], [opened]))
             grads = [opened]
         return super().input_gradients(step, grads, wanted)
@@ -247,12 +251,12 @@ def _with_unsigned_zeros(y: Tensor) -> Error:
     return error
 
 
-def _with_more(error: Error, x: Tensor) -> Error:
-    return tidied(x.error.plus(error), x.array)
+def _open_where_set(x: Tensor, mask: Tensor) -> Error:
+    return tidied(x.error.plus(Error(open=mask.array)), x.array)
 
 
-def _open_where_nan(y: Tensor, g: Tensor) -> Error:
-    return _with_more(Error(open=np.isnan(y.array)), g)
+def _open_where_nan(g: Tensor, y: Tensor) -> Error:
+    return tidied(g.error.plus(Error(open=np.isnan(y.array))), g.array)
 
 
 def _held_to_one_rounding(error: Error, x: Tensor, dtype: str) -> Error:

@@ -9,6 +9,7 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Node, Program, gradient_name, upstream_name
 from opconform.ops import Operator, lookup
+from opconform.ops.accuracy.hints import ErrorRule
 from opconform.ops.accuracy.movement import Moved
 from opconform.ops.core import InvalidInput, Tensor, broadcast_shape, detached, op, sum_to_shape, zeros_like
 from opconform.ops.core.signature import call_with
@@ -102,7 +103,9 @@ class Evaluator:
     def constant(self, value: Any, dtype: str) -> Tensor:
         return Tensor(self, dtypes.convert(value, dtype), dtype)
 
-    def annotate(self, tensor: Tensor, revise: Callable[[], Any], gradient_hint: Any = None) -> Tensor:
+    def annotate(
+        self, tensor: Tensor, rule: ErrorRule, operands: Operands, gradient_hint: Any = None
+    ) -> Tensor:
         return tensor
 
     def entering(self, op: str) -> None:

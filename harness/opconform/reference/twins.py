@@ -9,7 +9,7 @@ rule gives, so a kink that a kernel could cross counts even if no twin happens t
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial, reduce
 from typing import Any
 
@@ -19,6 +19,7 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Program
 from opconform.ops.accuracy.error import Error
+from opconform.ops.accuracy.hints import ErrorRule
 from opconform.ops.accuracy.precision import Declared
 from opconform.ops.core import Tensor
 from opconform.ops.core.signature import call_with
@@ -26,7 +27,7 @@ from opconform.ops.core.tensor import present
 from opconform.reference.bounded import Forward, Reference, Subtotal, tidied
 from opconform.reference.evaluator import compute
 from opconform.reference.shaking import TWINS, Shaker, root_mean_square
-from opconform.reference.tape import Use
+from opconform.reference.tape import Operands, Use
 
 # Of the elements within six of the twins' σ of a kink, a kernel takes about 1 in 36 across. The root of that,
 # times the 2.3 by which twins are further off, is this share of the jump.
@@ -79,9 +80,11 @@ class Twins(Reference):
             return x
         return self._with_twins(x, self._shaker.of_constant(x.array, dtype), x.error)
 
-    def annotate(self, tensor: Tensor, revise: Callable[[], Error], gradient_hint: Any = None) -> Tensor:
+    def annotate(
+        self, tensor: Tensor, rule: ErrorRule, operands: Operands, gradient_hint: Any = None
+    ) -> Tensor:
         """The twins are drawn in where the hint lessens the error, and shaken by whatever it adds."""
-        result = super().annotate(tensor, revise, gradient_hint)
+        result = super().annotate(tensor, rule, operands, gradient_hint)
         old, new = tensor.error, result.error
         if tensor.dtype == "bool" and old.noise is not None and new.slack is not None:
             result.error = tidied(new._replace(slack=new.slack * (old.noise == 0)), tensor.array)

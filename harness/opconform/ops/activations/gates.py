@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, unspecified
+from opconform.ops.accuracy import Call, Error, unspecified, where_infinite
 from opconform.ops.core import Tensor, composite, op, primitive, require
 from opconform.ops.elementwise.bounds import library_plus
 
@@ -35,7 +35,7 @@ def _unsaturated(x: Tensor) -> Tensor:
 
 def _times_slope(g: Tensor, slope: Tensor, x: Tensor) -> Tensor:
     """At ±∞ the derivative's formula gives NaN and its limit is 0 or 1."""
-    return unspecified(g * slope, lambda: np.isinf(x.array))
+    return unspecified(g * slope, where_infinite, x)
 
 
 def _gelu_gradient(g: Tensor, y: Tensor, x: Tensor, *, approximate: str) -> Tensor:

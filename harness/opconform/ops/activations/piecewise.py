@@ -7,14 +7,14 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, above, below, correctly_rounded, exact, unspecified
+from opconform.ops.accuracy import Call, Error, above, below, correctly_rounded, exact, unspecified, where_nan
 from opconform.ops.core import Tensor, composite, op, primitive, require, require_broadcasts_to
 from opconform.ops.elementwise.bounds import open_where, picked
 
 
 def gated(g: Tensor, passes: Tensor, x: Tensor, otherwise: Tensor | float = 0) -> Tensor:
     """`g` where `passes`. A NaN in `x` has no slope, so any gradient is right there."""
-    return unspecified(op.Where(passes, g, otherwise), lambda: np.isnan(x.array))
+    return unspecified(op.Where(passes, g, otherwise), where_nan, x)
 
 
 @primitive("Relu", error=picked, gradient=lambda g, y, x: gated(g, above(x, 0), x))
@@ -53,7 +53,7 @@ def hard_sigmoid(x: Tensor, *, alpha: float, beta: float) -> Tensor:
 @composite("HardSwish")
 def hard_swish(x: Tensor) -> Tensor:
     """At -∞ the formula gives NaN and its limit is 0."""
-    return unspecified(x * op.HardSigmoid(x, alpha=1 / 6, beta=0.5), lambda: np.isneginf(x.array))
+    return unspecified(x * op.HardSigmoid(x, alpha=1 / 6, beta=0.5), lambda _, x: np.isneginf(x.array), x)
 
 
 def _clip_gradient(

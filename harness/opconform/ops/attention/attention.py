@@ -5,13 +5,22 @@ scores and the probabilities in 16 bits, as the specification's own expansion do
 """
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Error, kept_in, revised, revised_for_bounds, rounding, unspecified, widened
+from opconform.ops.accuracy import (
+    Error,
+    kept_in,
+    revised_for_bounds,
+    rounding,
+    unspecified,
+    widened,
+    with_gradient_hint,
+)
 from opconform.ops.accuracy.error import underflow
 from opconform.ops.attention.heads import join_heads, split_heads
 from opconform.ops.attention.masks import mask_bias, position_bias
@@ -63,17 +72,26 @@ def _stored(x: Tensor, dtype: str) -> Tensor:
     return x.to(dtype).to(dtypes.working(dtype))
 
 
+def _rounding_of_scale(scale: Tensor, *, dtype: str) -> Error:
+    size = abs(float(scale.array))
+    whole, root = dtypes.widest(dtypes.convert([size, math.sqrt(size)], dtype))
+    # Half, since the scores' own roundings leave room for the rest, and twins count it three times.
+    return Error(slack=np.asarray(max(abs(whole - size), abs(root * root - size)) / 2))
+
+
 def _as_a_kernel_has_it(scale: float, q: Tensor) -> Tensor:
     """It may round the scale to the queries' dtype, or its root, as the specification's expansion does."""
-    constant, dtype = q.constant(scale, dtypes.working(q.dtype)), q.dtype
+    return widened(q.constant(scale, dtypes.working(q.dtype)), partial(_rounding_of_scale, dtype=q.dtype))
 
-    def error() -> Error:
-        size = abs(scale)
-        whole, root = dtypes.widest(dtypes.convert([size, math.sqrt(size)], dtype))
-        # Half, since the scores' own roundings leave room for the rest, and twins count it three times.
-        return Error(slack=np.asarray(max(abs(whole - size), abs(root * root - size)) / 2))
 
-    return widened(constant, error)
+def _error_of_differences(logits: Tensor) -> Error:
+    x, reach = logits.array, logits.error.reach
+    weights = np.exp(x - np.max(x, -1, keepdims=True, initial=-np.inf))
+    leads = weights > weights.sum(-1, keepdims=True) / 2
+    own = logits.error._replace(open=None)
+    moved = own.plus(own.map(lambda part: (part * leads).sum(-1, keepdims=True)))
+    hopeless = x + reach - np.max(x - reach, -1, keepdims=True, initial=-np.inf) < VANISHING
+    return moved.map(lambda part: part * ~(leads | hopeless))._replace(open=logits.error.open)
 
 
 def _as_they_count(logits: Tensor) -> Tensor:
@@ -82,17 +100,15 @@ def _as_they_count(logits: Tensor) -> Tensor:
     Only differences count, so the error of one that outweighs all the rest is theirs instead. One far below
     the best weighs nothing even if it overflows, as those do that are masked with the lowest number.
     """
+    return revised_for_bounds(logits, _error_of_differences)
 
-    def error() -> Error:
-        x, reach = logits.array, logits.error.reach
-        weights = np.exp(x - np.max(x, -1, keepdims=True, initial=-np.inf))
-        leads = weights > weights.sum(-1, keepdims=True) / 2
-        own = logits.error._replace(open=None)
-        moved = own.plus(own.map(lambda part: (part * leads).sum(-1, keepdims=True)))
-        hopeless = x + reach - np.max(x - reach, -1, keepdims=True, initial=-np.inf) < VANISHING
-        return moved.map(lambda part: part * ~(leads | hopeless))._replace(open=logits.error.open)
 
-    return revised_for_bounds(logits, error)
+def _lost_in_storage(g: Tensor, logits: Tensor, *, dtype: str, scale: float) -> Error:
+    weights = np.exp(logits.array - np.max(logits.array, -1, keepdims=True, initial=-np.inf))
+    weights = weights / weights.sum(-1, keepdims=True)
+    share = np.where(weights > 0, rounding(weights, dtype) / weights, 0)
+    scaled = np.fmin(np.abs(g.array), underflow(dtype) / np.abs(scale))
+    return Error(np.hypot(share * np.abs(g.array), scaled))
 
 
 def _differentiated_from_stored(logits: Tensor, dtype: str, scale: float) -> Tensor:
@@ -100,18 +116,10 @@ def _differentiated_from_stored(logits: Tensor, dtype: str, scale: float) -> Ten
 
     Either can underflow where the gradient itself does not.
     """
-
-    def of_gradient(g: Tensor) -> Tensor:
-        def error() -> Error:
-            weights = np.exp(logits.array - np.max(logits.array, -1, keepdims=True, initial=-np.inf))
-            weights = weights / weights.sum(-1, keepdims=True)
-            share = np.where(weights > 0, rounding(weights, dtype) / weights, 0)
-            scaled = np.fmin(np.abs(g.array), underflow(dtype) / np.abs(scale))
-            return Error(np.hypot(share * np.abs(g.array), scaled))
-
-        return widened(g, error)
-
-    return logits if dtype == logits.dtype else revised(logits, lambda: logits.error, of_gradient)
+    if dtype == logits.dtype:
+        return logits
+    lost = partial(_lost_in_storage, dtype=dtype, scale=scale)
+    return with_gradient_hint(logits, lambda g: widened(g, lost, logits))
 
 
 def _probabilities(
@@ -193,27 +201,26 @@ def attention(
     if attn_mask is not None:
         bias = mask_bias(attn_mask, raw) if bias is None else mask_bias(attn_mask, raw) + bias
 
-    def hidden() -> Array:
-        return np.broadcast_to(bias is not None and bias.array == -np.inf, raw.shape)
-
     # A kernel may skip hidden keys or weigh them by zero, so a NaN or an infinity there may show or not.
     logits = capped
     if bias is not None:
-        logits = unspecified(capped + bias, lambda: hidden() & ~(capped.array < np.inf))
+        logits = unspecified(capped + bias, _hidden_and_wild, capped, bias)
     weights = _probabilities(logits, bias, dtype, dtypes.BY_ONNX_CODE.get(softmax_precision or 0), scale)
     y = weights @ values.to(dtype)
     if bias is not None:
-        y = _open_beside_hidden_values(y, bias.reshape((1,) * (4 - bias.ndim) + bias.shape), values.mT)
+        bias = bias.reshape((1,) * (4 - bias.ndim) + bias.shape)
+        y = unspecified(y, _beside_hidden_values, bias, values.mT)
     return [join_heads(y, rank), k, v, (raw, capped, logits, weights)[qk_matmul_output_mode]]
 
 
-def _open_beside_hidden_values(y: Tensor, bias: Tensor, columns: Tensor) -> Tensor:
-    def spoilt() -> Array | bool:
-        wild = ~np.isfinite(columns.array).swapaxes(-1, -2)
-        hidden = np.broadcast_to(bias.array == -np.inf, (*y.shape[:-1], columns.shape[-1]))
-        return bool(wild.any()) and hidden @ wild
+def _hidden_and_wild(logits: Tensor, scores: Tensor, bias: Tensor) -> Array:
+    return (bias.array == -np.inf) & ~(scores.array < np.inf)
 
-    return unspecified(y, spoilt)
+
+def _beside_hidden_values(y: Tensor, bias: Tensor, columns: Tensor) -> Array | bool:
+    wild = ~np.isfinite(columns.array).swapaxes(-1, -2)
+    hidden = np.broadcast_to(bias.array == -np.inf, (*y.shape[:-1], columns.shape[-1]))
+    return bool(wild.any()) and hidden @ wild
 
 
 def _check_heads(q: Tensor, k: Tensor, v: Tensor) -> None:

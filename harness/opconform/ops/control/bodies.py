@@ -54,10 +54,10 @@ def holds(condition: Tensor) -> bool:
     return bool(condition.array.item())
 
 
+def _in_doubt(y: Tensor, *conditions: Tensor) -> bool:
+    return any(not each.error.exact for each in conditions)
+
+
 def decided_by(conditions: Sequence[Tensor], results: Sequence[Tensor]) -> list[Tensor]:
     """Where a rounding could turn a condition, a right runtime may have gone the other way."""
-
-    def in_doubt() -> bool:
-        return any(not each.error.exact for each in conditions)
-
-    return [unspecified(y, in_doubt) for y in results]
+    return [unspecified(y, _in_doubt, *conditions) for y in results]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from opconform import dtypes
-from opconform.ops.accuracy import kept_in, revised
+from opconform.ops.accuracy import kept_in, with_gradient_hint
 from opconform.ops.core import Tensor, composite, limit_size, op, require
 
 
@@ -34,5 +34,5 @@ def causal_conv_with_state(
     if activation == "none":
         return sums, state
     # Unfused, the sums and their gradient are stored between the two steps.
-    stored = kept_in(sums, dtype)
-    return op.Swish(revised(stored, lambda: stored.error, lambda g: kept_in(g, dtype))), state
+    stored = with_gradient_hint(kept_in(sums, dtype), lambda g: kept_in(g, dtype))
+    return op.Swish(stored), state

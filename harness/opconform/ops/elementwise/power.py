@@ -34,24 +34,27 @@ def _no_integer_power(x: Array, exponent: Array) -> Array | bool:
     return fractional | ~np.isclose(power(x, exponent), estimate, rtol=1e-6, atol=0)
 
 
+def _exact_if_whole(lowered: Tensor, exponent: Tensor) -> Error:
+    # Any doubt about a whole exponent would make the power of a negative base NaN.
+    held = np.abs(exponent.array) < 2 ** dtypes.FORMATS[lowered.dtype].digits
+    whole = held & (exponent.array == np.floor(exponent.array)) & (exponent.error.reach == 0)
+    return lowered.error.map(lambda part: part * ~whole)
+
+
 def _base_gradient(g: Tensor, y: Tensor, x: Tensor, exponent: Tensor) -> Tensor:
     factor = exponent.to(x.dtype)
-    lowered = factor - 1
-
-    def exact_if_whole() -> Error:
-        # Any doubt about a whole exponent would make the power of a negative base NaN.
-        held = np.abs(exponent.array) < 2 ** dtypes.FORMATS[x.dtype].digits
-        whole = held & (exponent.array == np.floor(exponent.array)) & (exponent.error.reach == 0)
-        return lowered.error.map(lambda part: part * ~whole)
-
-    slope = factor * op.Pow(x, revised(lowered, exact_if_whole))
+    slope = factor * op.Pow(x, revised(factor - 1, _exact_if_whole, exponent))
     return op.Where(op.Equal(factor, 0), 0, g * slope)
 
 
-def _exponent_gradient(g: Tensor, y: Tensor, x: Tensor, exponent: Tensor) -> Tensor:
+def _without_derivative(gradient: Tensor, x: Tensor, exponent: Tensor) -> Array:
     """0 to a positive power stays 0. To any other it has no derivative."""
+    return (x.array == 0) & ~(exponent.array > 0)
+
+
+def _exponent_gradient(g: Tensor, y: Tensor, x: Tensor, exponent: Tensor) -> Tensor:
     slope = y * op.Log(op.Where(op.Equal(x, 0), 1, x))
-    return unspecified(g * slope, lambda: (x.array == 0) & ~(exponent.array > 0))
+    return unspecified(g * slope, _without_derivative, x, exponent)
 
 
 @primitive(

@@ -1,6 +1,7 @@
 """The determinant, by elimination with partial pivoting."""
 
 import itertools
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -103,6 +104,13 @@ def _det_error(call: Call) -> Error:
     return error.map(lambda part: part.reshape(call.result.shape)).plus(stored(call))
 
 
+def _through_the_inverse(cofactors: Tensor, x: Tensor, *, n: int) -> Error:
+    """Most kernels do invert, which is accurate relative to the largest element only."""
+    largest = np.abs(cofactors.array).max((-2, -1), keepdims=True, initial=0)
+    wild = np.asarray(~np.isfinite(x.array).all((-2, -1), keepdims=True))
+    return Error(dtypes.FORMATS[x.dtype].roundoff * np.sqrt(n) * largest, open=wild)
+
+
 def _det_gradient(g: Tensor, y: Tensor, x: Tensor) -> Tensor:
     """Cofactor (i, j) is the determinant with row i and column j cleared, but for a 1 where they cross.
     Unlike det · inverse, that holds for singular matrices too.
@@ -112,14 +120,7 @@ def _det_gradient(g: Tensor, y: Tensor, x: Tensor) -> Tensor:
     i, j, row, column = np.indices((n,) * 4, sparse=True)
     copies = x.reshape((*batch, 1, 1, n, n))
     cofactors = op.Det(op.Where((row == i) | (column == j), (row == i) & (column == j), copies))
-
-    def through_the_inverse() -> Error:
-        """Most kernels do invert, which is accurate relative to the largest element only."""
-        largest = np.abs(cofactors.array).max((-2, -1), keepdims=True, initial=0)
-        wild = np.asarray(~np.isfinite(x.array).all((-2, -1), keepdims=True))
-        return Error(dtypes.FORMATS[x.dtype].roundoff * np.sqrt(n) * largest, open=wild)
-
-    return g.reshape((*batch, 1, 1)) * widened(cofactors, through_the_inverse)
+    return g.reshape((*batch, 1, 1)) * widened(cofactors, partial(_through_the_inverse, n=n), x)
 
 
 @primitive("Det", error=_det_error, gradient=_det_gradient, wide=True)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Container, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -119,11 +120,12 @@ def _contraction(factors: Sequence[Factor], result: tuple[Label, ...]) -> Tensor
     return _keeping(total, result).arranged(result)
 
 
-def _in_another_order(factors: Sequence[Factor], result: tuple[Label, ...], sizes: dict[Label, int]) -> Error:
+def _in_another_order(y: Tensor, *operands: Tensor, equation: str, sizes: dict[Label, int]) -> Error:
     """Sums that cancel in our order need not in another, so each term may be rounded on its own.
 
     An infinity then meets other signs too, and so is open.
     """
+    factors, result = _parsed(equation, operands)
     number, dtype = list(sizes).index, factors[0].value.dtype
     squares = [part for x, labels in factors for part in (np.square(x.array), list(map(number, labels)))]
     norm = np.sqrt(np.einsum(*squares, list(map(number, result)), optimize=True))
@@ -146,4 +148,4 @@ def einsum(*operands: Tensor, equation: str) -> Tensor:
     )
     if one_step or not dtypes.is_float(dtype):
         return y
-    return widened(y, lambda: _in_another_order(factors, result, sizes))
+    return widened(y, partial(_in_another_order, equation=equation, sizes=sizes), *operands)

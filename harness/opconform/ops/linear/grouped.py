@@ -1,7 +1,7 @@
 """Each token times the matrices of the experts that were chosen for it."""
 
 from opconform import dtypes
-from opconform.ops.accuracy import kept_in, revised
+from opconform.ops.accuracy import kept_in, with_gradient_hint
 from opconform.ops.core import Tensor, composite, op, require
 
 
@@ -21,7 +21,7 @@ def grouped_matmul(
     require(((chosen >= 0) & (chosen < groups)).all(), f"group_indices must be 0 to {groups - 1}")
     copies = x.to(inside).reshape((tokens, 1, 1, depth)).expand((tokens, choices, 1, depth))
     # A kernel may store the gradient from each expert before it adds them up.
-    rows = revised(copies, lambda: copies.error, gradient_hint=lambda g: kept_in(g, dtype))
+    rows = with_gradient_hint(copies, lambda g: kept_in(g, dtype))
     products = (rows @ op.Gather(matrices, group_indices)).reshape((tokens, choices, width))
     if bias is None:
         return products

@@ -6,7 +6,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, contracted, either, shifts, unspecified
+from opconform.ops.accuracy import Call, contracted, either, everywhere, shifts, unspecified
 from opconform.ops.core import (
     InvalidInput,
     Tensor,
@@ -85,7 +85,7 @@ def _scaled(x: Tensor, factor: float) -> Tensor:
     if dtypes.is_float(x.dtype) or (factor.is_integer() and (factor >= 0 or x.dtype.startswith("int"))):
         return x * factor
     # The specification does not say how a fraction of an integer is rounded.
-    return unspecified((x.to("float64") * factor).to(x.dtype), lambda: True)
+    return unspecified((x.to("float64") * factor).to(x.dtype), everywhere)
 
 
 def _rows(x: Tensor) -> Tensor:

@@ -4,7 +4,14 @@ import math
 
 import numpy as np
 
-from opconform.ops.accuracy import Error, coarsest_rounding, revised, unspecified, widened
+from opconform.ops.accuracy import (
+    Error,
+    coarsest_rounding,
+    unspecified,
+    where_zero,
+    widened,
+    with_gradient_hint,
+)
 from opconform.ops.core import Tensor, composite, op, require
 
 _REDUCTIONS = {"reduction": ("none", "sum", "mean")}
@@ -25,7 +32,7 @@ def _check(scores: Tensor, labels: Tensor, weights: Tensor | None, ignore_index:
 
 def _as_stored(share: Tensor) -> Tensor:
     """The upstream gradient over the total weight. A backward kernel may store both that and the total."""
-    return widened(share, lambda: Error(math.sqrt(2) * coarsest_rounding(share, share.array)))
+    return widened(share, lambda share: Error(math.sqrt(2) * coarsest_rounding(share, share.array)))
 
 
 # Class weights are constants of the loss: ONNX marks them as not differentiable.
@@ -58,8 +65,8 @@ def negative_log_likelihood_loss(
         return losses.sum(every, keepdims=False)
     total = weights.sum(every, keepdims=False)
     summed = losses.sum(every, keepdims=False)
-    mean = revised(summed, lambda: summed.error, gradient_hint=_as_stored) / total
-    return unspecified(mean, lambda: total.array == 0)  # as ReduceMean's is, of nothing
+    mean = with_gradient_hint(summed, _as_stored) / total
+    return unspecified(mean, where_zero, total)  # as ReduceMean's is, of nothing
 
 
 # The log-probabilities are an output, so a kernel may store them before it takes the loss.

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.ops.accuracy import unspecified
+from opconform.ops.accuracy import everywhere, unspecified
 from opconform.ops.attention.heads import join_heads, split_heads
 from opconform.ops.core import Tensor, op, require
 from opconform.ops.microsoft import EIGHT_BITS, vendors
@@ -215,7 +215,7 @@ def _padded(x: Tensor, length: int) -> Tensor:
     if x.shape[2] == length:
         return x
     rest = x.constant(np.zeros((*x.shape[:2], length - x.shape[2], x.shape[3])))
-    return op.Concat(x, unspecified(rest, lambda: True), axis=2)
+    return op.Concat(x, unspecified(rest, everywhere), axis=2)
 
 
 @vendors(

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from opconform.ops.accuracy import kept_in, unspecified
+from opconform.ops.accuracy import everywhere, kept_in, unspecified
 from opconform.ops.core import Tensor, composite, op, require
 from opconform.ops.normalisation.standardise import (
     STASH_TYPES,
@@ -221,4 +221,4 @@ def batch_normalization_by_outputs(
         training_mode=int(training),
         outputs=1 + 2 * training,
     )
-    return (*results, *(unspecified(op.Identity(saved), lambda: True) for saved in (mean, var)))
+    return (*results, *(unspecified(op.Identity(saved), everywhere) for saved in (mean, var)))

@@ -1,9 +1,11 @@
 """Softmax and its relatives."""
 
 import math
+from functools import partial
 
 import numpy as np
 
+from opconform.dtypes import Array
 from opconform.ops.accuracy import (
     EXACT,
     Error,
@@ -23,42 +25,43 @@ def shifted(x: Tensor, axis: int) -> Tensor:
     return x - peak_of(x, (checked_axis(axis, x.ndim),))
 
 
+def _error_without_masked(x: Tensor, *, axis: int) -> Error:
+    if x.error.exact or not np.fmin.reduce(x.array, None, initial=0) < _MASKED:
+        return x.error
+    is_far_below = x.array < np.minimum(2 * x.array.max(axis, keepdims=True), _MASKED)
+    counts = ~(is_far_below & (x.error.reach < np.abs(x.array) / 4))
+    return x.error.map(lambda part: part * counts)
+
+
 def _with_masks_settled(x: Tensor, axis: int) -> Tensor:
     """A score plus its dtype's lowest number may or may not overflow, and has no weight either way."""
+    return revised(x, partial(_error_without_masked, axis=axis))
 
-    def error() -> Error:
-        if x.error.exact or not np.fmin.reduce(x.array, None, initial=0) < _MASKED:
-            return x.error
-        is_far_below = x.array < np.minimum(2 * x.array.max(axis, keepdims=True), _MASKED)
-        counts = ~(is_far_below & (x.error.reach < np.abs(x.array) / 4))
-        return x.error.map(lambda part: part * counts)
 
-    return revised(x, error)
+def _finite_beside_infinity(y: Tensor, x: Tensor, *, axis: int) -> Array:
+    return np.isposinf(x.array.max(axis, keepdims=True, initial=0)) & (x.array < np.inf)
 
 
 def _open_beside_infinity(y: Tensor, x: Tensor, axis: int) -> Tensor:
     """Beside +inf the specification's formula gives a weight of 0, and its function body NaN."""
-    return unspecified(
-        y, lambda: np.isposinf(x.array.max(axis, keepdims=True, initial=0)) & (x.array < np.inf)
-    )
+    return unspecified(y, partial(_finite_beside_infinity, axis=axis), x)
+
+
+def _from_the_next_output(total: Tensor, g: Tensor, y: Tensor, *, axis: int) -> Error:
+    """Where g is dO·V, flash attention takes the sum as dO·O, with O rounded. The terms of that product
+    are as large as the row's g and the other rows' sums suggest, even where this sum happens to be small.
+    """
+    if g.error.exact or not g.size:
+        return EXACT
+    usual, sums = (np.square(np.where(np.isfinite(t.array), t.array, 0)) for t in (g, total))
+    of_row = usual.mean(axis, keepdims=True) * np.square(y.array).sum(axis, keepdims=True)
+    return Error(coarsest_rounding(g, np.sqrt(np.maximum(of_row, np.maximum(sums, np.median(sums))))))
 
 
 def _softmax_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int) -> Tensor:
     """Kernels differentiate from the stored output, so its 16-bit rounding rightly enters the gradient."""
-
     total = (g * y).sum([axis])
-
-    def from_the_next_output() -> Error:
-        """Where g is dO·V, flash attention takes the sum as dO·O, with O rounded. The terms of that product
-        are as large as the row's g and the other rows' sums suggest, even where this sum happens to be small.
-        """
-        if g.error.exact or not g.size:
-            return EXACT
-        usual, sums = (np.square(np.where(np.isfinite(t.array), t.array, 0)) for t in (g, total))
-        of_row = usual.mean(axis, keepdims=True) * np.square(y.array).sum(axis, keepdims=True)
-        return Error(coarsest_rounding(g, np.sqrt(np.maximum(of_row, np.maximum(sums, np.median(sums))))))
-
-    return y * (g - widened(total, from_the_next_output))
+    return y * (g - widened(total, partial(_from_the_next_output, axis=axis), g, y))
 
 
 @composite("Softmax", since=13, wide=True, gradient=_softmax_gradient)

@@ -29,14 +29,14 @@ class Moments(NamedTuple):
 
 def centred_on(x: Tensor, mean: Tensor) -> Tensor:
     """Kernels fold a layer into a·x + b, which rounds before the mean is taken off."""
-    return widened(x - mean, lambda: Error(rounding(mean.array, x.dtype)))
+    return widened(x - mean, lambda centred, mean: Error(rounding(mean.array, centred.dtype)), mean)
 
 
 def moments(x: Tensor, axes: tuple[int, ...]) -> Moments:
     mean = mean_over(x, axes)
     centred = centred_on(x, mean)
     # A running mean turns to NaN after an infinity, where a sum stays infinite.
-    mean = unspecified(mean, lambda: np.isinf(x.array).any(axes, keepdims=True))
+    mean = unspecified(mean, lambda _, x: np.isinf(x.array).any(axes, keepdims=True), x)
     return Moments(mean, centred, mean_over(squared(centred), axes))
 
 
@@ -58,12 +58,11 @@ class Standardiser:
         working, stash = dtypes.working(x.dtype), self._stash(x)
         if dtypes.FORMATS[stash].digits >= dtypes.FORMATS[working].digits:
             return self._as_it_stands(x.to(stash))
+        parts = enumerate(self._as_it_stands(x.to(working)))
+        return Standardised(*(revised(part, partial(self._stashed_error, index=i), x) for i, part in parts))
 
-        def error_of(index: int) -> Error:
-            return self._as_it_stands(x.to(stash))[index].error
-
-        parts = self._as_it_stands(x.to(working))
-        return Standardised(*(revised(part, partial(error_of, i)) for i, part in enumerate(parts)))
+    def _stashed_error(self, part: Tensor, x: Tensor, *, index: int) -> Error:
+        return self._as_it_stands(x.to(self._stash(x)))[index].error
 
     def _stash(self, x: Tensor) -> str:
         return dtypes.BY_ONNX_CODE[self.stash_type] if self.stash_type else dtypes.working(x.dtype)
@@ -101,31 +100,38 @@ class Standardiser:
         return sum_to_shape(self._correlation(g.to(saved.value.dtype), x, saved, within), shape)
 
     def _correlation(self, g: Tensor, x: Tensor, saved: Standardised, axes: tuple[int, ...]) -> Tensor:
-        """Σ g·value over some axes of each row.
+        """Σ g·value over some axes of each row."""
+        error = partial(self._correlation_error, axes=axes)
+        return revised((g * saved.value).sum(axes), error, g, x, saved.inverse_deviation, saved.mean)
 
-        A row's statistics are off alike for all its terms, so their errors scale with the sum and not with
+    def _correlation_error(
+        self,
+        correlation: Tensor,
+        g: Tensor,
+        x: Tensor,
+        inverse: Tensor,
+        mean: Tensor,
+        *,
+        axes: tuple[int, ...],
+    ) -> Error:
+        """A row's statistics are off alike for all its terms, so their errors scale with the sum and not with
         the terms' magnitudes; between rows they are independent. The norm of `g` is for kernels that take
         Σ g·x - mean·Σ g.
         """
-        _, inverse, mean = saved
-
-        def error() -> Error:
-            centred = x.to(g.dtype) - exactly(mean) if self.centres else x.to(g.dtype)
-            value = kept_in(kept_in(centred * exactly(inverse), x.dtype), self._stash(x))
-            total = (g * value).sum(axes)
-            error: Error = total.error
-            if self.centres:
-                weight = np.abs(g.array.sum(axes, keepdims=True)) + np.sqrt(
-                    np.square(g.array).sum(axes, keepdims=True)
-                )
-                # That form rounds both its terms even where the mean is exact, as it is of one element.
-                offset = np.maximum(mean.error.reach, SIGMAS * rounding(mean.array, mean.dtype))
-                error = error.plus(Error(offset * inverse.array * weight / SIGMAS))
-            # The slack of a long sum is alike in rows that are alike.
-            stretch = np.abs(total.array) / inverse.array
-            return error.plus(inverse.error.map(lambda part: part * stretch))
-
-        return revised((g * saved.value).sum(axes), error)
+        centred = x.to(g.dtype) - exactly(mean) if self.centres else x.to(g.dtype)
+        value = kept_in(kept_in(centred * exactly(inverse), x.dtype), self._stash(x))
+        total = (g * value).sum(axes)
+        error: Error = total.error
+        if self.centres:
+            weight = np.abs(g.array.sum(axes, keepdims=True)) + np.sqrt(
+                np.square(g.array).sum(axes, keepdims=True)
+            )
+            # That form rounds both its terms even where the mean is exact, as it is of one element.
+            offset = np.maximum(mean.error.reach, SIGMAS * rounding(mean.array, mean.dtype))
+            error = error.plus(Error(offset * inverse.array * weight / SIGMAS))
+        # The slack of a long sum is alike in rows that are alike.
+        stretch = np.abs(total.array) / inverse.array
+        return error.plus(inverse.error.map(lambda part: part * stretch))
 
 
 def product(a: Tensor, b: Tensor) -> Tensor:

@@ -1,8 +1,10 @@
 """Normalisations that have no parameters to train."""
 
+from functools import partial
+
 import numpy as np
 
-from opconform.ops.accuracy import Error, above, either, exactly, unspecified, widened
+from opconform.ops.accuracy import Error, above, either, exactly, unspecified, where_zero, widened
 from opconform.ops.core import Tensor, checked_axes, checked_axis, composite, op, require
 from opconform.ops.normalisation.standardise import moments
 from opconform.ops.reductions.sums import mean_over, squared
@@ -19,7 +21,7 @@ def _lp_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int, p: int) -> Tenso
     direction = y if p == 2 else either(op.Sign(x), op.Where(above(x, 0), x.constant(1), -1))
     gradient = (g - direction * (g * y).sum([axis])) / _norm(x, axis, p)
     # The function jumps at a row of zeros.
-    return unspecified(gradient, lambda: ~x.array.any(axis, keepdims=True))
+    return unspecified(gradient, lambda _, x: ~x.array.any(axis, keepdims=True), x)
 
 
 @composite("LpNormalization", wide=True, gradient=_lp_gradient, choices={"p": (1, 2)})
@@ -37,7 +39,7 @@ def _mean_variance_gradient(g: Tensor, y: Tensor, x: Tensor, *, axes: list[int],
     deviation = op.Sqrt(variance)
     gradient = (g - mean_over(g, over) - centred / deviation * mean_over(g * y, over)) / (deviation + epsilon)
     # A root has no slope at zero, and what autodiff makes of that varies.
-    return unspecified(gradient, lambda: variance.array == 0)
+    return unspecified(gradient, where_zero, variance)
 
 
 @composite("MeanVarianceNormalization", since=29, wide=True, gradient=_mean_variance_gradient)
@@ -47,6 +49,11 @@ def mean_variance_normalization(x: Tensor, *, axes: list[int], epsilon: float) -
 
 
 _FIXED_EPSILON = float(np.float32(1e-9))
+
+
+def _without_epsilon(y: Tensor, x: Tensor, *, axes: list[int]) -> Error:
+    other = mean_variance_normalization(x, axes=axes, epsilon=0.0)
+    return Error(slack=np.abs(other.array - y.array))  # 0/0 on a constant row leaves it open
 
 
 @composite(
@@ -59,12 +66,7 @@ _FIXED_EPSILON = float(np.float32(1e-9))
 def mean_variance_normalization_with_fixed_epsilon(x: Tensor, *, axes: list[int]) -> Tensor:
     """The specification's formula has no epsilon, and its function body has the later default."""
     y = mean_variance_normalization(x, axes=axes, epsilon=_FIXED_EPSILON)
-
-    def without_epsilon() -> Error:
-        other = mean_variance_normalization(x, axes=axes, epsilon=0.0)
-        return Error(slack=np.abs(other.array - y.array))  # 0/0 on a constant row leaves it open
-
-    return widened(y, without_epsilon)
+    return widened(y, partial(_without_epsilon, axes=axes), x)
 
 
 @composite("LRN", wide=True)

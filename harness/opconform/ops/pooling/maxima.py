@@ -69,7 +69,7 @@ def max_pool(x: Array, *, storage_order: int, outputs: int, **geometry: Any) -> 
 @composite("GlobalMaxPool", wide=True)
 def global_max_pool(x: Tensor) -> Tensor:
     y = as_one_pixel(op.ReduceMax(as_one_window(x), [2]), x)
-    return unspecified(y, lambda: np.isnan(y.array))
+    return unspecified(y, lambda y: np.isnan(y.array))
 
 
 def _unpool_defaults(
@@ -93,10 +93,14 @@ def _unpool_error(call: Call) -> Error:
     return moved(0)(call).plus(Error(open=contested)) if contested.any() else moved(0)(call)
 
 
+def _if_shared(read: Tensor, indices: Tensor) -> Error:
+    return Error(slack=np.where(_repeated(indices.array), np.abs(read.array), 0))
+
+
 def _unpool_gradient(g: Tensor, y: Tensor, x: Tensor, indices: Tensor, shape: Tensor | None) -> Tensor:
     """Elements that name one place may each get its gradient, or share it."""
     read = op.Gather(g.reshape([g.size]), indices)
-    return widened(read, lambda: Error(slack=np.where(_repeated(indices.array), np.abs(read.array), 0)))
+    return widened(read, _if_shared, indices)
 
 
 @primitive("MaxUnpool", error=_unpool_error, gradient=_unpool_gradient, fill=_unpool_defaults)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Error, exactly, rounding, unspecified, widened
+from opconform.ops.accuracy import Error, exactly, rounding, unspecified, where_not_finite, widened
 from opconform.ops.convolution.windows import Windows, folded, unfolded
 from opconform.ops.core import Tensor, composite, detached, disputed, op, require
 from opconform.ops.pooling.geometry import as_one_pixel, as_one_window, as_row, inside, wide, windowed
@@ -42,6 +42,11 @@ def global_average_pool(x: Tensor) -> Tensor:
     return as_one_pixel(elements.sum([2]) / elements.shape[2], x)
 
 
+def _rounding_of_exponent(norm: Tensor) -> Error:
+    """In a kernel that does not divide, the rounding of 1/p is multiplied by the logarithm of the result."""
+    return Error(rounding(norm.array * np.log(norm.array + (norm.array == 0)), norm.dtype))
+
+
 def _norm(elements: Tensor, p: int) -> Tensor:
     """Along axis 2. Dividing by the largest keeps the powers in range, and its own error cancels."""
     require(p > 0, f"p must be positive, not {p}")
@@ -51,10 +56,7 @@ def _norm(elements: Tensor, p: int) -> Tensor:
     largest = detached(exactly(op.ReduceMax(sizes, [2])))
     unit = op.Where((largest > 0) & (largest < np.inf), largest, 1)
     norm = op.Pow(op.Pow(sizes / unit, p).sum([2]), 1 / p) * unit
-    # Without the division, the rounding of 1/p is multiplied by the logarithm of the result.
-    return widened(
-        norm, lambda: Error(rounding(norm.array * np.log(norm.array + (norm.array == 0)), norm.dtype))
-    )
+    return widened(norm, _rounding_of_exponent)
 
 
 def _norm_gradient(g: Tensor, y: Tensor, elements: Tensor, p: int) -> Tensor:
@@ -65,14 +67,14 @@ def _norm_gradient(g: Tensor, y: Tensor, elements: Tensor, p: int) -> Tensor:
         ratio = x / op.Where(exactly(y) > 0, y, 1)
         slope = ratio if p == 2 else slope * op.Pow(abs(ratio), p - 1)
     kink = x if p == 1 else y
-    part = widened(g * slope, lambda: Error(slack=np.abs(g.array) * (kink.array == 0)))
-    return unspecified(part, lambda: ~np.isfinite(y.array))
+    part = widened(g * slope, lambda _, g, kink: Error(slack=np.abs(g.array) * (kink.array == 0)), g, kink)
+    return unspecified(part, where_not_finite, y)
 
 
 def _lp_gradient(g: Tensor, y: Tensor, x: Tensor, *, p: int, **attrs: Any) -> Tensor:
     windows = Windows.over(x.shape[2:], **attrs)
     total = folded(_norm_gradient(g, y, unfolded(x, windows), p), windows, x.dtype)
-    return unspecified(total, lambda: ~np.isfinite(x.array))  # even outside every window: 0 * NaN
+    return unspecified(total, where_not_finite, x)  # even outside every window: 0 * NaN
 
 
 @composite("LpPool", gradient=_lp_gradient, **windowed())

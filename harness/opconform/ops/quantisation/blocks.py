@@ -5,12 +5,13 @@ All are beyond ONNX. They compute in float32, and have no gradient but that of a
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from opconform import dtypes
-from opconform.ops.accuracy import kept_in, revised, unspecified
+from opconform.ops.accuracy import Error, kept_in, revised, unspecified, where_set
 from opconform.ops.core import Tensor, checked_axis, composite, op, require
 from opconform.ops.elementwise.cast import dtype_of_code
 
@@ -53,12 +54,12 @@ def _codes(x: Tensor, scales: Tensor, block: Sequence[int], to: int) -> Tensor:
     each = _spread(scales, block, x.shape).expand(x.shape)
     codes = op.QuantizeLinear(x, each, axis=0, block_size=1, output_dtype=to)
     is_lost = _spread(~(_peaks(x, block) < math.inf), block, x.shape) | (each == 0)
-    return unspecified(codes, lambda: is_lost.array)
+    return unspecified(codes, where_set, is_lost)
 
 
 def _settled(scales: Tensor, peaks: Tensor) -> Tensor:
     """Any scale gives a block of zeros back, and none gives back one that is not finite."""
-    return unspecified(scales, lambda: ~np.isfinite(peaks.array) | (peaks.array == 0))
+    return unspecified(scales, lambda _, peaks: ~np.isfinite(peaks.array) | (peaks.array == 0), peaks)
 
 
 def _quantiser(name: str, codes: Sequence[str], scales: str, **details: Any) -> Any:
@@ -91,6 +92,10 @@ def quantize_abs_max(
     return _codes(x, scales, block, to), _settled(scales, peaks)
 
 
+def _scaled_exactly(shifted: Tensor, peaks: Tensor, *, step: float) -> Error:
+    return peaks.error.map(lambda part: part * step)
+
+
 @_quantiser(
     "QuantizeMX",
     _FLOAT_CODES,
@@ -112,7 +117,7 @@ def quantize_mx(
         scales = op.Cast(peaks / largest, to=dtypes.EXPONENT, round_mode="up")
     else:
         step = 2.0 ** -math.floor(math.log2(largest))
-        shifted = revised(peaks * step, lambda: peaks.error.map(lambda part: part * step))  # which is exact
+        shifted = revised(peaks * step, partial(_scaled_exactly, step=step), peaks)
         scales = op.Cast(shifted, to=dtypes.EXPONENT, round_mode="down")
     return _codes(x, scales.to("float32"), block, to), _settled(scales, peaks)
 

@@ -31,14 +31,14 @@ def _layer(name: str, *default_activations: str, **choices: tuple[int, ...]) -> 
     )
 
 
+def _in_step(state: Tensor, gate: Tensor) -> Error:
+    noise = state.error.noise
+    return EXACT if noise is None else Error(slack=noise * (np.abs(gate.array) > 1))
+
+
 def _fed_back(state: Tensor, gate: Tensor) -> Tensor:
     """A gate past 1 multiplies the state by a function of itself, so their errors are not independent."""
-
-    def in_step() -> Error:
-        noise = state.error.noise
-        return EXACT if noise is None else Error(slack=noise * (np.abs(gate.array) > 1))
-
-    return widened(state, in_step)
+    return widened(state, _in_step, gate)
 
 
 @_layer("RNN", "Tanh")

@@ -72,6 +72,14 @@ def _check_shapes(inputs: Mapping[str, Tensor | None], gates: int, attrs: Mappin
         require(all(0 <= n <= length for n in lengths.static()), f"sequence_lens must be 0 to {length}")
 
 
+def _with_rounding_as_noise(state: Tensor) -> Error:
+    noise, slack, opened = state.error.parts
+    if noise is None or slack is None:
+        return Error(noise, slack, opened)
+    rounding = np.minimum(slack, SIGMAS * noise)
+    return Error(noise + rounding / SIGMAS, slack - rounding, opened)
+
+
 def handed_on(state: Tensor) -> Tensor:
     """`state`, and likewise its gradient, with the slack that rounding explains counted as noise.
 
@@ -79,15 +87,7 @@ def handed_on(state: Tensor) -> Tensor:
     the weights of every later step; assuming that they do would double the bound with each one. Slack far
     above the noise is a kink's jump, and stays.
     """
-
-    def error() -> Error:
-        noise, slack, opened = state.error.parts
-        if noise is None or slack is None:
-            return Error(noise, slack, opened)
-        rounding = np.minimum(slack, SIGMAS * noise)
-        return Error(noise + rounding / SIGMAS, slack - rounding, opened)
-
-    return revised(state, error, gradient_hint=handed_on)
+    return revised(state, _with_rounding_as_noise, gradient_hint=handed_on)
 
 
 def _scan(
@@ -147,6 +147,6 @@ def unrolled(
     if running is not None:
         # The specification says nothing of Y past a sequence's end, nor of an empty sequence's last state.
         inside = running.reshape((length, 1, batch, 1))
-        y = unspecified(op.Where(inside, y, 0), lambda: ~inside.array)
-        last = [unspecified(part, lambda: ~inside.array[0]) for part in last]
+        y = unspecified(op.Where(inside, y, 0), lambda _, inside: ~inside.array, inside)
+        last = [unspecified(part, lambda _, inside: ~inside.array[0], inside) for part in last]
     return [y.transpose(2, 0, 1, 3) if attrs["layout"] else y, *map(swapped, last)]

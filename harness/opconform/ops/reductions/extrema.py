@@ -1,5 +1,7 @@
 """Reductions that pick the largest or the smallest."""
 
+from functools import partial
+
 import numpy as np
 
 from opconform.dtypes import Array
@@ -13,6 +15,14 @@ from opconform.ops.reductions.axes import (
 )
 
 
+def _contested(
+    share: Tensor, wins: Tensor, g: Tensor, y: Tensor, x: Tensor, *, axes: tuple[int, ...]
+) -> Error:
+    near = wins.array | (np.abs(x.array - y.array) <= x.error.reach + y.error.reach)
+    tied = near & (near.sum(axes, keepdims=True) > 1)
+    return Error(slack=np.where(tied, np.abs(g.array) + g.error.reach, 0), open=np.isnan(y.array))
+
+
 def shared_among_winners(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) -> Tensor:
     """`g` divided among the elements of `x` that equal `y`, their extreme along `axes`.
 
@@ -20,13 +30,7 @@ def shared_among_winners(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...])
     """
     wins = op.Equal(exactly(x), exactly(y))
     share = op.Where(wins, g / wins.to(g.dtype).sum(axes), 0)
-
-    def contested() -> Error:
-        near = wins.array | (np.abs(x.array - y.array) <= x.error.reach + y.error.reach)
-        tied = near & (near.sum(axes, keepdims=True) > 1)
-        return Error(slack=np.where(tied, np.abs(g.array) + g.error.reach, 0), open=np.isnan(y.array))
-
-    return widened(share, contested)
+    return widened(share, partial(_contested, axes=axes), wins, g, y, x)
 
 
 def _extreme_error(call: Call) -> Error:

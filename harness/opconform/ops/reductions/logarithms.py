@@ -1,5 +1,7 @@
 """Logarithms of sums, and of sums of exponentials."""
 
+from functools import partial
+
 import numpy as np
 
 from opconform import dtypes
@@ -10,10 +12,12 @@ from opconform.ops.accuracy import (
     clear_of_poles,
     extremum,
     kept_in,
+    no_error,
     revised,
     revised_for_bounds,
     stored,
     unspecified,
+    where_infinite,
 )
 from opconform.ops.core import Tensor, checked_axis, composite, detached, op, primitive
 from opconform.ops.core.axes import along_its_axis
@@ -30,20 +34,19 @@ def at_least_float32(x: Tensor) -> Tensor:
 
 def peak_of(x: Tensor, axes: tuple[int, ...]) -> Tensor:
     """The maximum, to subtract before `exp`. Any shift near it cancels, so its error is no error."""
-    return detached(revised_for_bounds(op.ReduceMax(x, list(axes), noop_with_empty_axes=1), Error))
+    return detached(revised_for_bounds(op.ReduceMax(x, list(axes), noop_with_empty_axes=1), no_error))
+
+
+def _unless_vanishing(weights: Tensor, exponent: Tensor, source: Tensor) -> Error:
+    counts = ~(exponent.array + exponent.error.reach < VANISHING)
+    return weights.error.map(lambda part: part * counts).plus(Error(open=source.error.open))
 
 
 def exp_of_shifted(exponent: Tensor, source: Tensor) -> Tensor:
     """`exp` of what is at most about 0. One made from `source` may overflow downwards at no cost, which
     masks made of the dtype's lowest number rely on.
     """
-    weights = op.Exp(exponent)
-
-    def error() -> Error:
-        counts = ~(exponent.array + exponent.error.reach < VANISHING)
-        return weights.error.map(lambda part: part * counts).plus(Error(open=source.error.open))
-
-    return revised(weights, error)
+    return revised(op.Exp(exponent), _unless_vanishing, exponent, source)
 
 
 _POSITIVE = {"data": {"uniform": [0.05, 8]}}
@@ -56,7 +59,7 @@ def reduce_log_sum(x: Tensor, axes: Tensor | None, *, keepdims: int, noop_with_e
 
 def _log_sum_exp_gradient(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) -> Tensor:
     """Kernels work from the stored output, so its rounding rightly enters. An infinite one has no slope."""
-    return unspecified(g * exp_of_shifted(x - y, x), lambda: np.isinf(y.array))
+    return unspecified(g * exp_of_shifted(x - y, x), where_infinite, y)
 
 
 @composite("ReduceLogSumExp", since=18, gradient=reduction_gradient(_log_sum_exp_gradient))
@@ -85,6 +88,11 @@ def _running_error(call: Call) -> Error:
     return extremum(call).plus(Error(each * np.sqrt(steps), each * steps / 2)).plus(stored(call))
 
 
+def _feeding_infinity(gradient: Tensor, y: Tensor, *, axis: int) -> Array:
+    """An infinite output has no slope, and every earlier input feeds it."""
+    return ~np.isfinite(gradient.array) | np.isposinf(y.array).any(axis, keepdims=True)
+
+
 def _running_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int) -> Tensor:
     """Σ g[j]·exp(x[i] - y[j]) over j ≥ i, gathered in doubling strides so that no exponent is positive."""
     length, stride, total = x.shape[axis], 1, at_least_float32(g)
@@ -98,10 +106,7 @@ def _running_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int) -> Tensor:
         )
         total, stride = total + op.Where(inside, carried, 0), 2 * stride
     gradient = exp_of_shifted(kept_in(source - level, x.dtype), x) * total
-    # An infinite output has no slope, and every earlier input feeds it.
-    return unspecified(
-        gradient, lambda: ~np.isfinite(gradient.array) | np.isposinf(y.array).any(axis, keepdims=True)
-    )
+    return unspecified(gradient, partial(_feeding_infinity, axis=axis), y)
 
 
 @primitive("LogCumSumExp", axes=along_its_axis, error=_running_error, gradient=_running_gradient)

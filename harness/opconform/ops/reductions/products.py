@@ -49,7 +49,7 @@ def _multiplied(call: Call) -> Error:
 
 def _open_beside_infinities(gradient: Tensor, x: Tensor, axes: tuple[int, ...]) -> Tensor:
     """Dividing a factor out and multiplying the others are both usual, and differ if it is not finite."""
-    return unspecified(gradient, lambda: ~np.isfinite(x.array).all(axes, keepdims=True))
+    return unspecified(gradient, lambda _, x: ~np.isfinite(x.array).all(axes, keepdims=True), x)
 
 
 def _product_gradient(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) -> Tensor:

@@ -5,7 +5,17 @@ from collections.abc import Callable
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, Rule, exactly, extremum, open_if_inexact, revised, widened
+from opconform.ops.accuracy import (
+    Call,
+    Error,
+    Rule,
+    exactly,
+    extremum,
+    no_error,
+    open_if_inexact,
+    revised,
+    widened,
+)
 from opconform.ops.core import Tensor, checked_axis, op, primitive, require, vector, zeros_like
 from opconform.ops.core.axes import along_its_axis, reducing
 
@@ -114,12 +124,12 @@ def _top_gradient(
 ) -> Tensor:
     count, upstream = y[0].shape[axis], g[0]
     if not sorted:
-        upstream = widened(upstream, lambda: _any_order(g[0].array, axis))
+        upstream = widened(upstream, lambda upstream: _any_order(upstream.array, axis))
     # In order, so that each element's place is certain; which upstream value it gets is then the open part.
     indices = op.TopK(exactly(x), k, axis=axis, largest=largest, outputs=2)[1]
-    certain = revised(indices, Error)
+    certain = revised(indices, no_error)
     gradient = op.ScatterElements(zeros_like(x), certain, upstream, axis=axis)
-    return widened(gradient, lambda: _open_rows(_contested(x, axis, largest, count), axis))
+    return widened(gradient, lambda _, x: _open_rows(_contested(x, axis, largest, count), axis), x)
 
 
 @primitive(

@@ -7,7 +7,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, revised, summed, widened
+from opconform.ops.accuracy import Call, Error, revised, summed, unspecified, widened
 from opconform.ops.core import Tensor, composite, op, primitive
 from opconform.ops.reductions.axes import (
     as_rows,
@@ -77,7 +77,7 @@ def reduce_mean(x: Tensor, axes: Tensor | None, *, keepdims: int, noop_with_empt
     if dtypes.is_float(x.dtype):
         return total / count
     # ONNX does not say which way an integer mean is rounded.
-    return widened(total / count, lambda: Error(slack=(total.array % count != 0) * 1.0))
+    return widened(total / count, lambda _, total: Error(slack=(total.array % count != 0) * 1.0), total)
 
 
 def mean_over(x: Tensor, axes: tuple[int, ...]) -> Tensor:
@@ -90,20 +90,17 @@ def reduce_l1(x: Tensor, axes: Tensor | None, *, keepdims: int, noop_with_empty_
     return abs(x).sum(reduced_axes(x.ndim, axes, noop_with_empty_axes), bool(keepdims))
 
 
+def _out_of_range(square: Tensor, x: Tensor) -> Error:
+    tiny = dtypes.FORMATS["float64"].smallest_normal
+    vanished = (square.array < tiny) & (x.array != 0)
+    return Error(slack=vanished * tiny, open=np.isinf(square.array) & np.isfinite(x.array))
+
+
 def squared(x: Tensor) -> Tensor:
     """Specifications square as it stands, so a square may overflow or vanish; a kernel that scales first
     is right too. For narrower types the reference sees that by itself, but in float64 it must be told.
     """
-    square = x * x
-    if x.dtype != "float64":
-        return square
-
-    def out_of_range() -> Error:
-        tiny = dtypes.FORMATS["float64"].smallest_normal
-        vanished = (square.array < tiny) & (x.array != 0)
-        return Error(slack=vanished * tiny, open=np.isinf(square.array) & np.isfinite(x.array))
-
-    return widened(square, out_of_range)
+    return widened(x * x, _out_of_range, x) if x.dtype == "float64" else x * x
 
 
 @composite(
@@ -120,18 +117,18 @@ def reduce_sum_square(x: Tensor, axes: Tensor | None, *, keepdims: int, noop_wit
 def _length_gradient(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) -> Tensor:
     """A length has no derivative at zero, where frameworks give 0 or NaN."""
     gradient = g * (x / op.Where(op.Equal(y, 0), 1, y))
-    return widened(gradient, lambda: Error(open=(y.array == 0) | np.isinf(y.array)))
+    return unspecified(gradient, lambda _, y: (y.array == 0) | np.isinf(y.array), y)
+
+
+def _integer_root_error(root: Tensor, total: Tensor) -> Error:
+    inexact = (root.array * root.array != total.array) | (total.array > 2**24)
+    return total.error.plus(Error(slack=inexact * (1 + root.array * 2.0**-23)))
 
 
 def _integer_root(total: Tensor) -> Tensor:
     """Rounded either way; the specification's function body takes it in float32."""
     root = op.Sqrt(total.to("float64")).to(total.dtype)
-
-    def error() -> Error:
-        inexact = (root.array * root.array != total.array) | (total.array > 2**24)
-        return total.error.plus(Error(slack=inexact * (1 + root.array * 2.0**-23)))
-
-    return revised(root, error)
+    return revised(root, _integer_root_error, total)
 
 
 @composite(

@@ -1,12 +1,14 @@
 """What the resampling operators share: interpolation filters, and results that are not floats."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from opconform import dtypes
-from opconform.ops.accuracy import Error, revised, unspecified
+from opconform.ops.accuracy import Error, everywhere, revised, unspecified
+from opconform.ops.accuracy.hints import MaskRule
 from opconform.ops.core import Tensor, op
 
 # How far from a point the pixels with any weight lie.
@@ -25,17 +27,18 @@ def cubic_pieces(d: Any, a: float) -> tuple[Any, Any]:
     return (d - 1) * (((a + 2) * d - 1) * d - 1), a * (d - 1) * (d - 2) * (d - 2)
 
 
+def _undecided(total: Tensor, pixels: Tensor, weights: Tensor, *, axes: tuple[int, ...]) -> Any:
+    counted = np.abs(weights.array) > weights.error.reach
+    spoilt = (np.isnan(pixels.array) & counted).any(axes)
+    return ~(np.abs(pixels.array) < dtypes.FORMATS[pixels.dtype].largest / 2).all(axes) & ~spoilt
+
+
 def weighted_sum(pixels: Tensor, weights: Tensor, axes: Sequence[int]) -> Tensor:
     """A NaN with any weight gives NaN. All else that is infinite or nearly so is open, since right kernels
     differ in whether they multiply by a zero weight, and a + t * (b - a) turns an infinity into NaN.
     """
-
-    def undecided() -> Any:
-        counted = np.abs(weights.array) > weights.error.reach
-        spoilt = (np.isnan(pixels.array) & counted).any(tuple(axes))
-        return ~(np.abs(pixels.array) < dtypes.FORMATS[pixels.dtype].largest / 2).all(tuple(axes)) & ~spoilt
-
-    return unspecified((pixels * weights).sum(axes, keepdims=False), undecided)
+    total = (pixels * weights).sum(axes, keepdims=False)
+    return unspecified(total, partial(_undecided, axes=tuple(axes)), pixels, weights)
 
 
 def interpolated_in(dtype: str) -> str:
@@ -43,23 +46,24 @@ def interpolated_in(dtype: str) -> str:
     return "float32" if dtype == "float32" or dtypes.NUMPY[dtype].itemsize <= 2 else "float64"
 
 
+def _integer_error(result: Tensor, y: Tensor, *, truncated: bool) -> Error:
+    low, high = y.array - y.error.reach, y.array + y.error.reach
+    low, high = (np.trunc(low), np.trunc(high)) if truncated else (np.floor(low), np.ceil(high))
+    limits, value = np.iinfo(result.dtype), result.array.astype(np.float64)
+    outside = (y.array < limits.min) | (y.array > limits.max)
+    return Error(slack=np.maximum(value - low, high - value), open=outside).plus(Error(open=y.error.open))
+
+
 def as_integers(y: Tensor, dtype: str, *, truncated: bool) -> Tensor:
     """`y` cut toward zero, or else rounded either way. Past the dtype's range the result is open."""
     if dtype == "bool":
-        return unspecified(y.to(dtype), lambda: True)
+        return unspecified(y.to(dtype), everywhere)
     result = (y if truncated else op.Round(y)).to(dtype)
-
-    def error() -> Error:
-        low, high = y.array - y.error.reach, y.array + y.error.reach
-        low, high = (np.trunc(low), np.trunc(high)) if truncated else (np.floor(low), np.ceil(high))
-        limits, value = np.iinfo(dtype), result.array.astype(np.float64)
-        outside = (y.array < limits.min) | (y.array > limits.max)
-        return Error(slack=np.maximum(value - low, high - value), open=outside).plus(Error(open=y.error.open))
-
-    return revised(result, error)
+    return revised(result, partial(_integer_error, truncated=truncated), y)
 
 
-def or_else(x: Tensor, other: Tensor, unsure: Callable[[], Any]) -> Tensor:
-    """`x`, with `other` just as right wherever `unsure()` is set, in the value and in its gradient."""
+def or_else(x: Tensor, other: Tensor, unsure: MaskRule, *operands: Tensor) -> Tensor:
+    """`x`, with `other` just as right wherever `unsure` says so, in the value and in its gradient."""
     never = x.constant(np.zeros(x.shape, bool), "bool")
-    return op.Where(revised(never, lambda: Error(slack=unsure() * 1.0)), other, x)
+    maybe = revised(never, lambda *tensors: Error(slack=unsure(*tensors) * 1.0), *operands)
+    return op.Where(maybe, other, x)

@@ -1,11 +1,12 @@
 """Spatial transformers: making a grid of points, and reading an image at them."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from opconform import dtypes
-from opconform.ops.accuracy import Error, revised, widened
+from opconform.ops.accuracy import Error, off_by, revised
 from opconform.ops.core import Tensor, composite, limit_size, op, require, vector
 from opconform.ops.resampling.filters import COORDINATE_ROUNDINGS, RADIUS, as_integers, interpolated_in
 from opconform.ops.resampling.sampling import interpolated, nearest
@@ -16,19 +17,19 @@ _CHOICES = {**_FLAG, "padding_mode": ("zeros", "border", "reflection")}
 _DOMAIN = {"grid": {"uniform": [-1.2, 1.2]}}
 
 
+def _pixel_error(at: Tensor, normalised: Tensor, *, half: float) -> Error:
+    u = max(dtypes.FORMATS[dtypes.working(kind)].roundoff for kind in (at.dtype, normalised.dtype))
+    magnitude = (np.abs(normalised.array) + 1) * half + 0.5
+    short = (normalised.array * 2**10 % 1 == 0) & (magnitude < 2**11)
+    own = np.where(short, 0, COORDINATE_ROUNDINGS * u * magnitude)
+    return Error(slack=own + normalised.error.reach * half, open=normalised.error.open)
+
+
 def _in_pixels(normalised: Tensor, length: int, align_corners: int, dtype: str) -> Tensor:
     """There is no doubt about a point that needs so few digits that any arithmetic gets it right."""
     half = (length - align_corners) / 2
     at = normalised.to(dtype) * half + (length - 1) / 2
-
-    def error() -> Error:
-        u = max(dtypes.FORMATS[dtypes.working(kind)].roundoff for kind in (dtype, normalised.dtype))
-        magnitude = (np.abs(normalised.array) + 1) * half + 0.5
-        short = (normalised.array * 2**10 % 1 == 0) & (magnitude < 2**11)
-        own = np.where(short, 0, COORDINATE_ROUNDINGS * u * magnitude)
-        return Error(slack=own + normalised.error.reach * half, open=normalised.error.open)
-
-    return revised(at, error)
+    return revised(at, partial(_pixel_error, half=half), normalised)
 
 
 @composite("GridSample", since=20, choices={**_CHOICES, "mode": ("nearest", *RADIUS)}, domain=_DOMAIN)
@@ -75,11 +76,10 @@ def affine_grid(theta: Tensor, size: Tensor, *, align_corners: int) -> Tensor:
     limit_size((max(sizes[0], 1), *image, rank + 1))
     axes = [(2 * np.arange(n) + 1 - n) / max(n - align_corners, 1) for n in image]
     points = np.stack([*np.meshgrid(*axes, indexing="ij")[::-1], np.ones(image)], -1).reshape(-1, rank + 1)
-
-    def error() -> Error:
-        # Points are counted off from -1, so those near 0 are as far off as the rest. A lone pixel's centre
-        # cannot be both -1 and 1, and may be anywhere between.
-        noise = dtypes.FORMATS[theta.dtype].roundoff * np.array([1] * rank + [0])
-        return Error(noise, np.array([*(n == align_corners for n in image[::-1]), 0], np.float64))
-
-    return (widened(theta.constant(points), error) @ theta.mT).reshape((sizes[0], *image, rank))
+    # Points are counted off from -1, so those near 0 are as far off as the rest. A lone pixel's centre
+    # cannot be both -1 and 1, and may be anywhere between.
+    noise = dtypes.FORMATS[theta.dtype].roundoff * np.array([1] * rank + [0])
+    slack = np.array([*(n == align_corners for n in image[::-1]), 0], np.float64)
+    return (off_by(theta.constant(points), noise=noise, slack=slack) @ theta.mT).reshape(
+        (sizes[0], *image, rank)
+    )

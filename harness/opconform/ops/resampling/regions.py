@@ -1,5 +1,6 @@
 """RoiAlign. Where the specification is silent on edges and tiny regions, Mask R-CNN's own kernel decides."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,14 @@ from opconform.ops.resampling.sampling import interpolated
 _MODES = {"mode": ("avg", "max")}
 
 
+def _count_in_doubt(shares: Tensor, start: Tensor, extent: Tensor, *, bins: int) -> Any:
+    per_bin = extent.array / bins
+    u = COORDINATE_ROUNDINGS * dtypes.FORMATS[extent.dtype].roundoff
+    doubt = 2 * u * (np.abs(start.array) + np.abs(extent.array)) / bins
+    short = (start.array * 2**10 % 1 == 0) & (extent.array * 2**10 % 1 == 0)
+    return (per_bin <= 0) | ((np.abs(per_bin - np.rint(per_bin)) < doubt) & ~short)
+
+
 def _samples(start: Tensor, extent: Tensor, bins: int, sampling_ratio: int) -> tuple[Tensor, Tensor]:
     """Along one axis, as [region, bin, sample]: the points, and each one's share of its bin.
 
@@ -24,15 +33,15 @@ def _samples(start: Tensor, extent: Tensor, bins: int, sampling_ratio: int) -> t
     limit_size((extent.size, bins, counts.max()))
     order, divisor = np.arange(max(counts.max(), 1)), np.maximum(counts, 1)
     fractions = (np.arange(bins)[:, None] + (np.minimum(order, divisor - 1) + 0.5) / divisor) / bins
-
-    def count_in_doubt() -> Any:
-        u = COORDINATE_ROUNDINGS * dtypes.FORMATS[extent.dtype].roundoff
-        doubt = 2 * u * (np.abs(start.array) + np.abs(extent.array)) / bins
-        short = (start.array * 2**10 % 1 == 0) & (extent.array * 2**10 % 1 == 0)
-        return (counts < 1) | ((np.abs(per_bin - np.rint(per_bin)) < doubt) & ~short)
-
     shares = start.constant((order < counts) / divisor)
-    return start + extent * fractions, shares if sampling_ratio else unspecified(shares, count_in_doubt)
+    points = start + extent * fractions
+    if sampling_ratio:
+        return points, shares
+    return points, unspecified(shares, partial(_count_in_doubt, bins=bins), start, extent)
+
+
+def _empty_regions(pooled: Tensor, weights: Tensor) -> Any:
+    return ~(weights.array > 0).any((3, 4))
 
 
 @composite(
@@ -90,7 +99,7 @@ def roi_align(
         pooled = (values * weights).sum([3, 4], keepdims=False)
     else:
         pooled = op.ReduceMax(op.Where(weights > 0, values, -np.inf), [3, 4], keepdims=0)
-        pooled = unspecified(pooled, lambda: ~(weights.array > 0).any((3, 4)))  # an empty region
+        pooled = unspecified(pooled, _empty_regions, weights)
     return pooled.transpose(0, 3, 1, 2)
 
 

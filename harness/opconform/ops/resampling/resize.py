@@ -7,7 +7,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Error, kept_in, widened
+from opconform.ops.accuracy import everywhere, kept_in, off_by, where_set
 from opconform.ops.core import Tensor, composite, limit_size, op, require
 from opconform.ops.resampling.filters import (
     RADIUS,
@@ -44,7 +44,7 @@ def _nearest(x: Tensor, axis: Axis, at: Array, doubt: Array, nearest_mode: str) 
         return y
     other = np.where(pixel == low, high, low)
     differs = np.clip(other, 0, axis.length - 1) != np.clip(pixel, 0, axis.length - 1)
-    return or_else(y, _read(x, axis, other), lambda: _along(differs, x, axis))
+    return or_else(y, _read(x, axis, other), where_set, x.constant(_along(differs, x, axis), "bool"))
 
 
 def _filtered(
@@ -82,14 +82,10 @@ def _filtered(
         return _along(raw / np.where(total == 0, 1, total), x, axis)
 
     values = weights_at(at)
-    weights = kept_in(x.constant(values), stored_as)
-
-    def error() -> Error:
-        moved = np.maximum(*(np.abs(weights_at(at + shift) - values) for shift in (-doubt, doubt)))
-        noise = WEIGHT_NOISE[mode] * dtypes.FORMATS[x.dtype].roundoff * squeeze
-        return Error(noise * (values != 0), moved)
-
-    y = weighted_sum(_read(x, axis, np.minimum(pixels, last)), widened(weights, error), [axis.number + 1])
+    moved = np.maximum(*(np.abs(weights_at(at + shift) - values) for shift in (-doubt, doubt)))
+    noise = WEIGHT_NOISE[mode] * dtypes.FORMATS[x.dtype].roundoff * squeeze
+    weights = off_by(kept_in(x.constant(values), stored_as), noise=noise * (values != 0), slack=moved)
+    y = weighted_sum(_read(x, axis, np.minimum(pixels, last)), weights, [axis.number + 1])
     return kept_in(y, stored_as)
 
 
@@ -98,7 +94,7 @@ def _extrapolated(y: Tensor, axis: Axis, at: Array, doubt: Array, value: float) 
     unsure = (np.abs(past) < _along(doubt, y, axis)) * 1.0
     if not ((past > 0).any() or unsure.any()):
         return y
-    outside = widened(y.constant(past > 0, "bool"), lambda: Error(slack=unsure))
+    outside = off_by(y.constant(past > 0, "bool"), slack=unsure)
     return op.Where(outside, y.constant(value, "float32").to(y.dtype), y)
 
 
@@ -158,7 +154,7 @@ def resize(
             y = _filtered(y, axis, at, doubt, stored_as, **filtering)
         if axis.resized == axis.length and axis.scale != 1 and not crops:
             # The specification's text takes the scale from the sizes, and its tests from `scales`.
-            y = or_else(y, before, lambda: True)
+            y = or_else(y, before, everywhere)
     if stored_as != x.dtype:
         y = as_integers(y, x.dtype, truncated=False)
     for axis, at, doubt in placed if crops else ():

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.ops.accuracy import EXACT, Error, revised, unspecified, widened
+from opconform.ops.accuracy import Error, no_error, revised, unspecified, widened
 from opconform.ops.core import Tensor, detached, full_like, op
 from opconform.ops.resampling.filters import RADIUS, WEIGHT_NOISE, cubic_pieces, or_else, weighted_sum
 
@@ -24,7 +24,7 @@ FAR = 2.0**23
 
 
 def _certain(x: Tensor) -> Tensor:
-    return detached(revised(x, lambda: EXACT))
+    return detached(revised(x, no_error))
 
 
 def _nearest_pixel(at: Tensor) -> Tensor:
@@ -67,17 +67,30 @@ def _kept_near(points: Sequence[Tensor], image: Sequence[int], mode: str, paddin
     return [op.Clip(at, -distance, length - 1 + distance) for at, length in zip(points, image)]
 
 
-def _is_lost(given: Sequence[Tensor], kept: Sequence[Tensor]) -> Any:
-    """[N, L]: the points that are not finite, or in too much doubt."""
+def _is_lost(x: Tensor, *points: Tensor) -> Any:
+    """The points that are not finite, or in too much doubt. They come as given, and then as kept near."""
+    given, kept = points[: len(points) // 2], points[len(points) // 2 :]
     masks = [~np.isfinite(at.array) for at in given]
     masks += [(at.error.reach > LOST) | (np.abs(at.array) > FAR) for at in kept]
-    return reduce(np.logical_or, masks + [at.error.open for at in kept if at.error.open is not None])
+    lost = reduce(np.logical_or, masks + [at.error.open for at in kept if at.error.open is not None])
+    return lost.reshape(lost.shape + (1,) * (x.ndim - lost.ndim))
+
+
+def _any_not_finite(x: Tensor, *points: Tensor) -> Any:
+    return ~np.isfinite([along.array for along in points]).all(0)
 
 
 def _open_unless_finite(at: Tensor, points: Sequence[Tensor]) -> Tensor:
     """`at`, through a factor of one that leaves its gradient open too."""
-    one = unspecified(full_like(at, 1), lambda: ~np.isfinite([along.array for along in points]).all(0))
-    return revised(at * one, lambda: at.error)
+    one = unspecified(full_like(at, 1), _any_not_finite, *points)
+    return revised(at * one, lambda _, at: at.error, at)
+
+
+def _between_pixels(x: Tensor, at: Tensor, *, length: int, padding: str) -> Any:
+    margin = 0.5 - np.abs(at.array - np.rint(at.array))
+    # Reflecting at an edge turns even pixels into odd ones, and may come before or after rounding.
+    reflected = (padding == "symmetric") & ((at.array < 0) | (at.array > length - 1))
+    return (margin < at.error.reach) | (reflected & (margin == 0))
 
 
 def nearest(x: Tensor, points: Sequence[Tensor], padding: str) -> Tensor:
@@ -88,18 +101,13 @@ def nearest(x: Tensor, points: Sequence[Tensor], padding: str) -> Tensor:
         pixel = _nearest_pixel(at)
         runner_up = _certain(pixel + op.Sign(at - pixel))
         choices.append((_certain(pixel).to("int64"), runner_up.to("int64")))
-
-    def unsure(axis: int) -> Any:
-        at, length = kept[axis], x.shape[2 + axis]
-        margin = 0.5 - np.abs(at.array - np.rint(at.array))
-        # Reflecting at an edge turns even pixels into odd ones, and may come before or after rounding.
-        reflected = (padding == "symmetric") & ((at.array < 0) | (at.array > length - 1))
-        return ((margin < at.error.reach) | (reflected & (margin == 0)))[..., None]
-
     reads = [_read(x, pixels, padding) for pixels in itertools.product(*choices)]
+    # With an axis for the channels, since a hint's operands line up from the last.
+    given, kept = ([at.reshape((*at.shape, 1)) for at in each] for each in (points, kept))
     for axis in reversed(range(len(kept))):
-        reads = [or_else(a, b, partial(unsure, axis)) for a, b in zip(reads[::2], reads[1::2])]
-    return unspecified(reads[0], lambda: _is_lost(points, kept)[..., None])
+        unsure = partial(_between_pixels, length=x.shape[2 + axis], padding=padding)
+        reads = [or_else(a, b, unsure, kept[axis]) for a, b in zip(reads[::2], reads[1::2])]
+    return unspecified(reads[0], _is_lost, *given, *kept)
 
 
 def _weights(offsets: Tensor, mode: str) -> Tensor:
@@ -109,7 +117,7 @@ def _weights(offsets: Tensor, mode: str) -> Tensor:
     else:
         weights = op.Where(d <= 1, *cubic_pieces(op.Clip(d, None, 2), CUBIC_A))
     noise = WEIGHT_NOISE[mode] * dtypes.FORMATS[weights.dtype].roundoff
-    return widened(weights, lambda: Error(noise * (weights.array != 0)))
+    return widened(weights, lambda weights: Error(noise * (weights.array != 0)))
 
 
 def interpolated(
@@ -138,8 +146,7 @@ def interpolated(
         pixels.append(around.to("int64"))
         weights.append(_weights(at - around, mode))
         in_cell += [abs(_certain(at) - around) <= 1] if largest else []
-    weight = reduce(op.Mul, weights)
-    weight = unspecified(weight, lambda: _is_lost(points, kept).reshape(*weight.shape[:2], *[1] * rank))
+    weight = unspecified(reduce(op.Mul, weights), _is_lost, *points, *kept)
     read, weight = _read(x, pixels, padding, images), weight.reshape((*weight.shape, 1))
     if not largest:
         return weighted_sum(read, weight, range(2, 2 + rank))

@@ -78,7 +78,8 @@ def _data_gradient(
                 g, g.constant(_sources(x.shape[axis], *width, mode), "int64"), axis, x.shape[axis]
             )
     ambiguous = _depends_on_order(x.array, pads.array, None, None if axes is None else axes.array, mode=mode)
-    return unspecified(g, ambiguous.any)
+    is_ambiguous = bool(ambiguous.any())
+    return unspecified(g, lambda _: is_ambiguous)
 
 
 def _value_gradient(

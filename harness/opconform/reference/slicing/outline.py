@@ -4,19 +4,17 @@ import functools
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-import numpy as np
-
 from opconform import dtypes
 from opconform.ops.accuracy.error import Error
+from opconform.ops.accuracy.hints import ErrorRule
 from opconform.ops.accuracy.precision import Declared
 from opconform.ops.core import Tensor
 from opconform.ops.core.axes import Axes, pointwise
 from opconform.ops.core.tensor import present
 from opconform.reference.bounded import Reference
-from opconform.reference.slicing.closures import Snapshot
 from opconform.reference.slicing.shapes import zeros
 from opconform.reference.slicing.sketch import Event, Sketch, Symbol, Value, value_of
-from opconform.reference.tape import Step, Use
+from opconform.reference.tape import Operands, Step, Use
 
 _FEW = 32  # elements of a constant that is worth knowing again
 
@@ -52,13 +50,15 @@ class Outline(Sketch, Reference):
         event.op = self.op
         return super().noted(event, outputs)
 
-    def annotate(self, tensor: Tensor, revise: Callable[[], Error], gradient_hint: Any = None) -> Tensor:
-        result = self._with_another_error(tensor, revise, "revise")
+    def annotate(
+        self, tensor: Tensor, rule: ErrorRule, operands: Operands, gradient_hint: Any = None
+    ) -> Tensor:
+        result = self._with_another_error(tensor, operands, revise=rule)
         self.tape.append(Step([tensor], [result], gradient_hint=gradient_hint))
         return result
 
-    def amended(self, x: Tensor, change: Callable[[Tensor], Error]) -> Tensor:
-        return self._with_another_error(x, change, "amend")
+    def amended(self, x: Tensor, rule: ErrorRule, *operands: Tensor) -> Tensor:
+        return self._with_another_error(x, operands, amend=rule)
 
     def composed(self, use: Use, results: Sequence[Tensor]) -> Sequence[Tensor]:
         """One with a rule of its own has a single output, which comes after its inputs among the operands."""
@@ -76,29 +76,23 @@ class Outline(Sketch, Reference):
         )
         return super()._undefined(use._replace(inputs=plain))
 
-    def _with_another_error(self, x: Tensor, function: Any, role: str) -> Tensor:
-        kept = (snapshot := Snapshot(function)).reached
-        others = dict.fromkeys(
-            each.value for each in kept if isinstance(each, Symbol) and each.value is not value_of(x)
-        )
-        operands = [value_of(x), *others]
-        axes = Axes([_beside(each.shape, x.shape) for each in operands], range(-x.ndim, 0))
-        lines_up = all(_lines_up(each, x.shape) for each in kept)
-        return self._same_value(Event(operands, axes if lines_up else None, **{role: snapshot.function}), x)[
-            0
-        ]
+    def _with_another_error(self, x: Tensor, others: Operands, **rule: Any) -> Tensor:
+        operands = [x, *others]
+        axes = None
+        if all(each is None or _lines_up(each, x.shape) for each in others):
+            axes = Axes(present(lambda each: _beside(each.shape, x.shape), operands), range(-x.ndim, 0))
+        return self._same_value(Event(present(value_of, operands), axes, **rule), x)[0]
 
     def _same_value(self, event: Event, x: Tensor) -> list[Tensor]:
         is_at_hand = all(each is None or each.is_at_hand for each in event.operands)
         return self.noted(event, [Value(x.shape, x.dtype, value_of(x).array if is_at_hand else None)])
 
 
-def _lines_up(read: Any, target: tuple[int, ...]) -> bool:
-    """Whether the axes of what a hint reads can be told from its shape. An array cannot be cut at all."""
-    if read.size <= 1 or isinstance(read, np.ndarray):
-        return bool(read.size <= 1)
-    broadcasts = read.ndim < len(target) and all(a in (1, b) for a, b in zip(read.shape[::-1], target[::-1]))
-    return bool(broadcasts or read.ndim == len(target))
+def _lines_up(read: Tensor, target: tuple[int, ...]) -> bool:
+    """Whether the axes of a hint's operand can be told from its shape."""
+    if read.size <= 1 or read.ndim == len(target):
+        return True
+    return read.ndim < len(target) and all(a in (1, b) for a, b in zip(read.shape[::-1], target[::-1]))
 
 
 def _beside(shape: tuple[int, ...], target: tuple[int, ...]) -> list[int | None]:

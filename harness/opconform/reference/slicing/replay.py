@@ -17,7 +17,7 @@ from opconform.reference.bounded import Reference, Subtotal
 from opconform.reference.slicing.factors import Layout, factors_in
 from opconform.reference.slicing.pieces import Piece
 from opconform.reference.slicing.plan import Goal, Stage
-from opconform.reference.slicing.sketch import Event, Value, events_for, standing_for
+from opconform.reference.slicing.sketch import Event, Value, events_for
 from opconform.reference.slicing.storage import Stored
 
 Found = Mapping[Goal, Tensor | Subtotal]
@@ -124,15 +124,12 @@ def _steps(stage: Stage, goals: tuple[Goal, ...]) -> list[tuple[Event, list[Valu
 def _applied(
     event: Event, operands: Sequence[Any], layouts: Sequence[Layout], piece: Piece, evaluator: Reference
 ) -> Sequence[Tensor]:
-    first, use = operands[0] if operands else None, event.use
+    use = event.use
     if use is None:
-        assert first is not None
-        with standing_for({x: part for x, part in zip(event.operands, operands) if x and part is not None}):
-            return [
-                evaluator.amended(first, event.amend)
-                if event.amend
-                else evaluator.annotate(first, event.revise)
-            ]
+        x, *others = operands
+        if event.amend:
+            return [evaluator.amended(x, event.amend, *others)]
+        return [evaluator.annotate(x, event.revise, others)]
     cut = piece.positions.keys() & factors_in(layouts[-1])
     repeated = [
         i
@@ -144,7 +141,7 @@ def _applied(
         return evaluator.composed(use._replace(inputs=operands[:-1]), operands[-1:])
     if event.axes in (RESHAPES, EXPANDS):
         shape = evaluator.constant(shape_of(piece.region(layouts[-1])), "int64")
-        use = use._replace(inputs=[first, shape])
+        use = use._replace(inputs=[operands[0], shape])
         if event.axes == RESHAPES:
             use = use._replace(operator=lookup("Reshape"), settings={"allowzero": 1})
     return evaluator.primitive(use)

@@ -2,8 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from contextvars import ContextVar
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +13,7 @@ from opconform.dtypes import Array
 from opconform.model.graph import Program
 from opconform.ops.core import Tensor
 from opconform.ops.core.axes import Axes
-from opconform.ops.core.tensor import present
+from opconform.ops.core.tensor import Evaluation, present
 from opconform.ops.core.validation import MAX_AT_ONCE, MAX_ELEMENTS, TooLarge, limit_size, size_limit
 from opconform.reference.evaluator import Evaluator, compute, unrounded
 from opconform.reference.slicing import sizes
@@ -52,49 +51,29 @@ class Event:
     operands: Sequence[Value | None]
     axes: Axes | str | None
     use: Use | None = None  # without its inputs
-    revise: Any = None  # a hint
+    revise: Any = None  # a hint's rule
     amend: Any = None  # for `Reference.amended`
     op: str = ""  # of the program's node that it is a part of
     number: int = 0  # among all events
     outputs: list[Value] = field(default_factory=list)
 
 
-_PIECES = ContextVar[Mapping[Value, Tensor] | None]("pieces", default=None)
-
-
-@contextlib.contextmanager
-def standing_for(pieces: Mapping[Value, Tensor]) -> Iterator[None]:
-    token = _PIECES.set(pieces)
-    try:
-        yield
-    finally:
-        _PIECES.reset(token)
-
-
-def _of_its_piece(name: str, otherwise: Any) -> Any:
-    return property(
-        lambda x: otherwise(x) if (pieces := _PIECES.get()) is None else getattr(pieces[x.value], name)
-    )
-
-
 class Symbol(Tensor):
-    """A hint keeps these. When it is called for a piece, each stands for its own piece."""
+    """A `Value` as the definitions see it. Its elements are computed only if they are read."""
 
-    __slots__ = ("sketch", "value")
+    __slots__ = ("value",)
 
-    def __init__(self, sketch: "Sketch", value: Value, name: str = "") -> None:
-        self.sketch, self.value = sketch, value
+    def __init__(self, sketch: Evaluation, value: Value, name: str = "") -> None:
+        self.evaluator, self.value, self.error = sketch, value, None
         self.dtype, self.name, self.is_optional = value.dtype, name, False
 
-    array = _of_its_piece("array", lambda x: forced(x.value))
-    error = _of_its_piece("error", lambda x: None)
-    evaluator = _of_its_piece("evaluator", lambda x: x.sketch)
-    shape = _of_its_piece("shape", lambda x: x.value.shape)
-    size = _of_its_piece("size", lambda x: x.value.size)
+    array = property(lambda x: forced(x.value))
+    shape = property(lambda x: x.value.shape)
+    size = property(lambda x: x.value.size)
     ndim = property(lambda x: len(x.value.shape))
 
     def alias(self) -> Tensor:
-        return Symbol(self.sketch, self.value, self.name) if _PIECES.get() is None else super().alias()
+        return Symbol(self.evaluator, self.value, self.name)
 
 
 def value_of(x: Tensor) -> Value:
