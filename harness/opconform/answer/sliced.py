@@ -47,7 +47,6 @@ class _Twinning:
     """Which results need twins. A tensor's first piece decides that, until the whole of it has been seen."""
 
     wanted: dict[str, bool] = field(default_factory=dict)
-    near_poles: bool = False
 
 
 class _OnceMore(Exception):
@@ -77,7 +76,7 @@ class Sliced:
         twinning = self._twinning
         with sharing(self.effort.threads) as in_order:
             while True:
-                twins = Twins(self._precision, self._taken, twinning.near_poles)
+                twins = Twins(self._precision, self._taken)
                 walk = _Walk(self, Reference(self._precision, self._taken), twins, twinning, tolerances)
                 receivers = {name: receiver_for(name) for name in names}
                 try:
@@ -162,15 +161,14 @@ class _Walk:
         return piece._replace(goals=goals if self._bounds.can_read(stage, piece) else ())
 
     def _decide(self, found: Found) -> None:
-        twinning, before = self._twinning, self._twinning.near_poles
+        twinning = self._twinning
         for goal, tensor in found.items():
             if isinstance(tensor, Tensor) and goal.result and goal.result not in twinning.wanted:
                 with np.errstate(all="ignore"):
                     expected = self._finishing.bounded(goal.result, tensor)
                     is_dull = self._finishing.dullness(expected, goal.value.size) > 0
                 twinning.wanted[goal.result] = is_dull
-                twinning.near_poles |= is_dull and expected.open is not None
-        if any(twinning.wanted.values()) != self._has_twins or twinning.near_poles != before:
+        if any(twinning.wanted.values()) != self._has_twins:
             raise _OnceMore
 
     def _results(

@@ -144,7 +144,7 @@ class Solver:
     def _twins(self, program: Program, dull: list[Expected]) -> dict[str, Tensor]:
         if not dull:
             return {}
-        twins = Twins(self._precision, self._taken, any(each.open is not None for each in dull))
+        twins = Twins(self._precision, self._taken)
         values = twins.forward(program)
         values |= _gradients(program, twins, values)
         twins.forget()

@@ -132,7 +132,7 @@ class Reference(Evaluator):
         """`x` with another error, which is no step of its own: twins stay, and the tape is not told."""
         return Tensor(self, x.array, x.dtype, rule(x, *operands))
 
-    def begin_step(self, op: str, number: int) -> None:
+    def begin_step(self, op: str) -> None:
         """Before each step of a slice, whose steps come from a list and not from the definitions."""
         self.entering(op)
         self.forget()
@@ -232,10 +232,14 @@ class Reference(Evaluator):
         """`x` as the next operator finds it."""
         if (x.error.noise is not None or x.error.slack is not None) and x.dtype in dtypes.FLOATS:
             largest = dtypes.FORMATS[x.dtype].largest
-            if not np.abs(x.array).max(initial=0) + x.error.largest_reach <= largest:
-                overflows = np.isfinite(x.array) & (np.abs(x.array) + x.error.reach > largest)
-                if overflows.any():
-                    x = Tensor(self, x.array, x.dtype, x.error.plus(Error(open=overflows)))
+            size = np.abs(x.array)
+            if (near := (size > largest - x.error.largest_reach) & (size < np.inf)).any():
+                overflows = near & (size + x.error.reach > largest)
+                x = (
+                    Tensor(self, x.array, x.dtype, x.error.plus(Error(open=overflows)))
+                    if overflows.any()
+                    else x
+                )
         return self._flushed(x)
 
     def _flushed(self, x: Tensor) -> Tensor:

@@ -2,7 +2,8 @@
 
 A bound must assume the worst of errors that are related, and so it grows by a factor with every layer. In a
 twin the errors meet as they do in a kernel. The twins advance together: a value's `error.twins` holds how far
-each is from it, and its `error.noise` their spread, which is what hints and jumps then go by.
+each is from it, and its `error.noise` their spread, which is what hints and jumps then go by. What a twin does
+to an element depends on no other element, so it is the same however a tensor is cut.
 
 Only floats have twins. An index, a code or a condition keeps the reference's value, with the error that its
 rule gives, so a kink that a kernel could cross counts even if no twin happens to cross it.
@@ -18,132 +19,204 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Program
-from opconform.ops.accuracy.error import Error
-from opconform.ops.accuracy.hints import ErrorRule
-from opconform.ops.accuracy.precision import Declared
+from opconform.ops.accuracy.error import Error, underflow
+from opconform.ops.accuracy.hints import ErrorRule, More
+from opconform.ops.accuracy.movement import Moved
 from opconform.ops.core import Tensor
 from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
+from opconform.reference import shaking
 from opconform.reference.bounded import Forward, Reference, Subtotal, tidied
 from opconform.reference.evaluator import compute
-from opconform.reference.shaking import TWINS, Shaker, root_mean_square
-from opconform.reference.tape import Operands, Use
+from opconform.reference.shaking import TWINS
+from opconform.reference.tape import Operands, Step, Use
 
 # Of the elements within six of the twins' σ of a kink, a kernel takes about 1 in 36 across. The root of that,
 # times the 2.3 by which twins are further off, is this share of the jump.
 _CROSSING = 0.4
-# A float32 step whose bound is this share of its twins' spread would add under 1% to that, and is not shaken.
+# A float32 step whose bound is this share of the twins' spread would add under 1% to that, and is not shaken.
 _NEGLIGIBLE = 0.125
 
 
 class Twins(Reference):
-    """With `near_poles`, rules also see their operands' spread, to tell where it makes a result open."""
-
-    def __init__(self, declared: Declared, taken: frozenset[str], near_poles: bool) -> None:
-        super().__init__(declared, taken)
-        self._near_poles = near_poles
-        self._shaker = Shaker(keeps_tiny=near_poles)
-
     def begin(self, program: Program) -> None:
         super().begin(program)
         self._keeps_tape = bool(program.wrt)
-
-    def begin_step(self, op: str, number: int) -> None:
-        """A step rounds alike in all slices."""
-        super().begin_step(op, number)
-        self._shaker = Shaker(self._near_poles, number)
-
-    def surveyed(self, use: Use, share: float) -> Subtotal:
-        found = super().surveyed(use._replace(inputs=present(_steady, use.inputs)), share)
-        if all(x is None or x.error.twins is None for x in use.inputs):
-            return found
-        return found._replace(
-            twins=_carried(use, [Tensor(self, found.total, use.dtypes[0])], self._shaker)[0]
-        )
-
-    def totalled(self, use: Use, found: Subtotal) -> Tensor:
-        y = super().totalled(use, found)
-        return self._shaken(y, found.twins, y.error)
 
     def entering(self, op: str) -> None:
         super().entering(op)
         if not self._keeps_tape:
             self.forget()
 
+    def surveyed(self, use: Use, share: float) -> Subtotal:
+        found = super().surveyed(use._replace(inputs=present(self._steady, use.inputs)), share)
+        if not any(map(_has_twins, use.inputs)):
+            return found
+        return found._replace(twins=_carried(use, [Tensor(self, found.total, use.dtypes[0])])[0])
+
+    def totalled(self, use: Use, found: Subtotal) -> Tensor:
+        y = super().totalled(use, found)
+        return self._shaken(use.operator.name, y, found.twins, y.error)
+
     def given(self, name: str, array: Array) -> Tensor:
         x = super().given(name, array)
-        return x if x.error.exact else self._shaken(x, None, x.error)
+        return x if x.error.exact else self._shaken("given", x, None, x.error)
 
     def constant(self, value: Any, dtype: str) -> Tensor:
         x = super().constant(value, dtype)
-        if x.error.exact:
-            return x
-        return self._with_twins(x, self._shaker.of_constant(x.array, dtype), x.error)
+        return x if x.error.exact else self._with_twins(x, shaking.of_constant(x.array, dtype), x.error)
 
     def annotate(
         self, tensor: Tensor, rule: ErrorRule, operands: Operands, gradient_hint: Any = None
     ) -> Tensor:
         """The twins are drawn in where the hint lessens the error, and shaken by whatever it adds."""
-        result = super().annotate(tensor, rule, operands, gradient_hint)
-        old, new = tensor.error, result.error
-        if tensor.dtype == "bool" and old.noise is not None and new.slack is not None:
-            result.error = tidied(new._replace(slack=new.slack * (old.noise == 0)), tensor.array)
+        old, twins = tensor.error, tensor.error.twins
         if tensor.dtype not in dtypes.FLOATS:
+            result = super().annotate(tensor, rule, operands, gradient_hint)
+            if tensor.dtype == "bool" and old.noise is not None and (new := result.error).slack is not None:
+                result.error = tidied(new._replace(slack=new.slack * (old.noise == 0)), tensor.array)
             return result
-        twins, added = old.twins, new
-        if twins is not None and (new.noise is None or old.noise is None):
-            twins = None
-        elif twins is not None:
-            excess = np.square(new.noise) - np.square(old.noise)
-            if (excess < 0).any():
-                twins = twins * np.fmin(new.noise / old.noise, 1).astype(np.float32)
-            added = new._replace(noise=np.sqrt(np.fmax(excess, 0)) if (excess > 0).any() else None)
-        result.error = self._shaken(result, twins, added).error
+        if twins is not None and isinstance(rule, More):
+            added = Error(open=old.open).plus(rule.more(tensor, *operands))
+        elif twins is not None and (added := rule(tensor, *operands)).noise is not None:
+            twins, noise = _drawn_in(twins, old.noise, added.noise)
+            added = added._replace(noise=noise)
+        else:
+            twins, added = None, rule(tensor, *operands)
+        result = self._shaken(_name_of(rule), tensor, twins, tidied(added, tensor.array), known=old)
+        self.tape.append(Step([tensor], [result], gradient_hint=gradient_hint))
         return result
 
     def _bounded(
         self, use: Use, results: Sequence[Array], forward: Forward, body: Sequence[Tensor] = ()
     ) -> list[Tensor]:
-        spread = partial(super()._bounded, use, results, forward)
-        carried: Sequence[Array | None]
-        has_twins = any(x is not None and x.error.twins is not None for x in use.inputs)
-        if not has_twins or use.operator.jumps or not {*use.dtypes} <= {*dtypes.FLOATS}:
-            own, carried = spread(), [None] * len(results)
-        else:
-            own = super()._bounded(use._replace(inputs=present(_steady, use.inputs)), results, forward)
-            for y, wide in zip(own, spread() if self._near_poles else ()):
-                y.error = y.error.plus(Error(open=wide.error.open))
-            carried = [y.error.twins for y in body] or [*_carried(use, own, self._shaker)]
-        for y in own:
-            y.error = _with_chance_as_noise(use, y, has_twins)
-        return [self._shaken(y, twins, y.error, _repeated(use, y)) for y, twins in zip(own, carried)]
+        def by_rule(operands: Operands) -> list[Tensor]:
+            return Reference._bounded(self, use._replace(inputs=operands), results, forward)
 
-    def _shaken(self, x: Tensor, twins: Array | None, error: Error, repeated: Array | None = None) -> Tensor:
+        has_twins, first = any(map(_has_twins, use.inputs)), use.inputs[0] if use.inputs else None
+        carried: Sequence[Array | None] = [None] * len(results)
+        if has_twins and not use.operator.jumps and {*use.dtypes} <= {*dtypes.FLOATS}:
+            own = by_rule(present(self._steady, use.inputs))
+            for y, wide in zip(
+                own, by_rule(present(_may_underflow, use.inputs)) if _may_meet_a_pole(use, own) else ()
+            ):
+                y.error = y.error.plus(Error(open=wide.error.open))
+            carried = [y.error.twins for y in body] or [*_carried(use, own)]
+        else:
+            own = by_rule(use.inputs)
+        if use.dtypes[0] in dtypes.NARROW_FLOATS and first is not None and first.error.twins is not None:
+            # A code's twins only tell the verdict how often each neighbour comes up.
+            own[0].error = own[0].error._replace(twins=_carried(use, own)[0])
+        known = None if first is None else first.error
+        return [
+            self._shaken(
+                use.operator.name,
+                y,
+                twins,
+                _with_chance_as_noise(use, y, has_twins),
+                _repeated(use, y),
+                known,
+            )
+            for y, twins in zip(own, carried)
+        ]
+
+    def _steady(self, x: Tensor) -> Tensor:
+        """`x` without the error that its twins carry."""
+        if not _has_twins(x):
+            return x
+        return Tensor(self, x.array, x.dtype, Error(open=self._as_read(x).error.open, terms=x.error.terms))
+
+    def _shaken(
+        self,
+        name: str,
+        x: Tensor,
+        twins: Array | None,
+        error: Error,
+        repeated: Array | None = None,
+        known: Error | None = None,
+    ) -> Tensor:
+        """`known` is an error whose spread need not be found again, should its twins stay as they are."""
         if x.dtype not in dtypes.FLOATS:
             return Tensor(self, x.array, x.dtype, error)
-        if (
-            twins is not None
-            and twins.dtype == np.float32
-            and x.dtype == "float32"
-            and self.coarsest in dtypes.HALVES
-        ):
-            carried = self._with_twins(x, twins, error)
-            if carried.error.noise is not None and np.all(error.reach <= carried.error.noise * _NEGLIGIBLE):
+        is_shaken = error.noise is not None or error.slack is not None
+        if twins is not None and (not is_shaken or (x.dtype == "float32" and self.coarsest in dtypes.HALVES)):
+            carried = self._with_twins(x, twins, error, known)
+            spread = 0.0 if carried.error.noise is None else carried.error.noise
+            if not is_shaken or not (counts := error.reach > spread * _NEGLIGIBLE).any():
                 return carried
-        if error.noise is not None or error.slack is not None:
-            step = self._shaker.of_step(x.array, x.dtype, error, repeated)
-            twins = step if twins is None else np.add(step, twins, out=step)
-        if twins is None:
+            error = error._replace(
+                **{
+                    name: part * counts
+                    for name, part in zip(("noise", "slack"), error.parts)
+                    if part is not None
+                }
+            )
+        if not is_shaken:
             return Tensor(self, x.array, x.dtype, error._replace(twins=None))
-        return self._with_twins(x, twins, error)
+        step = shaking.of_step(name, x.array, x.dtype, error, repeated)
+        return self._with_twins(x, step if twins is None else np.add(step, twins, out=step), error)
 
-    def _with_twins(self, x: Tensor, twins: Array, own: Error) -> Tensor:
+    def _with_twins(self, x: Tensor, twins: Array, own: Error, known: Error | None = None) -> Tensor:
         """Where a twin has left the finite numbers and the reference has not, the value is open."""
-        spread = root_mean_square(twins)
+        if known and known.twins is not None and _is_same(known.twins, twins):
+            return Tensor(
+                self, x.array, x.dtype, Error(known.noise, None, own.open, terms=own.terms, twins=twins)
+            )
+        spread = shaking.root_mean_square(twins)
         if not math.isfinite(spread.max(initial=0)):
             twins = np.where(np.isfinite(spread), twins, np.float32(0))
         error = tidied(Error(spread, None, own.open, terms=own.terms), x.array)
         return Tensor(self, x.array, x.dtype, error._replace(twins=None if error.noise is None else twins))
+
+
+def _has_twins(x: Tensor | None) -> bool:
+    return x is not None and x.error.twins is not None and x.dtype in dtypes.FLOATS
+
+
+def _is_same(a: Array, b: Array) -> bool:
+    return (
+        a is b
+        or a.__array_interface__["data"][0] == b.__array_interface__["data"][0]
+        and (a.shape, a.strides) == (b.shape, b.strides)
+    )
+
+
+def _name_of(rule: Any) -> str:
+    while isinstance(rule, More | partial):
+        rule = rule.more if isinstance(rule, More) else rule.func
+    return str(rule.__qualname__)
+
+
+def _drawn_in(twins: Array, old: Array, new: Array) -> tuple[Array, Array | None]:
+    """The twins, where a hint has lessened their spread; and the noise that it has added."""
+    if new is old:
+        return twins, None
+    if (new < old).any():
+        twins = twins * np.fmin(new / old, 1).astype(np.float32)
+    return twins, np.sqrt(np.fmax(np.square(new) - np.square(old), 0)) if (new > old).any() else None
+
+
+def _may_meet_a_pole(use: Use, results: Sequence[Tensor]) -> bool:
+    """Then the rule must see its operands' spread, to tell where that makes a result open."""
+    if use.operator.name == "Div" and (divisor := use.inputs[1]) is not None:
+        return not np.all(np.abs(divisor.array) > divisor.error.reach + underflow(divisor.dtype))
+    return (
+        use.operator.restricted
+        or use.operator.name == "Reciprocal"
+        or (use.operator.name in ("Mul", "MatMul") and not np.isfinite(results[0].array).all())
+    )
+
+
+def _may_underflow(x: Tensor) -> Tensor:
+    """float32 twins have lost the error of such a value."""
+    size = np.abs(x.array)
+    if (
+        x.dtype not in dtypes.FLOATS
+        or x.error.signed_zero
+        or not (lost := size * (size < underflow(x.dtype))).any()
+    ):
+        return x
+    return Tensor(x.evaluator, x.array, x.dtype, x.error.plus(Error(slack=lost)))
 
 
 def _with_chance_as_noise(use: Use, y: Tensor, has_twins: bool) -> Error:
@@ -180,47 +253,60 @@ def _repeated(use: Use, y: Tensor) -> Array | None:
     return smallest.array if 1 < smallest.size < y.size else None
 
 
-def _steady(x: Tensor) -> Tensor:
-    """`x` without the error that its twins carry."""
-    if x.error.twins is None:
-        return x
-    return Tensor(x.evaluator, x.array, x.dtype, Error(open=x.error.open, terms=x.error.terms))
-
-
-def _carried(use: Use, results: Sequence[Tensor], shaker: Shaker) -> list[Array]:
+def _carried(use: Use, results: Sequence[Tensor]) -> list[Array]:
     """How far each twin's operands move the results."""
-    if (shift := _shift(use, results[0].array, shaker)) is not None:
+    if results[0].dtype in dtypes.FLOATS and (shift := _shift(use, results[0].array)) is not None:
         return [shift]
-    moved: list[Array] = [np.empty((TWINS, *y.shape), shaker.type_for(y.array)) for y in results]
+    moved: list[Array] = [np.empty((TWINS, *y.shape), shaking.type_for(y.array)) for y in results]
+    data = _moved_operands(use)
     for twin in range(TWINS):
-        arrays = present(partial(_of_twin, twin), use.inputs)
+        arrays = [_of_twin(twin, x, index in data) for index, x in enumerate(use.inputs)]
         try:
             for deviations, y, other in zip(moved, results, compute(use, arrays)):
-                np.subtract(other.reshape(y.shape), y.array, out=deviations[twin, ...], casting="unsafe")
+                other = (
+                    other
+                    if y.dtype in dtypes.FLOATS or data
+                    else dtypes.widest(dtypes.convert(other, y.dtype))
+                )
+                np.subtract(
+                    other.reshape(y.shape),
+                    0 if data else y.array,
+                    out=deviations[twin, ...],
+                    casting="unsafe",
+                )
         except ValueError:  # an inexact operand decides the shape, or whether the input is valid
             for deviations in moved:
                 deviations[twin] = np.nan
     return moved
 
 
-def _shift(use: Use, y: Array, shaker: Shaker) -> Array | None:
-    """By the primitive's own rule, where it has one and all is finite."""
-    if not use.operator.shift or "float64" in use.dtypes or not np.isfinite(y).all():
+def _moved_operands(use: Use) -> Sequence[int]:
+    """Those whose elements the operator only copies, and so their deviations too."""
+    rule = use.operator.error
+    return (rule.data or range(len(use.inputs))) if isinstance(rule, Moved) else ()
+
+
+def _of_twin(twin: int, x: Tensor | None, is_moved: bool) -> Array | None:
+    if x is None:
+        return None
+    if x.error.twins is None or not (is_moved or x.dtype in dtypes.FLOATS):
+        return np.zeros(x.shape, np.float32) if is_moved else x.array
+    return np.asarray(x.error.twins[twin] if is_moved else x.array + x.error.twins[twin])
+
+
+def _shift(use: Use, y: Array) -> Array | None:
+    """By the primitive's own rule, where it has one."""
+    if not use.operator.shift or "float64" in use.dtypes:
         return None
 
     def move(x: Tensor) -> Array | None:
-        twins = x.error.twins
         shape = (TWINS, *[1] * (y.ndim - x.ndim), *x.shape)
-        return None if twins is None else twins.astype(kind, copy=False).reshape(shape)
+        return x.error.twins.astype(kind, copy=False).reshape(shape) if _has_twins(x) else None
 
-    kind = shaker.type_for(max((y, *(x.array for x in use.inputs if x is not None)), key=np.size))
+    kind = shaking.type_for(max((y, *(x.array for x in use.inputs if x is not None)), key=np.size))
     shift = call_with(use.operator.shift, [present(move, use.inputs), y, *use.arrays], use.settings)
     return (
         None
         if shift is None
-        else np.broadcast_to(shift.astype(shaker.type_for(y), copy=False), (TWINS, *y.shape))
+        else np.broadcast_to(shift.astype(shaking.type_for(y), copy=False), (TWINS, *y.shape))
     )
-
-
-def _of_twin(twin: int, x: Tensor) -> Array:
-    return x.array if x.error.twins is None else np.asarray(x.array + x.error.twins[twin])

@@ -6,6 +6,7 @@ A rule therefore holds no tensor, no array and no variable that changes, only se
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -43,8 +44,19 @@ def _unless_among_twins(rule: ErrorRule, x: Tensor, *operands: Tensor | None) ->
     return rule(x, *operands) if x.error.twins is None else x.error
 
 
+@dataclass(frozen=True)
+class More:
+    """A rule that only adds an error. Twins are shaken by just that."""
+
+    more: ErrorRule
+
+    def __call__(self, x: Tensor, *operands: Tensor | None) -> Error:
+        error: Error = x.error.plus(self.more(x, *operands))
+        return error
+
+
 def widened(x: Tensor, more: ErrorRule, *operands: Tensor | None) -> Tensor:
-    return revised(x, lambda x, *operands: x.error.plus(more(x, *operands)), *operands)
+    return revised(x, More(more), *operands)
 
 
 def unspecified(x: Tensor, where: MaskRule, *operands: Tensor | None) -> Tensor:

@@ -53,6 +53,9 @@ def _where_error(call: Call) -> Error:
     "Where",
     moves_narrow=True,
     error=_where_error,
+    shift=lambda moves, y, condition, *branches: np.where(
+        condition, *(0 if each is None else each for each in moves[1:])
+    ),
     broadcasts=True,
     gradient=(None, lambda g, y, c, a, b: op.Where(c, g, 0), lambda g, y, c, a, b: op.Where(c, 0, g)),
 )

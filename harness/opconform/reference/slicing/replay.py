@@ -49,7 +49,7 @@ class Replay:
                     )
                     for x, layout in zip(event.operands, layouts)
                 ]
-                evaluator.begin_step(event.op, event.number)
+                evaluator.begin_step(event.op)
                 if event.use and event in summed:
                     made[event.outputs[0]] = evaluator.surveyed(
                         event.use._replace(inputs=operands), piece.share(summed[event])
@@ -98,7 +98,7 @@ class Replay:
                 self._unfinished[key] = part, share
                 return
             assert event and event.use
-            (evaluator := copy.copy(self._evaluator)).begin_step(event.op, event.number)
+            (evaluator := copy.copy(self._evaluator)).begin_step(event.op)
             self.stored[goal.value].write(piece.region(layout), evaluator.totalled(event.use, part))
 
     def _read(self, x: Value, region: Region, evaluator: Reference) -> Tensor:
@@ -106,7 +106,7 @@ class Replay:
             return self.stored[x].read(region, evaluator)
         assert x.array is not None
         part = taken(x.array, region)
-        evaluator.begin_step("", x.number)
+        evaluator.begin_step("")
         return evaluator.constant(part, x.dtype) if x.name is None else evaluator.given(x.name, part)
 
 

@@ -31,7 +31,6 @@ class Value:
     array: Array | None = None  # of a given tensor or a constant, and of what is small and made of small ones
     source: "Event | None" = None
     name: str | None = None  # of a given tensor
-    number: int = 0  # of a given tensor or a constant, in one count with the events
     read: Array | None = (
         None  # kept by `forced` if it is small, so that a deep graph is not computed over and over
     )
@@ -139,11 +138,11 @@ class Sketch(Evaluator):
 
     def given(self, name: str, array: Array) -> Tensor:
         self.count += 1
-        return Symbol(self, Value(array.shape, dtypes.name_of(array), array, name=name, number=self.count))
+        return Symbol(self, Value(array.shape, dtypes.name_of(array), array, name=name))
 
     def constant(self, value: Any, dtype: str) -> Tensor:
         self.count += 1
-        return Symbol(self, Value((array := unrounded(value, dtype)).shape, dtype, array, number=self.count))
+        return Symbol(self, Value((array := unrounded(value, dtype)).shape, dtype, array))
 
     def primitive(self, use: Use) -> Sequence[Tensor]:
         operands = present(value_of, use.inputs)
