@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from opconform_torch.arrays import window_on
-from opconform_torch.following.memory import Window
+from opconform_torch.windows import Window
 
 _REGISTERS = ("_parameters", "_buffers", "_modules")
 _MACHINERY = ("torch._", "torch.fx", "torch.autograd", "torch.storage", "torch.cuda", "torch.utils")

@@ -16,8 +16,8 @@ from opconform.model.result import Result
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import Precision
 from opconform.ops.core import Tensor, op
-from opconform.ops.core.custom import composite, primitive
 from opconform.ops.core.validation import CannotFollow
+from opconform.ops.users.custom import composite, primitive
 from opconform.reference.evaluator import evaluate
 from opconform.reference.recorder import decompose, gradient_graph
 

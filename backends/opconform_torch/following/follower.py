@@ -15,13 +15,13 @@ from opconform.dtypes import Array
 from opconform_torch.arrays import array_of, as_complex, as_real, host_tensor
 from opconform_torch.following import rules
 from opconform_torch.following.calls import Calls, unobserved
-from opconform_torch.following.memory import Window
 from opconform_torch.following.operation import OnArrays, Operation, real_dtype, tensors_in, users_line
 from opconform_torch.following.outside import Leaving, Outside
 from opconform_torch.following.rules.pairs import Pair
 from opconform_torch.following.storages import Storages
 from opconform_torch.following.widening import Mode
 from opconform_torch.objects import is_wrapper, where_in_memory
+from opconform_torch.windows import Window
 
 _KEYS = torch._C.DispatchKey
 _COMPOSITE = _KEYS.CompositeImplicitAutograd

@@ -11,8 +11,9 @@ from torch.utils.weak import WeakIdKeyDictionary
 
 from opconform import CannotFollow, Tensor, dtypes
 from opconform_torch.arrays import array_of, as_real
-from opconform_torch.following.memory import Contents, Window
+from opconform_torch.following.memory import Contents
 from opconform_torch.following.operation import real_dtype, users_line
+from opconform_torch.windows import Window
 
 # A loop over small parts of a large storage would take quadratic time if it checked the whole at each step.
 _SMALL, _LARGE_SHARE = 1 << 14, 16  # bytes; one part in so many

@@ -9,8 +9,8 @@ from opconform.dtypes import Array
 from opconform.model.graph import Node, Program, TensorType, needed_for
 from opconform.ops import Operator
 from opconform.ops.core import Tensor
-from opconform.ops.core.followed import DETACH, OPAQUE, REINTERPRET, SUBSTITUTE, UNORDERED, UNWRITTEN, Opaque
 from opconform.ops.core.validation import MAX_ELEMENTS, size_limit
+from opconform.ops.users.followed import DETACH, OPAQUE, REINTERPRET, SUBSTITUTE, UNORDERED, UNWRITTEN, Opaque
 from opconform.reference.evaluator import unrounded
 from opconform.reference.slicing.sketch import Sketch, value_of
 from opconform.reference.splitting import with_loops_made_linear

@@ -21,9 +21,9 @@ from typing import Any
 import torch
 
 from opconform import Tensor, gather_tables
-from opconform_torch.following.memory import Window
 from opconform_torch.following.operation import real_dtype, tensors_in
 from opconform_torch.following.rules import pairs
+from opconform_torch.windows import Window
 
 # They say where and how a result is stored, and not what it is.
 _OF_STORAGE = {"dtype", "layout", "device", "pin_memory", "memory_format", "non_blocking", "out"}

@@ -9,8 +9,8 @@ from opconform import dtypes
 from opconform.adapter.following.framework import torch_functions
 from opconform.adapter.following.nesting import leaves
 from opconform.ops.core import InvalidInput, Tensor, catalogue
-from opconform.ops.core.followed import replayed
 from opconform.ops.core.validation import CannotFollow
+from opconform.ops.users.followed import replayed
 from opconform.reference.following import Notebook
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -21,8 +21,8 @@ from opconform.model.observation import modified
 from opconform.model.suggest import did_you_mean
 from opconform.ops import Operator
 from opconform.ops.core import InvalidInput, Tensor, op
-from opconform.ops.core.followed import FOLLOWED
 from opconform.ops.core.validation import CannotFollow
+from opconform.ops.users.followed import FOLLOWED
 from opconform.reference.following import Notebook
 
 __tracebackhide__ = True
