@@ -3,10 +3,14 @@
 A rule takes the operation's first argument by position, and the others under their names in its schema. It
 fits a call that sets nothing which it does not declare. It may also declare these keywords:
 
-- `to` and `shape`, the result's dtype and shape;
+- `to`, `shape` and `device`, the result's dtype, shape and kind of device;
+- `shapes`, those of all results, of which the operands that it writes come first;
 - `common`, the dtype in which its first two operands meet;
 - `notebook`, the evaluator;
 - `replace`, which sets a tensor argument by name.
+
+A float that the reference has read from a tensor may come as a float64 Tensor with no axes. A rule that
+cannot take one raises TypeError.
 
 It may return None to decline. What it returns need only have the right size, and is reshaped and cast.
 """
@@ -49,6 +53,8 @@ class Fitted:
             "to": lambda: real_dtype(results[0]),
             "common": lambda: str(torch.result_type(first[1], rest[0][1])).removeprefix("torch."),
             "shape": lambda: tuple(results[0].shape),
+            "shapes": lambda: [tuple(y.shape) for y in results],
+            "device": lambda: results[0].device.type,
             "notebook": lambda: notebook,
             "replace": lambda: lambda name, value: replace(self.given[name], value),
         }

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from opconform import Tensor, op
-from opconform_torch.following.rules.pointwise import as_tensor, scaled
+from opconform_torch.following.rules.pointwise import as_tensor, cast, scaled
 
 Shape = tuple[int, ...]
 Indices = Sequence[Tensor | None]
@@ -20,8 +20,12 @@ def _filled(value: float) -> Callable[..., Tensor]:
     return rule
 
 
+def _scalar(value: Any, *, to: str, notebook: Any) -> Tensor:
+    return cast(value, to) if isinstance(value, Tensor) else notebook.constant(value, to)
+
+
 def _full(x: Any, fill_value: Any, size: Any = None, *, to: str, shape: Shape, notebook: Any) -> Tensor:
-    return notebook.constant(fill_value, to).expand(shape)
+    return _scalar(fill_value, to=to, notebook=notebook).expand(shape)
 
 
 def _cat(tensors: Sequence[Tensor], dim: int = 0, *, to: str) -> Tensor | None:
@@ -31,7 +35,7 @@ def _cat(tensors: Sequence[Tensor], dim: int = 0, *, to: str) -> Tensor | None:
 
 def _pad(x: Tensor, pad: Sequence[int], value: float = 0) -> Tensor:
     unpadded = [0] * (x.ndim - len(pad) // 2)
-    return op.Pad(x, [*unpadded, *pad[-2::-2], *unpadded, *pad[::-2]], value)
+    return op.Pad(x, [*unpadded, *pad[-2::-2], *unpadded, *pad[::-2]], cast(value, x.dtype))
 
 
 def _flip(x: Tensor, dims: Sequence[int]) -> Tensor:
@@ -89,7 +93,7 @@ def _scatter(reduction: str) -> Callable[..., Tensor | None]:
         if not index.size or not x.ndim:
             return None
         if src is None:
-            src = x.constant(value).expand(index.shape)
+            src = as_tensor(value, x.dtype, x).expand(index.shape)
         elif src.shape != index.shape:
             src = op.Slice(src, [0] * src.ndim, index.shape)
         return op.ScatterElements(x, index, src, axis=dim, reduction=reduction)
@@ -109,7 +113,7 @@ RULES = {
     **dict.fromkeys(_ZEROS.split(), _filled(0)),
     **dict.fromkeys(("ones", "ones_like", "new_ones"), _filled(1)),
     **dict.fromkeys(("full", "full_like", "new_full"), _full),
-    "scalar_tensor": lambda s, *, to, notebook: notebook.constant(s, to),
+    "scalar_tensor": _scalar,
     "fill": lambda x, value, *, to, shape: as_tensor(value, to, x).expand(shape),
     "clone": lambda x: x,
     "_to_copy": lambda x, *, to: as_tensor(x, to, x),

@@ -27,16 +27,19 @@ def wide(x: Tensor, dtype: str) -> Tensor:
     return x.to(dtypes.working(dtype))
 
 
+def is_number(x: Any) -> bool:
+    """A Python number, or the Tensor that stands for one which was read from a tensor."""
+    return not isinstance(x, Tensor) or (x.dtype == "float64" and not x.ndim)
+
+
 def _holding(dtype: str, *operands: Any) -> str:
     """torch applies a Python number to 16-bit floats in float32, which matters outside their range."""
     if dtype != "float16":
         return dtype
-    form, numbers = dtypes.FORMATS[dtype], [abs(x) for x in operands if not isinstance(x, Tensor) and x]
-    return (
-        dtype
-        if all(form.smallest_normal <= x <= form.largest or x == math.inf for x in numbers)
-        else "float32"
-    )
+    form = dtypes.FORMATS[dtype]
+    sizes = [abs(x.static() if isinstance(x, Tensor) else x) for x in operands if is_number(x)]
+    fit = all(form.smallest_normal <= size <= form.largest or size in (0, math.inf) for size in sizes)
+    return dtype if fit else "float32"
 
 
 def _unary(name: str) -> Callable[..., Tensor]:
@@ -55,7 +58,9 @@ _add, _sub, _mul, _div = map(_binary, ("Add", "Sub", "Mul", "Div"))
 
 
 def scaled(x: Any, factor: Any, to: str) -> Any:
-    return cast(x, to) if factor == 1 else _mul(x, factor, to=to) if isinstance(x, Tensor) else x * factor
+    if not isinstance(factor, Tensor) and factor == 1:
+        return x if is_number(x) else cast(x, to)
+    return x * factor if is_number(x) and is_number(factor) else _mul(x, factor, to=to)
 
 
 def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[..., Tensor]:
@@ -75,7 +80,21 @@ def _divide(x: Any, other: Any, rounding_mode: str | None = None, *, to: str) ->
         return _div(x, other, to=to)
     if not dtypes.is_float(to):
         return None
-    return (op.Floor if rounding_mode == "floor" else _truncated)(_div(x, other, to=to))
+    to, beside = _holding(to, x, other), x if isinstance(x, Tensor) else other
+    x, other = as_tensor(x, to, beside), as_tensor(other, to, beside)
+    quotient, left_over = x / other, op.Mod(x, other, fmod=1)
+    whole = (op.Floor if rounding_mode == "floor" else _truncated)(quotient)
+    # Where nothing is left over, the quotient's rounding cannot take it to the whole number below.
+    whole = op.Where(left_over == 0, op.Round(quotient), whole)
+    if rounding_mode == "trunc":
+        return whole
+    # As in Python: -1 // inf is -1, and inf // 2 is NaN.
+    is_just_below_zero = ((x < 0) & (other == math.inf)) | ((x > 0) & (other == -math.inf))
+    return op.Where(op.IsInf(x) & (other != 0), math.nan, op.Where(is_just_below_zero, -1, whole))
+
+
+def _remainder(fmod: int) -> Callable[..., Tensor]:
+    return lambda x, other, *, to: op.Mod(cast(x, to), cast(other, to), fmod=fmod)
 
 
 def _truncated(x: Tensor) -> Tensor:
@@ -85,18 +104,16 @@ def _truncated(x: Tensor) -> Tensor:
 def _power(x: Any, exponent: Any, *, to: str) -> Tensor | None:
     if not isinstance(exponent, Tensor) and exponent in (2, 0.5, -0.5):
         x = x.to(to)
-        return x * x if exponent == 2 else op.Sqrt(x) if exponent > 0 else _rsqrt(x, to=to)
+        return x * x if exponent == 2 else op.Sqrt(x) if exponent > 0 else rsqrt(x, to=to)
     # torch rounds a 16-bit tensor of exponents again in the gradient.
-    if not dtypes.is_float(to) or (
-        to in dtypes.HALVES and isinstance(x, Tensor) and isinstance(exponent, Tensor)
-    ):
+    if not dtypes.is_float(to) or (to in dtypes.HALVES and not is_number(x) and not is_number(exponent)):
         return None
     # An exponent is not rounded to 16 bits, where 1/3 would be far off.
     beside, within = x if isinstance(x, Tensor) else exponent, dtypes.working(to)
     return op.Pow(as_tensor(cast(x, to), within, beside), as_tensor(exponent, within, beside))
 
 
-def _rsqrt(x: Tensor, *, to: str) -> Tensor:
+def rsqrt(x: Tensor, *, to: str) -> Tensor:
     return op.Reciprocal(op.Sqrt(wide(x, to)))
 
 
@@ -130,7 +147,7 @@ def _glu(x: Tensor, dim: int = -1) -> Tensor:
 
 def _lerp(x: Tensor, end: Tensor, weight: Any, *, to: str) -> Tensor:
     """Past halfway torch starts from the other end, so the errors of both ends count."""
-    within = to if isinstance(weight, Tensor) else dtypes.working(to)  # its gradient is rounded on the way
+    within = dtypes.working(to) if is_number(weight) else to  # its gradient is rounded on the way
     x, end, weight = x.to(within), end.to(within), cast(weight, within)
     return x * (1 - weight) + end * weight
 
@@ -154,10 +171,12 @@ RULES = {
     "mul": _mul,
     "div": _divide,
     "floor_divide": lambda x, other, *, to: _divide(x, other, "floor", to=to),
+    "remainder": _remainder(fmod=0),
+    "fmod": _remainder(fmod=1),
     "maximum": _binary("Max"),
     "minimum": _binary("Min"),
     "pow": _power,
-    "rsqrt": _rsqrt,
+    "rsqrt": rsqrt,
     "trunc": _truncated,
     "exp2": lambda x, *, to: _power(2, x, to=to),
     "log2": lambda x, *, to: op.Log(wide(x, to)) / math.log(2),
@@ -168,7 +187,7 @@ RULES = {
     "clamp": _clamp,
     "clamp_min": lambda x, min, *, to: _clamp(x, min, to=to),
     "clamp_max": lambda x, max, *, to: _clamp(x, None, max, to=to),
-    "hardtanh": lambda x, min_val=-1, max_val=1: op.Clip(x, min_val, max_val),
+    "hardtanh": lambda x, min_val=-1, max_val=1, *, to: _clamp(x, min_val, max_val, to=to),
     "silu": _unary("Swish"),
     "gelu": lambda x, approximate="none": op.Gelu(x, approximate=approximate),
     "hardsigmoid": lambda x: op.HardSigmoid(x, alpha=1 / 6, beta=0.5),

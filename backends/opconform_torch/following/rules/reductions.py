@@ -41,7 +41,7 @@ def _extreme(name: str) -> Callable[..., Any]:
     return rule
 
 
-def _moments(x: Tensor, dim: Any, correction: float | None) -> tuple[Tensor, Tensor]:
+def moments(x: Tensor, dim: Any, correction: float | None) -> tuple[Tensor, Tensor]:
     axes = _axes(x, dim)
     mean = op.ReduceMean(x, axes)
     count = math.prod(x.shape[axis] for axis in axes) - (1 if correction is None else correction)
@@ -50,7 +50,7 @@ def _moments(x: Tensor, dim: Any, correction: float | None) -> tuple[Tensor, Ten
 
 
 def _spread(finish: Callable[[Tensor, Tensor], Any]) -> Callable[..., Any]:
-    return lambda x, dim=None, correction=None, keepdim=False: finish(*_moments(x, dim, correction))
+    return lambda x, dim=None, correction=None, keepdim=False: finish(*moments(x, dim, correction))
 
 
 def _norm(x: Tensor, ord: float = 2, dim: Any = None, keepdim: bool = False, *, to: str) -> Tensor | None:

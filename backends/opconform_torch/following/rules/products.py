@@ -1,0 +1,129 @@
+"""Products of matrices: plain, in groups, and of float8 numbers with their scales."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from opconform import Tensor, dtypes, op
+from opconform_torch.following.rules.pointwise import as_tensor, scaled
+
+# Of `torch.nn.functional.ScalingType`: for the whole tensor, and by rows.
+_PLAIN_RECIPES = ([0], [1])
+
+
+def _product(a: Tensor, b: Tensor, to: str) -> Tensor:
+    return a.to(to) @ b.to(to)
+
+
+def _addmm(x: Tensor, mat1: Tensor, mat2: Tensor, beta: float = 1, alpha: float = 1) -> Tensor:
+    return op.Gemm(mat1, mat2, x if beta else None, alpha=float(alpha), beta=float(beta))
+
+
+def _baddbmm(
+    x: Tensor, batch1: Tensor, batch2: Tensor, beta: float = 1, alpha: float = 1, *, to: str
+) -> Tensor:
+    product = scaled(batch1 @ batch2, alpha, to)
+    return product + scaled(x, beta, to) if beta else product
+
+
+def _scaled_product(
+    x: Tensor,
+    mat2: Tensor,
+    scale_a: Tensor,
+    scale_b: Tensor,
+    bias: Tensor | None = None,
+    scale_result: Tensor | None = None,
+    out_dtype: Any = None,
+    use_fast_accum: bool = False,
+    *,
+    to: str,
+    device: str,
+) -> Tensor | None:
+    """`use_fast_accum` widens nothing: a kernel that sums in fewer bits declares its `precision`."""
+    if scale_a.dtype != "float32":  # scales for blocks come in a tiled order
+        return None
+    product = op.ScaledMatMul(
+        x, mat2, scale_a, scale_b, bias, output_dtype=to if to in dtypes.FLOATS else None
+    )
+    if scale_result is None or to in dtypes.FLOATS:  # it applies to float8 results alone
+        return as_tensor(product, to, x)
+    # torch does not document which way it scales, and only the CPU's way is known here.
+    return as_tensor(product / scale_result.reshape(()), to, x) if device == "cpu" else None
+
+
+def _scaled_product_by_recipes(
+    x: Tensor,
+    mat2: Tensor,
+    scale_a: Sequence[Tensor],
+    recipe_a: list[int],
+    swizzle_a: list[int],
+    scale_b: Sequence[Tensor],
+    recipe_b: list[int],
+    swizzle_b: list[int],
+    bias: Tensor | None,
+    out_dtype: Any,
+    use_fast_accum: bool = False,
+    *,
+    to: str,
+    device: str,
+) -> Tensor | None:
+    if recipe_a not in _PLAIN_RECIPES or recipe_b not in _PLAIN_RECIPES or any([*swizzle_a, *swizzle_b]):
+        return None
+    return _scaled_product(x, mat2, scale_a[0], scale_b[0], bias, to=to, device=device)
+
+
+def _unspecified(like: Tensor, shape: tuple[int, ...]) -> Tensor:
+    """Any value is right for an integer that is divided by zero."""
+    zeros = like.constant(np.zeros(shape), "int32")
+    return op.Div(zeros, zeros).to(like.dtype)
+
+
+def _grouped_product(
+    x: Tensor, mat2: Tensor, offs: Tensor | None = None, out_dtype: Any = None, *, to: str
+) -> Tensor | None:
+    """`offs` holds where each group ends, along the axis of a matrix that stands for all groups.
+
+    torch writes nothing past the last group, in the result or in the gradient.
+    """
+    x, mat2 = x.to(to), mat2.to(to)
+    if offs is None:
+        return x @ mat2
+    if not (x.size and mat2.size and offs.size):
+        return None
+
+    def cut(matrix: Tensor, axis: int) -> tuple[list[Tensor], Tensor]:
+        ends = [0, *offs.static(), matrix.shape[axis]]
+        *groups, rest = (op.Slice(matrix, [start], [end], [axis]) for start, end in itertools.pairwise(ends))
+        return groups, rest
+
+    def unstacked(matrices: Tensor) -> list[Tensor]:
+        parts = (
+            op.Split(matrices, [1] * offs.size, axis=0, outputs=offs.size) if offs.size > 1 else [matrices]
+        )
+        return [part.reshape(matrices.shape[1:]) for part in parts]
+
+    if mat2.ndim == 3:
+        groups, rest = cut(x, 0)
+        products = [a @ b for a, b in zip(groups, unstacked(mat2))]
+        unwritten = [rest @ _unspecified(x, mat2.shape[1:])] if rest.size else []
+        return op.Concat(*products, *unwritten, axis=0)
+    if x.ndim == 3:
+        groups, rest = cut(mat2, 1)
+        products = [a @ b for a, b in zip(unstacked(x), groups)]
+        unwritten = [_unspecified(x, x.shape[1:]) @ rest] if rest.size else []
+        return op.Concat(*products, *unwritten, axis=1)
+    return op.Concat(*(a @ b for a, b in zip(cut(x, 1)[0], cut(mat2, 0)[0])), axis=0)
+
+
+RULES = {
+    **dict.fromkeys(("mm", "bmm"), lambda x, mat2, out_dtype=None, *, to: _product(x, mat2, to)),
+    "mv": lambda x, vec: x @ vec,
+    "dot": lambda x, tensor: x @ tensor,
+    "addmm": _addmm,
+    "baddbmm": _baddbmm,
+    "_scaled_mm": _scaled_product,
+    "_scaled_mm_v2": _scaled_product_by_recipes,
+    "_grouped_mm": _grouped_product,
+}
