@@ -285,3 +285,77 @@ def test_a_whole_quotient_is_not_open_to_the_number_below(mode):
         return torch.div(x, 3, rounding_mode=mode)
 
     tells_apart(divided, lambda x: divided(x - 0.5 * (x == 9)), [torch.arange(30.0)])
+
+
+def test_a_test_for_nan_on_computed_values():
+    def tests(x):
+        y = x * 1.1
+        return y != y, y.isfinite(), y.isposinf(), torch.isclose(y, x, rtol=0, atol=0.15)
+
+    x = torch.tensor([1, 2, math.nan, math.inf, -math.inf])
+    tells_apart(tests, lambda x: tests(x.flip(0)), [x])
+
+
+REARRANGEMENTS = {
+    "reflect": lambda x: F.pad(x, (1, 2, 0, 1), "reflect"),
+    "replicate": lambda x: F.pad(x, (1, 2, 0, 1), "replicate"),
+    "shuffle": lambda x: F.pixel_shuffle(x, 2),
+    "unfold": lambda x: F.unfold(x, 3, padding=1),
+    "nearest": lambda x: F.interpolate(x, scale_factor=1.7, mode="nearest-exact"),
+    "scatter": lambda x: torch.select_scatter(x, x[0].rot90(1, (1, 2)), 0, 1),
+    "blocks": lambda x: torch.block_diag(*x[0]),
+    "parts": lambda x: torch.unbind_copy(x, 1)[2],
+}
+
+
+@pytest.mark.parametrize("name", REARRANGEMENTS)
+def test_a_rearrangement_must_be_exact(name):
+    moved = REARRANGEMENTS[name]
+    tells_apart(moved, lambda x: moved(x) * (1 + 2**-22), draw((2, 4, 5, 5)))
+
+
+SMALL_OPERATIONS = {
+    "addmv": lambda x, y: torch.addmv(x[0], x, y[0], beta=0.5, alpha=2),
+    "celu": lambda x, y: F.celu(x / 4, 2.0),
+    "prelu": lambda x, y: F.prelu(x, y[0]),
+    "pow": lambda x, y: (x.abs() + 1) ** y,
+    "ldexp": lambda x, y: torch.ldexp(x, y.detach().int()),
+    "round": lambda x, y: x.detach().round(decimals=1),
+    "frac": lambda x, y: x.frac(),
+    "nan_to_num": lambda x, y: x.masked_fill(y > 1, math.nan).nan_to_num(2.0),
+    "nansum": lambda x, y: x.masked_fill(y > 1, math.nan).nansum(0),
+    "aminmax": lambda x, y: torch.stack(x.detach().aminmax(dim=1)),
+    "distance": F.pairwise_distance,
+}
+
+
+@in_each_dtype
+@pytest.mark.parametrize("name", SMALL_OPERATIONS)
+def test_small_operations(name, dtype):
+    function = SMALL_OPERATIONS[name]
+    tells_apart(function, lambda x, y: function(x, y) * 1.05, draw((16, 16), (16, 16), dtype=dtype))
+
+
+def test_a_whole_power_of_two_may_be_out_of_range():
+    args = torch.tensor([1e-30, 3e30]), torch.tensor([200, -200])
+    tells_apart(torch.ldexp, lambda x, n: x * 2.0**n, args)
+
+
+def test_the_mean_ctc_loss_with_lengths_in_lists():
+    def loss(x, reduction="mean"):
+        return F.ctc_loss(
+            x.log_softmax(-1), torch.tensor([[1, 2], [3, 1]]), [4, 4], [2, 2], reduction=reduction
+        )
+
+    args = draw((4, 2, 4))
+    assert_conforms(loss, loss, args)
+    with pytest.raises(AssertionError):
+        assert_conforms(lambda x: loss(x, "none").mean(), loss, args)
+
+
+def test_an_empty_batch_leaves_the_running_statistics():
+    def norm(x, mean, variance):
+        return F.batch_norm(x, mean, variance, training=True), mean + 1
+
+    args = torch.zeros(0, 4), torch.randn(4), torch.ones(4)
+    tells_apart(norm, lambda x, mean, variance: norm(x, mean * 0.9, variance), args)

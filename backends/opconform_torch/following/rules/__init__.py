@@ -7,7 +7,10 @@ fits a call that sets nothing which it does not declare. It may also declare the
 - `shapes`, those of all results, of which the operands that it writes come first;
 - `common`, the dtype in which its first two operands meet;
 - `notebook`, the evaluator;
-- `replace`, which sets a tensor argument by name.
+- `replace`, which sets a tensor argument by name;
+- `rerun`, which has torch do the operation on another first argument, and on others by name.
+
+A rule with `**settings` fits whatever the call sets.
 
 A float that the reference has read from a tensor may come as a float64 Tensor with no axes. A rule that
 cannot take one raises TypeError.
@@ -31,6 +34,7 @@ from opconform_torch.following.rules import pairs
 
 # They say where and how a result is stored, and not what it is.
 _OF_STORAGE = {"dtype", "layout", "device", "pin_memory", "memory_format", "non_blocking", "out"}
+_NO_REDUCTION, _MEAN = 0, 1
 _rules = functools.cache(lambda: gather_tables(__name__, "RULES"))
 _parameters = functools.cache(lambda rule: inspect.signature(rule).parameters)
 
@@ -54,6 +58,7 @@ class Fitted:
             "common": lambda: str(torch.result_type(first[1], rest[0][1])).removeprefix("torch."),
             "shape": lambda: tuple(results[0].shape),
             "shapes": lambda: [tuple(y.shape) for y in results],
+            "rerun": lambda: self._rerun,
             "device": lambda: results[0].device.type,
             "notebook": lambda: notebook,
             "replace": lambda: lambda name, value: replace(self.given[name], value),
@@ -75,6 +80,11 @@ class Fitted:
             return None
         return [value.reshape(shape).to(real_dtype(y)) for value, shape, y in zip(values, shapes, results)]
 
+    def _rerun(self, first: Any, **others: Any) -> Any:
+        _, *rest = self.given.items()
+        kept = {name: value for name, value in rest if name != "out"}
+        return getattr(torch.ops.aten, self.name)(first, **(kept | others))
+
 
 def fitting(name: str, given: Mapping[str, Any], schema: Any) -> Fitted | None:
     """An operation that works in place has the rule of the one that does not."""
@@ -83,6 +93,8 @@ def fitting(name: str, given: Mapping[str, Any], schema: Any) -> Fitted | None:
     if rule is None or not given or any(isinstance(value, complex) for value in given.values()):
         return None
     parameters = _parameters(rule)
+    if "settings" in parameters:
+        return Fitted(name, rule, given)
     for argument in schema.arguments[1:]:
         value = given.get(argument.name, argument.default_value)
         is_set = bool(tensors_in(value)) or value != argument.default_value
@@ -105,12 +117,22 @@ def simpler(name: str, given: Mapping[str, Any]) -> Callable[[], Any] | None:
         return lambda: torch.Tensor.__getitem__(
             *torch.broadcast_tensors(given["self"], given["mask"])
         ).reshape(-1)
+    if name == "ctc_loss" and given.get("reduction", _MEAN) == _MEAN:
+        return functools.partial(_mean_ctc_loss, given)
     indices = (
         given.get("indices") if name in ("index", "index_put", "index_put_", "_index_put_impl_") else None
     )
     if indices and any(i is not None and i.dtype in (torch.bool, torch.uint8) and i.ndim for i in indices):
         return lambda: getattr(torch.ops.aten, name)(*{**given, "indices": _positions(indices)}.values())
     return None
+
+
+def _mean_ctc_loss(given: Mapping[str, Any]) -> torch.Tensor:
+    """torch's own writes a list of lengths into a tensor through a pointer, which cannot be seen."""
+    losses = torch.ops.aten.ctc_loss(**{**given, "reduction": _NO_REDUCTION})
+    lengths = given["target_lengths"]
+    lengths = lengths if isinstance(lengths, torch.Tensor) else torch.tensor(lengths)
+    return (losses / lengths.to(losses).clamp_min(1)).mean()
 
 
 def _positions(indices: Sequence[torch.Tensor | None]) -> list[torch.Tensor | None]:

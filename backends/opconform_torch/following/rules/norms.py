@@ -123,7 +123,7 @@ def _batch_norm(
     operands = _parameters(x, x.shape[1:2], weight, bias)
     _, variance, mean = _parameters(x, x.shape[1:2], running_var, running_mean)
     old = {"running_mean": running_mean, "running_var": running_var}
-    if training:
+    if training and x.size:  # an empty batch changes no statistics
         y, mean, variance = op.BatchNormalization(
             *operands, mean, variance, epsilon=eps, momentum=0.0, training_mode=1, outputs=3
         )

@@ -67,6 +67,17 @@ def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[..., Tensor]:
     return lambda x, other, *, common: compare(cast(x, common), cast(other, common))
 
 
+def _equal(x: Any, other: Any, *, common: str) -> Tensor:
+    """`x == x` is a test for NaN, whose answer no error of `x` changes."""
+    if x is other and dtypes.is_float(x.dtype):
+        return ~op.IsNaN(x)
+    return cast(x, common) == cast(other, common)
+
+
+def _is_finite(x: Tensor) -> Tensor | None:
+    return ~(op.IsNaN(x) | op.IsInf(x)) if dtypes.is_float(x.dtype) else None
+
+
 def _logical(name: str) -> Callable[..., Tensor]:
     return lambda x, other: getattr(op, name)(x.to("bool"), other.to("bool"))
 
@@ -101,16 +112,39 @@ def _truncated(x: Tensor) -> Tensor:
     return op.Where(x < 0, op.Ceil(x), op.Floor(x))
 
 
+def _rounded(x: Tensor, decimals: int = 0) -> Tensor:
+    if not decimals:
+        return op.Round(x)
+    x, shift = wide(x, x.dtype), 10.0 ** abs(decimals)
+    return op.Round(x * shift) / shift if decimals > 0 else op.Round(x / shift) * shift
+
+
+def _nan_to_num(x: Tensor, nan: Any = None, posinf: Any = None, neginf: Any = None) -> Tensor:
+    if not dtypes.is_float(x.dtype):
+        return x
+    largest = dtypes.FORMATS[x.dtype].largest
+    y = op.Where(op.IsNaN(x), cast(0 if nan is None else nan, x.dtype), x)
+    y = op.Where(op.IsInf(x, detect_negative=0), cast(largest if posinf is None else posinf, x.dtype), y)
+    return op.Where(op.IsInf(x, detect_positive=0), cast(-largest if neginf is None else neginf, x.dtype), y)
+
+
 def _power(x: Any, exponent: Any, *, to: str) -> Tensor | None:
     if not isinstance(exponent, Tensor) and exponent in (2, 0.5, -0.5):
         x = x.to(to)
         return x * x if exponent == 2 else op.Sqrt(x) if exponent > 0 else rsqrt(x, to=to)
-    # torch rounds a 16-bit tensor of exponents again in the gradient.
-    if not dtypes.is_float(to) or (to in dtypes.HALVES and not is_number(x) and not is_number(exponent)):
+    if not dtypes.is_float(to):
         return None
+    if not is_number(x) and not is_number(exponent):
+        return op.Pow(x.to(to), exponent.to(to))
     # An exponent is not rounded to 16 bits, where 1/3 would be far off.
     beside, within = x if isinstance(x, Tensor) else exponent, dtypes.working(to)
     return op.Pow(as_tensor(cast(x, to), within, beside), as_tensor(exponent, within, beside))
+
+
+def _ldexp(x: Tensor, other: Tensor, *, to: str) -> Tensor:
+    """A whole power of two is applied in one step, and so may lie outside the result's range."""
+    within = to if dtypes.is_float(other.dtype) else "float64"
+    return _mul(x, _power(2, other, to=within), to=within)
 
 
 def rsqrt(x: Tensor, *, to: str) -> Tensor:
@@ -161,7 +195,7 @@ def _added_to(combine: Callable[..., Tensor]) -> Callable[..., Tensor]:
 
 _SAME_NAME = (
     "Abs Neg Exp Expm1 Log Log1p Sqrt Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Erf "
-    "Sigmoid Relu Floor Ceil Round Sign Reciprocal Mish HardSwish"
+    "Sigmoid Relu Floor Ceil Sign Reciprocal Mish HardSwish"
 )
 RULES = {
     **{name.lower(): _unary(name) for name in _SAME_NAME.split()},
@@ -178,6 +212,9 @@ RULES = {
     "pow": _power,
     "rsqrt": rsqrt,
     "trunc": _truncated,
+    "round": _rounded,
+    "frac": lambda x: op.Mod(x, 1, fmod=1),
+    "ldexp": _ldexp,
     "exp2": lambda x, *, to: _power(2, x, to=to),
     "log2": lambda x, *, to: op.Log(wide(x, to)) / math.log(2),
     "log10": lambda x, *, to: op.Log(wide(x, to)) / math.log(10),
@@ -195,14 +232,22 @@ RULES = {
     "log_sigmoid": lambda x: -op.Softplus(-x),
     "softplus": _softplus,
     "elu": _elu,
+    "celu": lambda x, alpha=1: op.Celu(x, alpha=float(alpha)),
+    "_prelu_kernel": lambda x, weight: op.PRelu(x, weight),
     "glu": _glu,
     "where": _where,
     "masked_fill": lambda x, mask, value, *, to: _where(mask, value, x, to=to),
-    **{name: _comparison(getattr(operator, name)) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
+    **{name: _comparison(getattr(operator, name)) for name in ("lt", "le", "gt", "ge")},
+    "eq": _equal,
+    "ne": lambda x, other, *, common: ~_equal(x, other, common=common),
     **{f"logical_{name.lower()}": _logical(name) for name in ("And", "Or", "Xor")},
     **{f"bitwise_{name.lower()}": _bitwise(name) for name in ("And", "Or", "Xor")},
     "logical_not": lambda x: ~x.to("bool"),
     "bitwise_not": lambda x: ~x if x.dtype == "bool" else op.BitwiseNot(x),
     "isnan": lambda x: op.IsNaN(x),
     "isinf": lambda x: op.IsInf(x),
+    "isposinf": lambda x: op.IsInf(x, detect_negative=0),
+    "isneginf": lambda x: op.IsInf(x, detect_positive=0),
+    "isfinite": _is_finite,
+    "nan_to_num": _nan_to_num,
 }

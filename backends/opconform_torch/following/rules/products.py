@@ -21,6 +21,10 @@ def _addmm(x: Tensor, mat1: Tensor, mat2: Tensor, beta: float = 1, alpha: float 
     return op.Gemm(mat1, mat2, x if beta else None, alpha=float(alpha), beta=float(beta))
 
 
+def _addmv(x: Tensor, mat: Tensor, vec: Tensor, beta: float = 1, alpha: float = 1) -> Tensor:
+    return _addmm(x.reshape((x.size, 1)), mat, vec.reshape((vec.size, 1)), beta, alpha)
+
+
 def _baddbmm(
     x: Tensor, batch1: Tensor, batch2: Tensor, beta: float = 1, alpha: float = 1, *, to: str
 ) -> Tensor:
@@ -121,7 +125,9 @@ RULES = {
     **dict.fromkeys(("mm", "bmm"), lambda x, mat2, out_dtype=None, *, to: _product(x, mat2, to)),
     "mv": lambda x, vec: x @ vec,
     "dot": lambda x, tensor: x @ tensor,
+    "vdot": lambda x, other: x @ other,
     "addmm": _addmm,
+    "addmv": _addmv,
     "baddbmm": _baddbmm,
     "_scaled_mm": _scaled_product,
     "_scaled_mm_v2": _scaled_product_by_recipes,

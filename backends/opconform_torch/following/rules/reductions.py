@@ -54,9 +54,13 @@ def _spread(finish: Callable[[Tensor, Tensor], Any]) -> Callable[..., Any]:
 
 
 def _norm(x: Tensor, ord: float = 2, dim: Any = None, keepdim: bool = False, *, to: str) -> Tensor | None:
-    if ord == math.inf:
-        return op.ReduceMax(abs(x.to(to)), _axes(x, dim))
+    if abs(ord) == math.inf:
+        return (op.ReduceMax if ord > 0 else op.ReduceMin)(abs(x.to(to)), _axes(x, dim))
     return _reduction(f"ReduceL{int(ord)}")(x, dim, to=to) if ord in (1, 2) else None
+
+
+def _without_nan(x: Tensor) -> Tensor:
+    return op.Where(op.IsNaN(x), 0, x) if dtypes.is_float(x.dtype) else x
 
 
 def _top(
@@ -99,6 +103,12 @@ RULES = {
     "var_mean": _spread(lambda variance, mean: (variance, mean)),
     "std_mean": _spread(lambda variance, mean: (op.Sqrt(variance), mean)),
     "linalg_vector_norm": _norm,
+    "norm": lambda x, p=None, dim=None, keepdim=False, *, to: _norm(x, 2 if p is None else p, dim, to=to),
+    "nansum": lambda x, dim=None, keepdim=False, *, to: _reduction("ReduceSum")(_without_nan(x), dim, to=to),
+    "aminmax": lambda x, dim=None, keepdim=False: (
+        op.ReduceMin(x, _axes(x, dim)),
+        op.ReduceMax(x, _axes(x, dim)),
+    ),
     "topk": _top,
     "sort": _sort,
     "cumsum": lambda x, dim, *, to: op.CumSum(x.to(to), dim),
