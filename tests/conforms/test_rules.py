@@ -319,7 +319,7 @@ SMALL_OPERATIONS = {
     "celu": lambda x, y: F.celu(x / 4, 2.0),
     "prelu": lambda x, y: F.prelu(x, y[0]),
     "pow": lambda x, y: (x.abs() + 1) ** y,
-    "ldexp": lambda x, y: torch.ldexp(x, y.detach().int()),
+    "ldexp": lambda x, y: torch.ldexp(x, y),
     "round": lambda x, y: x.detach().round(decimals=1),
     "frac": lambda x, y: x.frac(),
     "nan_to_num": lambda x, y: x.masked_fill(y > 1, math.nan).nan_to_num(2.0),
