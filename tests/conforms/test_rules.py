@@ -316,6 +316,13 @@ def test_a_rearrangement_must_be_exact(name):
 
 SMALL_OPERATIONS = {
     "addmv": lambda x, y: torch.addmv(x[0], x, y[0], beta=0.5, alpha=2),
+    "addbmm": lambda x, y: torch.addbmm(x, x.view(2, 16, 8), y.view(2, 8, 16), beta=0.5),
+    "addr": lambda x, y: torch.addr(x, y[0], y[1], alpha=0.3),
+    "cross": lambda x, y: torch.linalg.cross(x[:, :3], y[:, :3]),
+    "logit": lambda x, y: (x / 8 + 0.5).logit(0.05),
+    "with logits": lambda x, y: F.binary_cross_entropy_with_logits(
+        x, y.detach().sigmoid(), pos_weight=y.detach()[0].abs(), reduction="none"
+    ),
     "celu": lambda x, y: F.celu(x / 4, 2.0),
     "prelu": lambda x, y: F.prelu(x, y[0]),
     "pow": lambda x, y: (x.abs() + 1) ** y,
@@ -341,16 +348,42 @@ def test_a_whole_power_of_two_may_be_out_of_range():
     tells_apart(torch.ldexp, lambda x, n: x * 2.0**n, args)
 
 
-def test_the_mean_ctc_loss_with_lengths_in_lists():
-    def loss(x, reduction="mean"):
-        return F.ctc_loss(
-            x.log_softmax(-1), torch.tensor([[1, 2], [3, 1]]), [4, 4], [2, 2], reduction=reduction
-        )
+@pytest.mark.parametrize("reduction", ["none", "mean", "sum"])
+def test_ctc_loss(reduction):
+    """The last sample is too short for its repeated label."""
 
-    args = draw((4, 2, 4))
-    assert_conforms(loss, loss, args)
-    with pytest.raises(AssertionError):
-        assert_conforms(lambda x: loss(x, "none").mean(), loss, args)
+    def loss(*durations):
+        targets = torch.tensor([[1, 2, 2], [3, 1, 0], [0, 0, 0], [2, 2, 2]])
+        return lambda x: F.ctc_loss(x, targets, durations, (3, 2, 0, 3), 0, reduction, zero_infinity=True)
+
+    log_probabilities = torch.randn(12, 4, 4).log_softmax(-1).requires_grad_()
+    tells_apart(loss(12, 7, 3, 4), loss(12, 8, 3, 4), [log_probabilities])
+
+
+@in_each_dtype
+@pytest.mark.parametrize("mode", ["bilinear", "bicubic"])
+def test_interpolation(mode, dtype):
+    def resized(**how):
+        return lambda x: F.interpolate(x, scale_factor=1.7, mode=mode, **how)
+
+    x = torch.randn(2, 3, 8, 8).to(dtype).requires_grad_(dtype == torch.float32)
+    tells_apart(resized(), resized(recompute_scale_factor=True), [x])
+    tells_apart(resized(align_corners=True), resized(), [x])
+
+
+@pytest.mark.parametrize("mode", ["bilinear", "bicubic"])
+def test_antialiased_interpolation(mode):
+    def shrunk(antialias):
+        return lambda x: F.interpolate(x, (5, 7), mode=mode, antialias=antialias)
+
+    tells_apart(shrunk(True), shrunk(False), draw((2, 3, 16, 16)))
+
+
+def test_grid_sample():
+    def sampled(padding):
+        return lambda x, grid: F.grid_sample(x, grid, padding_mode=padding, align_corners=False)
+
+    tells_apart(sampled("reflection"), sampled("border"), draw((2, 3, 6, 6), (2, 5, 5, 2)))
 
 
 def test_an_empty_batch_leaves_the_running_statistics():

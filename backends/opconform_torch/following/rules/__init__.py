@@ -34,7 +34,6 @@ from opconform_torch.following.rules import pairs
 
 # They say where and how a result is stored, and not what it is.
 _OF_STORAGE = {"dtype", "layout", "device", "pin_memory", "memory_format", "non_blocking", "out"}
-_NO_REDUCTION, _MEAN = 0, 1
 _rules = functools.cache(lambda: gather_tables(__name__, "RULES"))
 _parameters = functools.cache(lambda rule: inspect.signature(rule).parameters)
 
@@ -117,22 +116,12 @@ def simpler(name: str, given: Mapping[str, Any]) -> Callable[[], Any] | None:
         return lambda: torch.Tensor.__getitem__(
             *torch.broadcast_tensors(given["self"], given["mask"])
         ).reshape(-1)
-    if name == "ctc_loss" and given.get("reduction", _MEAN) == _MEAN:
-        return functools.partial(_mean_ctc_loss, given)
     indices = (
         given.get("indices") if name in ("index", "index_put", "index_put_", "_index_put_impl_") else None
     )
     if indices and any(i is not None and i.dtype in (torch.bool, torch.uint8) and i.ndim for i in indices):
         return lambda: getattr(torch.ops.aten, name)(*{**given, "indices": _positions(indices)}.values())
     return None
-
-
-def _mean_ctc_loss(given: Mapping[str, Any]) -> torch.Tensor:
-    """torch's own writes a list of lengths into a tensor through a pointer, which cannot be seen."""
-    losses = torch.ops.aten.ctc_loss(**{**given, "reduction": _NO_REDUCTION})
-    lengths = given["target_lengths"]
-    lengths = lengths if isinstance(lengths, torch.Tensor) else torch.tensor(lengths)
-    return (losses / lengths.to(losses).clamp_min(1)).mean()
 
 
 def _positions(indices: Sequence[torch.Tensor | None]) -> list[torch.Tensor | None]:

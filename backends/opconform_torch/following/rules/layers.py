@@ -1,13 +1,12 @@
-"""Attention, losses, convolutions and pools, whose operators allow for their kernels' algorithms."""
+"""Attention, convolutions and pools, whose operators allow for their kernels' algorithms."""
 
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from opconform import Tensor, dtypes, op
+from opconform import Tensor, op
 
 Ints = Sequence[int]
-_REDUCTIONS = ("none", "mean", "sum")
 
 
 def _attention(
@@ -34,26 +33,6 @@ def _attention(
     )
     mask = None if attn_mask is None else by_heads(attn_mask, 1, k.shape[-2])
     return op.Attention(q, k, v, mask, is_causal=int(is_causal), scale=scale)
-
-
-def _loss(name: str) -> Callable[..., Tensor | None]:
-    def rule(
-        x: Tensor, target: Tensor, weight: Any = None, reduction: int = 1, ignore_index: int = -100
-    ) -> Any:
-        if dtypes.is_float(target.dtype):
-            return None
-        if x.ndim == 1:
-            x, target = x.reshape((1, x.size)), target.reshape([1])
-        return getattr(op, name)(
-            x, target, weight, reduction=_REDUCTIONS[reduction], ignore_index=ignore_index
-        )
-
-    return rule
-
-
-def _mse_loss(x: Tensor, target: Tensor, reduction: int = 1) -> Tensor:
-    squares = (gap := x - target) * gap
-    return (squares, op.ReduceMean(squares), op.ReduceSum(squares))[reduction]
 
 
 def _convolution(
@@ -100,9 +79,6 @@ def _average_pool(rank: int) -> Callable[..., Tensor]:
 
 RULES = {
     "scaled_dot_product_attention": _attention,
-    "cross_entropy_loss": _loss("SoftmaxCrossEntropyLoss"),
-    **dict.fromkeys(("nll_loss", "nll_loss2d", "nll_loss_nd"), _loss("NegativeLogLikelihoodLoss")),
-    "mse_loss": _mse_loss,
     "convolution": _convolution,
     **{f"max_pool{rank}d": _max_pool(rank) for rank in (1, 2, 3)},
     **{f"avg_pool{rank}d": _average_pool(rank) for rank in (1, 2, 3)},

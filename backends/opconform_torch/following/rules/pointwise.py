@@ -151,6 +151,13 @@ def rsqrt(x: Tensor, *, to: str) -> Tensor:
     return op.Reciprocal(op.Sqrt(wide(x, to)))
 
 
+def _logit(x: Tensor, eps: float | None = None, *, to: str) -> Tensor | None:
+    if eps is not None and not 0 <= eps < 0.5:
+        return None
+    x = x.to(to) if eps is None else op.Clip(x.to(to), eps, 1 - eps)
+    return op.Log(x / (1 - x))
+
+
 def _clamp(x: Tensor, min: Any = None, max: Any = None, *, to: str) -> Tensor:
     x = x.to(to)
     if not any(isinstance(limit, Tensor) for limit in (min, max)):
@@ -218,6 +225,7 @@ RULES = {
     "exp2": lambda x, *, to: _power(2, x, to=to),
     "log2": lambda x, *, to: op.Log(wide(x, to)) / math.log(2),
     "log10": lambda x, *, to: op.Log(wide(x, to)) / math.log(10),
+    "logit": _logit,
     "lerp": _lerp,
     "addcmul": _added_to(_mul),
     "addcdiv": _added_to(_div),

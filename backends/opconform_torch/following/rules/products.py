@@ -32,6 +32,27 @@ def _baddbmm(
     return product + scaled(x, beta, to) if beta else product
 
 
+def _addbmm(x: Tensor, batch1: Tensor, batch2: Tensor, beta: float = 1, alpha: float = 1) -> Tensor | None:
+    """The total may be stored after each product, as torch stores it."""
+    if not batch1.shape[0]:
+        return None
+    for index in range(batch1.shape[0]):
+        x = _addmm(x, op.Gather(batch1, index), op.Gather(batch2, index), 1 if index else beta, alpha)
+    return x
+
+
+def _addr(x: Tensor, vec1: Tensor, vec2: Tensor, beta: float = 1, alpha: float = 1, *, to: str) -> Tensor:
+    product = scaled(vec1.reshape((vec1.size, 1)), alpha, to) * vec2.to(to)
+    return product + scaled(x, beta, to) if beta else product
+
+
+def _cross(x: Tensor, other: Tensor, dim: int = -1) -> Tensor:
+    (x_next, x_last), (other_next, other_last) = (
+        [op.Gather(each, order, axis=dim) for order in ([1, 2, 0], [2, 0, 1])] for each in (x, other)
+    )
+    return x_next * other_last - x_last * other_next
+
+
 def _scaled_product(
     x: Tensor,
     mat2: Tensor,
@@ -129,6 +150,9 @@ RULES = {
     "addmm": _addmm,
     "addmv": _addmv,
     "baddbmm": _baddbmm,
+    "addbmm": _addbmm,
+    "addr": _addr,
+    "linalg_cross": _cross,
     "_scaled_mm": _scaled_product,
     "_scaled_mm_v2": _scaled_product_by_recipes,
     "_grouped_mm": _grouped_product,
