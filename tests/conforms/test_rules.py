@@ -86,7 +86,7 @@ def test_packed_sequences():
     def packed(x, h, c, lengths=lengths):
         rows = nn.utils.rnn.pack_padded_sequence(x, lengths, batch_first=True, enforce_sorted=False)
         y, state = layer(rows, (h, c))
-        return nn.utils.rnn.pad_packed_sequence(y)[0], state
+        return nn.utils.rnn.pad_packed_sequence(y, True, -1.0, total_length=5), state
 
     args = draw((3, 5, 8), (2, 3, 8), (2, 3, 8))
     tells_apart(packed, lambda *args: packed(*args, lengths=torch.tensor([3, 4, 1])), args)
@@ -392,3 +392,40 @@ def test_an_empty_batch_leaves_the_running_statistics():
 
     args = torch.zeros(0, 4), torch.randn(4), torch.ones(4)
     tells_apart(norm, lambda x, mean, variance: norm(x, mean * 0.9, variance), args)
+
+
+@in_each_dtype
+def test_the_norm_of_a_row_of_zeros_has_a_gradient(dtype):
+    def careless(x):
+        return (x * 2).float().square().sum(1).sqrt().to(dtype)
+
+    x = (torch.randn(16, 16) * (torch.arange(16) > 0)[:, None]).to(dtype).requires_grad_()
+    tells_apart(lambda x: (x * 2).norm(dim=1), careless, [x], "NaN")
+
+
+WITH_A_NUMBER = {
+    "add": lambda x, n: torch.add(x + n, x, alpha=n),
+    "sub": lambda x, n: torch.sub(n - x, n, alpha=3),
+    "mul": lambda x, n: x * n,
+    "div": lambda x, n: x / n,
+    "out of range": lambda x, n: x * 1e-3 * (n * 1e5),
+    "addcmul": lambda x, n: torch.addcmul(x, x, x, value=n),
+    "addcdiv": lambda x, n: torch.addcdiv(x, x, x.abs() + 1, value=n),
+    "pow": lambda x, n: x.abs() ** n + n**x,
+    "clamp": lambda x, n: x.clamp(-1, n),
+    "masked_fill": lambda x, n: x.masked_fill(x > 0, n),
+    "where": lambda x, n: torch.where(x > 0, x, n),
+    "full": lambda x, n: torch.full_like(x, n) + x.clone().fill_(n) + x.new_full((1,), n),
+    "comparison": lambda x, n: x * (x > n),
+    "lerp": lambda x, n: torch.lerp(x, x.flip(0), n),
+    "pad": lambda x, n: F.pad(x, (4, 4), value=n),
+}
+
+
+@in_each_dtype
+@pytest.mark.parametrize("name", WITH_A_NUMBER)
+def test_a_number_that_was_read_from_a_tensor(name, dtype):
+    def reading(factor):
+        return lambda x: WITH_A_NUMBER[name](x, x.float().square().mean().item() * factor)
+
+    tells_apart(reading(0.9), reading(1.2), [torch.randn(16, 16).to(dtype)])

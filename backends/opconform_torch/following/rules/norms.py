@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opconform import Tensor, dtypes, op
-from opconform_torch.following.rules.pointwise import rsqrt, wide
+from opconform_torch.following.rules.pointwise import rsqrt, scaled, wide
 from opconform_torch.following.rules.reductions import moments
 
 Ints = Sequence[int]
@@ -103,7 +103,8 @@ def _running(x: Tensor, mean: Tensor, variance: Tensor, momentum: float, **old: 
     unbiased = wide(variance, variance.dtype) * (count / (count - 1) if count > 1 else math.nan)
     batch = {"running_mean": mean, "running_var": unbiased}
     return {
-        name: value * (1 - momentum) + batch[name].reshape(value.shape).to(value.dtype) * momentum
+        name: scaled(value, 1 - momentum, value.dtype)
+        + scaled(batch[name].reshape(value.shape), momentum, value.dtype)
         for name, value in old.items()
         if value is not None
     }

@@ -4,8 +4,6 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from opconform import Tensor, dtypes, op
 from opconform_torch.following.rules.pointwise import as_tensor, scaled
 
@@ -99,14 +97,8 @@ def _scaled_product_by_recipes(
     return _scaled_product(x, mat2, scale_a[0], scale_b[0], bias, to=to, device=device)
 
 
-def _unspecified(like: Tensor, shape: tuple[int, ...]) -> Tensor:
-    """Any value is right for an integer that is divided by zero."""
-    zeros = like.constant(np.zeros(shape), "int32")
-    return op.Div(zeros, zeros).to(like.dtype)
-
-
 def _grouped_product(
-    x: Tensor, mat2: Tensor, offs: Tensor | None = None, out_dtype: Any = None, *, to: str
+    x: Tensor, mat2: Tensor, offs: Tensor | None = None, out_dtype: Any = None, *, to: str, notebook: Any
 ) -> Tensor | None:
     """`offs` holds where each group ends, along the axis of a matrix that stands for all groups.
 
@@ -132,12 +124,12 @@ def _grouped_product(
     if mat2.ndim == 3:
         groups, rest = cut(x, 0)
         products = [a @ b for a, b in zip(groups, unstacked(mat2))]
-        unwritten = [rest @ _unspecified(x, mat2.shape[1:])] if rest.size else []
+        unwritten = [rest @ notebook.unwritten(to).expand(mat2.shape[1:])] if rest.size else []
         return op.Concat(*products, *unwritten, axis=0)
     if x.ndim == 3:
         groups, rest = cut(mat2, 1)
         products = [a @ b for a, b in zip(unstacked(x), groups)]
-        unwritten = [_unspecified(x, x.shape[1:]) @ rest] if rest.size else []
+        unwritten = [notebook.unwritten(to).expand(x.shape[1:]) @ rest] if rest.size else []
         return op.Concat(*products, *unwritten, axis=1)
     return op.Concat(*(a @ b for a, b in zip(cut(x, 1)[0], cut(mat2, 0)[0])), axis=0)
 

@@ -4,11 +4,12 @@ The catalogue's layers have no projection, and would need their gates and packed
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from opconform import Tensor, op
+from opconform_torch.following.rules.pointwise import as_tensor
 
 State = tuple[Tensor, ...]  # h, and for an LSTM c; each [batch, size]
 # From x·Wᵀ + b, h·Rᵀ + b and the state to the next state.
@@ -157,8 +158,20 @@ def _packed(x: Tensor, lengths: Tensor, batch_first: bool) -> tuple[Tensor, Tens
     return op.Gather(rows, np.flatnonzero(is_running)), x.constant(is_running.sum(1), "int64")
 
 
+def _padded(
+    rows: Tensor, batch_sizes: Tensor, batch_first: bool, padding_value: Any, total_length: int
+) -> tuple[Tensor, Tensor]:
+    sizes = np.array(batch_sizes.static())
+    is_running = np.arange(sizes[0]) < np.pad(sizes, (0, max(total_length - len(sizes), 0)))[:, None]
+    places = np.where(is_running, np.cumsum(is_running).reshape(is_running.shape) - 1, rows.shape[0])
+    padding = as_tensor(padding_value, rows.dtype, rows).expand((1, *rows.shape[1:]))
+    padded = op.Gather(op.Concat(rows, padding, axis=0), places.T if batch_first else places)
+    return padded, rows.constant(is_running.sum(0), "int64")
+
+
 RULES = {
     **{name: _layers(step) for name, step in _STEPS.items()},
     **{f"{name}_cell": _cell(step) for name, step in _STEPS.items()},
     "_pack_padded_sequence": _packed,
+    "_pad_packed_sequence": _padded,
 }

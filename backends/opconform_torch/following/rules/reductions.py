@@ -53,10 +53,23 @@ def _spread(finish: Callable[[Tensor, Tensor], Any]) -> Callable[..., Any]:
     return lambda x, dim=None, correction=None, keepdim=False: finish(*moments(x, dim, correction))
 
 
-def _norm(x: Tensor, ord: float = 2, dim: Any = None, keepdim: bool = False, *, to: str) -> Tensor | None:
+def _norm(
+    x: Tensor, ord: float = 2, dim: Any = None, keepdim: bool = False, *, to: str, notebook: Any
+) -> Tensor | None:
+    x, axes = x.to(to), _axes(x, dim)
     if abs(ord) == math.inf:
-        return (op.ReduceMax if ord > 0 else op.ReduceMin)(abs(x.to(to)), _axes(x, dim))
-    return _reduction(f"ReduceL{int(ord)}")(x, dim, to=to) if ord in (1, 2) else None
+        return (op.ReduceMax if ord > 0 else op.ReduceMin)(abs(x), axes)
+    if ord != 2:
+        return op.ReduceL1(x, axes) if ord == 1 else None
+    # ONNX leaves the gradient of a zero vector's norm open. torch's is 0, where a careless kernel's is NaN.
+    fixed = notebook.detached(x)
+    return op.ReduceL2(op.Where(op.ReduceMax(abs(fixed), axes) == 0, fixed, x), axes)
+
+
+def _norm_by_its_old_name(
+    x: Tensor, p: float | None = None, dim: Any = None, keepdim: bool = False, *, to: str, notebook: Any
+) -> Tensor | None:
+    return _norm(x, 2 if p is None else p, dim, to=to, notebook=notebook)
 
 
 def _without_nan(x: Tensor) -> Tensor:
@@ -103,7 +116,7 @@ RULES = {
     "var_mean": _spread(lambda variance, mean: (variance, mean)),
     "std_mean": _spread(lambda variance, mean: (op.Sqrt(variance), mean)),
     "linalg_vector_norm": _norm,
-    "norm": lambda x, p=None, dim=None, keepdim=False, *, to: _norm(x, 2 if p is None else p, dim, to=to),
+    "norm": _norm_by_its_old_name,
     "nansum": lambda x, dim=None, keepdim=False, *, to: _reduction("ReduceSum")(_without_nan(x), dim, to=to),
     "aminmax": lambda x, dim=None, keepdim=False: (
         op.ReduceMin(x, _axes(x, dim)),
