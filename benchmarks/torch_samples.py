@@ -31,7 +31,12 @@ FAULT = 1.05
 MOST_ELEMENTS = 20_000  # in a sample's arguments or results; larger ones add time, and no other kind of call
 # Their results are whatever the memory held.
 UNWRITTEN = re.compile(r"(new_)?empty.*|resize_|resize_as_")
-REFUSALS = {"random": "random", "sparse": "sparse|torch\\.(_?mkldnn|jagged)", "dtype": "follows no"}
+REFUSALS = {
+    "random": "random",
+    "sparse": "sparse",
+    "dtype": "follows no",
+    "no input": "reads no torch tensor",
+}
 
 
 @dataclass(frozen=True)
@@ -138,8 +143,6 @@ def outcome(kernel: Callable[..., Any], sample: Sample) -> tuple[str, str]:
         reasons = (reason for reason, words in REFUSALS.items() if re.search(words, str(error)))
         return f"refused: {next(reasons, 'other')}", str(error)
     except Exception as error:
-        if str(error).startswith("there is nothing to judge"):
-            return "refused: no tensor", str(error)
         if isinstance(error, AssertionError) and str(error).startswith("FAIL"):
             return "rejected", str(error)
         return "exception", "".join(traceback.format_exception(error, limit=-3))
