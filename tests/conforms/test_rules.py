@@ -429,3 +429,25 @@ def test_a_number_that_was_read_from_a_tensor(name, dtype):
         return lambda x: WITH_A_NUMBER[name](x, x.float().square().mean().item() * factor)
 
     tells_apart(reading(0.9), reading(1.2), [torch.randn(16, 16).to(dtype)])
+
+
+BROADCASTS = {
+    "add": lambda x, row: torch.add(x, row, alpha=0.3),
+    "rsub": lambda x, row: torch.rsub(row, x, alpha=0.3),
+    "lerp": lambda x, row: torch.lerp(x, row, 0.3),
+    "addcmul": lambda x, row: torch.addcmul(x, row, row.detach(), value=0.3),
+    "baddbmm": lambda x, row: torch.baddbmm(row, x[None, :, :8], x[None].detach(), beta=0.3),
+    "repeat": lambda x, row: row.repeat(3, 4, 2),
+}
+
+
+@pytest.mark.parametrize("name", BROADCASTS)
+def test_a_gradient_may_be_rounded_before_a_broadcast_is_undone(name):
+    function = BROADCASTS[name]
+    args = draw((8, 512), 512, dtype=torch.bfloat16)
+    tells_apart(function, lambda x, row: function(x, with_gradient_times(1.05, row)), args, r"grad\(row\)")
+
+
+def test_the_gradient_of_a_products_only_zero():
+    x = torch.tensor([2.0, 0, 3], requires_grad=True)
+    tells_apart(torch.prod, lambda x: with_gradient_times(0.9, x).prod(), [x], r"grad\(")

@@ -52,7 +52,12 @@ def _roll(x: Tensor, shifts: Sequence[int], dims: Sequence[int] = ()) -> Tensor:
 
 
 def _repeat(x: Tensor, repeats: Sequence[int]) -> Tensor:
-    return op.Tile(x.reshape((1,) * (len(repeats) - x.ndim) + x.shape), repeats)
+    """New axes come one at a time, since torch rounds the gradient after summing over each."""
+    added = len(repeats) - x.ndim
+    x = op.Tile(x, repeats[added:]) if x.ndim else x
+    for count in reversed(repeats[:added]):
+        x = x.expand((count, *x.shape))
+    return x
 
 
 def _index(x: Tensor, indices: Indices) -> Tensor | None:

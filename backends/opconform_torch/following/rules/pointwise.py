@@ -8,6 +8,8 @@ from typing import Any
 from opconform import Tensor, dtypes, op
 from opconform_torch.arrays import saturates
 
+Shape = tuple[int, ...]
+
 
 def cast(x: Any, dtype: str) -> Any:
     """A Python number stays one, and takes the dtype of the tensor that it meets."""
@@ -61,6 +63,27 @@ def scaled(x: Any, factor: Any, to: str) -> Any:
     if not isinstance(factor, Tensor) and factor == 1:
         return x if is_number(x) else cast(x, to)
     return x * factor if is_number(x) and is_number(factor) else _mul(x, factor, to=to)
+
+
+def scaled_and_spread(x: Any, factor: Any, to: str, shape: Shape, notebook: Any) -> Any:
+    """A term of a sum of that shape. torch scales and rounds its gradient before it undoes the broadcast."""
+    term = scaled(x, factor, to)
+    if is_number(x) or x.shape == shape or (not isinstance(factor, Tensor) and factor == 1):
+        return term
+    return notebook.in_place_of(scaled(x.expand(shape), factor, to), term.expand(shape))
+
+
+def _with_alpha(combine: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def rule(x: Any, other: Any, alpha: Any = 1, *, to: str, shape: Shape, notebook: Any) -> Tensor:
+        return combine(x, scaled_and_spread(other, alpha, to, shape, notebook), to=to)
+
+    return rule
+
+
+def _subtracted_from(
+    x: Tensor, other: Any, alpha: Any = 1, *, to: str, shape: Shape, notebook: Any
+) -> Tensor:
+    return _sub(other, scaled_and_spread(x, alpha, to, shape, notebook), to=to)
 
 
 def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[..., Tensor]:
@@ -186,16 +209,17 @@ def _glu(x: Tensor, dim: int = -1) -> Tensor:
     return value * op.Sigmoid(gate)
 
 
-def _lerp(x: Tensor, end: Tensor, weight: Any, *, to: str) -> Tensor:
+def _lerp(x: Tensor, end: Tensor, weight: Any, *, to: str, shape: Shape) -> Tensor:
     """Past halfway torch starts from the other end, so the errors of both ends count."""
     within = dtypes.working(to) if is_number(weight) else to  # its gradient is rounded on the way
-    x, end, weight = x.to(within), end.to(within), cast(weight, within)
+    x, end, weight = x.expand(shape).to(within), end.expand(shape).to(within), cast(weight, within)
     return x * (1 - weight) + end * weight
 
 
 def _added_to(combine: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    def rule(x: Tensor, tensor1: Tensor, tensor2: Tensor, value: Any = 1, *, to: str) -> Tensor:
-        return _add(x, scaled(combine(tensor1, tensor2, to=to), value, to), to=to)
+    def rule(x: Tensor, tensor1: Tensor, tensor2: Tensor, value: Any = 1, *, to: str, shape: Shape) -> Tensor:
+        term = combine(tensor1.expand(shape), tensor2.expand(shape), to=to)
+        return _add(x, scaled(term, value, to), to=to)
 
     return rule
 
@@ -206,9 +230,9 @@ _SAME_NAME = (
 )
 RULES = {
     **{name.lower(): _unary(name) for name in _SAME_NAME.split()},
-    "add": lambda x, other, alpha=1, *, to: _add(x, scaled(other, alpha, to), to=to),
-    "sub": lambda x, other, alpha=1, *, to: _sub(x, scaled(other, alpha, to), to=to),
-    "rsub": lambda x, other, alpha=1, *, to: _sub(other, scaled(x, alpha, to), to=to),
+    "add": _with_alpha(_add),
+    "sub": _with_alpha(_sub),
+    "rsub": _subtracted_from,
     "mul": _mul,
     "div": _divide,
     "floor_divide": lambda x, other, *, to: _divide(x, other, "floor", to=to),

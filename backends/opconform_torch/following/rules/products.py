@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from opconform import Tensor, dtypes, op
-from opconform_torch.following.rules.pointwise import as_tensor, scaled
+from opconform_torch.following.rules.pointwise import as_tensor, scaled, scaled_and_spread
 
 # Of `torch.nn.functional.ScalingType`: for the whole tensor, and by rows.
 _PLAIN_RECIPES = ([0], [1])
@@ -24,10 +24,10 @@ def _addmv(x: Tensor, mat: Tensor, vec: Tensor, beta: float = 1, alpha: float = 
 
 
 def _baddbmm(
-    x: Tensor, batch1: Tensor, batch2: Tensor, beta: float = 1, alpha: float = 1, *, to: str
+    x: Tensor, batch1: Tensor, batch2: Tensor, beta: float = 1, alpha: float = 1, *, to: str, notebook: Any
 ) -> Tensor:
     product = scaled(batch1 @ batch2, alpha, to)
-    return product + scaled(x, beta, to) if beta else product
+    return product + scaled_and_spread(x, beta, to, product.shape, notebook) if beta else product
 
 
 def _addbmm(x: Tensor, batch1: Tensor, batch2: Tensor, beta: float = 1, alpha: float = 1) -> Tensor | None:
@@ -39,9 +39,11 @@ def _addbmm(x: Tensor, batch1: Tensor, batch2: Tensor, beta: float = 1, alpha: f
     return x
 
 
-def _addr(x: Tensor, vec1: Tensor, vec2: Tensor, beta: float = 1, alpha: float = 1, *, to: str) -> Tensor:
+def _addr(
+    x: Tensor, vec1: Tensor, vec2: Tensor, beta: float = 1, alpha: float = 1, *, to: str, notebook: Any
+) -> Tensor:
     product = scaled(vec1.reshape((vec1.size, 1)), alpha, to) * vec2.to(to)
-    return product + scaled(x, beta, to) if beta else product
+    return product + scaled_and_spread(x, beta, to, product.shape, notebook) if beta else product
 
 
 def _cross(x: Tensor, other: Tensor, dim: int = -1) -> Tensor:

@@ -58,7 +58,8 @@ def _product_gradient(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) ->
     zero = op.Equal(exactly(x), 0)
     factors, zeros = op.Where(zero, 1, x), zero.to(x.dtype)
     others = op.ReduceProd(factors, list(axes)) / factors
-    return _open_beside_infinities(g * op.Where(zeros.sum(axes) > zeros, 0, others), x, axes)
+    has_other_zeros = exactly(zeros.sum(axes)) > zeros  # a count that might be rounded would leave 1 > 1 open
+    return _open_beside_infinities(g * op.Where(has_other_zeros, 0, others), x, axes)
 
 
 @primitive(
