@@ -80,6 +80,13 @@ def test_recurrent_cells(kind, dtype):
     tells_apart(cell, with_gates_swapped(cell), (x, (h, c) if kind is nn.LSTMCell else h))
 
 
+@pytest.mark.parametrize("kind", [nn.GRU, nn.LSTMCell])
+def test_recurrence_under_autocast(kind):
+    module = kind(16, 16)
+    with torch.autocast("cpu", torch.bfloat16):
+        tells_apart(module, lambda x: module(x * 1.2), draw((6, 16)), backward=False)
+
+
 def test_packed_sequences():
     layer, lengths = nn.LSTM(8, 8, bidirectional=True), torch.tensor([2, 4, 1])
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 
 from opconform import Tensor, op
 from opconform_torch.following.rules.pointwise import as_tensor
@@ -28,7 +29,7 @@ class Weights(NamedTuple):
 
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """In two steps, since a kernel may store the product before it adds the bias."""
-    product = op.Gemm(x, weight, transB=1)
+    product = op.Gemm(x.to(weight.dtype), weight, transB=1)
     return product if bias is None else product + bias
 
 
@@ -94,6 +95,13 @@ def _state(hx: Tensor | Sequence[Tensor], dtype: str) -> State:
     return tuple(each.to(dtype) for each in ([hx] if isinstance(hx, Tensor) else hx))
 
 
+def _dtype_of_products(to: str, device: str) -> str:
+    """Autocast narrows the products, though the state may stay in float32."""
+    if to == "float32" and torch.is_autocast_enabled(device):
+        return str(torch.get_autocast_dtype(device)).removeprefix("torch.")
+    return to
+
+
 def _layers(step: Step) -> Callable[..., State | None]:
     def rule(
         x: Tensor,
@@ -108,15 +116,17 @@ def _layers(step: Step) -> Callable[..., State | None]:
         batch_sizes: Tensor | None = None,
         *,
         to: str,
+        device: str,
     ) -> State | None:
         if (dropout and train and num_layers > 1) or not x.size:
             return None
         x = x.transpose(1, 0, 2) if batch_first else x
         leading, directions = x.shape[:-1], 2 if bidirectional else 1
         sizes = [x.shape[1]] * x.shape[0] if batch_sizes is None else batch_sizes.static()
-        weights = _grouped([each.to(to) for each in params], num_layers * directions, has_biases)
+        dtype = _dtype_of_products(to, device)
+        weights = _grouped([each.to(dtype) for each in params], num_layers * directions, has_biases)
         initial = [_split(each, [1] * len(weights)) for each in _state(hx, to)]
-        x, finals = x.to(to).reshape((sum(sizes), x.shape[-1])), []
+        x, finals = x.reshape((sum(sizes), x.shape[-1])), []
         for layer in range(num_layers):
             histories = []
             for direction in range(directions):
@@ -142,10 +152,12 @@ def _cell(step: Step) -> Callable[..., State]:
         b_hh: Tensor | None = None,
         *,
         to: str,
+        device: str,
     ) -> State:
-        b_ih, b_hh = (None if bias is None else bias.to(to) for bias in (b_ih, b_hh))
-        weights = Weights(w_ih.to(to), w_hh.to(to), b_ih, b_hh)
-        return _advanced(step, _linear(x.to(to), weights.w_ih, b_ih), _state(hx, to), weights)
+        dtype = _dtype_of_products(to, device)
+        b_ih, b_hh = (None if bias is None else bias.to(dtype) for bias in (b_ih, b_hh))
+        weights = Weights(w_ih.to(dtype), w_hh.to(dtype), b_ih, b_hh)
+        return _advanced(step, _linear(x, weights.w_ih, b_ih), _state(hx, to), weights)
 
     return rule
 
