@@ -3,10 +3,17 @@
 A rule takes the operation's first argument by position, and the others under their names in its schema. It
 fits a call that sets nothing which it does not declare. It may also declare these keywords:
 
-- `to` and `shape`, the result's dtype and shape;
+- `to`, `shape` and `device`, the result's dtype, shape and kind of device;
+- `shapes`, those of all results, of which the operands that it writes come first;
 - `common`, the dtype in which its first two operands meet;
 - `notebook`, the evaluator;
-- `replace`, which sets a tensor argument by name.
+- `replace`, which sets a tensor argument by name;
+- `rerun`, which has torch do the operation on another first argument, and on others by name.
+
+A rule with `**settings` fits whatever the call sets.
+
+A float that the reference has read from a tensor may come as a float64 Tensor with no axes. A rule that
+cannot take one raises TypeError.
 
 It may return None to decline. What it returns need only have the right size, and is reshaped and cast.
 """
@@ -49,6 +56,9 @@ class Fitted:
             "to": lambda: real_dtype(results[0]),
             "common": lambda: str(torch.result_type(first[1], rest[0][1])).removeprefix("torch."),
             "shape": lambda: tuple(results[0].shape),
+            "shapes": lambda: [tuple(y.shape) for y in results],
+            "rerun": lambda: self._rerun,
+            "device": lambda: results[0].device.type,
             "notebook": lambda: notebook,
             "replace": lambda: lambda name, value: replace(self.given[name], value),
         }
@@ -69,6 +79,11 @@ class Fitted:
             return None
         return [value.reshape(shape).to(real_dtype(y)) for value, shape, y in zip(values, shapes, results)]
 
+    def _rerun(self, first: Any, **others: Any) -> Any:
+        _, *rest = self.given.items()
+        kept = {name: value for name, value in rest if name != "out"}
+        return getattr(torch.ops.aten, self.name)(first, **(kept | others))
+
 
 def fitting(name: str, given: Mapping[str, Any], schema: Any) -> Fitted | None:
     """An operation that works in place has the rule of the one that does not."""
@@ -77,6 +92,8 @@ def fitting(name: str, given: Mapping[str, Any], schema: Any) -> Fitted | None:
     if rule is None or not given or any(isinstance(value, complex) for value in given.values()):
         return None
     parameters = _parameters(rule)
+    if "settings" in parameters:
+        return Fitted(name, rule, given)
     for argument in schema.arguments[1:]:
         value = given.get(argument.name, argument.default_value)
         is_set = bool(tensors_in(value)) or value != argument.default_value

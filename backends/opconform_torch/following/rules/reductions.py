@@ -41,7 +41,7 @@ def _extreme(name: str) -> Callable[..., Any]:
     return rule
 
 
-def _moments(x: Tensor, dim: Any, correction: float | None) -> tuple[Tensor, Tensor]:
+def moments(x: Tensor, dim: Any, correction: float | None) -> tuple[Tensor, Tensor]:
     axes = _axes(x, dim)
     mean = op.ReduceMean(x, axes)
     count = math.prod(x.shape[axis] for axis in axes) - (1 if correction is None else correction)
@@ -50,13 +50,30 @@ def _moments(x: Tensor, dim: Any, correction: float | None) -> tuple[Tensor, Ten
 
 
 def _spread(finish: Callable[[Tensor, Tensor], Any]) -> Callable[..., Any]:
-    return lambda x, dim=None, correction=None, keepdim=False: finish(*_moments(x, dim, correction))
+    return lambda x, dim=None, correction=None, keepdim=False: finish(*moments(x, dim, correction))
 
 
-def _norm(x: Tensor, ord: float = 2, dim: Any = None, keepdim: bool = False, *, to: str) -> Tensor | None:
-    if ord == math.inf:
-        return op.ReduceMax(abs(x.to(to)), _axes(x, dim))
-    return _reduction(f"ReduceL{int(ord)}")(x, dim, to=to) if ord in (1, 2) else None
+def _norm(
+    x: Tensor, ord: float = 2, dim: Any = None, keepdim: bool = False, *, to: str, notebook: Any
+) -> Tensor | None:
+    x, axes = x.to(to), _axes(x, dim)
+    if abs(ord) == math.inf:
+        return (op.ReduceMax if ord > 0 else op.ReduceMin)(abs(x), axes)
+    if ord != 2:
+        return op.ReduceL1(x, axes) if ord == 1 else None
+    # ONNX leaves the gradient of a zero vector's norm open. torch's is 0, where a careless kernel's is NaN.
+    fixed = notebook.detached(x)
+    return op.ReduceL2(op.Where(op.ReduceMax(abs(fixed), axes) == 0, fixed, x), axes)
+
+
+def _norm_by_its_old_name(
+    x: Tensor, p: float | None = None, dim: Any = None, keepdim: bool = False, *, to: str, notebook: Any
+) -> Tensor | None:
+    return _norm(x, 2 if p is None else p, dim, to=to, notebook=notebook)
+
+
+def _without_nan(x: Tensor) -> Tensor:
+    return op.Where(op.IsNaN(x), 0, x) if dtypes.is_float(x.dtype) else x
 
 
 def _top(
@@ -99,6 +116,12 @@ RULES = {
     "var_mean": _spread(lambda variance, mean: (variance, mean)),
     "std_mean": _spread(lambda variance, mean: (op.Sqrt(variance), mean)),
     "linalg_vector_norm": _norm,
+    "norm": _norm_by_its_old_name,
+    "nansum": lambda x, dim=None, keepdim=False, *, to: _reduction("ReduceSum")(_without_nan(x), dim, to=to),
+    "aminmax": lambda x, dim=None, keepdim=False: (
+        op.ReduceMin(x, _axes(x, dim)),
+        op.ReduceMax(x, _axes(x, dim)),
+    ),
     "topk": _top,
     "sort": _sort,
     "cumsum": lambda x, dim, *, to: op.CumSum(x.to(to), dim),
