@@ -145,6 +145,7 @@ class Reference(Evaluator):
             use.settings,
             self._precision_of(use.dtypes[0]),
             _nth(forward, 0),
+            within=use.within,
         )
         return Subtotal(total, use.operator.error.survey(call, share))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from opconform.model.regions import Region
 from opconform.ops import Operator
 from opconform.ops.core import Tensor
 from opconform.reference.reverse import Link, link
@@ -20,6 +21,7 @@ class Use(NamedTuple):
     dtypes: tuple[str, ...]  # of the results
     opset: int
     repeated: Sequence[int] = ()  # as in `Call`
+    within: tuple[Region, tuple[int, ...]] | None = None  # as in `Call`
 
     @property
     def arrays(self) -> list[Any]:

@@ -1,6 +1,7 @@
 """How far a right implementation's value may lie from the reference's."""
 
 import contextlib
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
+from opconform.model.regions import Region, flattened, listed, whole
 from opconform.ops.accuracy.precision import Precision
 from opconform.ops.core.tensor import Tensor
 
@@ -102,6 +104,14 @@ class Call(NamedTuple):
     precision: Precision
     forward: Callable[..., Array]  # this output for other arrays
     repeated: Sequence[int] = ()  # of a slice: the operands that other slices of the result read too
+    # Of a slice of a sum's terms: where the first operand lies in its whole, and the shape of that.
+    within: tuple[Region, tuple[int, ...]] | None = None
+
+    def positions(self, axes: Sequence[int]) -> tuple[Array, int]:
+        """With these axes of the first operand as one: its positions in the whole, and the whole's length."""
+        region, shape = self.within or (whole(self.arrays[0].shape), self.arrays[0].shape)
+        sizes = tuple(shape[axis] for axis in axes)
+        return listed(flattened(tuple(region[axis] for axis in axes), sizes)), math.prod(sizes)
 
     def is_broadcast(self, index: int) -> bool:
         x = self.operands[index]

@@ -1,7 +1,6 @@
 """Rules for sums and for sums of products."""
 
 import functools
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -9,7 +8,17 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy.error import Call, Error, Rule, coarser, open_if_inexact, stored, underflow
+from opconform.ops.accuracy.drift import VERY_LONG, Sample, drift, sampled
+from opconform.ops.accuracy.error import (
+    SIGMAS,
+    Call,
+    Error,
+    Rule,
+    coarser,
+    open_if_inexact,
+    stored,
+    underflow,
+)
 from opconform.ops.accuracy.pointwise import correctly_rounded, unit_slope
 from opconform.ops.accuracy.precision import FULL, PRODUCT_ROUNDOFF
 from opconform.ops.accuracy.surveys import Adding, Survey
@@ -21,9 +30,6 @@ SHORT = 32
 # From this many products on, the sums that bound them are worth finding in float32, which holds each to
 # 0.05% at the worst for up to this many terms.
 _MUCH_WORK, FLOAT32_TERMS = 2**22, 2**14
-# From this many terms on, the slack of a float32 sum shows in float16, so a sample of them is looked at. The
-# spacing is taken coarser and finer too, for kernels that scale the terms and for earlier partial sums.
-VERY_LONG, _GROUPS, _GROUP, _FINER = 2**14, 8, 512, (0.7, 1.0, 2.0)
 
 
 def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: Any) -> Error:
@@ -32,12 +38,14 @@ def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: An
     `norm` is their 2-norm, `peak` the largest partial sum, and `alignment` is 1 if they have one sign and
     near 0 if their signs are random. Each addition rounds a partial sum. Independent roundings give the
     noise. When terms are equal, or too small to register, every rounding goes the same way: the partial
-    sums average half the peak, which gives the slack.
+    sums average half the peak, or all of it after one huge term, which gives the slack.
     """
     declared = call.precision.accumulator or call.precision.intermediates
     u = coarser(dtypes.working(call.dtype), declared)
     noise = (u / 2 * np.sqrt(terms)) * (norm + peak)
-    slack = (u / 2 * terms) * peak * alignment if _is_long(terms) else None
+    slack = None
+    if _is_long(terms):
+        slack = (u / 2 * terms) * alignment * (peak + alignment * np.minimum(norm, peak))
     # Partial sums may overflow in one order and not in another.
     risky = norm > dtypes.FORMATS[declared or dtypes.working(call.dtype)].largest / np.sqrt(
         np.maximum(terms, 1)
@@ -59,34 +67,50 @@ def _then_stored(accumulated: Error, call: Call) -> Error:
     )
 
 
-def _likeness(rows: Array, spacing: Array) -> Array:
-    """For each row of terms, up to 1: how far their roundings to about that spacing may go one way.
+def _as_it_drifts(worst: Error, call: Call, found: Survey, peak: Array) -> Error:
+    """With the slack that these very terms need, wherever that of the worst terms would matter."""
+    if "samples" not in found or worst.noise is None or worst.slack is None:
+        return worst
+    # Under a quarter of the result's rounding, it adds less than an eighth of a spacing to the bound.
+    beside = np.maximum(SIGMAS * worst.noise, dtypes.FORMATS[call.dtype].roundoff * peak / 4)
+    chosen = np.flatnonzero((worst.slack > beside) & (found["count"] >= VERY_LONG))
+    if not chosen.size:
+        return worst
+    slack, peak = np.array(worst.slack), np.ravel(peak)[chosen]
+    drifts, heights = drift(found["samples"], chosen, peak)
+    count = np.broadcast_to(found["count"], slack.shape).flat[chosen]
+    # No addition is off by more than one rounding of its partial sum.
+    slack.flat[chosen] = np.fmin(drifts, dtypes.FORMATS["float32"].roundoff * count * heights)
+    return worst._replace(slack=slack)
 
-    They do where terms are equal, or lie closer together than the spacing, and not where they are spread over
-    many spacings. Terms of like size are looked at together, since they may also be added together.
-    """
-    groups = np.sort(_finite(_some_of(rows, _GROUPS * _GROUP))).reshape(*rows.shape[:-1], _GROUPS, _GROUP)
-    turns = 2j * np.pi * groups / spacing[..., None, None]
-    alike = np.max([np.abs(np.exp(turns * finer).mean(-1)) for finer in _FINER], 0)
-    return np.fmin(1.5 * alike.mean(-1), 1.0)
+
+def _is_sampled(call: Call, count: Any) -> bool:
+    """Whether these are very long sums in float32. In a slice, `count` is that of all the terms."""
+    declared = call.precision.accumulator or call.precision.intermediates
+    is_float32 = coarser(dtypes.working(call.dtype), declared) == dtypes.FORMATS["float32"].roundoff
+    return is_float32 and bool(np.max(count, initial=0) >= VERY_LONG)
 
 
-def _some_of(rows: Array, count: int) -> Array:
-    return rows[..., np.random.default_rng(0).integers(rows.shape[-1], size=count)]
+def _may_truncate(call: Call) -> bool:
+    """Matrix units take narrow factors, and may truncate as they add. All terms then drift, like or not."""
+    reference: Any = next(x.evaluator for x in call.operands if x is not None)
+    return bool(call.precision.products) or not {call.dtype, reference.coarsest}.isdisjoint(dtypes.HALVES)
+
+
+def _partial_sums(rows: Array, positions: Array) -> Survey:
+    """The extremes from the front, and the sum in a lane that gets every other term, all of one sign."""
+    partial = np.cumsum(rows, -1)
+    return {"highest": partial.max(-1), "lowest": partial.min(-1), "lane": rows @ (positions % 2 == 0)}
 
 
 def summed(
-    *data: int,
-    terms: Measure | None = None,
-    peak: Measure | None = None,
-    lane: Measure | None = None,
-    rows: Measure | None = None,
+    *data: int, terms: Measure | None = None, peak: Measure | None = None, rows: Measure | None = None
 ) -> Rule:
     """Each element is a plain sum of elements of the operands at `data` (default: the first).
 
-    `terms` counts them, where running the operator on ones would not. `peak` gives the largest partial
-    sum from the front, for sums so long that it can far exceed the total, and `lane` the sum of every other
-    term. `rows` gives each sum's terms along a last axis.
+    `terms` counts them, where running the operator on ones would not. In a long sum, a partial sum can far
+    exceed the total. `rows` gives the terms along a last axis and their positions among all the terms, which
+    tell that and the drift. Where there are no such rows, `peak` gives the largest partial sum.
     """
     data = data or (0,)
 
@@ -106,12 +130,20 @@ def summed(
         count = terms(call) if terms else total(lambda x: 1.0)
         found = {"count": count, "mass": total(lambda x: np.abs(_finite(x.array)))}
         found["norm"] = norm_of(lambda x: _finite(x.array))
+        in_all = np.rint(count / share)
         # Terms of one sign peak at their total.
-        if _is_long(count / share) and (share < 1 or not np.array_equal(np.abs(call.result), found["mass"])):
-            found |= {name: _finite(how(call)) for name, how in (("peak", peak), ("lane", lane)) if how}
-        if rows and call.precision == FULL and np.min(count / share) >= VERY_LONG and call.dtype != "float64":
-            each = rows(call).reshape(-1, count)
-            found["terms"] = each if share == 1 else _some_of(each, math.ceil(share * _GROUPS * _GROUP))
+        has_peak = _is_long(in_all) and (share < 1 or not np.array_equal(np.abs(call.result), found["mass"]))
+        is_sampled = _is_sampled(call, in_all)
+        if peak and has_peak:
+            found["highest"] = _finite(peak(call))
+        if rows and (has_peak or is_sampled):
+            each, positions = rows(call)
+            if has_peak:
+                sums = _partial_sums(each, positions)
+                found |= {name: _finite(x).reshape(call.result.shape) for name, x in sums.items()}
+            if is_sampled:
+                some = sampled(positions)
+                found["samples"] = [Sample(positions[some], [each[..., some]])]
         if call.inexact():
             for name in ("noise", "slack", "open"):
                 if any(getattr(x.error, name) is not None for x in sources.values()):
@@ -127,13 +159,11 @@ def summed(
 def _of_a_sum(call: Call, found: Survey) -> Error:
     count, mass = found["count"], found["mass"]
     highest = value = np.abs(_finite(call.result))
-    for name in found.keys() & {"peak", "lane"}:
+    for name in found.keys() & {"highest", "lowest", "lane"}:
         highest = np.maximum(highest, np.abs(found[name]))
-    alignment = one_sided = _ratio(highest, mass)
-    if "terms" in found:
-        spacing = dtypes.ulp(highest, "float32").ravel()
-        alignment = alignment * _likeness(found["terms"], spacing).reshape(value.shape)
-    error = _then_stored(accumulation(call, count, found["norm"], highest, alignment), call)
+    alignment = _ratio(highest, mass)
+    worst = accumulation(call, count, found["norm"], highest, alignment)
+    error = _then_stored(_as_it_drifts(worst, call, found, highest), call)
     if np.any(count <= 1):
         error = error.map(lambda part: part * (count > 1))
     if "undecided" in found:
@@ -143,13 +173,14 @@ def _of_a_sum(call: Call, found: Survey) -> Error:
             else None
         )
         error = error.plus(Error(noise, found.get("slack"), _opened(call, found)))
-    return error._replace(terms=(count, one_sided))
+    return error._replace(terms=(count, alignment))
 
 
-def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
+def contracted(terms: Measure, sample: Callable[[Call], Sample], halfway: Measure | None = None) -> Rule:
     """Each element is a sum of `terms` products of an element of the first operand and one of the second.
 
-    `halfway` gives the sum of the first half of them, which is where sorted terms peak.
+    `sample` gives those that are `sampled`. `halfway` gives the sum of those in the first half of all,
+    which is where sorted terms peak.
     """
 
     def survey(call: Call, share: float) -> Survey:
@@ -163,9 +194,13 @@ def contracted(terms: Measure, halfway: Measure | None = None) -> Rule:
         is_quick = call.result.size * longest >= _MUCH_WORK and longest <= FLOAT32_TERMS
         sums = (_Float32Sums if is_quick else _Sums)(product)
         found = {"count": count, "norm": sums.norm(a, b)}
-        if _is_long(count / share) and not (_one_signed(a) and _one_signed(b)):
-            found["mixed signs"] = True
-            found |= {"peak": np.abs(_finite(halfway(call)))} if halfway and share == 1 else {}
+        in_all = np.rint(count / share)
+        if _is_long(in_all):
+            found["signs"] = np.array([[x.min(initial=0) < 0, x.max(initial=0) > 0] for x in (a, b)])
+            if halfway and (share < 1 or _has_mixed_signs(found)):
+                found["halfway"] = _finite(halfway(call))
+        if _is_sampled(call, in_all) and not _may_truncate(call):
+            found["samples"] = [sample(call)]
         if call.precision.products == "float16" != call.dtype:  # whose range is narrow too
             lost_a, lost_b = (np.minimum(np.abs(x), underflow("float16")) for x in (a, b))
             found["lost norm"] = np.hypot(sums.norm(lost_a, b), sums.norm(a, lost_b))
@@ -185,10 +220,11 @@ def _of_a_contraction(call: Call, found: Survey) -> Error:
     count, norm = found["count"], found["norm"]
     peak = value = np.abs(_finite(call.result))
     alignment: Any = 1.0
-    if "mixed signs" in found:
-        peak = np.maximum(value, found.get("peak", 0))
+    if _has_mixed_signs(found):
+        peak = np.maximum(value, np.abs(found.get("halfway", 0)))
         alignment = _ratio(peak, np.sqrt(count) * norm)
-    error = _then_stored(accumulation(call, count, norm, peak, alignment), call)
+    worst = accumulation(call, count, norm, peak, alignment)
+    error = _then_stored(_as_it_drifts(worst, call, found, peak), call)
     if call.precision.products:
         cut = PRODUCT_ROUNDOFF[call.precision.products]
         if cut > dtypes.FORMATS[call.dtype].roundoff:
@@ -344,8 +380,9 @@ def _part(name: str, x: Any) -> Any:
     return 0.0 if part is None else part * 1.0 if name == "open" else part
 
 
-def _one_signed(array: Array) -> bool:
-    return bool(array.min(initial=0) >= 0 or array.max(initial=0) <= 0)
+def _has_mixed_signs(found: Survey) -> bool:
+    """Whether a factor has both a negative and a positive element."""
+    return "signs" in found and bool(found["signs"].all(-1).any())
 
 
 def _ratio(part: Array, whole: Array) -> Array:

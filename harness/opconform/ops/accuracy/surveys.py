@@ -10,8 +10,8 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy.error import Call, Error, hypot, open_if_inexact
 
-# Sums over the terms, by name. What is absent is zero. A name that ends in "norm" adds up in squares, "peak"
-# is the largest partial sum, and "terms" holds some of them along a last axis.
+# Sums over the terms, by name. What is absent is zero. A name that ends in "norm" adds up in squares, and
+# lists are joined. "highest" and "lowest" are the extremes of the partial sums.
 Survey = dict[str, Any]
 
 
@@ -29,9 +29,12 @@ class Adding:
 def merged(first: Survey, total: Array, second: Survey) -> Survey:
     """`total` is the sum of the terms that `first` is about."""
     both = {**first, **second}
-    for name in first.keys() & second.keys() - {"peak", "terms"}:
-        both[name] = hypot(first[name], second[name]) if name.endswith("norm") else first[name] + second[name]
-    if "terms" in both:
-        both["terms"] = np.concatenate([each["terms"] for each in (first, second) if "terms" in each], -1)
-    reached = np.where(np.isfinite(total), np.abs(total), 0) + second.get("peak", 0)
-    return {**both, "peak": np.maximum(first.get("peak", 0), reached)}
+    for name in first.keys() & second.keys():
+        if name in ("highest", "lowest"):
+            extreme = np.maximum if name == "highest" else np.minimum
+            both[name] = extreme(first[name], np.where(np.isfinite(total), total, 0) + second[name])
+        elif name.endswith("norm"):
+            both[name] = hypot(first[name], second[name])
+        else:
+            both[name] = first[name] + second[name]
+    return both

@@ -8,6 +8,7 @@ import numpy as np
 
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, Rule, contracted, stored
+from opconform.ops.accuracy.drift import Sample, sampled
 from opconform.ops.accuracy.sums import accumulation
 from opconform.ops.convolution.windows import (
     AUTO_PAD,
@@ -65,7 +66,45 @@ def per_channel(b: Any, y: Any) -> Any:
     return b.reshape((y.shape[1], *[1] * (y.ndim - 2)))
 
 
-def _convolved(filter_totals: Callable[[Array, int], Array]) -> Rule:
+def _sample(call: Call, filters: Array, source: Callable[[int, Array, Array], Array]) -> Sample:
+    """`filters` are groups × output channels × input channels × the kernel's axes.
+
+    `source(axis, place, offset)` is where X meets that offset of the kernel, for that place in the result.
+    """
+    x, places = call.arrays[0], np.indices(call.result.shape[2:], sparse=True)
+    some = sampled(np.arange(math.prod(filters.shape[2:])))
+    channels, *offsets = np.unravel_index(some, filters.shape[2:])
+    index, is_inside = [channels], np.True_
+    for axis, length in enumerate(x.shape[2:]):
+        at = source(axis, places[axis][..., None], offsets[axis])
+        is_inside = is_inside & (at >= 0) & (at < length) & (at % 1 == 0)
+        index.append(np.clip(at, 0, length - 1).astype(np.intp))
+    images = x.reshape(len(x), len(filters), 1, -1, *x.shape[2:])[(..., *index)]
+    weights = filters.reshape(*filters.shape[:2], *[1] * len(places), -1)[..., some]
+    return Sample(some, [np.where(is_inside, images, 0), weights])
+
+
+def _conv_sample(call: Call) -> Sample:
+    w, group = call.arrays[1], call.attrs["group"]
+    strides, dilations, pads = (call.attrs[name] for name in ("strides", "dilations", "pads"))
+
+    def source(axis: int, place: Array, offset: Array) -> Any:
+        return place * strides[axis] + offset * dilations[axis] - pads[axis]
+
+    return _sample(call, w.reshape(group, -1, *w.shape[1:]), source)
+
+
+def _transposed_sample(call: Call) -> Sample:
+    w, group = call.arrays[1], call.attrs["group"]
+    strides, dilations, pads = (call.attrs[name] for name in ("strides", "dilations", "pads"))
+
+    def source(axis: int, place: Array, offset: Array) -> Any:
+        return (place + pads[axis] - offset * dilations[axis]) / strides[axis]
+
+    return _sample(call, w.reshape(group, -1, *w.shape[1:]).swapaxes(1, 2), source)
+
+
+def _convolved(filter_totals: Callable[[Array, int], Array], sample: Callable[[Call], Sample]) -> Rule:
     """A sum of products and a bias. `filter_totals` sums what is in W over each output channel's filter."""
 
     def terms(call: Call) -> Array:
@@ -80,7 +119,7 @@ def _convolved(filter_totals: Callable[[Array, int], Array]) -> Rule:
             else call._replace(operands=[x, w, None], result=call.forward(x.array, w.array, None))
         )
         count = terms(bare)
-        error = contracted(lambda _: count)(bare)
+        error = contracted(lambda _: count, sample)(bare)
         if b is not None:
             # The sum may be stored before the bias is added, or may start from the bias.
             bias = np.abs(per_channel(np.where(np.isfinite(b.array), b.array, 0), call.result))
@@ -140,7 +179,7 @@ def _conv_filter_gradient(g: Tensor, y: Tensor, x: Tensor, w: Tensor, b: Any, **
 @primitive(
     "Conv",
     axes=lambda x, w, b: along(range(1, x.ndim), x),
-    error=_convolved(lambda w, group: w.reshape(len(w), -1).sum(1)),
+    error=_convolved(lambda w, group: w.reshape(len(w), -1).sum(1), _conv_sample),
     gradient=(_conv_input_gradient, _conv_filter_gradient, _bias_gradient),
     fill=conv_defaults,
     choices=AUTO_PAD,
@@ -219,7 +258,10 @@ def _transposed_filter_gradient(g: Tensor, y: Tensor, x: Tensor, w: Tensor, b: A
 @primitive(
     "ConvTranspose",
     axes=lambda x, w, b: along(range(1, x.ndim), x),
-    error=_convolved(lambda w, group: w.reshape(group, len(w) // group, w.shape[1], -1).sum((1, 3)).ravel()),
+    error=_convolved(
+        lambda w, group: w.reshape(group, len(w) // group, w.shape[1], -1).sum((1, 3)).ravel(),
+        _transposed_sample,
+    ),
     gradient=(_transposed_input_gradient, _transposed_filter_gradient, _bias_gradient),
     fill=_transposed_defaults,
     choices=AUTO_PAD,

@@ -7,6 +7,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, contracted, either, shifts, unspecified
+from opconform.ops.accuracy.drift import Sample, sampled
 from opconform.ops.core import (
     InvalidInput,
     Tensor,
@@ -24,8 +25,17 @@ from opconform.ops.core.axes import Axes, broadcasting
 
 def _first_half(call: Call) -> Array:
     a, b = call.arrays
-    half = a.shape[-1] // 2
+    positions, length = call.positions([-1])
+    half = np.searchsorted(positions, length // 2)
     return a[..., :half] @ (b[:half] if b.ndim == 1 else b[..., :half, :])
+
+
+def _sample(call: Call) -> Sample:
+    a, b = call.arrays
+    positions, _ = call.positions([-1])
+    some = sampled(positions)
+    rows, columns = np.atleast_2d(a), b[None] if b.ndim == 1 else b.swapaxes(-1, -2)
+    return Sample(positions[some], [rows[..., :, None, some], columns[..., None, :, some]])
 
 
 def _as_matrices(g: Tensor, a: Tensor, b: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -64,7 +74,7 @@ def _matmul_axes(a: Tensor, b: Tensor) -> Axes:
     "MatMul",
     shift=_shift,
     axes=_matmul_axes,
-    error=contracted(terms=lambda call: call.arrays[0].shape[-1], halfway=_first_half),
+    error=contracted(terms=lambda call: call.arrays[0].shape[-1], sample=_sample, halfway=_first_half),
     gradient=(_left_gradient, _right_gradient),
 )
 def matmul(a: Array, b: Array) -> Array:

@@ -23,18 +23,11 @@ def _terms(call: Call) -> int:
     return call.arrays[0].size // max(call.result.size, 1)
 
 
-def _rows(call: Call) -> Array:
+def _rows(call: Call) -> tuple[Array, Array]:
     x, axes = call.arrays
-    return as_rows(x, reduced_axes(x.ndim, axes, call.attrs["noop_with_empty_axes"]))
-
-
-def _largest_partial_sum(call: Call) -> Array:
-    return np.abs(np.cumsum(_rows(call), -1)).max(-1).reshape(call.result.shape)
-
-
-def _sum_in_a_lane(call: Call) -> Array:
-    """A vector lane may get every other element, and so all of one sign."""
-    return _rows(call)[..., ::2].sum(-1).reshape(call.result.shape)
+    over = reduced_axes(x.ndim, axes, call.attrs["noop_with_empty_axes"])
+    positions, _ = call.positions(sorted(over))
+    return as_rows(x, over), positions
 
 
 def _shift(
@@ -53,7 +46,7 @@ _squares_overflow = overflow_of(np.sum, np.square)
     shift=_shift,
     axes=reduction_axes(sums=True),
     since=13,
-    error=summed(terms=_terms, peak=_largest_partial_sum, lane=_sum_in_a_lane, rows=_rows),
+    error=summed(terms=_terms, rows=_rows),
     undefined=_sum_overflows,
     gradient=reduction_gradient(lambda g, y, x, axes: g.expand(x.shape)),
 )

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -51,8 +52,9 @@ class Replay:
                 ]
                 evaluator.begin_step(event.op, event.number)
                 if event.use and event in summed:
+                    within = piece.region(layouts[0]), _whole_shape(layouts[0])
                     made[event.outputs[0]] = evaluator.surveyed(
-                        event.use._replace(inputs=operands), piece.share(summed[event])
+                        event.use._replace(inputs=operands, within=within), piece.share(summed[event])
                     )
                 else:
                     made.update(zip(event.outputs, _applied(event, operands, layouts, piece, evaluator)))
@@ -108,6 +110,10 @@ class Replay:
         part = taken(x.array, region)
         evaluator.begin_step("", x.number)
         return evaluator.constant(part, x.dtype) if x.name is None else evaluator.given(x.name, part)
+
+
+def _whole_shape(layout: Layout) -> tuple[int, ...]:
+    return tuple(math.prod(factor.size for factor in axis) for axis in layout)
 
 
 def _steps(stage: Stage, goals: tuple[Goal, ...]) -> list[tuple[Event, list[Value]]]:
