@@ -137,11 +137,9 @@ class Sketch(Evaluator):
             return super().backward(program, values)
 
     def given(self, name: str, array: Array) -> Tensor:
-        self.count += 1
         return Symbol(self, Value(array.shape, dtypes.name_of(array), array, name=name))
 
     def constant(self, value: Any, dtype: str) -> Tensor:
-        self.count += 1
         return Symbol(self, Value((array := unrounded(value, dtype)).shape, dtype, array))
 
     def primitive(self, use: Use) -> Sequence[Tensor]:
