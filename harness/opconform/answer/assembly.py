@@ -7,14 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from opconform.answer.expected import Expected, stated
+from opconform.answer.expected import ARRAYS, Expected, stated
 from opconform.answer.sliced import R, Sliced
-from opconform.dtypes import Array
 from opconform.model.regions import Region, index_of, whole
 from opconform.model.tolerance import Tolerance
 from opconform.reference.slicing.footprint import require_memory
 
-_ARRAYS = ("value", "bound", "open", "typical", "derived_bound", "twins")
 _TINY = 1e-300  # a bound that nothing but equality keeps
 _BYTES = 128  # for each element: its pieces and the whole, with twins
 
@@ -37,12 +35,9 @@ def joined(pieces: Sequence[tuple[Region, Expected]], shape: tuple[int, ...]) ->
     """One piece may be exact, or have no twins, where others are not."""
     all_pieces, first = [piece for _, piece in pieces], pieces[0][1]
     arrays: dict[str, Any] = {}
-    for name in _ARRAYS:
-        if (
-            like := next(
-                (getattr(each, name) for each in all_pieces if getattr(each, name) is not None), None
-            )
-        ) is None:
+    for name in ARRAYS:
+        parts = (getattr(each, name) for each in all_pieces)
+        if (like := next((part for part in parts if part is not None), None)) is None:
             continue
         arrays[name] = np.empty((*like.shape[: name == "twins"], *shape), like.dtype)
         for region, piece in pieces:
@@ -59,20 +54,6 @@ def _or_its_like(piece: Expected, name: str) -> object:
     if (own := getattr(piece, name)) is not None:
         return own
     return {"open": False, "twins": np.nan}.get(name, _TINY if piece.bound is None else piece.bound)
-
-
-def picked(expected: Expected, places: Array) -> Expected:
-    """The elements at those flat indices, along one axis."""
-    shape = expected.value.shape or (1,)
-    index = (..., *np.unravel_index(places, shape))
-    parts = {name: part for name in _ARRAYS if (part := getattr(expected, name)) is not None}
-    leading = {name: part.shape[: name == "twins"] for name, part in parts.items()}
-    spread: dict[str, Any] = {
-        name: np.broadcast_to(part, leading[name] + expected.value.shape) for name, part in parts.items()
-    }
-    return replace(
-        expected, **{name: part.reshape(leading[name] + shape)[index] for name, part in spread.items()}
-    )
 
 
 class Nonzeros:

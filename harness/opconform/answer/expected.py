@@ -17,6 +17,7 @@ from opconform.reference.shaking import root_mean_square
 
 # A float64 reference is no more accurate than the float64 kernel that it judges, so both errors count.
 _OWN_ERROR = {"float64": 2.0}
+ARRAYS = ("value", "bound", "open", "typical", "derived_bound", "twins")  # the fields that have elements
 
 
 @dataclass(frozen=True, eq=False)

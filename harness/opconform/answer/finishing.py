@@ -1,35 +1,103 @@
-"""From the reference's tensors to what is expected of a kernel, for a whole result or for a piece of it."""
+"""From the reference's tensors to what is expected of a kernel, for a whole result or for a piece of it.
 
+Whether a result gets twins, and its room to regroup, follow from the fixed sample of its elements. For one that
+comes in pieces they are guessed from the first, and if the sample says otherwise, its pieces must come again.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from opconform import dtypes
+from opconform.answer import regrouping
 from opconform.answer.expected import Expected, derived
-from opconform.answer.regrouping import may_be_regrouped, with_room_to_regroup
+from opconform.answer.regrouping import Room
+from opconform.answer.sampling import SAMPLE, sample_of
 from opconform.answer.sharpen import dullness, with_twins
-from opconform.model.graph import Program, differentiated
+from opconform.dtypes import Array
+from opconform.model.graph import Program, TensorType, differentiated
+from opconform.model.regions import LARGE_PART, Region
 from opconform.ops import lookup
-from opconform.ops.accuracy.error import Error
 from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.ops.core import Tensor
 
+# A large 16-bit result with this many dull elements in its sample needs twins, whatever the rest are like.
+_DULL_IN_SAMPLE = SAMPLE // 64
+
 
 class Finishing:
-    def __init__(self, program: Program, precision: Declared, longest_sum: int) -> None:
+    def __init__(
+        self, program: Program, kinds: Mapping[str, TensorType], precision: Declared, longest_sum: int
+    ) -> None:
         first, *others = program.nodes
         # One rule then gives the whole bound, which twins could only repeat.
         self.is_one_step = not others and not program.wrt and lookup(first.op, first.opset).error is not None
-        self._regroups, self._is_full = may_be_regrouped(program), precision == FULL
-        self._longest_sum = longest_sum
+        self._regroups, self._is_full = regrouping.may_be_regrouped(program), precision == FULL
+        self._kinds, self._longest_sum = kinds, longest_sum
+        self._rooms: dict[str, Room] = {}
+        self.twinned: dict[str, bool] = {}
+        self.unbounded: frozenset[str] = frozenset()  # that twins judge alone, which halves their cost
 
     def bounded(self, name: str, tensor: Tensor) -> Expected:
         expected = derived(name, tensor, is_gradient=bool(differentiated(name)), full_precision=self._is_full)
         return replace(expected, one_step=True) if self.is_one_step else expected
 
-    def dullness(self, bounded: Expected, size: int | None = None) -> int:
-        """Above 0 where twins are worth their cost."""
-        return 0 if self.is_one_step else dullness(bounded, self._longest_sum, size)
+    def dullness(self, bounded: Expected, region: Region | None = None) -> Array:
+        """Of the sample's elements in a piece, or with no region of all the piece's."""
+        shape = self._kinds[bounded.name].shape
+        if self.is_one_step:
+            return np.zeros(2, int)
+        counted = bounded if region is None else sample_of(bounded, shape, region)
+        return dullness(counted, self._longest_sum, math.prod(shape))
 
-    def final(self, bounded: Expected, among_twins: Error | None) -> Expected:
-        expected = bounded if among_twins is None else with_twins(bounded, among_twins)
-        return (
-            with_room_to_regroup(expected) if self._regroups and differentiated(expected.name) else expected
+    def decide_on_twins(self, name: str, counts: Array) -> bool:
+        """Returns whether that has changed."""
+        before = self.twinned.get(name, False)
+        self.twinned[name] = name in self.unbounded or bool(counts[0] > counts[1])
+        return self.twinned[name] != before
+
+    def drops_bounds(self, name: str, dull: int) -> bool:
+        """Given the dull elements of its sample so far. It then drops those of all such results."""
+        sizes = {n: math.prod(kind.shape) for n, kind in self._kinds.items() if kind.dtype in dtypes.HALVES}
+        if self.unbounded or dull < _DULL_IN_SAMPLE or sizes.get(name, 0) <= 2 * SAMPLE:
+            return False
+        self.unbounded = frozenset(each for each, size in sizes.items() if size >= LARGE_PART)
+        self.twinned |= dict.fromkeys(self.unbounded, True)
+        self._rooms.clear()
+        return True
+
+    def final(
+        self, name: str, region: Region, bounded: Expected | None, twin: Tensor | None
+    ) -> tuple[Expected, Array, Room]:
+        """With what `decide_on_room` needs of the piece."""
+        if twin is not None:
+            alone = name in self.unbounded
+            bounded = with_twins(
+                self.bounded(name, twin) if alone or not bounded else bounded, twin.error, alone
+            )
+        assert bounded
+        if not (self._regroups and differentiated(name)):
+            return bounded, np.zeros((3, 0)), Room()
+        kind, taken = self._kinds[name], regrouping.room_taken(bounded)
+        usual = regrouping.usual_elements(sample_of(bounded, kind.shape, region))
+        if name not in self._rooms:
+            is_whole = bounded.value.shape == kind.shape
+            self._rooms[name] = regrouping.room_for(
+                usual if is_whole else regrouping.usual_elements(bounded), kind.dtype
+            )
+        room = self._rooms[name]
+        return regrouping.with_room(bounded, room) if np.greater(room, taken).any() else bounded, usual, taken
+
+    def decide_on_room(self, name: str, pieces: Sequence[tuple[Array, Room]]) -> bool:
+        """Returns whether that changes any element."""
+        if name not in self._rooms:
+            return False
+        usual, taken = zip(*pieces)
+        before, self._rooms[name] = (
+            self._rooms[name],
+            regrouping.room_for(np.hstack(usual), self._kinds[name].dtype),
         )
+        least = np.min(taken, 0)
+        return bool(np.any(np.maximum(before, least) != np.maximum(self._rooms[name], least)))

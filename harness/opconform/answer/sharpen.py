@@ -6,9 +6,10 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
-from opconform.ops.accuracy.error import Error
+from opconform.dtypes import Array
+from opconform.ops.accuracy.error import SIGMAS, Error, underflow
 
-# A bound is dull once it allows the median element this many roundings. In float32 that takes several layers.
+# A bound is dull once it allows an element this many roundings. In float32 that takes several layers.
 _DULL = {"float16": 2.0, "bfloat16": 2.0, "float32": 1000.0}
 # A float32 sum may be half a rounding off for each term, and a gradient whose terms cancel a few times that.
 # Twins repeat this, times `_MORE_ROOM`, so up to this many roundings for each term they gain nothing.
@@ -19,34 +20,44 @@ _FEW = 8
 _MORE_ROOM = {"float32": 8.0}
 
 
-def dullness(expected: Expected, longest_sum: int, size: int | None = None) -> int:
-    """The elements whose bound is dull, less the others. `size` is the tensor's, if this is a piece of it."""
-    if expected.typical is None or expected.dtype not in _DULL:
-        return 0
-    magnitude = np.abs(expected.value)
-    counts = (magnitude >= dtypes.FORMATS[expected.dtype].smallest_normal) & (magnitude < np.inf)
-    if expected.open is not None:  # perhaps only as the bound of a zero has overflowed
-        counts = counts | (expected.open & (magnitude < np.inf))
-    count = int(np.count_nonzero(counts))
-    usual = (
-        _DULL[expected.dtype] * (1 + _FEW / max(size or count, 1)) * dtypes.FORMATS[expected.dtype].roundoff
-    )
-    of_sums = _PER_TERM * longest_sum * dtypes.FORMATS["float32"].roundoff * (expected.dtype == "float32")
-    dull = expected.typical > max(usual, of_sums) * magnitude
-    if expected.open is not None:
-        dull = dull | expected.open
-    return 2 * int(np.count_nonzero(dull & counts)) - count
+def dullness(expected: Expected, longest_sum: int, size: int) -> Array:
+    """How many elements have a dull bound, and how many a sharp one. `size` is the whole tensor's."""
+    dtype, magnitude = expected.dtype, np.abs(expected.value * 1.0)
+    if dtype in dtypes.NARROW_FLOATS:
+        dull = np.count_nonzero(0 if expected.bound is None else expected.bound)
+        return np.array([dull, magnitude.size - dull])
+    if dtype not in _DULL:
+        return np.zeros(2, int)
+    usual = _DULL[dtype] * (1 + _FEW / max(size, 1)) * dtypes.FORMATS[dtype].roundoff
+    if dtype == "float32":
+        usual = max(usual, _PER_TERM * longest_sum * dtypes.FORMATS[dtype].roundoff)
+    counts = magnitude >= dtypes.FORMATS[dtype].smallest_normal
+    is_dull = expected.typical is not None and expected.typical > usual * magnitude
+    if expected.open is not None and expected.typical is not None:  # perhaps only as its bound has overflowed
+        counts, is_dull = counts | expected.open, is_dull | expected.open
+    counts &= magnitude < np.inf
+    dull = np.count_nonzero(counts & is_dull)
+    return np.array([dull, np.count_nonzero(counts) - dull])
 
 
-def with_twins(expected: Expected, error: Error) -> Expected:
+def with_twins(expected: Expected, error: Error, alone: bool) -> Expected:
     """`error` is the tensor's among the twins. They also judge what is open only for its bound's overflow."""
-    if error.twins is None or expected.bound is None or expected.typical is None:
+    if error.twins is None or expected.bound is None:
         return expected
-    twins = (error.twins * _MORE_ROOM.get(expected.dtype, 1)).astype(np.float32)
-    unknown = ~(np.isfinite(expected.value) & np.isfinite(twins).all(0))
-    unknown = unknown if error.open is None else unknown | error.open
-    bound, opened = expected.bound, expected.open
+    more = _MORE_ROOM.get(expected.dtype, 1)
+    twins = (error.twins if more == 1 else error.twins * more).astype(np.float32, copy=False)
+    unknown = ~np.isfinite(expected.value) | (False if error.open is None else error.open)
+    if twins is not error.twins:
+        unknown |= ~np.isfinite(twins).all(0)
+    twins = np.where(unknown, np.float32(np.nan), twins) if unknown.any() else twins
+    if expected.typical is None or error.noise is None:
+        return replace(expected, twins=twins) if expected.dtype in dtypes.NARROW_FLOATS else expected
+    if alone:
+        return replace(expected, bound=np.broadcast_to(np.inf, unknown.shape), twins=twins)
+    spread = np.where(unknown, np.inf, more * error.noise + underflow(expected.dtype))
+    bound, typical, opened = expected.bound, expected.typical, expected.open
     if opened is not None:
-        bound, opened = np.where(opened & ~unknown, np.inf, bound), np.asarray(opened & unknown)
-    opened = opened if opened is not None and opened.any() else None
-    return replace(expected, bound=bound, open=opened, twins=np.where(unknown, np.float32(np.nan), twins))
+        bound, typical = (np.where(opened & ~unknown, np.inf, each) for each in (bound, typical))
+        opened = np.asarray(opened & unknown) if (opened & unknown).any() else None
+    sharper = {"typical": np.fmin(typical, spread), "derived_bound": np.fmin(bound, SIGMAS * spread)}
+    return replace(expected, bound=bound, open=opened, twins=twins, **sharper)

@@ -1,9 +1,10 @@
 """The answer for large tensors, which is computed in pieces each time that it is walked."""
 
+import contextlib
+import functools
 import itertools
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from opconform.answer.expected import Expected, stated
 from opconform.answer.finishing import Finishing
 from opconform.answer.threads import sharing
+from opconform.dtypes import Array
 from opconform.model.graph import Program, TensorType
 from opconform.model.regions import Region
 from opconform.model.tolerance import Tolerance
@@ -20,10 +22,8 @@ from opconform.reference.slicing.outline import Outline
 from opconform.reference.slicing.pieces import Piece, Rows, pieces_of
 from opconform.reference.slicing.plan import Stage, planned
 from opconform.reference.slicing.replay import Found, Replay
-from opconform.reference.slicing.sketch import value_of
+from opconform.reference.slicing.sketch import events_for, value_of
 from opconform.reference.twins import Twins
-
-_COUNTED_EVERY = 8  # pieces: the others are not looked at for how dull they are
 
 
 class Receiver(Protocol):
@@ -42,15 +42,8 @@ class Effort(NamedTuple):
     rows: int | None = None  # how many positions are judged along each axis that is cut, if not all
 
 
-@dataclass
-class _Twinning:
-    """Which results need twins. A tensor's first piece decides that, until the whole of it has been seen."""
-
-    wanted: dict[str, bool] = field(default_factory=dict)
-
-
 class _OnceMore(Exception):
-    """Twins are needed that earlier stages have not computed."""
+    """What has been computed so far rests on a wrong guess."""
 
 
 class Sliced:
@@ -58,12 +51,10 @@ class Sliced:
         self, program: Program, results: Mapping[str, Tensor], outline: Outline, effort: Effort
     ) -> None:
         self.kinds = {name: TensorType(x.dtype, x.shape) for name, x in results.items()}
-        self.effort, self.stages = effort, planned({name: value_of(x) for name, x in results.items()})
+        self._values = {name: value_of(x) for name, x in results.items()}
+        self.effort, self.stages = effort, planned(self._values)
         self._program, self._precision, self._taken = program, outline.declared, outline.reading.taken
-        self.finishing, self._twinning = (
-            Finishing(program, outline.declared, outline.longest_sum),
-            _Twinning(),
-        )
+        self.finishing = Finishing(program, self.kinds, outline.declared, outline.longest_sum)
 
     def walk(
         self,
@@ -73,122 +64,80 @@ class Sliced:
         rows: Rows | None = None,
     ) -> dict[str, R]:
         """Each piece of those results goes to its receiver. The walk may begin again, with new receivers."""
-        twinning = self._twinning
         with sharing(self.effort.threads) as in_order:
             while True:
-                twins = Twins(self._precision, self._taken)
-                walk = _Walk(self, Reference(self._precision, self._taken), twins, twinning, tolerances)
                 receivers = {name: receiver_for(name) for name in names}
-                try:
+                bounds = self._replay(Reference, set(names) - self.finishing.unbounded)
+                twins = self._replay(Twins, names if any(self.finishing.twinned.values()) else ())
+                walk = _Walk(self.finishing, bounds, twins, receivers, tolerances)
+                with contextlib.suppress(_OnceMore):
                     for place, stage in enumerate(self.stages):
-                        walk.through(stage, self.stages[place + 1 :], rows, receivers, in_order)
-                except _OnceMore:
-                    continue
-                seen = {name: count > 0 for name, count in walk.dull.items()}
-                if seen.items() <= twinning.wanted.items():
-                    return receivers
-                twinning.wanted |= seen
+                        walk.through(stage, self.stages[place + 1 :], rows, in_order)
+                    if walk.has_guessed_right():
+                        return receivers
 
-    def replay(self, evaluator: Reference) -> Replay:
-        return Replay(self._program, evaluator)
+    def _replay(self, kind: type[Reference], names: Collection[str]) -> Replay:
+        events = events_for([self._values[name] for name in names], lambda x: False)
+        needed = {*names, *(y for event in events for y in event.outputs)}
+        return Replay(self._program, kind(self._precision, self._taken), needed)
 
 
 class _Walk:
     def __init__(
         self,
-        sliced: Sliced,
-        reference: Reference,
-        twins: Twins,
-        twinning: _Twinning,
+        finishing: Finishing,
+        bounds: Replay,
+        twins: Replay,
+        receivers: Mapping[str, Receiver],
         tolerances: Sequence[Tolerance],
     ) -> None:
-        self._tolerances = tolerances
-        self._sliced, self._finishing, self._twinning = sliced, sliced.finishing, twinning
-        self._bounds, self._twins = sliced.replay(reference), sliced.replay(twins)
-        self._has_twins = any(twinning.wanted.values())
-        self.dull = Counter[str]()
+        self._finishing, self._receivers, self._tolerances = finishing, receivers, tolerances
+        self._bounds, self._twins = bounds, twins
+        self._dullness = defaultdict[str, Array](lambda: np.zeros(2, int))
+        self._for_room = defaultdict[str, list[Any]](list)
 
-    def through(
-        self,
-        stage: Stage,
-        later: list[Stage],
-        rows: Rows | None,
-        receivers: Mapping[str, Receiver],
-        in_order: Any,
-    ) -> None:
-        for replay in (self._bounds, self._twins):
+    def through(self, stage: Stage, later: list[Stage], rows: Rows | None, in_order: Any) -> None:
+        replays = self._bounds, self._twins
+        for replay in replays:
             replay.begin(stage, later)
-        pieces = (
-            wanted
-            for piece in pieces_of(stage, rows)
-            if (wanted := self._wanted(stage, piece, receivers)).goals
-        )
+        pieces = (piece for piece in pieces_of(stage, rows) if all(r.can_read(stage, piece) for r in replays))
         if (first := next(pieces, None)) is None:
             return
-        pilot = [self._bounds.compute(stage, first)] if any(goal.result for goal in first.goals) else []
-        for found in pilot:
-            self._decide(found)
+        examined = functools.partial(self._examined, stage)
+        # The first comes by itself, since guesses are made from it.
+        for piece, *stored, parts in itertools.chain([examined(first)], in_order(examined, pieces)):
+            for replay, found in zip(replays, stored):
+                replay.keep(stage, piece, found)
+            for name, dullness, for_room, part in parts:
+                self._dullness[name] += dullness
+                if self._finishing.drops_bounds(name, self._dullness[name][0]):
+                    raise _OnceMore
+                self._for_room[name].append(for_room)
+                self._receivers[name].absorb(part)
 
-        def examined(numbered: tuple[int, Piece]) -> Any:
-            number, piece = numbered
-            found = pilot.pop() if pilot and not number else self._bounds.compute(stage, piece)
-            twinned = tuple(
-                g
-                for g in piece.goals
-                if self._has_twins and self._twinning.wanted.get(g.result, not g.result)
-            )
-            shaken = self._twins.compute(stage, piece._replace(goals=twinned)) if twinned else {}
-            with np.errstate(all="ignore"):
-                parts = list(
-                    self._results(stage, piece, found, shaken, receivers, number % _COUNTED_EVERY == 0)
-                )
-            return (
-                piece,
-                *({g: x for g, x in each.items() if not g.result} for each in (found, shaken)),
-                parts,
-            )
+    def has_guessed_right(self) -> bool:
+        finishing = self._finishing
+        changes = [finishing.decide_on_twins(*each) for each in self._dullness.items()]
+        changes += [finishing.decide_on_room(*each) for each in self._for_room.items()]
+        return not any(changes)
 
-        for piece, found, shaken, parts in in_order(examined, enumerate(itertools.chain([first], pieces))):
-            self._bounds.keep(stage, piece, found)
-            self._twins.keep(stage, piece, shaken)
-            for name, dull, part in parts:
-                self.dull[name] += dull
-                receivers[name].absorb(part)
-
-    def _wanted(self, stage: Stage, piece: Piece, receivers: Mapping[str, Receiver]) -> Piece:
-        """Without results that nobody receives, and those that a sample has left nothing to compute from."""
-        goals = tuple(goal for goal in piece.goals if not goal.result or goal.result in receivers)
-        return piece._replace(goals=goals if self._bounds.can_read(stage, piece) else ())
-
-    def _decide(self, found: Found) -> None:
-        twinning = self._twinning
-        for goal, tensor in found.items():
-            if isinstance(tensor, Tensor) and goal.result and goal.result not in twinning.wanted:
-                with np.errstate(all="ignore"):
-                    expected = self._finishing.bounded(goal.result, tensor)
-                    is_dull = self._finishing.dullness(expected, goal.value.size) > 0
-                twinning.wanted[goal.result] = is_dull
-        if any(twinning.wanted.values()) != self._has_twins:
-            raise _OnceMore
-
-    def _results(
-        self,
-        stage: Stage,
-        piece: Piece,
-        found: Found,
-        shaken: Found,
-        receivers: Mapping[str, Receiver],
-        counts: bool,
-    ) -> Iterator[tuple[str, int, Any]]:
-        for goal, tensor in found.items():
-            if goal.result and isinstance(tensor, Tensor):
-                bounded, twin = self._finishing.bounded(goal.result, tensor), shaken.get(goal)
-                dull = self._finishing.dullness(bounded, goal.value.size) if counts else 0
-                expected = self._finishing.final(bounded, twin.error if isinstance(twin, Tensor) else None)
-                yield (
-                    goal.result,
-                    dull,
-                    receivers[goal.result].examine(
-                        piece.region(stage.layouts[goal]), stated(expected, self._tolerances)
-                    ),
-                )
+    @np.errstate(all="ignore")
+    def _examined(self, stage: Stage, piece: Piece) -> tuple[Piece, Found, Found, list[Any]]:
+        finishing, found, parts = self._finishing, self._bounds.compute(stage, piece), []
+        bounded = {
+            g: finishing.bounded(g.result, x) for g, x in found.items() if g.result and isinstance(x, Tensor)
+        }
+        for name, each in ((goal.result, each) for goal, each in bounded.items()):
+            if name not in finishing.twinned and finishing.decide_on_twins(name, finishing.dullness(each)):
+                if not self._twins.needed:
+                    raise _OnceMore
+        twinned = tuple(goal for goal in piece.goals if not goal.result or finishing.twinned.get(goal.result))
+        shaken: Any = self._twins.compute(stage, piece._replace(goals=twinned))
+        for goal in (goal for goal in piece.goals if goal.result in self._receivers):
+            name, region = goal.result, piece.region(stage.layouts[goal])
+            dullness = finishing.dullness(bounded[goal], region) if goal in bounded else 0
+            expected, *for_room = finishing.final(name, region, bounded.get(goal), shaken.get(goal))
+            part = self._receivers[name].examine(region, stated(expected, self._tolerances))
+            parts.append((name, dullness, for_room, part))
+        found, shaken = ({g: x for g, x in each.items() if not g.result} for each in (found, shaken))
+        return piece, found, shaken, parts

@@ -12,11 +12,11 @@ import numpy as np
 from opconform import dtypes
 from opconform.answer.answer import Answer
 from opconform.answer.assembly import Assembled
-from opconform.answer.expected import Expected
 from opconform.answer.finishing import Finishing
 from opconform.answer.sliced import Effort, Sliced
 from opconform.dtypes import Array
 from opconform.model.graph import Program, TensorType, gradient_name
+from opconform.model.regions import whole
 from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.ops.core import InvalidInput, Tensor
 from opconform.ops.core.validation import TooLarge, is_size_limited, size_limit
@@ -97,13 +97,17 @@ class Solver:
     def _whole(self, program: Program, judged: Collection[str]) -> Answer:
         reference, values = self._forward(program)
         values = {**values, **_gradients(program, reference, values)}
-        finishing = Finishing(program, self._precision, reference.longest_sum)
+        kinds = {name: TensorType(values[name].dtype, values[name].shape) for name in judged}
+        finishing = Finishing(program, kinds, self._precision, reference.longest_sum)
         with np.errstate(all="ignore"):
             bounded = {name: finishing.bounded(name, values[name]) for name in judged}
-            dull = [each for each in bounded.values() if finishing.dullness(each) > 0]
-            twins = self._twins(program, dull)
+            for name, each in bounded.items():
+                counts = finishing.dullness(each, whole(kinds[name].shape))
+                finishing.drops_bounds(name, counts[0])
+                finishing.decide_on_twins(name, counts)
+            twins = self._twins(program, [name for name in judged if finishing.twinned[name]])
             tensors = {
-                name: finishing.final(each, twins[name].error if name in twins else None)
+                name: finishing.final(name, whole(kinds[name].shape), each, twins.get(name))[0]
                 for name, each in bounded.items()
             }
         # A step inside a composite may be undefined where its result is never used.
@@ -141,14 +145,14 @@ class Solver:
             on_inputs=partial(again, self._taken),
         )
 
-    def _twins(self, program: Program, dull: list[Expected]) -> dict[str, Tensor]:
+    def _twins(self, program: Program, dull: list[str]) -> dict[str, Tensor]:
         if not dull:
             return {}
         twins = Twins(self._precision, self._taken)
         values = twins.forward(program)
         values |= _gradients(program, twins, values)
         twins.forget()
-        return {each.name: values[each.name] for each in dull}
+        return {name: values[name] for name in dull}
 
     def _forward(self, program: Program) -> tuple[Reference, dict[str, Tensor]]:
         if self._kept is None or not _starts_with(program, self._kept[0]):

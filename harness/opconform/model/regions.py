@@ -9,6 +9,8 @@ from opconform.dtypes import Array
 Positions = slice | Array  # a slice has a start and a stop, and no step
 Region = tuple[Positions, ...]
 
+LARGE_PART = 1024  # elements, from which on a part of a tensor has its scale judged
+
 
 def whole(shape: tuple[int, ...]) -> Region:
     return tuple(slice(0, size) for size in shape)

@@ -174,9 +174,8 @@ def _has_twins(x: Tensor | None) -> bool:
 
 
 def _is_same(a: Array, b: Array) -> bool:
-    return (
-        a is b
-        or a.__array_interface__["data"][0] == b.__array_interface__["data"][0]
+    return a is b or (
+        a.__array_interface__["data"][0] == b.__array_interface__["data"][0]
         and (a.shape, a.strides) == (b.shape, b.strides)
     )
 

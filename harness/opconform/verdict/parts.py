@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.model.regions import Region, listed
+from opconform.model.regions import LARGE_PART, Region, listed
 
 Shape = tuple[int, ...]
-LARGE = 1024  # elements of a part whose scale is judged
 _SMALLEST = 32  # elements of any part but the whole
 _TILE, _TILES = 16, ((16, 64), (32, 32), (64, 16), (128, 128))
 _MOST_CELLS, _MOST_COLUMNS = 1 << 20, 1 << 13  # more would take too much memory, or time in short pieces
@@ -96,23 +95,23 @@ def _candidates(shape: Shape) -> Iterator[tuple[Shape, Shape]]:
     if math.prod(shape[:-1]) > _MOST_CELLS:
         row = (
             (*ones, rows, columns)
-            if math.prod(leading) <= _MOST_CELLS and rows < LARGE
-            else (*ones, LARGE, columns)
+            if math.prod(leading) <= _MOST_CELLS and rows < LARGE_PART
+            else (*ones, LARGE_PART, columns)
         )
     yield row, shape
     for axis in range(len(shape) - 1):
         yield row, (*shape[:axis], 1, *shape[axis + 1 :])
-    band = _power_of_two(LARGE / columns)
+    band = _power_of_two(LARGE_PART / columns)
     for height in (rows, 1, band, 4 * band):
         yield row, (*ones, height, columns)
     if columns <= _MOST_COLUMNS:
         yield (*shape[:-1], 1), (*shape[:-1], 1)
-    if rows * columns > LARGE and columns > _TILE:
+    if rows * columns > LARGE_PART and columns > _TILE:
         flatness = _power_of_two(_TILE / rows)  # of a matrix with too few rows for a tile
         tile = (*ones, _TILE, _TILE * flatness)
         for height, width in _TILES:
-            yield tile, (*ones, height, max(width, _power_of_two(LARGE / min(height, rows))))
-        yield tile, (*ones, rows, max(tile[-1], _power_of_two(LARGE / rows)))
+            yield tile, (*ones, height, max(width, _power_of_two(LARGE_PART / min(height, rows))))
+        yield tile, (*ones, rows, max(tile[-1], _power_of_two(LARGE_PART / rows)))
 
 
 def _power_of_two(least: float) -> int:

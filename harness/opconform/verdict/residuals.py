@@ -17,9 +17,10 @@ from opconform.answer import chance
 from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.model.percent import percent
+from opconform.model.regions import LARGE_PART
 from opconform.ops.accuracy.error import SIGMAS
 from opconform.reference.shaking import TWINS, waves
-from opconform.verdict.parts import LARGE, Family, Sums
+from opconform.verdict.parts import Family, Sums
 
 # In roundings: a kernel may have a factor that the definition does not, such as a stored reciprocal.
 _ANY_SCALE = 1.5
@@ -116,7 +117,7 @@ class Statistics:
             own = np.square(along[seen]).mean(1) / power[seen]
             inner = (x for other, x in sharing.items() if all(np.less_equal(other.block, family.block)))
             sharing[family] = max(float(own.mean()), *inner, 1.0) if len(sums) > 1 else max([*inner, 1.0])
-            if len(sums) == 1 or math.prod(family.block) >= LARGE:
+            if len(sums) == 1 or math.prod(family.block) >= LARGE_PART:
                 spread = np.sqrt(np.maximum(own, sharing[family]) / power[seen])
                 scale_limit[seen] = np.hypot(
                     self._any_scale, chance.of_a_slope(independent[seen], parts) * spread
@@ -139,8 +140,8 @@ class Statistics:
             own = (each.scale_limit if self._by_twins else by_size) * self._roundoff
             least = min(least, float(own.min()))
             if (
-                math.prod(each.family.block) >= LARGE
-                and (large := (each.count > LARGE / 2) & (each.power > 0)).any()
+                math.prod(each.family.block) >= LARGE_PART
+                and (large := (each.count > LARGE_PART / 2) & (each.power > 0)).any()
             ):
                 worst = max(worst or 0.0, float(own[large].max()))
         return least, worst

@@ -11,7 +11,7 @@ from opconform.answer.assembly import in_one_piece
 from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.model.percent import percent
-from opconform.verdict.parts import LARGE
+from opconform.model.regions import LARGE_PART
 from opconform.verdict.tally import Tally, compare
 
 WEAK_RESOLUTION = 0.1
@@ -78,7 +78,7 @@ def _resolutions(tally: Tally) -> tuple[float, float | None]:
     resolution = max(
         min(1 / sharpest if sharpest else math.inf, of_parts), form.roundoff, form.smallest / largest / 2
     )
-    return resolution, max(resolution, local or 0) if tally.judged >= LARGE else None
+    return resolution, max(resolution, local or 0) if tally.judged >= LARGE_PART else None
 
 
 def _weakness(expected: Expected) -> tuple[str, bool]:

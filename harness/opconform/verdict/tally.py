@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opconform import dtypes
-from opconform.answer.assembly import in_one_piece, joined, picked
+from opconform.answer.assembly import in_one_piece, joined
 from opconform.answer.expected import Expected
 from opconform.answer.neighbours import Neighbours
+from opconform.answer.sampling import SAMPLE, picked, sampled
 from opconform.dtypes import Array
 from opconform.model.graph import TensorType
 from opconform.model.percent import percent
-from opconform.model.regions import Region, listed, taken
+from opconform.model.regions import Region, taken
 from opconform.model.result import DTYPE, SHAPE
 from opconform.ops.accuracy.error import SIGMAS
 from opconform.verdict.describe import Damage
@@ -26,8 +27,6 @@ from opconform.verdict.elements import error_ratios, truncated
 from opconform.verdict.parts import Sums
 from opconform.verdict.residuals import PRODUCTS, Statistics, channels
 from opconform.verdict.symptom import Harm, harm, usual_size
-
-_SAMPLE = 1 << 16  # elements
 
 # `walk(receiver_for, names)` hands each piece of those tensors to its receiver, and returns the receivers.
 Walk = Callable[[Callable[[str], Any], Collection[str]], Mapping[str, Any]]
@@ -169,25 +168,10 @@ class Tally:
         return got[order], picked(joined(pieces, (ends[-1],)), order)
 
     def _sampled(self, region: Region, got: Array, expected: Expected) -> tuple[Array, Array, Expected]:
-        if got.size == self.got.size <= _SAMPLE:
+        if got.size == self.got.size <= SAMPLE:
             return np.zeros(0), got, expected
-        places = _sample_of(self.got.size)
-        ends = [np.ravel_multi_index([listed(own)[end] for own in region], self.got.shape) for end in (0, -1)]
-        places = places[places.searchsorted(ends[0]) : places.searchsorted(ends[1], "right")]
-        inside, within = np.ones(len(places), bool), np.zeros(len(places), np.intp)
-        for own, index in zip(map(listed, region), np.unravel_index(places, self.got.shape)):
-            nearest = np.minimum(own.searchsorted(index), len(own) - 1)
-            inside, within = inside & (own[nearest] == index), within * len(own) + nearest
-        return places[inside], got.reshape(-1)[within[inside]], picked(expected, within[inside])
-
-
-@functools.lru_cache(16)
-def _sample_of(size: int) -> Array:
-    return (
-        np.arange(size)
-        if size <= _SAMPLE
-        else np.unique(np.random.default_rng(0).integers(size, size=_SAMPLE))
-    )
+        places, within = sampled(self.got.shape, region)
+        return places, got.reshape(-1)[within], picked(expected, within)
 
 
 class _SecondLook:

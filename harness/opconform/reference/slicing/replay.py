@@ -3,7 +3,7 @@
 import copy
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,8 +27,9 @@ Found = Mapping[Goal, Tensor | Subtotal]
 class Replay:
     """Any thread may `compute`. What comes of it must be kept in the pieces' order."""
 
-    def __init__(self, program: Program, evaluator: Reference) -> None:
-        self._evaluator, self._opset = evaluator, program.nodes[0].opset
+    def __init__(self, program: Program, evaluator: Reference, needed: Collection[str | Value]) -> None:
+        """It computes only the results and the stored values that are `needed`."""
+        self._evaluator, self._opset, self.needed = evaluator, program.nodes[0].opset, needed
         evaluator.begin(program)
         self.stored: dict[Value, Stored] = {}
         self._unfinished: dict[object, tuple[Subtotal, float]] = {}  # with its share of all terms
@@ -36,6 +37,7 @@ class Replay:
 
     def compute(self, stage: Stage, piece: Piece) -> Found:
         evaluator = copy.copy(self._evaluator)
+        piece = piece._replace(goals=tuple(g for g in piece.goals if (g.result or g.value) in self.needed))
         summed = {goal.value.source: factors for goal in piece.goals if (factors := stage.summed(goal))}
         made: dict[Value, Tensor | Subtotal] = {}
         with np.errstate(all="ignore"), read_as(evaluator.reading, self._opset):
@@ -81,7 +83,11 @@ class Replay:
         """Makes room for what `stage` stores, and lets go of what no stage reads any more."""
         needed = {x for each in (stage, *later) for x in each.reads}
         self.stored = {x: kept for x, kept in self.stored.items() if x in needed}
-        self.stored |= {goal.value: Stored(goal.value) for goal in stage.goals if not goal.result}
+        self.stored |= {
+            goal.value: Stored(goal.value)
+            for goal in stage.goals
+            if not goal.result and goal.value in self.needed
+        }
 
     def keep(self, stage: Stage, piece: Piece, found: Found) -> None:
         for goal, part in found.items():
