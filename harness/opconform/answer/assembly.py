@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from opconform.answer.expected import ARRAYS, Expected, stated
-from opconform.answer.sliced import R, Sliced
+from opconform.answer.sliced import Pieces, R, Sliced
 from opconform.model.regions import Region, index_of, whole
 from opconform.model.tolerance import Tolerance
 from opconform.reference.slicing.footprint import require_memory
@@ -66,14 +66,6 @@ class Nonzeros:
         self.count += examined
 
 
-class _Collector(list[tuple[Region, Expected]]):
-    def examine(self, region: Region, expected: Expected) -> tuple[Region, Expected]:
-        return region, expected
-
-    def absorb(self, examined: tuple[Region, Expected]) -> None:
-        self.append(examined)
-
-
 class Assembled(Mapping[str, Expected]):
     """Whole tensors, for those who cannot do with pieces, such as an export. Reading one raises TooLarge."""
 
@@ -87,7 +79,7 @@ class Assembled(Mapping[str, Expected]):
             require_memory(
                 _BYTES * size, "to hold all its bounds at once", "`opconform run` judges it in pieces"
             )
-            found = self._sliced.walk(lambda name: _Collector(), kinds)
+            found = self._sliced.walk(lambda name: Pieces(), kinds)
             self._whole = {name: joined(pieces, kinds[name].shape) for name, pieces in found.items()}
         return self._whole[name]
 

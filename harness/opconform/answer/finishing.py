@@ -38,7 +38,7 @@ class Finishing:
         self._kinds, self._longest_sum = kinds, longest_sum
         self._rooms: dict[str, Room] = {}
         self.twinned: dict[str, bool] = {}
-        self.unbounded: frozenset[str] = frozenset()  # that twins judge alone, which halves their cost
+        self.unbounded: set[str] = set()  # that twins judge alone, which halves their cost
 
     def bounded(self, name: str, tensor: Tensor) -> Expected:
         expected = derived(name, tensor, is_gradient=bool(differentiated(name)), full_precision=self._is_full)
@@ -59,13 +59,17 @@ class Finishing:
         return self.twinned[name] != before
 
     def drops_bounds(self, name: str, dull: int) -> bool:
-        """Given the dull elements of its sample so far. It then drops those of all such results."""
-        sizes = {n: math.prod(kind.shape) for n, kind in self._kinds.items() if kind.dtype in dtypes.HALVES}
-        if self.unbounded or dull < _DULL_IN_SAMPLE or sizes.get(name, 0) <= 2 * SAMPLE:
+        """Given the dull elements of its sample so far. So do all results that are like it."""
+        kind = self._kinds[name]
+        is_large = kind.dtype in dtypes.HALVES and math.prod(kind.shape) > SAMPLE
+        if name in self.unbounded or dull < _DULL_IN_SAMPLE or not is_large:
             return False
-        self.unbounded = frozenset(each for each, size in sizes.items() if size >= LARGE_PART)
-        self.twinned |= dict.fromkeys(self.unbounded, True)
-        self._rooms.clear()
+        for other, kind in self._kinds.items():
+            is_alike = bool(differentiated(other)) == bool(differentiated(name))
+            if is_alike and kind.dtype in dtypes.HALVES and math.prod(kind.shape) >= LARGE_PART:
+                self.unbounded.add(other)
+                self.twinned[other] = True
+                self._rooms.pop(other, None)
         return True
 
     def final(
@@ -84,8 +88,8 @@ class Finishing:
         usual = regrouping.usual_elements(sample_of(bounded, kind.shape, region))
         if name not in self._rooms:
             is_whole = bounded.value.shape == kind.shape
-            self._rooms[name] = regrouping.room_for(
-                usual if is_whole else regrouping.usual_elements(bounded), kind.dtype
+            self._rooms[name] = (
+                regrouping.room_for(usual, kind.dtype) if is_whole else regrouping.guessed_from(bounded)
             )
         room = self._rooms[name]
         return regrouping.with_room(bounded, room) if np.greater(room, taken).any() else bounded, usual, taken

@@ -57,6 +57,13 @@ def room_for(usual: Array, dtype: str) -> Room:
     return Room(*np.exp2(np.round(np.log2([of_any, min(error, bound / SIGMAS)]))).tolist())
 
 
+def guessed_from(piece: Expected) -> Room:
+    """A few zeros, as in the first row of a causal attention, mostly have as much as they need."""
+    usual = usual_elements(piece)
+    room = room_for(usual, piece.dtype)
+    return room if usual.shape[1] < 0.9 * piece.value.size else room._replace(of_zero=0.0)
+
+
 def room_taken(gradient: Expected) -> Room:
     """As much as its elements have already."""
     if gradient.typical is None:

@@ -1,8 +1,9 @@
-"""The answer for large tensors, which is computed in pieces each time that it is walked."""
+"""The answer for large tensors, which is computed in pieces. Unless they are few, anew for each walk."""
 
 import contextlib
 import functools
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -25,6 +26,8 @@ from opconform.reference.slicing.replay import Found, Replay
 from opconform.reference.slicing.sketch import events_for, value_of
 from opconform.reference.twins import Twins
 
+_KEPT = 1 << 22  # elements of all results, which then take about 300 MiB
+
 
 class Receiver(Protocol):
     def examine(self, region: Region, expected: Expected) -> Any:
@@ -35,6 +38,14 @@ class Receiver(Protocol):
 
 
 R = TypeVar("R", bound=Receiver)
+
+
+class Pieces(list[tuple[Region, Expected]]):
+    def examine(self, region: Region, expected: Expected) -> tuple[Region, Expected]:
+        return region, expected
+
+    def absorb(self, examined: tuple[Region, Expected]) -> None:
+        self.append(examined)
 
 
 class Effort(NamedTuple):
@@ -55,6 +66,7 @@ class Sliced:
         self.effort, self.stages = effort, planned(self._values)
         self._program, self._precision, self._taken = program, outline.declared, outline.reading.taken
         self.finishing = Finishing(program, self.kinds, outline.declared, outline.longest_sum)
+        self._kept: Mapping[str, Pieces] = {}
 
     def walk(
         self,
@@ -63,18 +75,42 @@ class Sliced:
         tolerances: Sequence[Tolerance] = (),
         rows: Rows | None = None,
     ) -> dict[str, R]:
-        """Each piece of those results goes to its receiver. The walk may begin again, with new receivers."""
+        """Each piece of those results goes to its receiver."""
         with sharing(self.effort.threads) as in_order:
-            while True:
-                receivers = {name: receiver_for(name) for name in names}
-                bounds = self._replay(Reference, set(names) - self.finishing.unbounded)
-                twins = self._replay(Twins, names if any(self.finishing.twinned.values()) else ())
-                walk = _Walk(self.finishing, bounds, twins, receivers, tolerances)
-                with contextlib.suppress(_OnceMore):
-                    for place, stage in enumerate(self.stages):
-                        walk.through(stage, self.stages[place + 1 :], rows, in_order)
-                    if walk.has_guessed_right():
-                        return receivers
+            if rows or sum(math.prod(kind.shape) for kind in self.kinds.values()) > _KEPT:
+                return self._computed(receiver_for, names, tolerances, rows, in_order)
+            self._kept = self._kept or self._computed(lambda name: Pieces(), self.kinds, (), None, in_order)
+            receivers = {name: receiver_for(name) for name in names}
+
+            @np.errstate(all="ignore")
+            def examined(named: tuple[str, tuple[Region, Expected]]) -> tuple[str, Any]:
+                name, (region, expected) = named
+                return name, receivers[name].examine(region, stated(expected, tolerances))
+
+            for name, part in in_order(
+                examined, ((name, each) for name in names for each in self._kept[name])
+            ):
+                receivers[name].absorb(part)
+            return receivers
+
+    def _computed(
+        self,
+        receiver_for: Callable[[str], R],
+        names: Collection[str],
+        tolerances: Sequence[Tolerance],
+        rows: Rows | None,
+        in_order: Any,
+    ) -> dict[str, R]:
+        while True:
+            receivers = {name: receiver_for(name) for name in names}
+            bounds = self._replay(Reference, set(names) - self.finishing.unbounded)
+            twins = self._replay(Twins, names if any(self.finishing.twinned.values()) else ())
+            walk = _Walk(self.finishing, bounds, twins, receivers, tolerances)
+            with contextlib.suppress(_OnceMore):
+                for place, stage in enumerate(self.stages):
+                    walk.through(stage, self.stages[place + 1 :], rows, in_order)
+                if walk.has_guessed_right():
+                    return receivers
 
     def _replay(self, kind: type[Reference], names: Collection[str]) -> Replay:
         events = events_for([self._values[name] for name in names], lambda x: False)

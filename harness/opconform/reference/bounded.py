@@ -23,6 +23,7 @@ from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
 from opconform.reference.evaluator import Evaluator, compute, unrounded
 from opconform.reference.folding import foldable_constants
+from opconform.reference.products import Product, carried
 from opconform.reference.tape import Operands, Step, Use
 
 # Their kernels may start from +0, which takes the sign from a -0 that is the only term.
@@ -57,7 +58,9 @@ class Reference(Evaluator):
         self.met_undefined = False
         self.longest_sum = 0  # terms
         self.reading = Reading(taken)
+        self.follows_torch = False
         self._foldable: set[str] = set()
+        self._products: dict[Tensor, Product] = {}
         self._is_unfused = self._widens_for_accuracy = self._float64_may_be_float32 = False
 
     def begin(self, program: Program) -> None:
@@ -67,9 +70,8 @@ class Reference(Evaluator):
         self.coarsest = max(given & set(dtypes.FLOATS), key=lambda t: dtypes.FORMATS[t].roundoff, default="")
         self._is_unfused = bool(program.second_gradients) and self.coarsest in dtypes.HALVES
         ends = given | {program.types[name].dtype for name in program.outputs if name in program.types}
-        self._widens_for_accuracy = "float64" not in ends and all(
-            lookup(node.op, node.opset).is_followed for node in program.nodes
-        )
+        self.follows_torch = all(lookup(node.op, node.opset).is_followed for node in program.nodes)
+        self._widens_for_accuracy = self.follows_torch and "float64" not in ends
 
     def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
         self.begin(program)
@@ -78,7 +80,9 @@ class Reference(Evaluator):
 
     def backward(self, program: Program, values: Mapping[str, Tensor]) -> dict[str, Tensor]:
         with read_as(self.reading, program.nodes[0].opset):
-            return super().backward(program, values)
+            gradients = super().backward(program, values)
+        self._products.clear()
+        return gradients
 
     def entering(self, op: str) -> None:
         self.precision = precision_for(self.declared, op)
@@ -188,7 +192,20 @@ class Reference(Evaluator):
             opened = self.amended(g, _open_where_nan, step.outputs[0])
             self.tape.append(Step([g], [opened]))
             grads = [opened]
-        return super().input_gradients(step, grads, wanted)
+        if len(grads) > 1 or (g := grads[0]) is None:
+            return super().input_gradients(step, grads, wanted)
+        product, use = self._products.get(g), step.use
+        if product and use and use.operator.name == "Softmax" and use.operator.gradient:
+            if (axis := use.settings["axis"] % g.ndim) == product.axis_in(g.shape):
+                step = step._replace(
+                    use=use._replace(settings={**use.settings, "squares": product.beside(g.shape, axis)})
+                )
+        found = super().input_gradients(step, grads, wanted)
+        if not (step.body and use and not use.operator.gradient):
+            for index, part in zip(wanted, found):
+                if part is not None and (own := carried(step, g, product, index, part.shape)):
+                    self._products[part] = own
+        return found
 
     def _bounded(
         self, use: Use, results: Sequence[Array], forward: Forward, body: Sequence[Tensor] = ()

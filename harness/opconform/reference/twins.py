@@ -2,14 +2,13 @@
 
 A bound must assume the worst of errors that are related, and so it grows by a factor with every layer. In a
 twin the errors meet as they do in a kernel. The twins advance together: a value's `error.twins` holds how far
-each is from it, and its `error.noise` their spread, which is what hints and jumps then go by. What a twin does
+each is from it, and its `error.noise` their spread, which hints and jumps then go by. What a twin does
 to an element depends on no other element, so it is the same however a tensor is cut.
 
 Only floats have twins. An index, a code or a condition keeps the reference's value, with the error that its
 rule gives, so a kink that a kernel could cross counts even if no twin happens to cross it.
 """
 
-import math
 from collections.abc import Sequence
 from functools import partial, reduce
 from typing import Any
@@ -19,16 +18,15 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Program
-from opconform.ops.accuracy.error import Error, underflow
-from opconform.ops.accuracy.hints import ErrorRule, More
-from opconform.ops.accuracy.movement import Moved
+from opconform.ops.accuracy.error import EXACT, Error, underflow
+from opconform.ops.accuracy.hints import ErrorRule, ForBounds, More
+from opconform.ops.accuracy.precision import FULL
 from opconform.ops.core import Tensor
-from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
 from opconform.reference import shaking
 from opconform.reference.bounded import Forward, Reference, Subtotal, tidied
-from opconform.reference.evaluator import compute
-from opconform.reference.shaking import TWINS
+from opconform.reference.carrying import carried_by, has_twins, of_codes
+from opconform.reference.evaluator import unrounded
 from opconform.reference.tape import Operands, Step, Use
 
 # Of the elements within six of the twins' σ of a kink, a kernel takes about 1 in 36 across. The root of that,
@@ -36,6 +34,8 @@ from opconform.reference.tape import Operands, Step, Use
 _CROSSING = 0.4
 # A float32 step whose bound is this share of the twins' spread would add under 1% to that, and is not shaken.
 _NEGLIGIBLE = 0.125
+# None of these has a bound of more than this share of a float32 result.
+_ELEMENTWISE, _OWN_ERROR = ("Add", "Sub", "Mul", "Div", "Exp"), 32 * dtypes.FORMATS["float32"].roundoff
 
 
 class Twins(Reference):
@@ -50,9 +50,9 @@ class Twins(Reference):
 
     def surveyed(self, use: Use, share: float) -> Subtotal:
         found = super().surveyed(use._replace(inputs=present(self._steady, use.inputs)), share)
-        if not any(map(_has_twins, use.inputs)):
+        if not any(map(has_twins, use.inputs)):
             return found
-        return found._replace(twins=_carried(use, [Tensor(self, found.total, use.dtypes[0])])[0])
+        return found._replace(twins=carried_by(use, [found.total])[0])
 
     def totalled(self, use: Use, found: Subtotal) -> Tensor:
         y = super().totalled(use, found)
@@ -71,6 +71,8 @@ class Twins(Reference):
     ) -> Tensor:
         """The twins are drawn in where the hint lessens the error, and shaken by whatever it adds."""
         old, twins = tensor.error, tensor.error.twins
+        if isinstance(rule, ForBounds):
+            return super().annotate(tensor, lambda x: x.error, (), gradient_hint)
         if tensor.dtype not in dtypes.FLOATS:
             result = super().annotate(tensor, rule, operands, gradient_hint)
             if tensor.dtype == "bool" and old.noise is not None and (new := result.error).slack is not None:
@@ -93,36 +95,57 @@ class Twins(Reference):
         def by_rule(operands: Operands) -> list[Tensor]:
             return Reference._bounded(self, use._replace(inputs=operands), results, forward)
 
-        has_twins, first = any(map(_has_twins, use.inputs)), use.inputs[0] if use.inputs else None
+        name, is_twinned = use.operator.name, any(map(has_twins, use.inputs))
+        known = use.inputs[0].error if use.inputs and use.inputs[0] is not None else None
         carried: Sequence[Array | None] = [None] * len(results)
-        if has_twins and not use.operator.jumps and {*use.dtypes} <= {*dtypes.FLOATS}:
-            own = by_rule(present(self._steady, use.inputs))
-            for y, wide in zip(
-                own, by_rule(present(_may_underflow, use.inputs)) if _may_meet_a_pole(use, own) else ()
-            ):
-                y.error = y.error.plus(Error(open=wide.error.open))
-            carried = [y.error.twins for y in body] or [*_carried(use, own)]
+        if is_twinned and not use.operator.jumps and {*use.dtypes} <= {*dtypes.FLOATS}:
+            steady = present(self._steady, use.inputs)
+            values = [unrounded(*each) for each in zip(results, use.dtypes)]
+            carried = [y.error.twins for y in body] or [*carried_by(use, values)]
+            near_pole = _may_meet_a_pole(use, values[0])
+            quick = (
+                None
+                if near_pole
+                else self._only_carried(use._replace(inputs=steady), values[0], carried[0], known)
+            )
+            if quick is not None:
+                return [quick]
+            own = by_rule(steady)
+            if near_pole:
+                for y, wide in zip(own, by_rule(present(_may_underflow, use.inputs))):
+                    y.error = y.error.plus(Error(open=wide.error.open))
         else:
             own = by_rule(use.inputs)
-        if use.dtypes[0] in dtypes.NARROW_FLOATS and first is not None and first.error.twins is not None:
-            # A code's twins only tell the verdict how often each neighbour comes up.
-            own[0].error = own[0].error._replace(twins=_carried(use, own)[0])
-        known = None if first is None else first.error
+        if use.dtypes[0] in dtypes.NARROW_FLOATS and known and known.twins is not None:
+            own[0].error = own[0].error._replace(twins=of_codes(use, own[0]))
         return [
-            self._shaken(
-                use.operator.name,
-                y,
-                twins,
-                _with_chance_as_noise(use, y, has_twins),
-                _repeated(use, y),
-                known,
-            )
+            self._shaken(name, y, twins, _with_chance_as_noise(use, y, is_twinned), _repeated(use, y), known)
             for y, twins in zip(own, carried)
         ]
 
+    def _only_carried(
+        self, use: Use, value: Array, twins: Array | None, known: Error | None
+    ) -> Tensor | None:
+        """The result, if its rule could add nothing that counts, and so need not be run."""
+        name, dtype, operands = use.operator.name, use.dtypes[0], [x for x in use.inputs if x is not None]
+        if twins is None or self.precision != FULL or not all(x.error.exact for x in operands):
+            return None
+        if name == "Where" or (name == "Cast" and dtype == "float32" and operands[0].dtype in dtypes.HALVES):
+            return self._with_twins(Tensor(self, value, dtype), twins, EXACT, known)
+        is_plain = name in _ELEMENTWISE and not any(x.error.terms for x in operands)
+        if not (is_plain and dtype == "float32" and self.coarsest in dtypes.HALVES):
+            return None
+        y, size = self._with_twins(Tensor(self, value, dtype), twins, EXACT), np.abs(value)
+        if (
+            y.error.noise is None
+            or ((size * (_OWN_ERROR / _NEGLIGIBLE) > y.error.noise) & (size < np.inf)).any()
+        ):
+            return None
+        return y
+
     def _steady(self, x: Tensor) -> Tensor:
         """`x` without the error that its twins carry."""
-        if not _has_twins(x):
+        if not has_twins(x):
             return x
         return Tensor(self, x.array, x.dtype, Error(open=self._as_read(x).error.open, terms=x.error.terms))
 
@@ -144,17 +167,16 @@ class Twins(Reference):
             spread = 0.0 if carried.error.noise is None else carried.error.noise
             if not is_shaken or not (counts := error.reach > spread * _NEGLIGIBLE).any():
                 return carried
-            error = error._replace(
-                **{
-                    name: part * counts
-                    for name, part in zip(("noise", "slack"), error.parts)
-                    if part is not None
-                }
-            )
+            noise, slack = (None if part is None else part * counts for part in error.parts[:2])
+            error = error._replace(noise=noise, slack=slack)
         if not is_shaken:
             return Tensor(self, x.array, x.dtype, error._replace(twins=None))
         step = shaking.of_step(name, x.array, x.dtype, error, repeated)
-        return self._with_twins(x, step if twins is None else np.add(step, twins, out=step), error)
+        if twins is not None:
+            return self._with_twins(x, np.add(step, twins, out=step), error)
+        y = self._with_twins(x, step, error)
+        y.error = y.error._replace(rounded_once=error.rounded_once, unrounded=error.unrounded)
+        return y
 
     def _with_twins(self, x: Tensor, twins: Array, own: Error, known: Error | None = None) -> Tensor:
         """Where a twin has left the finite numbers and the reference has not, the value is open."""
@@ -163,14 +185,10 @@ class Twins(Reference):
                 self, x.array, x.dtype, Error(known.noise, None, own.open, terms=own.terms, twins=twins)
             )
         spread = shaking.root_mean_square(twins)
-        if not math.isfinite(spread.max(initial=0)):
-            twins = np.where(np.isfinite(spread), twins, np.float32(0))
         error = tidied(Error(spread, None, own.open, terms=own.terms), x.array)
+        if error.noise is not spread and error.noise is not None:
+            twins = np.where(np.isfinite(spread), twins, np.float32(0))
         return Tensor(self, x.array, x.dtype, error._replace(twins=None if error.noise is None else twins))
-
-
-def _has_twins(x: Tensor | None) -> bool:
-    return x is not None and x.error.twins is not None and x.dtype in dtypes.FLOATS
 
 
 def _is_same(a: Array, b: Array) -> bool:
@@ -195,14 +213,14 @@ def _drawn_in(twins: Array, old: Array, new: Array) -> tuple[Array, Array | None
     return twins, np.sqrt(np.fmax(np.square(new) - np.square(old), 0)) if (new > old).any() else None
 
 
-def _may_meet_a_pole(use: Use, results: Sequence[Tensor]) -> bool:
+def _may_meet_a_pole(use: Use, result: Array) -> bool:
     """Then the rule must see its operands' spread, to tell where that makes a result open."""
     if use.operator.name == "Div" and (divisor := use.inputs[1]) is not None:
         return not np.all(np.abs(divisor.array) > divisor.error.reach + underflow(divisor.dtype))
     return (
         use.operator.restricted
         or use.operator.name == "Reciprocal"
-        or (use.operator.name in ("Mul", "MatMul") and not np.isfinite(results[0].array).all())
+        or (use.operator.name in ("Mul", "MatMul") and not np.isfinite(result).all())
     )
 
 
@@ -218,7 +236,7 @@ def _may_underflow(x: Tensor) -> Tensor:
     return Tensor(x.evaluator, x.array, x.dtype, x.error.plus(Error(slack=lost)))
 
 
-def _with_chance_as_noise(use: Use, y: Tensor, has_twins: bool) -> Error:
+def _with_chance_as_noise(use: Use, y: Tensor, is_twinned: bool) -> Error:
     """A kernel takes the other side of a kink by chance, one element at a time.
 
     A condition therefore has noise where the twins' spread makes it uncertain. It has slack at exact ties,
@@ -227,7 +245,7 @@ def _with_chance_as_noise(use: Use, y: Tensor, has_twins: bool) -> Error:
     error, condition = y.error, use.inputs[0] if use.inputs else None
     if error.slack is None or condition is None:
         return error
-    if y.dtype == "bool" and has_twins:
+    if y.dtype == "bool" and is_twinned:
         alone = _without_equals(reduce(np.subtract, use.arrays), error.slack > 0)
         return tidied(Error(_CROSSING * alone, error.slack * ~alone, error.open), y.array)
     if condition.dtype != "bool" or condition.error.noise is None or not use.operator.broadcasts:
@@ -250,62 +268,3 @@ def _repeated(use: Use, y: Tensor) -> Array | None:
         return None
     smallest = min(floats, key=lambda x: x.size)
     return smallest.array if 1 < smallest.size < y.size else None
-
-
-def _carried(use: Use, results: Sequence[Tensor]) -> list[Array]:
-    """How far each twin's operands move the results."""
-    if results[0].dtype in dtypes.FLOATS and (shift := _shift(use, results[0].array)) is not None:
-        return [shift]
-    moved: list[Array] = [np.empty((TWINS, *y.shape), shaking.type_for(y.array)) for y in results]
-    data = _moved_operands(use)
-    for twin in range(TWINS):
-        arrays = [_of_twin(twin, x, index in data) for index, x in enumerate(use.inputs)]
-        try:
-            for deviations, y, other in zip(moved, results, compute(use, arrays)):
-                other = (
-                    other
-                    if y.dtype in dtypes.FLOATS or data
-                    else dtypes.widest(dtypes.convert(other, y.dtype))
-                )
-                np.subtract(
-                    other.reshape(y.shape),
-                    0 if data else y.array,
-                    out=deviations[twin, ...],
-                    casting="unsafe",
-                )
-        except ValueError:  # an inexact operand decides the shape, or whether the input is valid
-            for deviations in moved:
-                deviations[twin] = np.nan
-    return moved
-
-
-def _moved_operands(use: Use) -> Sequence[int]:
-    """Those whose elements the operator only copies, and so their deviations too."""
-    rule = use.operator.error
-    return (rule.data or range(len(use.inputs))) if isinstance(rule, Moved) else ()
-
-
-def _of_twin(twin: int, x: Tensor | None, is_moved: bool) -> Array | None:
-    if x is None:
-        return None
-    if x.error.twins is None or not (is_moved or x.dtype in dtypes.FLOATS):
-        return np.zeros(x.shape, np.float32) if is_moved else x.array
-    return np.asarray(x.error.twins[twin] if is_moved else x.array + x.error.twins[twin])
-
-
-def _shift(use: Use, y: Array) -> Array | None:
-    """By the primitive's own rule, where it has one."""
-    if not use.operator.shift or "float64" in use.dtypes:
-        return None
-
-    def move(x: Tensor) -> Array | None:
-        shape = (TWINS, *[1] * (y.ndim - x.ndim), *x.shape)
-        return x.error.twins.astype(kind, copy=False).reshape(shape) if _has_twins(x) else None
-
-    kind = shaking.type_for(max((y, *(x.array for x in use.inputs if x is not None)), key=np.size))
-    shift = call_with(use.operator.shift, [present(move, use.inputs), y, *use.arrays], use.settings)
-    return (
-        None
-        if shift is None
-        else np.broadcast_to(shift.astype(shaking.type_for(y), copy=False), (TWINS, *y.shape))
-    )

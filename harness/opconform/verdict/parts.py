@@ -5,15 +5,16 @@ The parts are the whole tensor, each index of each axis, and aligned bands and t
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.model.regions import LARGE_PART, Region, listed
+from opconform.model.regions import LARGE_PART, Region, index_of, listed
 
 Shape = tuple[int, ...]
+Products = Mapping[int, range]  # for a channel, those that it is multiplied with
 _SMALLEST = 32  # elements of any part but the whole
 _TILE, _TILES = 16, ((16, 64), (32, 32), (64, 16), (128, 128))
 _MOST_CELLS, _MOST_COLUMNS = 1 << 20, 1 << 13  # more would take too much memory, or time in short pieces
@@ -29,35 +30,47 @@ class Family(NamedTuple):
 class Sums:
     """Of the products of some channels with each other, over the cells of a few grids."""
 
-    def __init__(self, shape: Shape, products: tuple[Array, Array]) -> None:
-        """`products` are the channels' indices. Axes of size 1 are left out, but there are at least two."""
+    def __init__(self, shape: Shape, products: Products) -> None:
+        """Axes of size 1 are left out, but there are at least two."""
         self._full, self._products = shape, products
         self._axes = [axis for axis, size in enumerate(shape) if size > 1]
         self._shape = (1,) * (2 - len(self._axes)) + tuple(shape[axis] for axis in self._axes)
-        self.families = _families(self._shape)
+        self.families, count = _families(self._shape), sum(map(len, products.values()))
         self._grids = {
-            cell: np.zeros((*_counts(self._shape, cell), len(products[0])), np.float32)
-            for cell, _ in self.families
+            cell: np.zeros((count, *_counts(self._shape, cell)), np.float32) for cell, _ in self.families
         }
 
-    def of_piece(self, region: Region, channels: Array) -> list[tuple[tuple[Array, ...], Array]]:
+    def of_piece(self, region: Region, channels: Array) -> list[tuple[Region, Array]]:
         own = (slice(0, 1),) * (2 - len(self._axes)) + tuple(region[axis] for axis in self._axes)
         positions = list(map(listed, own))
         channels = channels.reshape(len(channels), *map(len, positions))
         found = (_by_cell(channels, positions, cell) for cell in self._grids)
-        return [(cells, (x @ x.swapaxes(-1, -2))[(..., *self._products)]) for cells, x in found]
+        return [(cells, self._summed(split)) for cells, split in found]
 
-    def add(self, sums: list[tuple[tuple[Array, ...], Array]]) -> None:
+    def _summed(self, split: Array) -> Array:
+        """Short runs along the last axis are slow to add up, so they come last."""
+        labels = list(range(1, split.ndim))
+        waits = split.shape[-2] > 1 and split.shape[-1] > 1
+        kept = [0, *labels[::2], *labels[-1:] * waits]
+        parts = [
+            np.einsum(split[first], labels, split[others.start : others.stop], [0, *labels], kept)
+            for first, others in self._products.items()
+        ]
+        return np.concatenate(
+            [part @ np.ones(part.shape[-1], np.float32) if waits else part for part in parts]
+        )
+
+    def add(self, sums: list[tuple[Region, Array]]) -> None:
         for grid, (cells, part) in zip(self._grids.values(), sums):
-            grid[np.ix_(*cells) if part.shape != grid.shape else ...] += part
+            grid[index_of(cells)] += part
 
     def of(self, family: Family) -> Array:
-        """A row for each part."""
+        """A row for each product, and a column for each part."""
         grid = self._grids[family.cell]
-        for axis, (cell, block) in enumerate(zip(*family)):
+        for axis, (cell, block) in enumerate(zip(*family), 1):
             if block > cell:
-                grid = np.add.reduceat(grid, range(0, grid.shape[axis], -(-block // cell)), axis, float)
-        return grid.reshape(-1, grid.shape[-1]).astype(float, copy=False)
+                grid = np.add.reduceat(grid, range(0, grid.shape[axis], -(-block // cell)), axis)
+        return grid.reshape(len(grid), -1).astype(float)
 
     def name(self, family: Family, part: int) -> str:
         """As an index into the tensor."""
@@ -122,8 +135,8 @@ def _counts(shape: Shape, block: Shape) -> Shape:
     return tuple(-(-size // each) for size, each in zip(shape, block))
 
 
-def _by_cell(channels: Array, positions: list[Array], cell: Shape) -> tuple[tuple[Array, ...], Array]:
-    """The cells along each axis that a piece meets, and for each cell its channels, filled up with zeros."""
+def _by_cell(channels: Array, positions: list[Array], cell: Shape) -> tuple[Region, Array]:
+    """The cells along each axis that a piece meets, and the channels with each axis split into those."""
     cells, split = [], [len(channels)]
     for axis, (own, size) in enumerate(zip(positions, cell), 1):
         first, last = own[0] // size, own[-1] // size
@@ -143,5 +156,5 @@ def _by_cell(channels: Array, positions: list[Array], cell: Shape) -> tuple[tupl
             channels = filled
         cells.append(numbers[starts])
         split += [len(starts), width]
-    order = (*range(1, len(split), 2), *range(0, len(split), 2))
-    return tuple(cells), channels.reshape(split).transpose(order).reshape(*split[1::2], len(channels), -1)
+    runs = (slice(each[0], each[-1] + 1) if each[-1] - each[0] < len(each) else each for each in cells)
+    return tuple(runs), channels.reshape(split)

@@ -22,16 +22,18 @@ from opconform.ops.accuracy.error import SIGMAS
 from opconform.reference.shaking import TWINS, waves
 from opconform.verdict.parts import Family, Sums
 
-# In roundings: a kernel may have a factor that the definition does not, such as a stored reciprocal.
-_ANY_SCALE = 1.5
+# In roundings: a kernel may store two factors that the definition does not, such as a count and a reciprocal.
+_ANY_SCALE = 2.0
 _NAMED = 4  # parts
 # The channels after the twins': the value, and the error as it counts for the slope and for the mean square.
 _VALUE, _ERROR, _TRIMMED = TWINS, TWINS + 1, TWINS + 2
 _CHANNELS = TWINS + 3
-_PAIRS = [(a, b) for a in range(TWINS) for b in range(a, TWINS)]
-_OTHERS = [*((a, _VALUE) for a in range(TWINS)), (_VALUE, _VALUE), (_VALUE, _ERROR), (_TRIMMED, _TRIMMED)]
-PRODUCTS = tuple(np.array(each) for each in zip(*_PAIRS, *_OTHERS))
-_IS_SQUARE = np.array([a == b for a, b in _PAIRS])
+PRODUCTS = {
+    **{twin: range(twin, TWINS) for twin in range(TWINS)},
+    _VALUE: range(_ERROR + 1),
+    _TRIMMED: range(_TRIMMED, _CHANNELS),
+}
+_IS_SQUARE = np.array([a == b for a in range(TWINS) for b in PRODUCTS[a]])
 
 
 def channels(errors: Array, expected: Expected, largest: float) -> Array:
@@ -95,29 +97,25 @@ class Statistics:
         """From the smallest parts up, since what they share, larger parts share too."""
         families = sorted(self._sums.families, key=lambda family: math.prod(family.block))
         sums = [self._sums.of(family) for family in families]
-        parts, sharing = 1 << (sum(map(len, sums)) - 1).bit_length(), dict[Family, float]()
+        parts, sharing = 1 << (sum(each.shape[1] for each in sums) - 1).bit_length(), dict[Family, float]()
         return [self._of_family(family, each, parts, sharing) for family, each in zip(families, sums)]
 
     def _of_family(self, family: Family, sums: Array, parts: int, sharing: dict[Family, float]) -> _Parts:
-        pairs, along, (power, slope, squares) = (
-            sums[:, : len(_PAIRS)],
-            sums[:, len(_PAIRS) : -3],
-            sums[:, -3:].T,
-        )
-        count = pairs[:, _IS_SQUARE].sum(1) / TWINS
+        pairs, along, (power, slope, squares) = np.split(sums, [len(_IS_SQUARE), -3])
+        count = pairs[_IS_SQUARE].sum(0) / TWINS
         # Two twins point the same way as often as chance has it in as many dimensions as there are errors.
-        strays = np.square(pairs / np.fmax(count, 1e-30)[:, None] - _IS_SQUARE) @ (2.0 - _IS_SQUARE)
+        strays = (2.0 - _IS_SQUARE) @ np.square(pairs / np.fmax(count, 1e-30) - _IS_SQUARE[:, None])
         independent = np.clip(TWINS * (TWINS - 1) / np.fmax(strays, 1e-30), 1, np.maximum(count, 1))
         size_limit = chance.of_a_root_mean_square(independent, parts, self._by_twins)
         seen = power > 1e-12 * np.maximum(count, 1)  # else the values are zero but for roundings
-        power, scale_limit = np.where(seen, power, 0), np.full(len(sums), np.inf)
+        power, scale_limit = np.where(seen, power, 0), np.full(len(count), np.inf)
         slope = np.where(seen, slope / power, 0)
         if self._by_twins and seen.any():
             # How many times the variance of independent errors the twins' slopes have.
-            own = np.square(along[seen]).mean(1) / power[seen]
+            own = np.square(along).mean(0)[seen] / power[seen]
             inner = (x for other, x in sharing.items() if all(np.less_equal(other.block, family.block)))
-            sharing[family] = max(float(own.mean()), *inner, 1.0) if len(sums) > 1 else max([*inner, 1.0])
-            if len(sums) == 1 or math.prod(family.block) >= LARGE_PART:
+            sharing[family] = max(float(own.mean()), *inner, 1.0) if len(count) > 1 else max([*inner, 1.0])
+            if len(count) == 1 or math.prod(family.block) >= LARGE_PART:
                 spread = np.sqrt(np.maximum(own, sharing[family]) / power[seen])
                 scale_limit[seen] = np.hypot(
                     self._any_scale, chance.of_a_slope(independent[seen], parts) * spread

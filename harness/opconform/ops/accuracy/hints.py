@@ -7,7 +7,6 @@ A rule therefore holds no tensor, no array and no variable that changes, only se
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -37,11 +36,17 @@ def with_gradient_hint(x: Tensor, hint: Callable[[Tensor], Tensor]) -> Tensor:
 
 def revised_for_bounds(x: Tensor, rule: ErrorRule, *operands: Tensor | None) -> Tensor:
     """Like `revised`, to tell bounds of errors that cancel. Among twins those cancel by themselves."""
-    return revised(x, partial(_unless_among_twins, rule), *operands)
+    return revised(x, ForBounds(rule), *operands)
 
 
-def _unless_among_twins(rule: ErrorRule, x: Tensor, *operands: Tensor | None) -> Error:
-    return rule(x, *operands) if x.error.twins is None else x.error
+@dataclass(frozen=True)
+class ForBounds:
+    """A rule that twins pass over."""
+
+    rule: ErrorRule
+
+    def __call__(self, x: Tensor, *operands: Tensor | None) -> Error:
+        return self.rule(x, *operands)
 
 
 @dataclass(frozen=True)

@@ -44,3 +44,23 @@ def of_a_quotient(moves: Moves, y: Array, a: Array, b: Array) -> Array:
         return first / b.astype(first.dtype)
     lost = y.astype(second.dtype) * second
     return (-lost if first is None else first - lost) / (b + second).astype(second.dtype)
+
+
+def of_an_exponential(moves: Moves, y: Array, x: Array) -> Array:
+    (move,) = moves
+    assert move is not None
+    if max(move.max(initial=0), -move.min(initial=0)) > 1:
+        return np.asarray(y.astype(move.dtype) * np.expm1(move))
+    # The series, which is faster, and here within 1%.
+    shift = move * (1 / 24)
+    for factor in (1 / 6, 1 / 2, 1):
+        shift += factor
+        shift *= move
+    return np.multiply(shift, y.astype(move.dtype), out=shift)
+
+
+def of_a_choice(moves: Moves, y: Array, condition: Array, *branches: Array) -> Array:
+    chosen, other = (np.zeros((), np.float32) if move is None else move for move in moves[1:])
+    if not condition.any():
+        return other
+    return chosen if condition.all() else np.where(condition, chosen, other)

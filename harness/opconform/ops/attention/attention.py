@@ -16,7 +16,6 @@ from opconform.ops.accuracy import (
     Error,
     kept_in,
     revised_for_bounds,
-    rounding,
     unspecified,
     widened,
     with_gradient_hint,
@@ -105,10 +104,9 @@ def _as_they_count(logits: Tensor) -> Tensor:
 
 def _lost_in_storage(g: Tensor, logits: Tensor, *, dtype: str, scale: float) -> Error:
     weights = np.exp(logits.array - np.max(logits.array, -1, keepdims=True, initial=-np.inf))
-    weights = weights / weights.sum(-1, keepdims=True)
-    share = np.where(weights > 0, rounding(weights, dtype) / weights, 0)
-    scaled = np.fmin(np.abs(g.array), underflow(dtype) / np.abs(scale))
-    return Error(np.hypot(share * np.abs(g.array), scaled))
+    least, size = underflow(dtype), np.abs(g.array)
+    share = np.fmin(least * weights.sum(-1, keepdims=True) / weights, 1) + dtypes.FORMATS[dtype].roundoff
+    return Error(share * size + np.fmin(size, least / np.abs(scale)))
 
 
 def _differentiated_from_stored(logits: Tensor, dtype: str, scale: float) -> Tensor:
@@ -213,14 +211,15 @@ def attention(
     return [join_heads(y, rank), k, v, (raw, capped, logits, weights)[qk_matmul_output_mode]]
 
 
-def _hidden_and_wild(logits: Tensor, scores: Tensor, bias: Tensor) -> Array:
-    return (bias.array == -np.inf) & ~(scores.array < np.inf)
+def _hidden_and_wild(logits: Tensor, scores: Tensor, bias: Tensor) -> Array | bool:
+    return not scores.array.max(initial=0) < np.inf and (bias.array == -np.inf) & ~(scores.array < np.inf)
 
 
 def _beside_hidden_values(y: Tensor, bias: Tensor, columns: Tensor) -> Array | bool:
     wild = ~np.isfinite(columns.array).swapaxes(-1, -2)
-    hidden = np.broadcast_to(bias.array == -np.inf, (*y.shape[:-1], columns.shape[-1]))
-    return bool(wild.any()) and hidden @ wild
+    return (
+        bool(wild.any()) and np.broadcast_to(bias.array == -np.inf, (*y.shape[:-1], columns.shape[-1])) @ wild
+    )
 
 
 def _check_heads(q: Tensor, k: Tensor, v: Tensor) -> None:

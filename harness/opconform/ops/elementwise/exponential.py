@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, library
+from opconform.ops.accuracy import Call, Error, library, shifts
 from opconform.ops.core import Tensor, op, primitive
 from opconform.ops.elementwise.bounds import keeping_zeros
 
@@ -20,7 +20,7 @@ def _exp_slope(call: Call, index: int, error: Error) -> Array | None:
 
 @primitive(
     "Exp",
-    shift=lambda moves, y, x: y.astype(moves[0].dtype) * np.expm1(moves[0]),
+    shift=shifts.of_an_exponential,
     error=library(slope=_exp_slope),
     gradient=lambda g, y, x: g * y,
 )

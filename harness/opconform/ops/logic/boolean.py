@@ -3,7 +3,7 @@
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, moved, stepwise
+from opconform.ops.accuracy import Call, Error, moved, shifts, stepwise
 from opconform.ops.core import Tensor, op, primitive
 
 
@@ -53,9 +53,7 @@ def _where_error(call: Call) -> Error:
     "Where",
     moves_narrow=True,
     error=_where_error,
-    shift=lambda moves, y, condition, *branches: np.where(
-        condition, *(0 if each is None else each for each in moves[1:])
-    ),
+    shift=shifts.of_a_choice,
     broadcasts=True,
     gradient=(None, lambda g, y, c, a, b: op.Where(c, g, 0), lambda g, y, c, a, b: op.Where(c, 0, g)),
 )

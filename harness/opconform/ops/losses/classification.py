@@ -7,9 +7,9 @@ import numpy as np
 from opconform.ops.accuracy import (
     Error,
     coarsest_rounding,
+    revised_for_bounds,
     unspecified,
     where_zero,
-    widened,
     with_gradient_hint,
 )
 from opconform.ops.core import Tensor, composite, op, require
@@ -31,8 +31,16 @@ def _check(scores: Tensor, labels: Tensor, weights: Tensor | None, ignore_index:
 
 
 def _as_stored(share: Tensor) -> Tensor:
-    """The upstream gradient over the total weight. A backward kernel may store both that and the total."""
-    return widened(share, lambda share: Error(math.sqrt(2) * coarsest_rounding(share, share.array)))
+    """The upstream gradient over the total weight. A backward kernel may store both that and the total.
+
+    Twins leave that to the verdict, which allows any tensor such a factor.
+    """
+    return revised_for_bounds(share, _with_two_roundings)
+
+
+def _with_two_roundings(share: Tensor) -> Error:
+    error: Error = share.error.plus(Error(math.sqrt(2) * coarsest_rounding(share, share.array)))
+    return error
 
 
 # Class weights are constants of the loss: ONNX marks them as not differentiable.

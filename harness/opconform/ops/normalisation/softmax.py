@@ -2,9 +2,11 @@
 
 import math
 from functools import partial
+from typing import Any
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import (
     EXACT,
@@ -12,6 +14,7 @@ from opconform.ops.accuracy import (
     clear_of_poles,
     coarsest_rounding,
     revised,
+    rounding,
     unspecified,
     widened,
 )
@@ -28,6 +31,8 @@ def shifted(x: Tensor, axis: int) -> Tensor:
 def _error_without_masked(x: Tensor, *, axis: int) -> Error:
     if x.error.exact or not np.fmin.reduce(x.array, None, initial=0) < _MASKED:
         return x.error
+    if x.error.open is None and not ((x.array < _MASKED) & (x.array > -np.inf)).any():
+        return x.error
     is_far_below = x.array < np.minimum(2 * x.array.max(axis, keepdims=True), _MASKED)
     counts = ~(is_far_below & (x.error.reach < np.abs(x.array) / 4))
     return x.error.map(lambda part: part * counts)
@@ -38,8 +43,9 @@ def _with_masks_settled(x: Tensor, axis: int) -> Tensor:
     return revised(x, partial(_error_without_masked, axis=axis))
 
 
-def _finite_beside_infinity(y: Tensor, x: Tensor, *, axis: int) -> Array:
-    return np.isposinf(x.array.max(axis, keepdims=True, initial=0)) & (x.array < np.inf)
+def _finite_beside_infinity(y: Tensor, x: Tensor, *, axis: int) -> Array | bool:
+    has_infinity = np.isposinf(x.array.max(axis, keepdims=True, initial=0))
+    return bool(has_infinity.any()) and has_infinity & (x.array < np.inf)
 
 
 def _open_beside_infinity(y: Tensor, x: Tensor, axis: int) -> Tensor:
@@ -47,38 +53,54 @@ def _open_beside_infinity(y: Tensor, x: Tensor, axis: int) -> Tensor:
     return unspecified(y, partial(_finite_beside_infinity, axis=axis), x)
 
 
-def _from_the_next_output(total: Tensor, g: Tensor, y: Tensor, *, axis: int) -> Error:
-    """Where g is dO·V, flash attention takes the sum as dO·O, with O rounded. The terms of that product
-    are as large as the row's g and the other rows' sums suggest, even where this sum happens to be small.
+def _from_the_next_output(total: Tensor, squares: Tensor) -> Error:
+    return Error(coarsest_rounding(total, np.sqrt(np.nan_to_num(squares.array, posinf=0))))
+
+
+def _softmax_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int, squares: Tensor | None = None) -> Tensor:
+    """Kernels differentiate from the stored output, so its 16-bit rounding rightly enters the gradient.
+
+    Where y is multiplied with values next, flash attention takes the sum from that product's stored output.
+    The reference then gives the `squares` of those terms.
     """
-    if g.error.exact or not g.size:
-        return EXACT
-    usual, sums = (np.square(np.where(np.isfinite(t.array), t.array, 0)) for t in (g, total))
-    of_row = usual.mean(axis, keepdims=True) * np.square(y.array).sum(axis, keepdims=True)
-    return Error(coarsest_rounding(g, np.sqrt(np.maximum(of_row, np.maximum(sums, np.median(sums))))))
-
-
-def _softmax_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int) -> Tensor:
-    """Kernels differentiate from the stored output, so its 16-bit rounding rightly enters the gradient."""
     total = (g * y).sum([axis])
-    return y * (g - widened(total, partial(_from_the_next_output, axis=axis), g, y))
+    return y * (g - (total if squares is None else widened(total, _from_the_next_output, squares)))
+
+
+def _as_a_log_sum_exp(total: Tensor, peak: Tensor, x: Tensor) -> Error:
+    """A kernel that computes the scores may keep max + log Σ, and take the weights from that."""
+    if x.error.exact:
+        return EXACT
+    return Error(total.array * rounding(np.where(np.isfinite(peak.array), peak.array, 0), total.dtype))
 
 
 @composite("Softmax", since=13, wide=True, gradient=_softmax_gradient)
 def softmax(x: Tensor, *, axis: int) -> Tensor:
     """exp(x - max) / Σ exp(x - max)."""
     x = _with_masks_settled(x, checked_axis(axis, x.ndim))
-    weights = exp_of_shifted(shifted(x, axis), x)
-    total = weights.sum([axis])
+    peak = peak_of(x, (checked_axis(axis, x.ndim),))
+    weights = exp_of_shifted(x - peak, x)
+    total = widened(weights.sum([axis]), _as_a_log_sum_exp, peak, x)
     return _open_beside_infinity(clear_of_poles(weights / total, total), x, axis)
 
 
-@composite(
-    "LogSoftmax",
-    since=13,
-    wide=True,
-    gradient=lambda g, y, x, *, axis: g - exp_of_shifted(y, x) * g.sum([axis]),
-)
+def _with_the_sum_stored(total: Tensor, y: Tensor, *, axis: int, dtype: str) -> Error:
+    """torch rounds Σ exp and its logarithm to 16 bits. A torch reference that does not widen allows that."""
+    reference: Any = total.evaluator
+    if not (reference.follows_torch and dtype in dtypes.HALVES and y.size):
+        return EXACT
+    logarithm = np.nan_to_num(y.array.max(axis, keepdims=True), neginf=0)
+    return Error(
+        np.abs(total.array) * np.hypot(dtypes.FORMATS[dtype].roundoff, dtypes.ulp(logarithm, dtype) / 2)
+    )
+
+
+def _log_softmax_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int, types: tuple[str, ...]) -> Tensor:
+    total = widened(g.sum([axis]), partial(_with_the_sum_stored, axis=axis, dtype=types[0]), y)
+    return g - exp_of_shifted(y, x) * total
+
+
+@composite("LogSoftmax", since=13, wide=True, gradient=_log_softmax_gradient, reads_dtypes=True)
 def log_softmax(x: Tensor, *, axis: int) -> Tensor:
     """x - max - log Σ exp(x - max)."""
     exponent = shifted(x, axis)

@@ -13,7 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from opconform import dtypes
-from opconform.ops.accuracy import Error, exactly, kept_in, revised, rounding, unspecified, widened
+from opconform.ops.accuracy import (
+    Error,
+    exactly,
+    kept_in,
+    revised,
+    revised_for_bounds,
+    rounding,
+    unspecified,
+    widened,
+)
 from opconform.ops.accuracy.error import SIGMAS
 from opconform.ops.core import Tensor, op, sum_to_shape
 from opconform.ops.reductions.sums import mean_over, squared
@@ -101,8 +110,15 @@ class Standardiser:
 
     def _correlation(self, g: Tensor, x: Tensor, saved: Standardised, axes: tuple[int, ...]) -> Tensor:
         """Σ g·value over some axes of each row."""
-        error = partial(self._correlation_error, axes=axes)
-        return revised((g * saved.value).sum(axes), error, g, x, saved.inverse_deviation, saved.mean)
+        total = (g * self._as_stored(saved.value, x)).sum(axes)
+        statistics = saved.inverse_deviation, saved.mean
+        total = revised_for_bounds(total, partial(self._correlation_error, axes=axes), g, x, *statistics)
+        return (
+            widened(total, partial(_without_centring, axes=axes), g, *statistics) if self.centres else total
+        )
+
+    def _as_stored(self, value: Tensor, x: Tensor) -> Tensor:
+        return kept_in(kept_in(value, x.dtype), self._stash(x))
 
     def _correlation_error(
         self,
@@ -115,23 +131,23 @@ class Standardiser:
         axes: tuple[int, ...],
     ) -> Error:
         """A row's statistics are off alike for all its terms, so their errors scale with the sum and not with
-        the terms' magnitudes; between rows they are independent. The norm of `g` is for kernels that take
-        Σ g·x - mean·Σ g.
+        the terms' magnitudes; between rows they are independent.
         """
         centred = x.to(g.dtype) - exactly(mean) if self.centres else x.to(g.dtype)
-        value = kept_in(kept_in(centred * exactly(inverse), x.dtype), self._stash(x))
-        total = (g * value).sum(axes)
-        error: Error = total.error
-        if self.centres:
-            weight = np.abs(g.array.sum(axes, keepdims=True)) + np.sqrt(
-                np.square(g.array).sum(axes, keepdims=True)
-            )
-            # That form rounds both its terms even where the mean is exact, as it is of one element.
-            offset = np.maximum(mean.error.reach, SIGMAS * rounding(mean.array, mean.dtype))
-            error = error.plus(Error(offset * inverse.array * weight / SIGMAS))
+        total = (g * self._as_stored(centred * exactly(inverse), x)).sum(axes)
         # The slack of a long sum is alike in rows that are alike.
         stretch = np.abs(total.array) / inverse.array
-        return error.plus(inverse.error.map(lambda part: part * stretch))
+        error: Error = total.error.plus(inverse.error.map(lambda part: part * stretch))
+        return error
+
+
+def _without_centring(
+    total: Tensor, g: Tensor, inverse: Tensor, mean: Tensor, *, axes: tuple[int, ...]
+) -> Error:
+    """Kernels may take Σ g·x - mean·Σ g, which rounds both its terms even where the mean is exact."""
+    weight = np.abs(g.array.sum(axes, keepdims=True)) + np.sqrt(np.square(g.array).sum(axes, keepdims=True))
+    offset = np.maximum(mean.error.reach / SIGMAS, rounding(mean.array, mean.dtype))
+    return Error(offset * inverse.array * weight)
 
 
 def product(a: Tensor, b: Tensor) -> Tensor:

@@ -38,6 +38,8 @@ def peak_of(x: Tensor, axes: tuple[int, ...]) -> Tensor:
 
 
 def _unless_vanishing(weights: Tensor, exponent: Tensor, source: Tensor) -> Error:
+    if weights.error.twins is not None and weights.error.open is None:  # then they have vanished too
+        return weights.error.plus(Error(open=source.error.open))
     counts = ~(exponent.array + exponent.error.reach < VANISHING)
     return weights.error.map(lambda part: part * counts).plus(Error(open=source.error.open))
 
