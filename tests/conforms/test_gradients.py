@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import math
 
 import pytest
 
@@ -190,3 +191,33 @@ def test_a_gradient_that_cancels_by_chance_is_tried_again():
         found = [assert_conforms(reference, reference, args, seed=seed)[1] for seed in range(12)]
     assert any("not under another" in result.weak_reason for result in found)
     assert not any(result.blind for result in found)
+
+
+def with_gradients_times(factor, function):
+    return lambda *args: function(*(x.detach() + factor * (x - x.detach()) for x in args))
+
+
+def divergence(x, weight, teacher_x, teacher_weight):
+    """Jensen and Shannon's, of two linear heads."""
+    p, q = (F.linear(*head).float().log_softmax(-1) for head in ((x, weight), (teacher_x, teacher_weight)))
+    mean = torch.logaddexp(p, q) - math.log(2)
+    return (p.exp() * (p - mean) + q.exp() * (q - mean)).sum(-1).mean() / 2
+
+
+@pytest.mark.parametrize(("factor", "scale"), [(0, 1), (0.5, 1), (-1, 1), (0, 2**-30)])
+def test_a_bound_that_has_grown_huge_makes_no_gradient_rightly_zero(factor, scale):
+    student = torch.rand(16, 512, requires_grad=True), torch.rand(128, 512, requires_grad=True)
+    args = *student, torch.rand(16, 1024), torch.rand(128, 1024)
+    with torch.autocast("cpu", torch.bfloat16), pytest.raises(AssertionError, match=r"backward\n  grad\("):
+        assert_conforms(with_gradients_times(factor, divergence), divergence, args, upstream=scale)
+
+
+def test_nor_does_it_in_float64_which_has_no_twins():
+    def deep(x, weight):
+        for _ in range(16):
+            x = F.layer_norm(torch.tanh(x @ weight / 4), x.shape[-1:])
+        return x
+
+    args = [torch.randn(rows, 32, dtype=torch.float64, requires_grad=True) for rows in (8, 32)]
+    with pytest.raises(AssertionError, match=r"backward\n  grad\("):
+        assert_conforms(with_gradients_times(0, deep), deep, args)

@@ -116,5 +116,10 @@ def _rightly_zero(expected: Expected) -> Array:
     zero: Array = dtypes.widest(expected.rounded) == 0
     if expected.derived_bound is not None:
         share = dtypes.FORMATS["float64"].roundoff / dtypes.FORMATS[dtypes.working(expected.dtype)].roundoff
-        zero = zero | (np.abs(expected.value) <= expected.derived_bound * share)
+        # A derived bound grows without limit in a deep computation. Twins tell the real error, and without
+        # them no more is put down to float64's rounding than operands of 1e8 would leave.
+        noise = np.minimum(expected.derived_bound * share, 1e8 * dtypes.FORMATS["float64"].roundoff)
+        if expected.twins is not None and expected.bound is not None:
+            noise = np.where(np.isnan(expected.twins[0]), noise, expected.bound * share)
+        zero = zero | (np.abs(expected.value) <= noise)
     return np.asarray(zero | ~np.isfinite(dtypes.widest(expected.rounded)))
