@@ -21,6 +21,7 @@ from opconform_torch.following.outside import followed as followed
 from opconform_torch.following.widening import RoundedOnce as RoundedOnce
 from opconform_torch.objects import as_argument as as_argument
 from opconform_torch.objects import copies as copies
+from opconform_torch.objects import has_values as has_values
 from opconform_torch.objects import is_machinery as is_machinery
 from opconform_torch.objects import is_module as is_module
 from opconform_torch.objects import is_parameter as is_parameter

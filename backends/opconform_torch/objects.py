@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from opconform import dtypes
 from opconform_torch.arrays import window_on
 from opconform_torch.following.memory import Window
 
@@ -18,6 +19,13 @@ def is_tensor(value: Any) -> bool:
     return isinstance(value, torch.Tensor) and not (
         is_wrapper(type(value)) or torch.nn.parameter.is_lazy(value)
     )
+
+
+def has_values(tensor: torch.Tensor) -> bool:
+    """Whether its elements can be read and written as an array's."""
+    is_special = tensor.is_meta or tensor.is_nested or tensor.layout != torch.strided
+    is_known = dtypes.canonical(str(tensor.dtype.to_real())) in dtypes.NUMPY
+    return is_tensor(tensor) and is_known and not is_special
 
 
 def is_wrapper(kind: Any) -> bool:

@@ -6,7 +6,7 @@ import math
 
 import pytest
 
-from opconform import Inconclusive, assert_conforms
+from opconform import CannotFollow, Inconclusive, assert_conforms
 
 torch = pytest.importorskip("torch")
 F, nn = torch.nn.functional, torch.nn
@@ -221,3 +221,57 @@ def test_nor_does_it_in_float64_which_has_no_twins():
     args = [torch.randn(rows, 32, dtype=torch.float64, requires_grad=True) for rows in (8, 32)]
     with pytest.raises(AssertionError, match=r"backward\n  grad\("):
         assert_conforms(with_gradients_times(0, deep), deep, args)
+
+
+class Quantised(torch.Tensor):
+    """A weight for training, as torchao has them: codes and scales inside, and a plain gradient."""
+
+    def __new__(cls, codes, scale):
+        return torch.Tensor._make_wrapper_subclass(cls, codes.shape, dtype=scale.dtype)
+
+    def __init__(self, codes, scale):
+        self.codes, self.scale = codes, scale
+
+    @classmethod
+    def __torch_dispatch__(cls, func, types, args=(), kwargs=None):
+        if func is not torch.ops.aten.detach.default:
+            raise NotImplementedError(str(func))
+        return cls(args[0].codes, args[0].scale)
+
+
+class QuantisedLinear(nn.Module):
+    def __init__(self, codes, scale, fault=1.0):
+        super().__init__()
+        self.weight, self.fault = nn.Parameter(Quantised(codes, scale)), fault
+
+    class Product(torch.autograd.Function):
+        @staticmethod
+        def forward(ctx, x, weight, fault):
+            ctx.x, ctx.weight, ctx.fault = x, weight.codes * weight.scale, fault
+            return x @ ctx.weight.T
+
+        @staticmethod
+        def backward(ctx, g):
+            return g @ ctx.weight, ctx.fault * g.T @ ctx.x, None
+
+    def forward(self, x):
+        return self.Product.apply(x, self.weight, self.fault)
+
+
+def test_a_kernels_weight_may_only_wrap_other_tensors():
+    codes, scale = torch.randint(-127, 128, (4, 8), dtype=torch.int8), torch.rand(4, 1) / 127
+    reference, args = nn.Linear(8, 4, bias=False), [torch.randn(16, 8, requires_grad=True)]
+    reference.weight.data = codes * scale
+    assert len(assert_conforms(QuantisedLinear(codes, scale), reference, args, thorough=True)) > 2
+    fails(r"backward\n  grad\(weight\): ", QuantisedLinear(codes, scale, 1.01), reference, args)
+
+
+def test_a_references_such_weight_is_followed_forward_only():
+    codes, scale = torch.randint(-127, 128, (4, 8), dtype=torch.int8), torch.rand(4, 1) / 127
+    reference, args = QuantisedLinear(codes, scale), [torch.randn(16, 8, requires_grad=True)]
+    assert_conforms(QuantisedLinear(codes.clone(), scale.clone()), reference, args, backward=False)
+    fails("output: ", QuantisedLinear(codes, scale * 1.01), reference, args, backward=False)
+    with pytest.raises(CannotFollow, match=r"test_gradients.py:\d+: Quantised only wraps .* backward=False"):
+        assert_conforms(reference, reference, args)
+    with pytest.raises(Inconclusive, match=r"grad\(weight\) is not judged: it only wraps"):
+        assert_conforms(reference, reference, [args[0].detach()])

@@ -26,6 +26,7 @@ from opconform_torch.objects import is_wrapper, where_in_memory
 _KEYS = torch._C.DispatchKey
 _COMPOSITE = _KEYS.CompositeImplicitAutograd
 _EMPTY = ("empty", "empty_like", "new_empty", "empty_strided", "new_empty_strided", "empty_permuted")
+_ON_PLAIN_TENSORS = "Write the reference on plain tensors, such as a dequantised weight"
 
 
 class Follower(Mode):
@@ -62,6 +63,8 @@ class Follower(Mode):
 
     def meet(self, tensor: torch.Tensor) -> None:
         """Captures it, if it is new."""
+        if is_wrapper(type(tensor)):
+            raise CannotFollow(f"{users_line()}: {_only_wraps(tensor)}. {_ON_PLAIN_TENSORS}")
         if real_dtype(tensor) and tensor in self._storages:
             return
         self._storages.adopt(tensor)
@@ -171,6 +174,13 @@ class Follower(Mode):
 
     def custom_function(self, operation: Operation) -> Any:
         """Its gradient need not be that of its forward, so it is one opaque step."""
+        if wrappers := [x for x in operation.operands if is_wrapper(type(x))]:
+            if torch.is_grad_enabled() and any(map(self.varies, operation.operands)):
+                self.obstacle_to_gradients = self.obstacle_to_gradients or (
+                    f"{users_line()}: {_only_wraps(wrappers[0])}, so the gradient of {operation.name} cannot be "
+                    f"followed. {_ON_PLAIN_TENSORS}, or pass backward=False"
+                )
+            return operation.run()
         with unobserved():
             for operand in operation.operands:
                 self.meet(operand)
@@ -421,6 +431,10 @@ def _copy_of(x: torch.Tensor) -> torch.Tensor:
 
 def _same_bits(a: torch.Tensor, b: torch.Tensor) -> bool:
     return array_of(as_real(a)).tobytes() == array_of(as_real(b)).tobytes()
+
+
+def _only_wraps(tensor: torch.Tensor) -> str:
+    return f"{type(tensor).__name__} only wraps other tensors"
 
 
 def _is_opaque(tensor: torch.Tensor) -> bool:

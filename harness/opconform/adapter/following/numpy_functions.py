@@ -16,7 +16,7 @@ def is_tensor(value: Any) -> bool:
     return isinstance(value, np.ndarray | np.generic)
 
 
-array = np.asarray
+array, has_values = np.asarray, is_tensor
 
 
 def tensor(values: Array, like: Any = None) -> Array:

@@ -15,6 +15,7 @@ from opconform.frontends.conforms.reference import Followed
 from opconform.model.graph import Program, gradient_name, upstream_name
 from opconform.model.observation import Sample, modified
 from opconform.model.variants import BACKWARD_TWICE, GUARDED, NO_GRAD, REUSED, Variant
+from opconform.ops.core.validation import CannotFollow
 
 __tracebackhide__ = True
 
@@ -146,7 +147,11 @@ class KernelCall:
         return self._arrays([*names, *seconds], [*first, *second])
 
     def _arrays(self, names: Iterable[str], found: Iterable[Any]) -> dict[str, Array]:
-        return {name: self._framework.array(g) for name, g in zip(names, found) if g is not None}
+        given = {name: g for name, g in zip(names, found) if g is not None}
+        for name in (name for name, g in given.items() if not self._framework.is_tensor(g)):
+            kind = type(given[name]).__name__
+            raise CannotFollow(f"the kernel's {name} is of the class {kind}, which only wraps other tensors")
+        return {name: self._framework.array(g) for name, g in given.items()}
 
     def _call(self) -> None:
         with self._framework.calling(self._variant.name != NO_GRAD), self._guarding():

@@ -28,6 +28,8 @@ def paired(
     arrays: dict[int, Array] = {}
 
     def is_equal(own: Place, other: Place) -> bool:
+        if not framework.has_values(other.value):
+            return False
         if id(other) not in arrays:
             arrays[id(other)] = framework.array(other.value)
         return _holds_the_same(values[own.name], arrays[id(other)])

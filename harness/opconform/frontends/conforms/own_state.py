@@ -104,7 +104,7 @@ class KernelState:
         if not wanted:
             return {}, []
         inner = [self.inputs[place.name] for place in wanted if not self.inputs[place.name].is_leaf]
-        places = {id(x): self._own.places[name] for name, x in reversed(self._own.tensors.items())}
+        places = {id(place.value): place for place in reversed(self._own.places.values())}
         reached = framework.leaves_reached(outputs, inner) + inner
         if framework.hides_leaves(outputs):
             reached += filter(framework.wants_gradient, self._own.tensors.values())
