@@ -296,3 +296,51 @@ def test_captured_views_of_one_buffer_are_judged_and_put_back():
         [torch.randn(8)],
     )
     assert not both.any()
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_a_count_of_steps_is_not_taken_for_a_parameter_of_the_same_value(dtype):
+    def training(**options):
+        gain = nn.Parameter(torch.ones((), dtype=dtype))
+        gain.grad = torch.zeros_like(gain)
+        optimiser = torch.optim.AdamW([gain], **{"lr": 0.25, "weight_decay": 0, **options})
+        optimiser.step()  # after which both are 1
+
+        def step(g):
+            gain.grad = g
+            optimiser.step()
+
+        return step
+
+    args = [torch.tensor(0.75, dtype=dtype)]
+    assert_conforms(training(foreach=True), training(), args)
+    fails("updated gain: ", training(lr=0.5), training(), args)
+
+
+def test_a_name_counts_for_more_than_a_value_that_is_equal_by_chance():
+    class Scaling(nn.Module):
+        def __init__(self, count, step=1):
+            super().__init__()
+            self.gain = nn.Parameter(torch.ones((), dtype=torch.bfloat16))
+            self.count, self.step = count, step
+
+        def forward(self, x):
+            self.count = self.count + self.step
+            return x * 2
+
+    reference, args = Scaling(torch.ones(())), [torch.randn(8)]
+    assert_conforms(Scaling(1), reference, args)
+    fails("updated count: ", Scaling(1, 1.002), reference, args)
+
+
+@pytest.mark.parametrize("keep", [torch.clone, torch.Tensor.contiguous], ids=["copy", "itself"])
+def test_a_kernels_cache_may_begin_with_a_tensor_that_the_reference_reads(keep):
+    k, args = torch.randn(4, 16), [torch.randn(16)]
+    cache, before = Box(keep(k)), k.clone()
+
+    def reference(x):
+        return k.sum(0) + x
+
+    assert_conforms(lambda x: grow(x, cache), reference, args)
+    fails("input k was modified", lambda x: (reference(x), k.zero_())[0], reference, args)
+    assert torch.equal(k, before) and torch.equal(cache.keys, before)

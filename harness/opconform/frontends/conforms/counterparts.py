@@ -34,6 +34,13 @@ def paired(
             arrays[id(other)] = framework.array(other.value)
         return _holds_the_same(values[own.name], arrays[id(other)])
 
+    def both_vary(own: Place, other: Place) -> bool:
+        return bool(framework.wants_gradient(own.value) and framework.wants_gradient(other.value))
+
+    def likeness(pair: tuple[Place, Place]) -> tuple[int, bool, bool]:
+        own, other = pair
+        return _shared_ending(own, other), both_vary(own, other), own.value.dtype == other.value.dtype
+
     def pair_by(fits: Callable[[Place, Place], bool]) -> None:
         pairs = [
             (own, other)
@@ -41,12 +48,15 @@ def paired(
             if name not in found
             for other in by_shape.get(values[name].shape, ())
         ]
-        for own, other in sorted(pairs, key=lambda pair: -_shared_ending(*pair)):
+        for own, other in sorted(pairs, key=likeness, reverse=True):
             if own.name not in found and id(other.value) in free and fits(own, other):
                 found[own.name] = free.pop(id(other.value))
 
-    pair_by(is_equal)
+    pair_by(lambda own, other: is_named_alike(own, other) and is_equal(own, other))
+    pair_by(lambda own, other: is_equal(own, other) and not _is_uniform(values[own.name]))
     pair_by(is_named_alike)
+    # Zeros, ones and scalars are equal by chance, as an optimiser's count of steps is to a gain.
+    pair_by(lambda own, other: (both_vary(own, other) or ends_alike(own, other)) and is_equal(own, other))
     return found
 
 
@@ -65,9 +75,18 @@ def is_named_alike(own: Place, other: Place) -> bool:
     return _shared_ending(own, other) >= least
 
 
+def ends_alike(own: Place, other: Place) -> bool:
+    """In a word, and not only in a position."""
+    return _shared_ending(own, other) > own.name.endswith("]")
+
+
 def _shared_ending(own: Place, other: Place) -> int:
     steps = [re.split(r"[.\[]", place.name)[::-1] for place in (own, other)]
     return next((count for count, (a, b) in enumerate(zip(*steps)) if a != b), min(map(len, steps)))
+
+
+def _is_uniform(array: Array) -> bool:
+    return bool((array == array.flat[:1]).all())
 
 
 def _holds_the_same(a: Array, b: Array) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.frontends.conforms.counterparts import namesakes, paired
+from opconform.frontends.conforms.counterparts import ends_alike, namesakes, paired
 from opconform.frontends.conforms.reference import Followed
 from opconform.frontends.conforms.state import Place, Snapshot, State, parent_of
 from opconform.model.observation import modified
@@ -140,9 +140,9 @@ class KernelState:
         seen = set()
         for name in (*self.inputs, *self._given.values, *given.values):
             if name in self.counterparts:
-                if self._has_changed(its := self.counterparts[name].name, self._own, own):
-                    self._changed.add(its)
-                    yield name
+                if self._has_changed((its := self.counterparts[name]).name, self._own, own):
+                    self._changed.add(its.name)
+                    yield from [name] if self._stands_for(its, name) else []
             elif name in self._followed.own:
                 yield from [name] if self._is_written(self.inputs[name]) else []
             elif name in self.inputs or not (given.places.get(name) or self._given.places[name]).in_module:
@@ -151,6 +151,13 @@ class KernelState:
                 seen.add(id(old))
                 if not is_another_name and self._has_changed(name, self._given, given):
                     yield name
+
+    def _stands_for(self, its: Place, name: str) -> bool:
+        """Whether a change there is one of the reference's tensor. A cache may only begin with its values."""
+        own, x = self._followed.own[name], its.value
+        if ends_alike(own, its) or self._framework.is_parameter(x):
+            return True
+        return x is own.value and self._is_written(x)
 
     def _has_changed(self, name: str, before: State, after: State) -> bool:
         if name not in after.values:

@@ -119,20 +119,22 @@ class _Following:
         """A reference may be a copy of the kernel's module in a wider dtype, and then only widens."""
         if name in self._given.places or dtypes.name_of(array) not in ("float32", "float64"):
             return array
-        narrower = [x for x in self._kernels_floats if x.value.itemsize < array.itemsize]
-        if not narrower or any(x.value is self._captured[name] for x in self._kernels_floats):
+        if all(x.value.itemsize >= array.itemsize for x in self._kernels_floats):
             return array
-        found = paired([self._places[name]], {name: array}, narrower, self._torch).get(name)
-        own: Array = self._torch.array(found.value) if found else array
+        found = paired([self._places[name]], {name: array}, self._kernels_floats, self._torch).get(name)
+        if not found or found.value.itemsize >= array.itemsize:
+            return array
+        own: Array = self._torch.array(found.value)
         return own.copy() if np.array_equal(dtypes.widest(own), array) else array
 
     @functools.cached_property
     def _kernels_floats(self) -> list[Place]:
         state = State.of_function(self._kernel, self._torch, self._given)
-        floats = (
-            name for name, x in state.tensors.items() if dtypes.canonical(str(x.dtype)) in dtypes.FLOATS
-        )
-        return [state.places[name] for name in floats]
+        return [
+            state.places[name]
+            for name, x in state.tensors.items()
+            if self._torch.has_values(x) and dtypes.canonical(str(x.dtype)) in dtypes.FLOATS
+        ]
 
     def _returned(self) -> Any:
         try:
