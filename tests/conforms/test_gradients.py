@@ -275,3 +275,21 @@ def test_a_references_such_weight_is_followed_forward_only():
         assert_conforms(reference, reference, args)
     with pytest.raises(Inconclusive, match=r"grad\(weight\) is not judged: it only wraps"):
         assert_conforms(reference, reference, [args[0].detach()])
+
+
+def test_results_without_a_gradient_get_one_hint_that_names_the_upstream():
+    def reference(x):
+        return x.sin(), x.cos(), x.argmax(), x.exp()
+
+    def kernel(x):
+        return x.sin(), *reference(x.detach())[1:]
+
+    args = [torch.randn(8, requires_grad=True)]
+    with pytest.raises(AssertionError) as failure:
+        assert_conforms(kernel, reference, args)
+    assert [line.strip() for line in str(failure.value).splitlines() if "no gradient" in line] == [
+        "no gradient passes through the kernel's output[1] and output[3]; if none should, "
+        "pass upstream=(…, None, None, None)"
+    ]
+    assert_conforms(kernel, reference, args, upstream=(torch.randn(8), None, None, None))
+    fails("if none should, pass backward=False", lambda x: reference(x.detach()), reference, args)

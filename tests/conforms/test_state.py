@@ -344,3 +344,15 @@ def test_a_kernels_cache_may_begin_with_a_tensor_that_the_reference_reads(keep):
     assert_conforms(lambda x: grow(x, cache), reference, args)
     fails("input k was modified", lambda x: (reference(x), k.zero_())[0], reference, args)
     assert torch.equal(k, before) and torch.equal(cache.keys, before)
+
+
+def test_state_that_the_kernel_needs_none_of_is_waived_as_the_message_says():
+    reference, args = Average(), [torch.randn(32, 16)]
+    with pytest.raises(Inconclusive, match=r"may_modify=\['mean', 'history\[0\]'\]") as failure:
+        assert_conforms(lambda x: x * 2, reference, args)
+    assert "use inputs" not in str(failure.value)
+    with pytest.raises(Inconclusive, match=r"updated history\[0\] is not judged"):
+        assert_conforms(lambda x: x * 2, reference, args, may_modify="mean")
+    (result,) = assert_conforms(lambda x: x * 2, reference, args, may_modify=["mean", "history"])
+    assert "updated mean is not judged: it is in may_modify, and the kernel has none" in result.remarks
+    fails("updated mean: ", Average(0.9), reference, args, may_modify="mean")

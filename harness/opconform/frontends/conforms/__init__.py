@@ -13,6 +13,7 @@ from opconform.answer.sliced import Effort
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.calling import USUAL
 from opconform.frontends.conforms.examination import Examination, Settings, named
+from opconform.frontends.conforms.hints import against_blindness
 from opconform.frontends.conforms.other_upstreams import under_other_upstreams
 from opconform.frontends.conforms.self_check import self_checked
 from opconform.frontends.conforms.thorough import PROMISES, REQUIREMENTS, Further
@@ -134,8 +135,7 @@ def _raise_or_warn(results: Sequence[Result], name: str) -> None:
         raise AssertionError("\n".join(failures))
     if blind := {result.weak_reason: result.id for result in reversed(results) if result.inconclusive}:
         lines = (f"BLIND {check}\n  {reason}" for reason, check in reversed(blind.items()))
-        advice = "use inputs on which a wrong result would show, or accept this with allow_weak=True"
-        raise Inconclusive("\n".join([*lines, f"  {advice}"]))
+        raise Inconclusive("\n".join([*lines, f"  {against_blindness(list(blind))}"]))
     for reason in dict.fromkeys(result.weak_reason for result in results if result.weak):
         warnings.warn(f"{name} passes, but {reason}", WeakPass, stacklevel=3)
 

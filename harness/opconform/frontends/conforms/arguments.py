@@ -10,7 +10,7 @@ from opconform.adapter.following import numpy_functions
 from opconform.adapter.following.framework import torch_functions
 from opconform.adapter.following.nesting import leaves, mapped
 from opconform.adapter.kernels.contract import UPSTREAM
-from opconform.frontends.conforms.state import State, is_value
+from opconform.frontends.conforms.state import State, is_value, parent_of
 from opconform.model.suggest import did_you_mean
 from opconform.ops import Operator
 
@@ -70,7 +70,7 @@ class Arguments:
 
         `others` are names of no argument.
         """
-        known = {name: name for name in (*others, UPSTREAM)} | self._aliases
+        known = {name: name for each in (*others, UPSTREAM) for name in _with_holders(each)} | self._aliases
         known |= {name: name for name in self.state.places}
         found = set()
         for each in may_modify:
@@ -99,6 +99,10 @@ class Arguments:
         except (TypeError, ValueError):  # built into a framework
             return []
         return [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD][: len(self.args)]
+
+
+def _with_holders(name: str) -> list[str]:
+    return [name, *_with_holders(parent_of(name))] if name else []
 
 
 def is_within(name: str, holders: Iterable[str]) -> bool:

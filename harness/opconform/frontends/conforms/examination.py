@@ -12,6 +12,7 @@ from opconform.answer.answer import Answer, Demands
 from opconform.answer.sliced import Effort
 from opconform.answer.solve import Solver
 from opconform.dtypes import Array
+from opconform.frontends.conforms import hints
 from opconform.frontends.conforms.arguments import Arguments, is_within, updated_name
 from opconform.frontends.conforms.calling import USUAL, KernelCall
 from opconform.frontends.conforms.reference import Followed, follow_function, follow_operator
@@ -154,7 +155,8 @@ class Examination:
                     samples[BACKWARD] = call.backward_sample(backward)
             except Exception as error:
                 if function is None and variant.name in (USUAL.name, GUARDED, GUARDED_HUGE, NO_GRAD):
-                    self.raised_in = BACKWARD if samples else FORWARD
+                    if not isinstance(error, CannotFollow):
+                        self.raised_in = BACKWARD if samples else FORWARD
                     raise
                 refusal = f"{type(error).__name__}: {error}"
         return Attempt(variant, call, samples, refusal, backward)
@@ -192,6 +194,8 @@ class Examination:
             for y in memos
             if y in made.placeless or is_within(followed.updates.get(y, ""), self._expendable)
         ]
+        lacking = [y for y in made.placeless if y not in memos]
+        needless = [y for y in lacking if is_within(followed.updates[y], self._expendable)]
         sample = call.samples[FORWARD]
         sample = replace(
             sample,
@@ -203,22 +207,21 @@ class Examination:
             *self._remarks,
             *(f"{name} is not judged: the reference has none" for name in spare),
             *(f"{name} is not judged: it owes nothing to the arguments" for name in sorted(passed_over)),
+            *(f"{name} is not judged: it is in may_modify, and the kernel has none" for name in needless),
         )
         result = judge(answer, Observation((sample,), remarks=remarks), about)
         if result.status == PASS:
-            reasons = [
-                f"{y} is not judged: the kernel has no such state" for y in made.placeless if y not in memos
-            ]
+            reasons = hints.lacking_state([followed.updates[y] for y in lacking if y not in needless])
             if self.settings.order != 0:
-                reasons += (f"grad({x}) is not judged: it only wraps other tensors" for x in followed.wrapped)
+                reasons += map(hints.only_wraps, followed.wrapped)
             return _blinded(result, reasons)
         differing = modified(answer.program.inputs, made.state.before)
-        hints = [f"the kernel's own {name} differs from the reference's" for name in differing]
+        lines = [f"the kernel's own {name} differs from the reference's" for name in differing]
         if not sample.values.keys() >= set(followed.returned):
-            hints.append(
+            lines.append(
                 f"the kernel returns {', '.join(self.arguments.outputs_in(made.returned)) or 'nothing'}"
             )
-        return _hinted(result, sample, call.variant, hints)
+        return _hinted(result, sample, call.variant, lines)
 
     def backward_result(
         self, call: Attempt, about: Mapping[str, Any], waived: Sequence[str] = ()
@@ -237,22 +240,17 @@ class Examination:
         seen = Observation((replace(sample, waived=(*unseen, *waived)),), remarks=self._remarks)
         result = judge(answer, seen, self.named(about, call.variant, BACKWARD))
         if result.status == PASS:
-            why = "the kernel has tensors of its own, but none with that name and shape, or with those values"
-            return _blinded(result, [f"grad({x}) is not judged: {why}" for x in lost])
+            return _blinded(result, list(map(hints.lost, lost)))
         cut = [y for y in program.sources if not self._framework.wants_gradient(made.outputs.get(y))]
-        hints = [
-            f"no gradient passes through the kernel's {y}; if none should, detach the reference's, "
-            "or pass backward=False"
-            for y in cut
-        ]
+        lines = [hints.cut_off(cut, program.sources, self.followed.returned)] if cut else []
         if not cut and set(absent) - {*needless, *lost}:
-            hints.append("a tensor that gets no gradient on purpose must not have requires_grad")
-        hints += (
+            lines.append("a tensor that gets no gradient on purpose must not have requires_grad")
+        lines += (
             f"grad({name}) is that of the kernel's {place.name}"
             for name, place in made.state.counterparts.items()
             if f"grad({name}):" in result.reason and name not in absent and place.name != name
         )
-        return _hinted(result, sample, call.variant, hints)
+        return _hinted(result, sample, call.variant, lines)
 
 
 def named(about: Mapping[str, Any], dtype: str, variant: Variant, direction: str) -> dict[str, Any]:
@@ -272,12 +270,12 @@ def _blinded(result: Result, reasons: Sequence[str]) -> Result:
     return replace(result, weak=True, blind=True, weak_reason=reasons[0]) if reasons else result
 
 
-def _hinted(result: Result, sample: Sample, variant: Variant, hints: list[str]) -> Result:
+def _hinted(result: Result, sample: Sample, variant: Variant, lines: list[str]) -> Result:
     if MEMORY in (result.symptom, *result.other_symptoms) and "was modified" in result.reason:
         names = dict.fromkeys(
             UPSTREAM if name.startswith(f"{UPSTREAM}(") else name for name in sample.modified
         )
-        hints.append(f"if that is on purpose, pass may_modify={list(names)}")
+        lines.append(f"if that is on purpose, pass may_modify={list(names)}")
     if variant is not USUAL:
-        hints.append(variant.dependence)
-    return replace(result, reason="\n".join([result.reason, *hints]), variant=variant.name)
+        lines.append(variant.dependence)
+    return replace(result, reason="\n".join([result.reason, *lines]), variant=variant.name)

@@ -1,0 +1,54 @@
+"""What to tell a user whose kernel lacks something that the reference has."""
+
+from collections.abc import Sequence
+
+from opconform.frontends.conforms.arguments import OUTPUT, updated_name
+
+_NOT_JUDGED, _MOST_NAMED = "is not judged", 3
+
+
+def lacking_state(names: Sequence[str]) -> list[str]:
+    """One reason for all of them, or none."""
+    if not names:
+        return []
+    return [
+        f"{updated_name(names[0])} {_NOT_JUDGED}: the kernel has no state of that name. Pass the state as an "
+        f"argument; or, if the kernel needs none, pass may_modify={list(names)}"
+    ]
+
+
+def only_wraps(name: str) -> str:
+    return f"grad({name}) {_NOT_JUDGED}: it only wraps other tensors. Give the reference a plain one"
+
+
+def lost(name: str) -> str:
+    return (
+        f"grad({name}) {_NOT_JUDGED}: the kernel has tensors of its own, but none with that name and shape, "
+        "or with those values. Pass the weights as arguments"
+    )
+
+
+def against_blindness(reasons: Sequence[str]) -> str:
+    """Other inputs cannot help where nothing was compared."""
+    if all(_NOT_JUDGED in reason for reason in reasons):
+        return "or accept this with allow_weak=True"
+    return "use inputs on which a wrong result would show, or accept this with allow_weak=True"
+
+
+def cut_off(cut: Sequence[str], sources: Sequence[str], returned: Sequence[str]) -> str:
+    """`cut` are those of the `sources` of gradients that autograd does not record for the kernel."""
+    if len(cut) == len(sources):
+        remedy = "pass backward=False"
+    elif list(returned) == [f"{OUTPUT}[{index}]" for index in range(len(returned))]:
+        parts = ("…" if y in sources and y not in cut else "None" for y in returned)
+        remedy = f"pass upstream=({', '.join(parts)})"
+    else:
+        remedy = "pass upstream= with None for each, as in upstream=(…, None)"
+    return f"no gradient passes through the kernel's {listed(cut)}; if none should, {remedy}"
+
+
+def listed(names: Sequence[str]) -> str:
+    *first, last = names[:_MOST_NAMED]
+    if len(names) > _MOST_NAMED:
+        first, last = [*first, last], f"{len(names) - _MOST_NAMED} more"
+    return f"{', '.join(first)} and {last}" if first else last
