@@ -34,6 +34,7 @@ from opconform_torch.objects import undoing as undoing
 
 VERSION = str(torch.__version__)
 is_inferring, inferring = torch.is_inference_mode_enabled, torch.inference_mode
+is_recording = torch.is_grad_enabled
 
 
 def array(tensor: torch.Tensor) -> Array:

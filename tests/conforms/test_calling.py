@@ -179,3 +179,17 @@ def test_thorough_passes_a_right_kernel_and_lets_it_refuse_layouts():
         "broadcast_rows",
         "broadcast_columns",
     }
+
+
+@pytest.mark.parametrize(("wants_gradient", "backward"), [(True, False), (False, None)])
+def test_the_callers_no_grad_holds_where_no_gradient_is_checked(wants_gradient, backward):
+    def for_inference(x, y):
+        return torch.mul(x, y.exp(), out=torch.empty_like(x)) + torch.is_grad_enabled()
+
+    args = [x.detach().requires_grad_(wants_gradient) for x in draw()]
+    with torch.no_grad():
+        assert_conforms(for_inference, reference, args, backward=backward, thorough=True)
+        assert_conforms(reference, for_inference, args, backward=backward)
+        assert_conforms(lambda x: x.exp() + torch.is_grad_enabled(), "Exp", args[:1], backward=backward)
+    with pytest.raises(AssertionError, match="forward"):
+        assert_conforms(for_inference, reference, [x.detach() for x in args], backward=backward)

@@ -356,3 +356,12 @@ def test_state_that_the_kernel_needs_none_of_is_waived_as_the_message_says():
     (result,) = assert_conforms(lambda x: x * 2, reference, args, may_modify=["mean", "history"])
     assert "updated mean is not judged: it is in may_modify, and the kernel has none" in result.remarks
     fails("updated mean: ", Average(0.9), reference, args, may_modify="mean")
+
+
+def test_an_optimiser_without_gradients_is_told_so():
+    optimiser = torch.optim.AdamW(nn.Linear(8, 4).parameters())
+    for step, args in ((optimiser.step, ()), (torch.optim.AdamW.step, (optimiser,))):
+        with pytest.raises(ValueError, match=r"nothing to judge: .* set each parameter's grad first"):
+            assert_conforms(step, step, args)
+    with pytest.raises(CannotFollow, match="reads no torch tensor, so it must be given one"):
+        assert_conforms(torch.hann_window, torch.hann_window, [8])

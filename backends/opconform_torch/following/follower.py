@@ -80,9 +80,9 @@ class Follower(Mode):
                 code = getattr(next(iter(x._backward_hooks.values())), "__code__", None)
                 self.hooked(f"{code.co_filename}:{code.co_firstlineno}" if code else users_line())
 
-    def call(self, function: Callable[[], Any]) -> Any:
+    def call(self, function: Callable[[], Any], with_gradients: bool = True) -> Any:
         with (
-            torch.enable_grad(),
+            torch.set_grad_enabled(with_gradients),
             Calls(self).everywhere(),
             torch._C._AutoDispatchBelowAutograd(),
             self.applied(),

@@ -63,6 +63,10 @@ def is_inferring() -> bool:
     return False
 
 
+def is_recording() -> bool:
+    return True
+
+
 def signature_source(function: Any) -> Any:
     return function
 

@@ -87,6 +87,7 @@ def assert_conforms(
             precision=precision,
             may_modify=(may_modify,) if isinstance(may_modify, str | int) else tuple(may_modify),
             order=_order(backward, upstream, arguments.framework.is_inferring()),
+            records=arguments.framework.is_recording(),
             upstream=upstream,
             seed=seed,
             effort=Effort(listener.threads or cores(), judge_rows or listener.judge_rows),

@@ -154,7 +154,8 @@ class KernelCall:
         return {name: self._framework.array(g) for name, g in given.items()}
 
     def _call(self) -> None:
-        with self._framework.calling(self._variant.name != NO_GRAD), self._guarding():
+        with_gradients = self._followed.with_gradients and self._variant.name != NO_GRAD
+        with self._framework.calling(with_gradients), self._guarding():
             self.returned = self._kernel(*self._args, **self._kwargs)
 
     def _guarding(self) -> Any:

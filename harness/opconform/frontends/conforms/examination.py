@@ -36,6 +36,7 @@ class Settings:
     precision: Precision
     may_modify: tuple[str | int, ...]
     order: int | None  # of the derivatives that must be checked; None for the first, if there are any
+    records: bool  # whether autograd is on where the user calls
     upstream: Any
     seed: int
     effort: Effort
@@ -59,9 +60,11 @@ class Examination:
             arguments.framework,
             Solver(settings.precision, effort=settings.effort),
         )
-        self.followed = self._followed()
-        self._expendable = arguments.chosen(settings.may_modify, self.followed.own)
+        self.followed = self._followed(settings.records or settings.order != 0)
         self.backward = self._backward()
+        if self.followed.with_gradients and not (settings.records or self.backward):
+            self.followed = self._followed(with_gradients=False)
+        self._expendable = arguments.chosen(settings.may_modify, self.followed.own)
         self._remarks = self.followed.remarks
         if settings.precision != FULL:
             self._remarks += (f"declared: {settings.precision}",)
@@ -103,20 +106,21 @@ class Examination:
             )
         return other
 
-    def _followed(self) -> Followed:
+    def _followed(self, with_gradients: bool) -> Followed:
         if not isinstance(self.reference, Operator):
-            return follow_function(self.reference, self.arguments, self.kernel)
+            return follow_function(self.reference, self.arguments, self.kernel, with_gradients)
         count = 1
         if self.reference.has_several_outputs:
             nothing = Followed(
                 Program((), {n: self._framework.array(x) for n, x in self.arguments.tensors.items()}, {}, ()),
                 (),
                 (),
+                with_gradients=with_gradients,
             )
             with contextlib.closing(KernelCall(self.kernel, self.arguments, nothing, USUAL)) as call:
                 call.run()
             count = max(len(self.arguments.outputs_in(call.returned)), 1)
-        return follow_operator(self.reference, self.arguments, count)
+        return replace(follow_operator(self.reference, self.arguments, count), with_gradients=with_gradients)
 
     def _backward(self) -> Program | None:
         followed, settings = self.followed, self.settings

@@ -44,6 +44,7 @@ class Followed:
     memos: frozenset[str] = frozenset()  # its own state that may be a table which it keeps for the next call
     pinned: frozenset[str] = frozenset()  # arguments whose place in memory matters to it
     remarks: tuple[str, ...] = ()
+    with_gradients: bool = True  # autograd was on for it, and so is for the kernel
     obstacle_to_gradients: str = ""
     wrapped: tuple[str, ...] = ()  # tensors that want a gradient, and only wrap others
     # torch's own outputs. While they live, a kernel that writes nothing cannot get their memory.
@@ -55,9 +56,9 @@ class Followed:
         return node.attrs["program"] if node.op == FOLLOWED.name else self.program
 
 
-def follow_function(reference: Any, arguments: Arguments, kernel: Any) -> Followed:
+def follow_function(reference: Any, arguments: Arguments, kernel: Any, with_gradients: bool) -> Followed:
     followed: Followed = arguments.framework.followed(
-        lambda outside: _Following(reference, arguments, kernel, outside).followed()
+        lambda outside: _Following(reference, arguments, kernel, outside).followed(with_gradients)
     )
     return followed
 
@@ -84,11 +85,11 @@ class _Following:
         self._before: dict[str, Array] = {}  # of those
         self._follower = torch.Follower(self._notebook, self._capture, outside, known.values())
 
-    def followed(self) -> Followed:
+    def followed(self, with_gradients: bool) -> Followed:
         try:
             for x in self._copies.values():
                 self._follower.meet(x)
-            return self._of_call(self._returned())
+            return replace(self._of_call(self._returned(with_gradients)), with_gradients=with_gradients)
         finally:
             for snapshot in self._snapshots:
                 snapshot.restore()
@@ -136,10 +137,11 @@ class _Following:
             if self._torch.has_values(x) and dtypes.canonical(str(x.dtype)) in dtypes.FLOATS
         ]
 
-    def _returned(self) -> Any:
+    def _returned(self, with_gradients: bool) -> Any:
+        call = functools.partial(self._reference, *self._args, **self._kwargs)
         try:
-            with self._torch.calling(with_gradients=True):
-                return self._follower.call(lambda: self._reference(*self._args, **self._kwargs))
+            with self._torch.calling(with_gradients):
+                return self._follower.call(call, with_gradients)
         except (TypeError, AttributeError, RuntimeError) as error:
             if _is_of_another_library(error):
                 raise CannotFollow(
@@ -167,7 +169,7 @@ class _Following:
         ]
         eager = outputs | {updated_name(name): x for name, x in changed.items()}
         values = {name: self._value(name, y) for name, y in eager.items()}
-        self._require_something(values)
+        self._require_something(values, any(map(torch.is_tensor, eager.values())))
         for name in changed.keys() & self._captured.keys():
             if (stored := dtypes.name_of(notebook.inputs[name])) != dtypes.name_of(self._before[name]):
                 values[updated_name(name)] = values[updated_name(name)].to(stored)
@@ -233,13 +235,18 @@ class _Following:
         fits = isinstance(result, float) and not dtypes.FORMATS["float32"].largest < abs(result) < np.inf
         return self._notebook.constant(array, "float32" if fits else dtypes.name_of(array))
 
-    def _require_something(self, values: Mapping[str, Tensor]) -> None:
+    def _require_something(self, values: Mapping[str, Tensor], is_torchs: bool) -> None:
+        torch, tensors = self._torch, self._given.tensors | self._own.tensors
+        is_idle = any(
+            torch.wants_gradient(x) and f"{name}.grad" not in tensors for name, x in tensors.items()
+        )
+        if not values or (is_idle and not self._notebook.inputs):
+            what = "reads none of its tensors" if values else "neither returns a value nor changes one"
+            hint = ". If it is an optimiser's step, set each parameter's grad first" if is_idle else ""
+            raise ValueError(f"there is nothing to judge: the reference {what}{hint}")
         if not self._notebook.inputs:
-            raise CannotFollow(f"the reference reads no torch tensor, and {ONLY_TORCH}")
-        if not values:
-            raise ValueError(
-                "there is nothing to judge: the reference neither returns a value nor changes one"
-            )
+            remedy = "so it must be given one" if is_torchs else f"and {ONLY_TORCH}"
+            raise CannotFollow(f"the reference reads no torch tensor, {remedy}")
 
     def _may_be_a_memo(self, name: str, value: Tensor | None) -> bool:
         """It owes nothing to the arguments, nor to what was in its place."""
