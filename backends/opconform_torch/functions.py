@@ -21,6 +21,7 @@ from opconform_torch.following.outside import followed as followed
 from opconform_torch.following.widening import RoundedOnce as RoundedOnce
 from opconform_torch.objects import as_argument as as_argument
 from opconform_torch.objects import copies as copies
+from opconform_torch.objects import has_values as has_values
 from opconform_torch.objects import is_machinery as is_machinery
 from opconform_torch.objects import is_module as is_module
 from opconform_torch.objects import is_parameter as is_parameter
@@ -33,6 +34,7 @@ from opconform_torch.objects import undoing as undoing
 
 VERSION = str(torch.__version__)
 is_inferring, inferring = torch.is_inference_mode_enabled, torch.inference_mode
+is_recording = torch.is_grad_enabled
 
 
 def array(tensor: torch.Tensor) -> Array:

@@ -2,10 +2,11 @@
 
 import copy
 import functools
+import math
 
 import pytest
 
-from opconform import Inconclusive, assert_conforms
+from opconform import CannotFollow, Inconclusive, assert_conforms
 
 torch = pytest.importorskip("torch")
 F, nn = torch.nn.functional, torch.nn
@@ -190,3 +191,105 @@ def test_a_gradient_that_cancels_by_chance_is_tried_again():
         found = [assert_conforms(reference, reference, args, seed=seed)[1] for seed in range(12)]
     assert any("not under another" in result.weak_reason for result in found)
     assert not any(result.blind for result in found)
+
+
+def with_gradients_times(factor, function):
+    return lambda *args: function(*(x.detach() + factor * (x - x.detach()) for x in args))
+
+
+def divergence(x, weight, teacher_x, teacher_weight):
+    """Jensen and Shannon's, of two linear heads."""
+    p, q = (F.linear(*head).float().log_softmax(-1) for head in ((x, weight), (teacher_x, teacher_weight)))
+    mean = torch.logaddexp(p, q) - math.log(2)
+    return (p.exp() * (p - mean) + q.exp() * (q - mean)).sum(-1).mean() / 2
+
+
+@pytest.mark.parametrize(("factor", "scale"), [(0, 1), (0.5, 1), (-1, 1), (0, 2**-30)])
+def test_a_bound_that_has_grown_huge_makes_no_gradient_rightly_zero(factor, scale):
+    student = torch.rand(16, 512, requires_grad=True), torch.rand(128, 512, requires_grad=True)
+    args = *student, torch.rand(16, 1024), torch.rand(128, 1024)
+    with torch.autocast("cpu", torch.bfloat16), pytest.raises(AssertionError, match=r"backward\n  grad\("):
+        assert_conforms(with_gradients_times(factor, divergence), divergence, args, upstream=scale)
+
+
+def test_nor_does_it_in_float64_which_has_no_twins():
+    def deep(x, weight):
+        for _ in range(16):
+            x = F.layer_norm(torch.tanh(x @ weight / 4), x.shape[-1:])
+        return x
+
+    args = [torch.randn(rows, 32, dtype=torch.float64, requires_grad=True) for rows in (8, 32)]
+    with pytest.raises(AssertionError, match=r"backward\n  grad\("):
+        assert_conforms(with_gradients_times(0, deep), deep, args)
+
+
+class Quantised(torch.Tensor):
+    """A weight for training, as torchao has them: codes and scales inside, and a plain gradient."""
+
+    def __new__(cls, codes, scale):
+        return torch.Tensor._make_wrapper_subclass(cls, codes.shape, dtype=scale.dtype)
+
+    def __init__(self, codes, scale):
+        self.codes, self.scale = codes, scale
+
+    @classmethod
+    def __torch_dispatch__(cls, func, types, args=(), kwargs=None):
+        if func is not torch.ops.aten.detach.default:
+            raise NotImplementedError(str(func))
+        return cls(args[0].codes, args[0].scale)
+
+
+class QuantisedLinear(nn.Module):
+    def __init__(self, codes, scale, fault=1.0):
+        super().__init__()
+        self.weight, self.fault = nn.Parameter(Quantised(codes, scale)), fault
+
+    class Product(torch.autograd.Function):
+        @staticmethod
+        def forward(ctx, x, weight, fault):
+            ctx.x, ctx.weight, ctx.fault = x, weight.codes * weight.scale, fault
+            return x @ ctx.weight.T
+
+        @staticmethod
+        def backward(ctx, g):
+            return g @ ctx.weight, ctx.fault * g.T @ ctx.x, None
+
+    def forward(self, x):
+        return self.Product.apply(x, self.weight, self.fault)
+
+
+def test_a_kernels_weight_may_only_wrap_other_tensors():
+    codes, scale = torch.randint(-127, 128, (4, 8), dtype=torch.int8), torch.rand(4, 1) / 127
+    reference, args = nn.Linear(8, 4, bias=False), [torch.randn(16, 8, requires_grad=True)]
+    reference.weight.data = codes * scale
+    assert len(assert_conforms(QuantisedLinear(codes, scale), reference, args, thorough=True)) > 2
+    fails(r"backward\n  grad\(weight\): ", QuantisedLinear(codes, scale, 1.01), reference, args)
+
+
+def test_a_references_such_weight_is_followed_forward_only():
+    codes, scale = torch.randint(-127, 128, (4, 8), dtype=torch.int8), torch.rand(4, 1) / 127
+    reference, args = QuantisedLinear(codes, scale), [torch.randn(16, 8, requires_grad=True)]
+    assert_conforms(QuantisedLinear(codes.clone(), scale.clone()), reference, args, backward=False)
+    fails("output: ", QuantisedLinear(codes, scale * 1.01), reference, args, backward=False)
+    with pytest.raises(CannotFollow, match=r"test_gradients.py:\d+: Quantised only wraps .* backward=False"):
+        assert_conforms(reference, reference, args)
+    with pytest.raises(Inconclusive, match=r"grad\(weight\) is not judged: it only wraps"):
+        assert_conforms(reference, reference, [args[0].detach()])
+
+
+def test_results_without_a_gradient_get_one_hint_that_names_the_upstream():
+    def reference(x):
+        return x.sin(), x.cos(), x.argmax(), x.exp()
+
+    def kernel(x):
+        return x.sin(), *reference(x.detach())[1:]
+
+    args = [torch.randn(8, requires_grad=True)]
+    with pytest.raises(AssertionError) as failure:
+        assert_conforms(kernel, reference, args)
+    assert [line.strip() for line in str(failure.value).splitlines() if "no gradient" in line] == [
+        "no gradient passes through the kernel's output[1] and output[3]; if none should, "
+        "pass upstream=(…, None, None, None)"
+    ]
+    assert_conforms(kernel, reference, args, upstream=(torch.randn(8), None, None, None))
+    fails("if none should, pass backward=False", lambda x: reference(x.detach()), reference, args)

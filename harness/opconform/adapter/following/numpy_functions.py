@@ -16,7 +16,7 @@ def is_tensor(value: Any) -> bool:
     return isinstance(value, np.ndarray | np.generic)
 
 
-array = np.asarray
+array, has_values = np.asarray, is_tensor
 
 
 def tensor(values: Array, like: Any = None) -> Array:
@@ -61,6 +61,10 @@ def shape_of(tensor: Array) -> tuple[int, ...]:
 
 def is_inferring() -> bool:
     return False
+
+
+def is_recording() -> bool:
+    return True
 
 
 def signature_source(function: Any) -> Any:
