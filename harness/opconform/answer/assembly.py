@@ -69,11 +69,12 @@ class Nonzeros:
 class Assembled(Mapping[str, Expected]):
     """Whole tensors, for those who cannot do with pieces, such as an export. Reading one raises TooLarge."""
 
-    def __init__(self, sliced: Sliced) -> None:
+    def __init__(self, sliced: Sliced, names: Collection[str]) -> None:
         self._sliced, self._whole = sliced, dict[str, Expected]()
+        self._kinds = {name: sliced.kinds[name] for name in names}
 
     def __getitem__(self, name: str) -> Expected:
-        kinds = self._sliced.kinds
+        kinds = self._kinds
         if not self._whole:
             size = sum(math.prod(kind.shape) for kind in kinds.values())
             require_memory(
@@ -84,10 +85,10 @@ class Assembled(Mapping[str, Expected]):
         return self._whole[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._sliced.kinds
+        return name in self._kinds
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._sliced.kinds)
+        return iter(self._kinds)
 
     def __len__(self) -> int:
-        return len(self._sliced.kinds)
+        return len(self._kinds)

@@ -1,7 +1,7 @@
 """From the reference's tensors to what is expected of a kernel, for a whole result or for a piece of it.
 
-Whether a result gets twins, and its room to regroup, follow from the fixed sample of its elements. For one that
-comes in pieces they are guessed from the first, and if the sample says otherwise, its pieces must come again.
+Whether a result gets twins, and its room to regroup, follow from the fixed sample of its elements. For one
+that comes in pieces they are guessed from the first. If the sample says otherwise, the pieces must come again.
 """
 
 import math
@@ -25,6 +25,8 @@ from opconform.ops.core import Tensor
 
 # A large 16-bit result with this many dull elements in its sample needs twins, whatever the rest are like.
 _DULL_IN_SAMPLE = SAMPLE // 64
+
+ForRoom = tuple[Array, tuple[float, float]]  # of a piece: its usual elements, and its quietest
 
 
 class Finishing:
@@ -74,8 +76,7 @@ class Finishing:
 
     def final(
         self, name: str, region: Region, bounded: Expected | None, twin: Tensor | None
-    ) -> tuple[Expected, Array, Room]:
-        """With what `decide_on_room` needs of the piece."""
+    ) -> tuple[Expected, ForRoom | None]:
         if twin is not None:
             alone = name in self.unbounded
             bounded = with_twins(
@@ -83,25 +84,19 @@ class Finishing:
             )
         assert bounded
         if not (self._regroups and differentiated(name)):
-            return bounded, np.zeros((3, 0)), Room()
-        kind, taken = self._kinds[name], regrouping.room_taken(bounded)
+            return bounded, None
+        kind, quietest = self._kinds[name], regrouping.quietest(bounded)
         usual = regrouping.usual_elements(sample_of(bounded, kind.shape, region))
         if name not in self._rooms:
-            is_whole = bounded.value.shape == kind.shape
-            self._rooms[name] = (
-                regrouping.room_for(usual, kind.dtype) if is_whole else regrouping.guessed_from(bounded)
-            )
-        room = self._rooms[name]
-        return regrouping.with_room(bounded, room) if np.greater(room, taken).any() else bounded, usual, taken
+            seen = usual if bounded.value.shape == kind.shape else regrouping.usual_elements(bounded)
+            self._rooms[name] = regrouping.room_for(seen, kind.dtype)
+        if self._rooms[name].of_any > quietest[0]:
+            bounded = regrouping.with_room(bounded, self._rooms[name])
+        return bounded, (usual, quietest)
 
-    def decide_on_room(self, name: str, pieces: Sequence[tuple[Array, Room]]) -> bool:
+    def decide_on_room(self, name: str, pieces: Sequence[ForRoom]) -> bool:
         """Returns whether that changes any element."""
-        if name not in self._rooms:
-            return False
-        usual, taken = zip(*pieces)
-        before, self._rooms[name] = (
-            self._rooms[name],
-            regrouping.room_for(np.hstack(usual), self._kinds[name].dtype),
-        )
-        least = np.min(taken, 0)
-        return bool(np.any(np.maximum(before, least) != np.maximum(self._rooms[name], least)))
+        usual, quietest = zip(*pieces)
+        before, least = self._rooms[name], np.min(quietest, 0)
+        self._rooms[name] = regrouping.room_for(np.hstack(usual), self._kinds[name].dtype)
+        return regrouping.as_it_acts(before, least) != regrouping.as_it_acts(self._rooms[name], least)

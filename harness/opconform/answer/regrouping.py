@@ -23,10 +23,8 @@ _OF_A_SUM = 64
 
 
 class Room(NamedTuple):
-    """The least σ of an element."""
-
-    of_any: float = 0.0
-    of_zero: float = 0.0
+    of_any: float = 0.0  # the least σ of an element
+    of_zero: float = 0.0  # that of a zero which has less
 
 
 def may_be_regrouped(program: Program) -> bool:
@@ -57,29 +55,22 @@ def room_for(usual: Array, dtype: str) -> Room:
     return Room(*np.exp2(np.round(np.log2([of_any, min(error, bound / SIGMAS)]))).tolist())
 
 
-def guessed_from(piece: Expected) -> Room:
-    """A few zeros, as in the first row of a causal attention, mostly have as much as they need."""
-    usual = usual_elements(piece)
-    room = room_for(usual, piece.dtype)
-    return room if usual.shape[1] < 0.9 * piece.value.size else room._replace(of_zero=0.0)
+def quietest(gradient: Expected) -> tuple[float, float]:
+    """The least σ of any element, and of a zero."""
+    typical = np.broadcast_to(np.inf if gradient.typical is None else gradient.typical, gradient.value.shape)
+    return typical.min(initial=np.inf), typical[gradient.value == 0].min(initial=np.inf)
 
 
-def room_taken(gradient: Expected) -> Room:
-    """As much as its elements have already."""
-    if gradient.typical is None:
-        return Room(np.inf, np.inf)
-    is_zero = gradient.value == 0
-    parts = (
-        (gradient.typical[mask] for mask in (~is_zero, is_zero)) if is_zero.any() else (gradient.typical, [])
-    )
-    return Room(*(float(np.min(each, initial=np.inf)) for each in parts))
+def as_it_acts(room: Room, quietest: Array) -> Room:
+    """Without what raises no element."""
+    return Room(*(each if room.of_any > least else 0.0 for each, least in zip(room, quietest)))
 
 
 def with_room(gradient: Expected, room: Room) -> Expected:
     if gradient.typical is None or gradient.bound is None:
         return gradient
-    least = np.where(gradient.value == 0, room.of_zero, room.of_any)
-    raised = least > gradient.typical
+    least = np.where(gradient.value == 0, max(room), room.of_any)
+    raised = gradient.typical < room.of_any
     return replace(
         gradient,
         bound=np.where(raised, SIGMAS * least, gradient.bound),

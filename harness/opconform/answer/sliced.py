@@ -5,7 +5,7 @@ import functools
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -57,6 +57,10 @@ class _OnceMore(Exception):
     """What has been computed so far rests on a wrong guess."""
 
 
+def can_be_kept(results: Iterable[TensorType]) -> bool:
+    return sum(math.prod(kind.shape) for kind in results) <= _KEPT
+
+
 class Sliced:
     def __init__(
         self, program: Program, results: Mapping[str, Tensor], outline: Outline, effort: Effort
@@ -77,7 +81,7 @@ class Sliced:
     ) -> dict[str, R]:
         """Each piece of those results goes to its receiver."""
         with sharing(self.effort.threads) as in_order:
-            if rows or sum(math.prod(kind.shape) for kind in self.kinds.values()) > _KEPT:
+            if rows or not can_be_kept(self.kinds.values()):
                 return self._computed(receiver_for, names, tolerances, rows, in_order)
             self._kept = self._kept or self._computed(lambda name: Pieces(), self.kinds, (), None, in_order)
             receivers = {name: receiver_for(name) for name in names}
@@ -87,9 +91,8 @@ class Sliced:
                 name, (region, expected) = named
                 return name, receivers[name].examine(region, stated(expected, tolerances))
 
-            for name, part in in_order(
-                examined, ((name, each) for name in names for each in self._kept[name])
-            ):
+            kept = ((name, each) for name in names for each in self._kept[name])
+            for name, part in in_order(examined, kept):
                 receivers[name].absorb(part)
             return receivers
 
@@ -148,7 +151,8 @@ class _Walk:
                 self._dullness[name] += dullness
                 if self._finishing.drops_bounds(name, self._dullness[name][0]):
                     raise _OnceMore
-                self._for_room[name].append(for_room)
+                if for_room:
+                    self._for_room[name].append(for_room)
                 self._receivers[name].absorb(part)
 
     def has_guessed_right(self) -> bool:
@@ -164,15 +168,16 @@ class _Walk:
             g: finishing.bounded(g.result, x) for g, x in found.items() if g.result and isinstance(x, Tensor)
         }
         for name, each in ((goal.result, each) for goal, each in bounded.items()):
-            if name not in finishing.twinned and finishing.decide_on_twins(name, finishing.dullness(each)):
-                if not self._twins.needed:
-                    raise _OnceMore
+            if name not in finishing.twinned:
+                finishing.decide_on_twins(name, finishing.dullness(each))
+            if finishing.twinned[name] and not self._twins.needed:
+                raise _OnceMore
         twinned = tuple(goal for goal in piece.goals if not goal.result or finishing.twinned.get(goal.result))
         shaken: Any = self._twins.compute(stage, piece._replace(goals=twinned))
         for goal in (goal for goal in piece.goals if goal.result in self._receivers):
             name, region = goal.result, piece.region(stage.layouts[goal])
             dullness = finishing.dullness(bounded[goal], region) if goal in bounded else 0
-            expected, *for_room = finishing.final(name, region, bounded.get(goal), shaken.get(goal))
+            expected, for_room = finishing.final(name, region, bounded.get(goal), shaken.get(goal))
             part = self._receivers[name].examine(region, stated(expected, self._tolerances))
             parts.append((name, dullness, for_room, part))
         found, shaken = ({g: x for g, x in each.items() if not g.result} for each in (found, shaken))

@@ -13,7 +13,7 @@ from opconform import dtypes
 from opconform.answer.answer import Answer
 from opconform.answer.assembly import Assembled
 from opconform.answer.finishing import Finishing
-from opconform.answer.sliced import Effort, Sliced
+from opconform.answer.sliced import Effort, Sliced, can_be_kept
 from opconform.dtypes import Array
 from opconform.model.graph import Program, TensorType, gradient_name
 from opconform.model.regions import whole
@@ -94,6 +94,23 @@ class Solver:
         except InvalidInput as error:
             return Answer(program, invalid=str(error))
 
+    def together(self, forward: Answer, backward: Program) -> tuple[Answer, Answer] | None:
+        """Answers for the outputs and for the gradients that share one walk, if its pieces can be kept."""
+        if (
+            not forward.sliced
+            or self._effort.rows
+            or not can_be_kept(backward.types[y] for y in backward.results)
+        ):
+            return None
+        both = self.solve(backward)
+        if not both.sliced:
+            return None
+        gradients = [name for name in backward.results if name not in forward.tensors]
+        return (
+            replace(forward, tensors=Assembled(both.sliced, forward.tensors), sliced=both.sliced),
+            replace(both, tensors=Assembled(both.sliced, gradients)),
+        )
+
     def _whole(self, program: Program, judged: Collection[str]) -> Answer:
         reference, values = self._forward(program)
         values = {**values, **_gradients(program, reference, values)}
@@ -131,7 +148,7 @@ class Solver:
             self._effort.threads,
             is_narrow and not sliced.finishing.is_one_step,
         )
-        return replace(answer, tensors=Assembled(sliced), sliced=sliced)
+        return replace(answer, tensors=Assembled(sliced, judged), sliced=sliced)
 
     def _answer(
         self, program: Program, reference: Reference, values: Mapping[str, Tensor], judged: Collection[str]

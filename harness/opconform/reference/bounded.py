@@ -188,18 +188,24 @@ class Reference(Evaluator):
 
     def input_gradients(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
         """Outside a function's domain there is no slope, and formulas that agree inside it differ there."""
-        if step.use and step.use.operator.restricted and (g := grads[0]) is not None:
+        # A numerator's slope owes nothing to the quotient, and so need not wait for a whole loss.
+        of_numerator = step.use and step.use.operator.name == "Div" and list(wanted) == [0]
+        if step.use and step.use.operator.restricted and not of_numerator and (g := grads[0]) is not None:
             opened = self.amended(g, _open_where_nan, step.outputs[0])
             self.tape.append(Step([g], [opened]))
             grads = [opened]
         if len(grads) > 1 or (g := grads[0]) is None:
             return super().input_gradients(step, grads, wanted)
         product, use = self._products.get(g), step.use
-        if product and use and use.operator.name == "Softmax" and use.operator.gradient:
-            if (axis := use.settings["axis"] % g.ndim) == product.axis_in(g.shape):
-                step = step._replace(
-                    use=use._replace(settings={**use.settings, "squares": product.beside(g.shape, axis)})
-                )
+        is_softmax = use and use.operator.name == "Softmax" and use.operator.gradient
+        if (
+            product
+            and use
+            and is_softmax
+            and (axis := use.settings["axis"] % g.ndim) == product.axis_in(g.shape)
+        ):
+            settings = {**use.settings, "squares": product.beside(g.shape, axis)}
+            step = step._replace(use=use._replace(settings=settings))
         found = super().input_gradients(step, grads, wanted)
         if not (step.body and use and not use.operator.gradient):
             for index, part in zip(wanted, found):

@@ -130,7 +130,8 @@ class Twins(Reference):
         name, dtype, operands = use.operator.name, use.dtypes[0], [x for x in use.inputs if x is not None]
         if twins is None or self.precision != FULL or not all(x.error.exact for x in operands):
             return None
-        if name == "Where" or (name == "Cast" and dtype == "float32" and operands[0].dtype in dtypes.HALVES):
+        is_widened = name == "Cast" and dtype == "float32" and operands[0].dtype in dtypes.HALVES
+        if is_widened or name in ("Where", "Transpose"):
             return self._with_twins(Tensor(self, value, dtype), twins, EXACT, known)
         is_plain = name in _ELEMENTWISE and not any(x.error.terms for x in operands)
         if not (is_plain and dtype == "float32" and self.coarsest in dtypes.HALVES):

@@ -12,6 +12,7 @@ from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.model.percent import percent
 from opconform.model.regions import LARGE_PART
+from opconform.ops.accuracy.error import SIGMAS
 from opconform.verdict.tally import Tally, compare
 
 WEAK_RESOLUTION = 0.1
@@ -125,7 +126,7 @@ def _rightly_zero(expected: Expected) -> Array:
         # A derived bound grows without limit in a deep computation. Twins tell the real error, and without
         # them no more is put down to float64's rounding than operands of 1e8 would leave.
         noise = np.minimum(expected.derived_bound * share, 1e8 * dtypes.FORMATS["float64"].roundoff)
-        if expected.twins is not None and expected.bound is not None:
-            noise = np.where(np.isnan(expected.twins[0]), noise, expected.bound * share)
+        if expected.twins is not None and (sigma := expected.sigma) is not None:
+            noise = np.where(sigma > 0, SIGMAS * sigma * share, noise)
         zero = zero | (np.abs(expected.value) <= noise)
     return np.asarray(zero | ~np.isfinite(dtypes.widest(expected.rounded)))

@@ -184,9 +184,15 @@ class Examination:
         answer = self._solver.solve(program, judged=program.results[len(program.outputs) :])
         if answer.invalid:
             raise InvalidInput(answer.invalid)
-        # torch has one meaning, where ONNX may have two.
-        readings = answer.readings if isinstance(self.reference, Operator) else {}
-        answer = replace(answer, readings=readings, demands=Demands(may_modify=self.may_modify))
+        if not isinstance(self.reference, Operator):
+            answer = replace(answer, readings={})  # torch has one meaning, where ONNX may have two
+            if not program.wrt and self.backward and (both := self._solver.together(answer, self.backward)):
+                answer = both[0]
+                self._keep(self.backward, replace(both[1], readings={}))
+        return self._keep(program, answer)
+
+    def _keep(self, program: Program, answer: Answer) -> Answer:
+        answer = replace(answer, demands=Demands(may_modify=self.may_modify))
         self._answers.append((program, answer))
         return answer
 

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from opconform.frontends.conforms.examination import Examination
+import numpy as np
+
+from opconform import dtypes
+from opconform.frontends.conforms.examination import Attempt, Examination
 from opconform.frontends.conforms.upstream import backward_program, ones_for_scalars
-from opconform.model.graph import Program
+from opconform.model.graph import BACKWARD, Program
 from opconform.model.result import PASS, Result
 from opconform.verdict.sharpness import sharpness
 
@@ -28,7 +31,8 @@ def under_other_upstreams(examination: Examination, result: Result, about: Mappi
     followed, seed = examination.followed, examination.settings.seed
     # A fused loss takes another path for an upstream gradient of exactly 1.
     if ones := backward_program(followed, first.wrt, first.order, seed, ones_for_scalars(followed)):
-        other = examination.backward_result(examination.call(backward=ones), about)
+        call = examination.call(backward=ones)
+        other = None if _is_a_multiple(examination.usual, call) else examination.backward_result(call, about)
         if other and other.status != PASS:
             return Outcome(
                 _when(other, f"the upstream gradient of {' and '.join(ones.sources)} is exactly 1"), ones
@@ -47,6 +51,18 @@ def under_other_upstreams(examination: Examination, result: Result, about: Mappi
         late = f"{seen[0]}: zeros would pass under one upstream gradient, and not under another"
         result = replace(rest, weak=True, weak_reason=rest.weak_reason or late)
     return Outcome(result, first)
+
+
+def _is_a_multiple(first: Attempt, of: Attempt) -> bool:
+    """Whether its gradients are those for an upstream gradient of 1, bit for bit, times its own."""
+    assert first.backward
+    factors = [first.backward.inputs[name] for name in first.backward.seeded]
+    if len(factors) > 1 or abs(factor := dtypes.widest(factors[0]).item()) not in (2, 4):
+        return False
+    sample = of.samples[BACKWARD]
+    with np.errstate(all="ignore"):
+        values = {name: x * x.dtype.type(factor) for name, x in sample.values.items()}
+    return replace(sample, values=values).is_like(first.samples[BACKWARD])
 
 
 def _blind_tensors(examination: Examination, program: Program) -> set[str]:

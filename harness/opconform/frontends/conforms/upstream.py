@@ -9,7 +9,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.following.nesting import leaves
-from opconform.answer.solve import with_types
+from opconform.answer.solve import has_large_inputs, with_types
 from opconform.casefile.draw import drawn
 from opconform.casefile.model import STANDARD_NORMAL
 from opconform.dtypes import Array
@@ -38,7 +38,15 @@ def backward_program(
         if name not in upstream:  # under the name that it would have in a saved case
             key = seed, 0, name.replace(f"({like})", f"({identifier(like)})"), draw
             upstream[name] = drawn(key, STANDARD_NORMAL, program.types[like])
+            if upstream[name].size == 1 and has_large_inputs(program):
+                upstream[name] = _as_a_power_of_two(upstream[name])
     return with_types(replace(program, inputs={**program.inputs, **upstream}), program.types)
+
+
+def _as_a_power_of_two(number: Array) -> Array:
+    """Most kernels then give an exact multiple of what they give for 1, which need not be judged again."""
+    wide = dtypes.widest(number)
+    return np.asarray(np.copysign(np.where(abs(wide) < 1, 2, 4), wide)).astype(number.dtype)
 
 
 def identifier(name: str) -> str:

@@ -49,9 +49,9 @@ def of_a_quotient(moves: Moves, y: Array, a: Array, b: Array) -> Array:
 def of_an_exponential(moves: Moves, y: Array, x: Array) -> Array:
     (move,) = moves
     assert move is not None
-    if max(move.max(initial=0), -move.min(initial=0)) > 1:
+    if max(move.max(initial=0), -move.min(initial=0)) > 0.5:
         return np.asarray(y.astype(move.dtype) * np.expm1(move))
-    # The series, which is faster, and here within 1%.
+    # The series, which is faster, and here within 0.1%.
     shift = move * (1 / 24)
     for factor in (1 / 6, 1 / 2, 1):
         shift += factor

@@ -59,6 +59,7 @@ def unsqueeze(data: Array, axes: Array) -> Array:
 @primitive(
     "Transpose",
     axes=lambda x, *, perm: Axes([range(x.ndim)], perm),
+    shift=lambda moves, y, x, *, perm: moves[0].transpose(0, *(axis + 1 for axis in perm)),
     error=moved(0),
     gradient=lambda g, y, x, *, perm: g.transpose(*np.argsort(perm).tolist()),
     fill=lambda shape, *, perm: {"perm": list(range(len(shape)))[::-1] if perm is None else perm},
