@@ -32,6 +32,7 @@ cases:
 
   - name: five_inputs
     inputs: [[5, 67], [67], [5, 1], [], [5, 67]]
+    backward: {upstream: {uniform: [0.5, 1.5]}}  # so that the scalar's gradient does not cancel
 
   - name: last_input_is_the_largest
     dtypes: [float32]

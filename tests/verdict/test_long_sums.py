@@ -124,6 +124,9 @@ def test_a_sample_of_all_a_convolutions_terms_adds_up_to_its_result(monkeypatch,
         "{op: ReduceSum, inputs: [{shape: [256, 200], uniform: [0, 1]}]}",
         "{op: ReduceSum, inputs: [{shape: [50000], normal: [0, 1], sorted: true}]}",
         "{op: ReduceSum, inputs: [{shape: [150, 2, 170], normal: [1, 1]}, {values: [2, 0], const: true}]}",
+        "{op: ReduceSum, inputs: [[5, 2, 8000], {values: [0, 2], const: true}]}",
+        "{op: ReduceSum, inputs: [{shape: [5, 2, 8000], normal: [0, 1], sorted: true},"
+        " {values: [0, 2], const: true}]}",
         "{op: MatMul, inputs: [{shape: [2, 30000], uniform: [0, 1]}, {shape: [30000, 3], uniform: [0, 1]}]}",
         "{op: MatMul, inputs: [{shape: [30000], normal: [0, 1], sorted: true},"
         " {shape: [30000], values: [1]}]}",
@@ -138,6 +141,28 @@ def test_a_long_sums_bound_is_the_same_however_its_terms_are_cut(monkeypatch, te
         answer = Solver().solve(program)
         assert any(stage.summed(goal) for stage in answer.sliced.stages for goal in stage.goals)
         np.testing.assert_allclose(answer.tensors[whole.name].bound, whole.bound, rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [lambda x: x @ np.ones((100, 3)), lambda x: op.Conv(x.reshape((-1, 25, 4)), np.ones((3, 25, 4)))],
+    ids=["MatMul", "Conv"],
+)
+def test_a_products_bound_does_not_depend_on_the_signs_in_other_rows(function):
+    rows = np.stack([after_a_huge_term(np.full(100, 5.9e-8)), np.resize([1, -1], 100)])
+    (_, alone), (_, together) = bounded(function, rows[:1]), bounded(function, rows)
+    np.testing.assert_allclose(together[:1], alone)
+
+
+def test_a_scatters_bound_does_not_depend_on_the_length_of_other_rows_sums():
+    def bound(indices):
+        def scatter(x):
+            return op.ScatterElements(np.zeros(x.shape), indices, x, axis=1, reduction="add")
+
+        return bounded(scatter, np.full(indices.shape, 0.1))[1]
+
+    indices = np.stack([np.arange(100) % 10, np.zeros(100, int)])
+    np.testing.assert_allclose(bound(indices)[:1], bound(indices[:1]))
 
 
 @pytest.mark.parametrize(

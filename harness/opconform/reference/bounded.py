@@ -38,7 +38,7 @@ class Subtotal(NamedTuple):
 
     def plus(self, other: "Subtotal") -> "Subtotal":
         twins = [each.twins for each in (self, other) if each.twins is not None]
-        survey = merged(self.survey, self.total, other.survey)
+        survey = merged(self.survey, other.survey)
         return Subtotal(
             np.asarray(self.total + other.total), survey, reduce(np.add, twins) if twins else None
         )

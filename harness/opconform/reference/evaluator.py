@@ -1,6 +1,7 @@
 """Evaluation in the tensors' own dtypes, which the reference and the recorder specialise."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,9 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Node, Program, gradient_name, upstream_name
 from opconform.ops import Operator, lookup
-from opconform.ops.accuracy.hints import ErrorRule
+from opconform.ops.accuracy.hints import ErrorRule, widened
 from opconform.ops.accuracy.movement import Moved
+from opconform.ops.accuracy.sums import regrouped, stored_in_stages
 from opconform.ops.core import InvalidInput, Tensor, broadcast_shape, detached, op, sum_to_shape, zeros_like
 from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
@@ -28,6 +30,7 @@ class Evaluator:
     def __init__(self) -> None:
         self.tape: list[Step] = []
         self.all_wide = False  # every operator keeps float32 inside, not only those that say `wide`
+        self._terms: dict[Tensor, list[Tensor]] = {}  # of each sum of gradients that no step has read yet
 
     def run(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
         """Every value in the program by name, and the gradients that it asks for."""
@@ -67,13 +70,13 @@ class Evaluator:
             return found
 
         with np.errstate(all="ignore"):
-            found = _or_zeros(targets, _through(tape, seeds, targets, node_gradients))
+            found = _or_zeros(targets, self._through(tape, seeds, targets, node_gradients))
             gradients = dict(zip(map(gradient_name, program.wrt), found))
             if program.second_gradients:
                 owners += [program.nodes[0].op] * (len(self.tape) - len(owners))
                 steps = [(step.use.operator.name, step) for step in tape if step.use]
                 gradients |= self._again(program, {**values, **gradients}, [*steps, *zip(owners, self.tape)])
-        self.tape = tape
+        self.tape, self._terms = tape, {}
         return gradients
 
     def _again(
@@ -213,7 +216,7 @@ class Evaluator:
         if step.body and not step.use.operator.gradient:
             seeds = [(y, g) for y, g in zip(step.body.outputs, grads) if g is not None]
             targets: list[Any] = [step.body.inputs[index] for index in wanted]
-            return _through(step.body.tape, seeds, targets, self.input_gradients)
+            return self._through(step.body.tape, seeds, targets, self.input_gradients)
         operator = step.use.operator
         g: Any = [zeros_like(y) if grad is None else grad for y, grad in zip(step.outputs, grads)]
         y: Any = step.outputs
@@ -226,11 +229,35 @@ class Evaluator:
             rule, x = operator.gradient_rule(index), step.inputs[index]
             assert rule is not None and x is not None
             part = call_with(rule, [g, y, *inputs], {**step.use.settings, "index": index})
-            gradients.append(self.unbroadcast(part, x.shape).to(x.dtype))
+            gradient = self.unbroadcast(part, x.shape)
+            if operator.broadcasts and part.dtype in dtypes.HALVES:
+                alike = [each for each in step.inputs if each is not None and each.dtype == x.dtype]
+                gradient = _perhaps_pair_by_pair(gradient, part, alike) if len(alike) > 2 else gradient
+            gradients.append(gradient.to(x.dtype))
         return gradients
 
     def unbroadcast(self, gradient: Tensor, shape: tuple[int, ...]) -> Tensor:
         return sum_to_shape(gradient, shape)
+
+    def _through(
+        self, tape: Sequence[Step], seeds: Any, targets: Operands, pull: Callable[..., Operands]
+    ) -> Operands:
+        def read(index: int, grads: Operands, wanted: Sequence[int]) -> Operands:
+            for g in grads:
+                if g is not None:
+                    self._terms.pop(g, None)
+            return pull(tape[index], grads, wanted)
+
+        return backpropagate([step.link for step in tape], seeds, targets, read, self._gathered)
+
+    def _gathered(self, *parts: Tensor) -> Tensor:
+        """A part may be a composite's own sum. A kernel that sees through it adds all the terms its way."""
+        total = _total(*parts)
+        terms = [term for part in parts for term in self._terms.pop(part, [part])]
+        if len(terms) > len(parts):
+            total = widened(total, regrouped, *terms)
+        self._terms[total] = terms
+        return total
 
 
 class Float64(Evaluator):
@@ -271,9 +298,21 @@ def compute(use: Use, arrays: Sequence[Array | None]) -> list[Array]:
     return results
 
 
-def _through(tape: Sequence[Step], seeds: Any, targets: Operands, pull: Callable[..., Operands]) -> Operands:
-    links = [step.link for step in tape]
-    return backpropagate(links, seeds, targets, lambda index, *rest: pull(tape[index], *rest), _total)
+def _perhaps_pair_by_pair(gradient: Tensor, terms: Tensor, inputs: Sequence[Tensor]) -> Tensor:
+    """A kernel that takes its inputs in pairs undoes their broadcasts in stages, and stores each."""
+
+    def lacking(x: Tensor) -> frozenset[int]:
+        shape = (1,) * (terms.ndim - x.ndim) + x.shape
+        return frozenset(axis for axis, size in enumerate(shape) if size != terms.shape[axis])
+
+    stages = {summed := lacking(gradient)}
+    for x in inputs:
+        stages |= {axes & lacking(x) for axes in stages}
+    between = sorted(tuple(sorted(axes)) for axes in stages if axes and axes != summed)
+    if not between:
+        return gradient
+    kept = gradient.reshape(1 if axis in summed else size for axis, size in enumerate(terms.shape))
+    return widened(kept, partial(stored_in_stages, stages=between), terms).reshape(gradient.shape)
 
 
 def _or_zeros(targets: Sequence[Tensor], found: Operands) -> list[Tensor]:

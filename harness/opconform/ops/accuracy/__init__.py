@@ -33,7 +33,7 @@ from opconform.ops.accuracy.pointwise import (
     stepwise,
     unit_slope,
 )
-from opconform.ops.accuracy.sums import added, contracted, multiplied, summed
+from opconform.ops.accuracy.sums import added, call_for, contracted, multiplied, partial_sums, summed
 
 __all__ = [
     "EXACT",
@@ -43,6 +43,7 @@ __all__ = [
     "above",
     "added",
     "below",
+    "call_for",
     "clear_of_poles",
     "coarsest_rounding",
     "contracted",
@@ -62,6 +63,7 @@ __all__ = [
     "no_error",
     "off_by",
     "open_if_inexact",
+    "partial_sums",
     "propagated",
     "revised",
     "revised_for_bounds",

@@ -1,7 +1,7 @@
 """Rules for sums and for sums of products."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,13 +15,16 @@ from opconform.ops.accuracy.error import (
     Error,
     Rule,
     coarser,
+    hypot,
     open_if_inexact,
+    rounding,
     stored,
     underflow,
 )
 from opconform.ops.accuracy.pointwise import correctly_rounded, unit_slope
 from opconform.ops.accuracy.precision import FULL, PRODUCT_ROUNDOFF
-from opconform.ops.accuracy.surveys import Adding, Survey
+from opconform.ops.accuracy.surveys import Adding, Runs, Survey
+from opconform.ops.core.tensor import Tensor
 
 Measure = Callable[[Call], Any]
 
@@ -30,6 +33,12 @@ SHORT = 32
 # From this many products on, the sums that bound them are worth finding in float32, which holds each to
 # 0.05% at the worst for up to this many terms.
 _MUCH_WORK, FLOAT32_TERMS = 2**22, 2**14
+
+
+def call_for(y: Tensor, operands: Sequence[Tensor], forward: Callable[..., Array] = np.asarray) -> Call:
+    """Inside a hint's rule: as if `y` had come from `operands` in one step."""
+    reference: Any = y.evaluator
+    return Call(operands, y.array, y.dtype, {}, reference.precision, forward)
 
 
 def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: Any) -> Error:
@@ -45,7 +54,7 @@ def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: An
     noise = (u / 2 * np.sqrt(terms)) * (norm + peak)
     slack = None
     if _is_long(terms):
-        slack = (u / 2 * terms) * alignment * (peak + alignment * np.minimum(norm, peak))
+        slack = (u / 2 * terms * (terms > SHORT)) * alignment * (peak + alignment * np.minimum(norm, peak))
     # Partial sums may overflow in one order and not in another.
     risky = norm > dtypes.FORMATS[declared or dtypes.working(call.dtype)].largest / np.sqrt(
         np.maximum(terms, 1)
@@ -97,12 +106,6 @@ def _may_truncate(call: Call) -> bool:
     return bool(call.precision.products) or not {call.dtype, reference.coarsest}.isdisjoint(dtypes.HALVES)
 
 
-def _partial_sums(rows: Array, positions: Array) -> Survey:
-    """The extremes from the front, and the sum in a lane that gets every other term, all of one sign."""
-    partial = np.cumsum(rows, -1)
-    return {"highest": partial.max(-1), "lowest": partial.min(-1), "lane": rows @ (positions % 2 == 0)}
-
-
 def summed(
     *data: int, terms: Measure | None = None, peak: Measure | None = None, rows: Measure | None = None
 ) -> Rule:
@@ -135,12 +138,13 @@ def summed(
         has_peak = _is_long(in_all) and (share < 1 or not np.array_equal(np.abs(call.result), found["mass"]))
         is_sampled = _is_sampled(call, in_all)
         if peak and has_peak:
-            found["highest"] = _finite(peak(call))
+            found["peak"] = _finite(peak(call))
         if rows and (has_peak or is_sampled):
             each, positions = rows(call)
             if has_peak:
-                sums = _partial_sums(each, positions)
-                found |= {name: _finite(x).reshape(call.result.shape) for name, x in sums.items()}
+                found["runs"] = Runs.of(each, positions)
+                # A lane that gets every other term may get all of one sign.
+                found["lane"] = each @ (positions % 2 == 0)
             if is_sampled:
                 some = sampled(positions)
                 found["samples"] = [Sample(positions[some], [each[..., some]])]
@@ -159,8 +163,11 @@ def summed(
 def _of_a_sum(call: Call, found: Survey) -> Error:
     count, mass = found["count"], found["mass"]
     highest = value = np.abs(_finite(call.result))
-    for name in found.keys() & {"highest", "lowest", "lane"}:
-        highest = np.maximum(highest, np.abs(found[name]))
+    peaks = [found["peak"]] if "peak" in found else []
+    if "runs" in found:
+        peaks += [found["runs"].highest, found["runs"].lowest, found["lane"]]
+    for each in peaks:
+        highest = np.maximum(highest, np.abs(_finite(each)).reshape(value.shape))
     alignment = _ratio(highest, mass)
     worst = accumulation(call, count, found["norm"], highest, alignment)
     error = _then_stored(_as_it_drifts(worst, call, found, highest), call)
@@ -176,11 +183,17 @@ def _of_a_sum(call: Call, found: Survey) -> Error:
     return error._replace(terms=(count, alignment))
 
 
-def contracted(terms: Measure, sample: Callable[[Call], Sample], halfway: Measure | None = None) -> Rule:
+def contracted(
+    terms: Measure,
+    sample: Callable[[Call], Sample],
+    any_factor: Callable[[Array, Array], tuple[Array, Array]],
+    halfway: Measure | None = None,
+) -> Rule:
     """Each element is a sum of `terms` products of an element of the first operand and one of the second.
 
-    `sample` gives those that are `sampled`. `halfway` gives the sum of those in the first half of all,
-    which is where sorted terms peak.
+    `sample` gives those that are `sampled`. Given a mask of each operand, `any_factor` tells for each sum
+    whether it has a factor there. `halfway` gives the sum of the first half of all terms, which is where
+    sorted terms peak.
     """
 
     def survey(call: Call, share: float) -> Survey:
@@ -196,8 +209,9 @@ def contracted(terms: Measure, sample: Callable[[Call], Sample], halfway: Measur
         found = {"count": count, "norm": sums.norm(a, b)}
         in_all = np.rint(count / share)
         if _is_long(in_all):
-            found["signs"] = np.array([[x.min(initial=0) < 0, x.max(initial=0) > 0] for x in (a, b)])
-            if halfway and (share < 1 or _has_mixed_signs(found)):
+            found["first negative"], found["second negative"] = any_factor(a < 0, b < 0)
+            found["first positive"], found["second positive"] = any_factor(a > 0, b > 0)
+            if halfway and (share < 1 or _has_mixed_signs(found).any()):
                 found["halfway"] = _finite(halfway(call))
         if _is_sampled(call, in_all) and not _may_truncate(call):
             found["samples"] = [sample(call)]
@@ -220,9 +234,10 @@ def _of_a_contraction(call: Call, found: Survey) -> Error:
     count, norm = found["count"], found["norm"]
     peak = value = np.abs(_finite(call.result))
     alignment: Any = 1.0
-    if _has_mixed_signs(found):
+    if (mixed := _has_mixed_signs(found)).any():
         peak = np.maximum(value, np.abs(found.get("halfway", 0)))
         alignment = _ratio(peak, np.sqrt(count) * norm)
+        alignment = alignment if mixed.all() else np.where(mixed, alignment, 1)
     worst = accumulation(call, count, norm, peak, alignment)
     error = _then_stored(_as_it_drifts(worst, call, found, peak), call)
     if call.precision.products:
@@ -268,7 +283,58 @@ def added(call: Call) -> Error:
             count, alignment = total.error.terms
             size = np.abs(_finite(start.array)) * (count > 1)
             error = error.plus(accumulation(call, count, np.zeros(()), size, alignment))
-    return error
+    return error if error.open is None else error._replace(open=error.open & ~_is_absorbed(call))
+
+
+def _is_absorbed(call: Call) -> Array:
+    """Where a term overflows toward the other's infinity, so that the sum is that whether it did or not."""
+    a, b = (x for x in call.operands if x is not None)
+    found = np.zeros(call.result.shape, bool)
+    if call.dtype in dtypes.FLOATS:
+        for term, other in ((a, b), (b, a)):
+            overflows = np.isfinite(term.array) & (np.abs(term.array) > dtypes.FORMATS[call.dtype].largest)
+            is_alike = other.array == np.copysign(np.inf, term.array)
+            found |= overflows & is_alike & (True if other.error.open is None else ~other.error.open)
+    return found
+
+
+def partial_sums(call: Call) -> Error:
+    """What adding the operands in any order may cost before the last step, with each partial sum stored.
+
+    No partial sum is larger than the terms' mass. Many terms round many of them, and terms that are within
+    a spacing of each other round them the same way.
+    """
+    if len(call.operands) <= 2 or not dtypes.is_float(call.dtype):
+        return Error()
+    form = dtypes.FORMATS[call.dtype]
+    first, *middle, last = call.arrays
+    total = previous = _finite(first)
+    mass = np.abs(total) + np.abs(_finite(last))
+    noise = slack = np.zeros(())
+    for term in map(_finite, middle):
+        total, size = total + term, np.abs(term)
+        half_spacing = form.roundoff * np.abs(total)
+        step = np.minimum(half_spacing, size)
+        noise, mass = hypot(noise, step), mass + size
+        if len(middle) > 1:  # a single rounding is noise, whatever the terms
+            slack, previous = slack + step * (np.abs(term - previous) <= 2 * half_spacing), term
+    return Error(np.maximum(noise, rounding(mass, call.dtype)), slack, mass > form.largest)
+
+
+def regrouped(total: Tensor, *terms: Tensor) -> Error:
+    """A hint's rule for a sum of sums, whose `terms` a kernel may add up in other groups or one by one."""
+    return partial_sums(call_for(total, terms))
+
+
+def stored_in_stages(total: Tensor, terms: Tensor, *, stages: Sequence[tuple[int, ...]]) -> Error:
+    """A hint's rule for a sum over several axes, where a kernel may store the sums over any of `stages`."""
+    rest = tuple(axis for axis, size in enumerate(terms.shape) if size != total.shape[axis])
+    norms, overflows = [], []
+    for axes in stages:
+        sums = _finite(terms.array).sum(axes, keepdims=True)
+        norms.append(np.sqrt(np.square(rounding(sums, total.dtype)).sum(rest, keepdims=True)))
+        overflows.append((np.abs(sums) > dtypes.FORMATS[total.dtype].largest).any(rest, keepdims=True))
+    return Error(np.max(norms, 0), open=np.any(overflows, 0))
 
 
 def multiplied(call: Call) -> Error:
@@ -380,9 +446,13 @@ def _part(name: str, x: Any) -> Any:
     return 0.0 if part is None else part * 1.0 if name == "open" else part
 
 
-def _has_mixed_signs(found: Survey) -> bool:
-    """Whether a factor has both a negative and a positive element."""
-    return "signs" in found and bool(found["signs"].all(-1).any())
+def _has_mixed_signs(found: Survey) -> Array:
+    """Which long sums have both negative and positive factors from one operand."""
+    first, second = (
+        found.get(f"{side} negative", False) & found.get(f"{side} positive", False)
+        for side in ("first", "second")
+    )
+    return np.asarray(first | second)
 
 
 def _ratio(part: Array, whole: Array) -> Array:

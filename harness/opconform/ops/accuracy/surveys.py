@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from opconform.dtypes import Array
 from opconform.ops.accuracy.error import Call, Error, hypot, open_if_inexact
 
 # Sums over the terms, by name. What is absent is zero. A name that ends in "norm" adds up in squares, and
-# lists are joined. "highest" and "lowest" are the extremes of the partial sums.
+# lists and runs are joined.
 Survey = dict[str, Any]
 
 
@@ -26,15 +26,38 @@ class Adding:
         return self.conclude(call, self.survey(call, 1.0))
 
 
-def merged(first: Survey, total: Array, second: Survey) -> Survey:
-    """`total` is the sum of the terms that `first` is about."""
+class Runs(NamedTuple):
+    """Runs of consecutive terms, along a last axis. A slice of a sum over several axes has many."""
+
+    starts: Array  # among all the terms of a sum
+    ends: Array
+    totals: Array
+    highest: Array  # of the partial sums within the run
+    lowest: Array
+
+    @classmethod
+    def of(cls, terms: Array, positions: Array) -> "Runs":
+        partial = np.cumsum(terms, -1)
+        return _joined(positions, positions + 1, partial, partial, partial)
+
+    def __add__(self, other: Any) -> "Runs":
+        order = np.argsort(np.concatenate([self.starts, other.starts]))
+        starts, ends, totals, high, low = (np.concatenate(pair, -1)[..., order] for pair in zip(self, other))
+        partial = np.cumsum(totals, -1)
+        return _joined(starts, ends, partial, partial - totals + high, partial - totals + low)
+
+
+def _joined(starts: Array, ends: Array, partial: Array, high: Array, low: Array) -> Runs:
+    """Runs that touch become one. The sums at their ends, and their extremes, count from the first run."""
+    firsts = np.flatnonzero(np.concatenate([[True], starts[1:] != ends[:-1]]))
+    lasts = np.append(firsts[1:], len(starts)) - 1
+    before = np.where(firsts > 0, partial[..., firsts - 1], 0)
+    sums = partial[..., lasts], np.maximum.reduceat(high, firsts, -1), np.minimum.reduceat(low, firsts, -1)
+    return Runs(starts[firsts], ends[lasts], *(each - before for each in sums))
+
+
+def merged(first: Survey, second: Survey) -> Survey:
     both = {**first, **second}
     for name in first.keys() & second.keys():
-        if name in ("highest", "lowest"):
-            extreme = np.maximum if name == "highest" else np.minimum
-            both[name] = extreme(first[name], np.where(np.isfinite(total), total, 0) + second[name])
-        elif name.endswith("norm"):
-            both[name] = hypot(first[name], second[name])
-        else:
-            both[name] = first[name] + second[name]
+        both[name] = hypot(first[name], second[name]) if name.endswith("norm") else first[name] + second[name]
     return both

@@ -104,6 +104,11 @@ def _transposed_sample(call: Call) -> Sample:
     return _sample(call, w.reshape(group, -1, *w.shape[1:]).swapaxes(1, 2), source)
 
 
+def _any_factor(x: Array, w: Array) -> tuple[Array, Array]:
+    """For a whole image at once, since no slice holds less."""
+    return np.any(x, tuple(range(1, x.ndim)), keepdims=True), np.asarray(w.any())
+
+
 def _convolved(filter_totals: Callable[[Array, int], Array], sample: Callable[[Call], Sample]) -> Rule:
     """A sum of products and a bias. `filter_totals` sums what is in W over each output channel's filter."""
 
@@ -119,7 +124,7 @@ def _convolved(filter_totals: Callable[[Array, int], Array], sample: Callable[[C
             else call._replace(operands=[x, w, None], result=call.forward(x.array, w.array, None))
         )
         count = terms(bare)
-        error = contracted(lambda _: count, sample)(bare)
+        error = contracted(lambda _: count, sample, _any_factor)(bare)
         if b is not None:
             # The sum may be stored before the bias is added, or may start from the bias.
             bias = np.abs(per_channel(np.where(np.isfinite(b.array), b.array, 0), call.result))

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from opconform.dtypes import FORMATS, Array
+from opconform.dtypes import Array
 from opconform.ops.accuracy import (
     Call,
     Error,
@@ -15,8 +15,8 @@ from opconform.ops.accuracy import (
     exact,
     library,
     multiplied,
+    partial_sums,
     propagated,
-    rounding,
     shifts,
     stepwise,
     unit_slope,
@@ -110,12 +110,8 @@ def reciprocal(x: Array) -> Array:
 
 
 def _sum_error(call: Call) -> Error:
-    """In any order, with each partial sum stored; none is larger than the sum of the magnitudes."""
     error = correctly_rounded(call, unit_slope)
-    if len(call.operands) <= 2:
-        return error
-    mass = np.asarray(sum(np.abs(np.where(np.isfinite(x), x, 0)) for x in call.arrays))
-    return error.plus(Error(rounding(mass, call.dtype), open=mass > FORMATS[call.dtype].largest))
+    return error if len(call.operands) <= 2 else error.plus(partial_sums(call))
 
 
 @primitive("Sum", shift=shifts.of_a_sum, error=_sum_error, broadcasts=True, gradient=lambda g, y, *terms: g)

@@ -38,6 +38,11 @@ def _sample(call: Call) -> Sample:
     return Sample(positions[some], [rows[..., :, None, some], columns[..., None, :, some]])
 
 
+def _any_factor(a: Array, b: Array) -> tuple[Array, Array]:
+    are_matrices = min(a.ndim, b.ndim) > 1
+    return np.any(a, -1, keepdims=are_matrices), np.any(b, max(b.ndim - 2, 0), keepdims=are_matrices)
+
+
 def _as_matrices(g: Tensor, a: Tensor, b: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """With the axes that a vector operand drops put back."""
     if a.ndim > 1 and b.ndim > 1:
@@ -74,7 +79,12 @@ def _matmul_axes(a: Tensor, b: Tensor) -> Axes:
     "MatMul",
     shift=_shift,
     axes=_matmul_axes,
-    error=contracted(terms=lambda call: call.arrays[0].shape[-1], sample=_sample, halfway=_first_half),
+    error=contracted(
+        terms=lambda call: call.arrays[0].shape[-1],
+        sample=_sample,
+        any_factor=_any_factor,
+        halfway=_first_half,
+    ),
     gradient=(_left_gradient, _right_gradient),
 )
 def matmul(a: Array, b: Array) -> Array:

@@ -1,5 +1,6 @@
 """Growing and cropping a tensor at its edges."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -72,11 +73,13 @@ def _data_gradient(
     widths = _widths(x.shape, pads.array, None if axes is None else axes.array)
     if mode == "constant":
         return op.Pad(g, [-width[end] for end in (0, 1) for width in widths])
-    for axis, width in enumerate(widths):
-        if any(width):
-            g = summed_into(
-                g, g.constant(_sources(x.shape[axis], *width, mode), "int64"), axis, x.shape[axis]
-            )
+    if padded := [axis for axis, width in enumerate(widths) if any(width)]:
+        # In one sum, since a kernel may add up all the copies of a corner one after another.
+        span = slice(padded[0], padded[-1] + 1)
+        sizes = x.shape[span]
+        sources = np.ix_(*(_sources(size, *width, mode) for size, width in zip(sizes, widths[span])))
+        positions = np.arange(math.prod(sizes)).reshape(sizes)[sources]
+        g = summed_into(g, g.constant(positions, "int64"), span.start, math.prod(sizes)).reshape(x.shape)
     ambiguous = _depends_on_order(x.array, pads.array, None, None if axes is None else axes.array, mode=mode)
     is_ambiguous = bool(ambiguous.any())
     return unspecified(g, lambda _: is_ambiguous)
