@@ -111,6 +111,13 @@ cases:
       data: {values: [[1000, 1000, 0.001, 0.01], [0.0002, 0.0002, 3000, 3000]]}
       axes: {values: [1]}
 
+  - name: whole_product_underflows
+    note: The product of the others is a normal number, so dividing a factor out of the whole one loses it.
+    dtypes: [bfloat16, float32]
+    inputs:
+      data: {values: [[3.0e-25, 2.0e-28, 1], [1.0e-20, -4, 1.0e-30], [1.5, -2, 3]]}
+      axes: {values: [1]}
+
   - name: negative_integers
     dtypes: [int32, int64]
     inputs: {data: {shape: [9, 5], randint: [-9, 9]}, axes: {values: [1]}}

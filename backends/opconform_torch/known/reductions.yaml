@@ -26,6 +26,23 @@ known:
       backward: false
     gives: .inf
 
+  - reason: The gradient of prod divides the whole product by each factor, so it is 0 where that product underflows.
+    example: "The gradient of ReduceProd at float32 [3e-25, 2e-28] is [0, 0]; the right value is [2e-28, 3e-25]."
+    kind: fault
+    versions: ["2.13.0"]
+    op: ReduceProd
+    case: whole_product_underflows
+    direction: backward
+    symptom: wrong
+    max_error: 1.1
+    max_share: 0.45
+    witness:
+      op: ReduceProd
+      dtypes: [float32]
+      inputs: {data: {values: [3.0e-25, 2.0e-28]}}
+      backward: {upstream: {values: [1]}}
+    gives: 0
+
   - reason: topk promises no order among equal values, where ONNX puts the lower index first.
     example: "The top 2 of [0, 0, 0, 0] are at [2, 3]; the right indices are [0, 1]."
     kind: deliberate

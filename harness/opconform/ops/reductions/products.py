@@ -1,12 +1,25 @@
 """Products along axes, whole and running."""
 
+import math
+
 import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, exactly, open_if_inexact, stored, unspecified
+from opconform.ops.accuracy import (
+    EXACT,
+    Call,
+    Error,
+    call_for,
+    exactly,
+    open_if_inexact,
+    revised_for_bounds,
+    stored,
+    unspecified,
+    widened,
+)
 from opconform.ops.accuracy.error import coarser
-from opconform.ops.core import Tensor, op, primitive
+from opconform.ops.core import Tensor, full_like, op, primitive
 from opconform.ops.reductions.axes import (
     once_had_axes_attribute,
     overflow_of,
@@ -52,14 +65,41 @@ def _open_beside_infinities(gradient: Tensor, x: Tensor, axes: tuple[int, ...]) 
     return unspecified(gradient, lambda _, x: ~np.isfinite(x.array).all(axes, keepdims=True), x)
 
 
+def _others(rows: Tensor) -> Tensor:
+    """For each factor along the last axis, the product of the others. Few runtimes have CumProd."""
+    *outer, count = rows.shape
+    if count == 1:
+        return full_like(rows, 1)
+    if count % 2:
+        return op.Slice(_others(op.Concat(rows, np.ones((*outer, 1)), axis=-1)), [0], [count], [-1])
+    left, right = op.Split(rows, [count // 2] * 2, axis=-1, outputs=2)
+    rest = _others(left * right)
+    return op.Concat(rest * right, rest * left, axis=-1)
+
+
+def _in_any_order(others: Tensor, rows: Tensor) -> Error:
+    def forward(x: Array) -> Array:
+        before, after = (scan(np.multiply, x, np.array(-1), 1, reverse) for reverse in (0, 1))
+        return before * after
+
+    return _multiplied(call_for(others, [rows], forward))
+
+
+def _of_exact_factors(others: Tensor, rows: Tensor) -> Error:
+    return _in_any_order(others, Tensor(rows.evaluator, rows.array, rows.dtype, EXACT))
+
+
 def _product_gradient(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) -> Tensor:
-    if not axes:
-        return g
-    zero = op.Equal(exactly(x), 0)
-    factors, zeros = op.Where(zero, 1, x), zero.to(x.dtype)
-    others = op.ReduceProd(factors, list(axes)) / factors
-    has_other_zeros = exactly(zeros.sum(axes)) > zeros  # a count that might be rounded would leave 1 > 1 open
-    return _open_beside_infinities(g * op.Where(has_other_zeros, 0, others), x, axes)
+    """No factor is divided out: the whole product may leave the dtype's range where the others' fits."""
+    if not axes or not x.size:
+        return g.expand(x.shape)
+    kept = [axis for axis in range(x.ndim) if axis not in axes]
+    order = [*kept, *sorted(axes)]
+    moved = x.transpose(*order)
+    rows = moved.reshape((*moved.shape[: len(kept)], math.prod(moved.shape[len(kept) :])))
+    others = revised_for_bounds(widened(_others(rows), _of_exact_factors, rows), _in_any_order, rows)
+    others = others.reshape(moved.shape).transpose(*map(order.index, range(x.ndim)))
+    return _open_beside_infinities(g * others, x, axes)
 
 
 @primitive(
