@@ -93,7 +93,7 @@ def test_right_and_wrong_kernels_fare_alike(in_pieces, graph, dtype, direction, 
 
 @pytest.mark.parametrize("graph", GRAPHS)
 def test_every_graph_is_really_cut_and_threads_change_nothing(in_pieces, graph):
-    program = program_of(graph, "bfloat16", "backward", B=2, R=160, C=32)
+    program = program_of(graph, "bfloat16", "backward", B=2, R=256, C=32)
     values = opconform.evaluate(program, program.inputs)
     with in_pieces(512):
         answer = solved(program)

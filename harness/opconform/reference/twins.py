@@ -19,7 +19,7 @@ from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Program
 from opconform.ops.accuracy.error import EXACT, Error, underflow
-from opconform.ops.accuracy.hints import ErrorRule, ForBounds, More
+from opconform.ops.accuracy.hints import ErrorRule, ForBounds, More, as_before_storing
 from opconform.ops.accuracy.precision import FULL
 from opconform.ops.core import Tensor
 from opconform.ops.core.tensor import present
@@ -73,6 +73,8 @@ class Twins(Reference):
         old, twins = tensor.error, tensor.error.twins
         if isinstance(rule, ForBounds):
             return super().annotate(tensor, lambda x: x.error, (), gradient_hint)
+        if rule is as_before_storing:
+            return super().annotate(tensor, rule, operands, gradient_hint)
         if tensor.dtype not in dtypes.FLOATS:
             result = super().annotate(tensor, rule, operands, gradient_hint)
             if tensor.dtype == "bool" and old.noise is not None and (new := result.error).slack is not None:

@@ -144,6 +144,19 @@ def kept_in(x: Tensor, dtype: str) -> Tensor:
     return x if dtype == x.dtype else widened(x, lambda x: Error(rounding(x.array, dtype)))
 
 
+def stored_as_a_factor(x: Tensor, dtype: str) -> Tensor:
+    """`x` as `dtype`, where its elements are all one number, which scales whatever follows.
+
+    Twins leave that rounding to the verdict, which allows any tensor such a factor and knows it to be bounded.
+    """
+    return x if dtype == x.dtype else revised(x.to(dtype), as_before_storing, x)
+
+
+def as_before_storing(stored: Tensor, x: Tensor) -> Error:
+    error: Error = stored.error if stored.error.twins is None else x.error
+    return error
+
+
 def coarsest_rounding(x: Tensor, values: Array) -> Array:
     """Of `values` in the coarsest type that the kernel which computes `x` reads or multiplies in.
 

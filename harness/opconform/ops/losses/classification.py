@@ -1,6 +1,7 @@
 """Losses over classes."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,9 @@ from opconform.ops.accuracy import (
     where_zero,
     with_gradient_hint,
 )
+from opconform.ops.accuracy.hints import stored_as_a_factor
 from opconform.ops.core import Tensor, composite, op, require
+from opconform.ops.reductions.logarithms import at_least_float32
 
 _REDUCTIONS = {"reduction": ("none", "sum", "mean")}
 
@@ -46,7 +49,6 @@ def _with_two_roundings(share: Tensor) -> Error:
 # Class weights are constants of the loss: ONNX marks them as not differentiable.
 @composite(
     "NegativeLogLikelihoodLoss",
-    wide=True,
     choices=_REDUCTIONS,
     no_gradient=("weight",),
     domain={
@@ -63,7 +65,13 @@ def negative_log_likelihood_loss(
     counts = ~op.Equal(target, -1 if ignore_index is None else ignore_index)
     labels = op.Where(counts, target, 0)
     picked = op.GatherElements(x, labels.reshape([x.shape[0], 1, *x.shape[2:]]), axis=1).reshape(labels.shape)
-    weights = counts.to(x.dtype) if weight is None else op.Where(counts, op.Gather(weight, labels), 0)
+    picked = at_least_float32(picked)
+    if weight is None:
+        weights = counts.to(picked.dtype)
+        if reduction == "mean":
+            picked = with_gradient_hint(picked, partial(stored_as_a_factor, dtype=x.dtype))
+    else:
+        weights = op.Where(counts, op.Gather(at_least_float32(weight), labels), 0)
     # Chosen, not multiplied by zero: an ignored sample may hold anything.
     losses = op.Where(counts, -picked if weight is None else -picked * weights, 0)
     if reduction == "none":

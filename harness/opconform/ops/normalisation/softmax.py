@@ -90,9 +90,7 @@ def _with_the_sum_stored(total: Tensor, y: Tensor, *, axis: int, dtype: str) -> 
     if not (reference.follows_torch and dtype in dtypes.HALVES and y.size):
         return EXACT
     logarithm = np.nan_to_num(y.array.max(axis, keepdims=True), neginf=0)
-    return Error(
-        np.abs(total.array) * np.hypot(dtypes.FORMATS[dtype].roundoff, dtypes.ulp(logarithm, dtype) / 2)
-    )
+    return Error(rounding(total.array, dtype) * np.hypot(1, logarithm))
 
 
 def _log_softmax_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int, types: tuple[str, ...]) -> Tensor:
