@@ -82,8 +82,11 @@ def test_right_and_wrong_kernels_fare_alike(in_pieces, graph, dtype, direction, 
         whole.open_elements,
     )
     if not fault:
-        assert 0.4 < sliced.resolution / whole.resolution < 2.5
-    elif fault != "scale":
+        for figure in ("used", "resolution", "local_resolution"):  # which have three digits
+            assert getattr(sliced, figure) == pytest.approx(getattr(whole, figure), rel=0.02), figure
+    elif fault == "scale":
+        assert sliced.reason.splitlines()[0] == whole.reason.splitlines()[0]
+    else:
         (ours,), (theirs,) = sliced.tensors, whole.tensors
         assert [ours[key] for key in ("name", "wrong", "map")] == [
             theirs[key] for key in ("name", "wrong", "map")

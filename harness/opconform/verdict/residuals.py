@@ -125,10 +125,10 @@ class Statistics:
                 slope = np.where(slope < 0, np.minimum(slope + turned, 0), slope)
         return _Parts(family, count, power, squares, slope, independent, size_limit, scale_limit)
 
-    @property
-    def used(self) -> float:
-        """The largest share of its limit that any statistic has."""
-        return max(float(np.maximum(each.size_share, each.scale_share).max()) for each in self._all)
+    def shares(self) -> tuple[Array, Array]:
+        """Of its limit, for each part's root mean square and for its slope."""
+        sizes, scales = zip(*((each.size_share, each.scale_share) for each in self._all))
+        return np.concatenate(sizes), np.concatenate(scales)
 
     def resolutions(self) -> tuple[float, float | None]:
         """The least scale error that fails in the whole tensor, and in its least sharp large part."""

@@ -150,7 +150,7 @@ class Tally:
             return Comparison(f"{wrong:,} of {self.judged:,} elements {how}", used), 0.0
         if not self.judged:
             return Comparison(), 0.0
-        of_parts = self.statistics.used if self.statistics else 0.0
+        of_parts = float(np.max(self.statistics.shares())) if self.statistics else 0.0
         offence = self.statistics.offence() if self.statistics and of_parts > 1 else None
         used = max(used, of_parts) if self.has_twins else used
         if problem := truncated(*self.sample):
