@@ -21,7 +21,6 @@ known:
       - {op: Clip, case: ordinary, dtype: float16, direction: backward, symptom: imprecise, max_error: 0.019}
       - {op: Gemm+Relu+MatMul+BiasAdd, case: training_two_layers, dtype: bfloat16, direction: backward, symptom:
          imprecise, max_error: 0.061}
-      - {op: Min, case: five_inputs, dtype: float16, direction: backward, symptom: imprecise, max_error: 0.025}
       - {op: Mul+Sub+ReduceSum, case: sum_of_residuals, dtype: bfloat16, direction: backward, symptom: imprecise,
          max_error: 0.12}
     witness: {op: Expand, dtypes: [bfloat16], inputs: {input: {shape: [33, 1], values: [1]}, shape: {values: [3]}}}

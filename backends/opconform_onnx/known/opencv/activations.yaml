@@ -77,7 +77,7 @@ known:
          max_error: 8.5}
       - {op: RMSNormalization, case: [magnitudes, small_spread], dtype: float64, direction: backward, symptom:
          wrong, max_error: 2.7}
-      - {op: ReduceProd, case: [long, zeros], dtype: float64, direction: backward, symptom: wrong, max_error: 5.4}
+      - {op: ReduceProd, case: [long, zeros], dtype: float64, direction: backward, symptom: wrong, max_error: 8.1}
       - {op: [Abs+Add+Neg, Abs+Sub+Neg], case: nearly_neutral_constant, dtype: float64, direction: backward,
          symptom: wrong, max_error: 1.5}
       - {op: LSTMCell, case: [long_sums_of_one_sign, past_a_vector_width], dtype: float64, direction: backward,

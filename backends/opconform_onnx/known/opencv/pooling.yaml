@@ -53,7 +53,7 @@ known:
       - {op: GatherElements, case: [edge_values, one_element_many_times, plain], dtype: [float16, float32, float64],
          direction: backward, symptom: rejected}
       - {op: [MaxPool, RoiAlign], dtype: [float16, float32, float64], direction: backward, symptom: rejected}
-      - {op: Pad, case: [before_axes, cropped_at_one_end, cropping, edge_values, every_axis, modes, outer_axis_only,
+      - {op: Pad, case: [before_axes, cropped_at_one_end, edge_values, every_axis, modes, outer_axis_only,
          wider_than_the_data], dtype: [float16, float32, float64], direction: backward, symptom: rejected}
       - {op: Resize, case: [antialias, antialias_with_edges_repeated, cubic_attributes, doubled, fractional_sizes,
          half_pixel_unless_one, large_mean, long_sums, not_finite, opset_13, ranks, to_one_pixel, transformations],

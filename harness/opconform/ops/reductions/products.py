@@ -91,8 +91,10 @@ def _of_exact_factors(others: Tensor, rows: Tensor) -> Error:
 
 def _product_gradient(g: Tensor, y: Tensor, x: Tensor, axes: tuple[int, ...]) -> Tensor:
     """No factor is divided out: the whole product may leave the dtype's range where the others' fits."""
-    if not axes or not x.size:
-        return g.expand(x.shape)
+    if not axes:
+        return g
+    if not x.size:
+        return g * x
     kept = [axis for axis in range(x.ndim) if axis not in axes]
     order = [*kept, *sorted(axes)]
     moved = x.transpose(*order)
