@@ -19,6 +19,7 @@ from opconform_torch.following.memory import Window
 from opconform_torch.following.operation import OnArrays, Operation, real_dtype, tensors_in, users_line
 from opconform_torch.following.outside import Leaving, Outside
 from opconform_torch.following.rules.pairs import Pair
+from opconform_torch.following.signs import with_signs_of
 from opconform_torch.following.storages import Storages
 from opconform_torch.following.widening import Mode
 from opconform_torch.objects import is_wrapper, where_in_memory
@@ -247,6 +248,8 @@ class Follower(Mode):
         on_arrays = OnArrays(operation) if operation.written else None  # before `out` is resized
         returned = operation.run()
         results = operation.results(returned)
+        for y in (y for y in results if y.layout != torch.strided):
+            real_dtype(y)  # which refuses it
         if not operation.written and all(y.untyped_storage()._cdata in sources for y in results):
             self._note_views(operation, results)
             return returned
@@ -260,7 +263,10 @@ class Follower(Mode):
             values = self._by_rule(operation, rule, numbers, results) if rule or numbers else []
         if not values and may_give_up:
             return NotImplemented
-        values = values or self._opaque(operation, on_arrays or OnArrays(operation), results)
+        if not values:
+            values = self._opaque(
+                operation, on_arrays or OnArrays(with_signs_of(results, operation)), results
+            )
         for y, value in zip(results, values):
             is_written = any(y is x for x in operation.written)
             self._enter(y, self._unseen_by_autograd(y, value) if is_written else value, varies, is_constant)

@@ -83,7 +83,7 @@ class OnArrays:
         device = operands[0].device.type if operands else "cpu"
         is_autocast = torch.amp.is_autocast_available(device) and torch.is_autocast_enabled(device)
         self._autocast = torch.get_autocast_dtype(device) if is_autocast else None
-        self._is_atens = getattr(operation.function, "namespace", "") == "aten"
+        self._is_atens = operation.name.startswith("aten.")
         places = iter(range(len(operands)))
         self._arguments = tree_map_only(
             torch.Tensor, lambda x: _Place(next(places)), (operation.args, operation.kwargs)
