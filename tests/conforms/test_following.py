@@ -110,6 +110,18 @@ def test_a_sparse_argument_is_refused():
         assert_conforms(torch.sparse.mm, torch.sparse.mm, [torch.eye(4).to_sparse(), torch.ones(4, 4)])
 
 
+def test_a_sparse_result_is_refused():
+    with pytest.raises(CannotFollow, match="sparse"):
+        assert_conforms(torch.Tensor.to_sparse, torch.Tensor.to_sparse, [torch.randn(4, 4)])
+
+
+@pytest.mark.parametrize(
+    "vectors", [lambda x: torch.linalg.eigh(x + x.mT)[1], lambda x: torch.linalg.svd(x)[2]]
+)
+def test_a_decompositions_vectors_have_the_signs_that_torch_gives_them(vectors):
+    holds(vectors, [torch.randn(64, 5, 5, requires_grad=True)], 1.01)
+
+
 def test_a_hook_matters_only_to_gradients():
     layer, args = nn.Linear(8, 8), [torch.randn(4, 8, requires_grad=True)]
     layer.weight.register_hook(lambda g: g * 1.001)
@@ -187,8 +199,31 @@ def test_no_bound_comes_from_a_faulty_kernel_of_torchs():
     assert_conforms(torch.lgamma, torch.lgamma, args)
     with torch.library._scoped_library("aten", "IMPL") as library:
         library.impl("lgamma", lgamma, "CPU")
-        fails("the reference fails too", torch.lgamma, torch.lgamma, args)
+        fails("fails too in output, .* one of torch's own kernels", torch.lgamma, torch.lgamma, args)
         assert_conforms(lambda x: x.double().lgamma().float(), torch.lgamma, args)
+
+
+@pytest.mark.filterwarnings("ignore:Warning only once")
+def test_the_hint_blames_torchs_sums_in_16_bits_only_for_an_error_like_theirs():
+    """torch's float16 convolution does this to its weight's gradient, on some processors."""
+
+    def running_sum(x):
+        return functools.reduce(torch.add, x.unbind())
+
+    def total(x, dim):
+        return running_sum(x) if x.dtype == torch.float16 else x.cumsum(0)[-1]
+
+    def reference(x):
+        return x.sum(0)
+
+    args = [torch.rand(256, 64).half()]
+    with torch.library._scoped_library("aten", "IMPL") as library:
+        library.impl("sum.dim_IntList", total, "CPU")
+        fails(r'fails too in output, .*\n.*Precision\(accumulator="float16"\)', reference, reference, args)
+        assert_conforms(reference, reference, args, precision=Precision(accumulator="float16"))
+        with pytest.raises(AssertionError) as failure:
+            assert_conforms(lambda x: reference(x) / 2, reference, args)
+    assert "fails too" not in str(failure.value)
 
 
 def test_a_blind_pass_is_inconclusive():

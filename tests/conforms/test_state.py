@@ -222,8 +222,56 @@ def test_a_closures_variable_is_state_too():
 
 def test_a_kernels_own_notes_are_left_to_it():
     calls = []
-    assert_conforms(lambda x: calls.append(x) or x.exp(), torch.exp, [torch.randn(8)])
-    assert len(calls) == 1
+    assert_conforms(lambda x: calls.append(len(x)) or x.exp(), torch.exp, [torch.randn(8)])
+    assert calls == [8]
+
+
+def in_an_object(past):
+    cache = Box(past.clone())
+    return lambda x: grow(x, cache)
+
+
+def in_a_list(past):
+    cache = list(past.clone())
+    return lambda x: cache.append(x) or torch.stack(cache).sum(0)
+
+
+def in_a_variable(past):
+    cache = past.clone()
+
+    def step(x):
+        nonlocal cache
+        cache = torch.cat([cache, x[None]])
+        return cache.sum(0)
+
+    return step
+
+
+def in_place(past):
+    cache, length = torch.cat([past, torch.zeros(2, 16)]), len(past)
+
+    def step(x):
+        nonlocal length
+        cache[length] = x.detach()
+        length += 1
+        return cache[: length - 1].sum(0) + x
+
+    return step
+
+
+@pytest.mark.parametrize("cached", [in_an_object, in_a_list, in_a_variable, in_place])
+def test_a_cache_in_the_kernels_closure_is_put_back_after_each_call(cached):
+    past, x = torch.randint(-8, 8, (4, 16)).float(), torch.randint(9, (16,)).float().requires_grad_()
+    kernel, total, options = cached(past), past.sum(0), {"thorough": True, "requires": "given_sizes"}
+
+    def reference(x):
+        return total + x
+
+    if cached is in_place:  # which nothing tells from a workspace that is not cleared
+        fails(r"(?s)\[reused\].*pass may_modify=\['cache', 'length'\]", kernel, reference, [x], **options)
+        options["may_modify"] = ["cache", "length"]
+    assert_conforms(kernel, reference, [x], **options)
+    torch.testing.assert_close(kernel(x), reference(x))
 
 
 def test_data_may_be_assigned_or_written():

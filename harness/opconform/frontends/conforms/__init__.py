@@ -111,7 +111,8 @@ def assert_conforms(
 def _of_the_usual_call(
     examination: Examination, about: Mapping[str, Any], folder: Path | None
 ) -> list[Result]:
-    results = list(self_checked(examination, list(examination.results(examination.usual, about))))
+    usual = examination.usual
+    results = list(self_checked(examination, list(examination.results(usual, about)), usual))
     backward = examination.backward
     if results[-1].direction == BACKWARD and results[0].status == PASS:
         results[-1], backward = under_other_upstreams(examination, results[-1], about)

@@ -36,6 +36,7 @@ class Arguments:
             self.state,
             *(State.of_function(f, self.framework, self.state) for f in (reference, kernel)),
         ]
+        self._kernels_variables = {place.variable for place in owners[-1].places.values()}
         kept = {
             id(x)
             for state in owners
@@ -70,7 +71,8 @@ class Arguments:
 
         `others` are names of no argument.
         """
-        known = {name: name for each in (*others, UPSTREAM) for name in _with_holders(each)} | self._aliases
+        others = (*others, *self._kernels_variables, UPSTREAM)
+        known = {name: name for each in others for name in _with_holders(each)} | self._aliases
         known |= {name: name for name in self.state.places}
         found = set()
         for each in may_modify:

@@ -1,7 +1,7 @@
 """Calling a user's kernel, forward and backward, and observing what it does."""
 
 import contextlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -42,12 +42,14 @@ class KernelCall:
         self.outputs: dict[str, Any] = {}  # with the updates
         self.placeless: list[str] = []  # updates of state that the kernel does not have
         self.lost: list[str] = []  # the reference's tensors of which it may have a copy that cannot be found
+        self.carried: list[str] = []  # its variables that keep tensors from an earlier call
         self._faults: list[str] = []
 
     def close(self) -> None:
         self.state.put_back()
 
-    def run(self) -> None:
+    def run(self, declared: Collection[str] = ()) -> None:
+        """`declared` are the names in `may_modify`."""
         if self._variant.name != REUSED:
             self._call()
             return
@@ -59,7 +61,7 @@ class KernelCall:
             n: y for n, y in self._arguments.outputs_in(self.returned).items() if self._framework.is_tensor(y)
         }
         self.state.changes()
-        self.state.put_back(list(self._given.values()))
+        self.carried = self.state.rewind(declared)
         earlier = {name: self._array(y) for name, y in kept.items()}
         self._call()
         if not modified(

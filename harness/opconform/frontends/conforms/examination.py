@@ -153,7 +153,7 @@ class Examination:
         with contextlib.closing(KernelCall(kernel, self.arguments, self.followed, variant)) as call:
             self._calls.append(call)
             try:
-                call.run()
+                call.run(self._expendable)
                 samples[FORWARD] = call.forward_sample()
                 if backward and variant.name != NO_GRAD:
                     samples[BACKWARD] = call.backward_sample(backward)
@@ -225,6 +225,8 @@ class Examination:
             lines.append(
                 f"the kernel returns {', '.join(self.arguments.outputs_in(made.returned)) or 'nothing'}"
             )
+        if made.carried:
+            lines.append(hints.carried(made.carried))
         return _hinted(result, sample, call.variant, lines)
 
     def backward_result(

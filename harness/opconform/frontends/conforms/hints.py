@@ -1,4 +1,4 @@
-"""What to tell a user whose kernel lacks something that the reference has."""
+"""What to tell a user whose kernel has other state or other gradients than the reference."""
 
 from collections.abc import Sequence
 
@@ -25,6 +25,13 @@ def lost(name: str) -> str:
     return (
         f"grad({name}) {_NOT_JUDGED}: the kernel has tensors of its own, but none with that name and shape, "
         "or with those values. Pass the weights as arguments"
+    )
+
+
+def carried(variables: Sequence[str]) -> str:
+    return (
+        f"the kernel keeps {listed(variables)} from one call to the next; if that is state which is meant to "
+        f"advance, pass may_modify={list(variables)}"
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.self_check import self_checked
 from opconform.frontends.conforms.upstream import backward_program, ones_for_scalars
 from opconform.model.graph import Program
 from opconform.model.result import PASS, Result
@@ -26,9 +27,14 @@ def under_other_upstreams(examination: Examination, result: Result, about: Mappi
     if not first or result.status != PASS or examination.settings.upstream is not None:
         return Outcome(result, first)
     followed, seed = examination.followed, examination.settings.seed
+
+    def under(program: Program) -> Result | None:
+        found = examination.backward_result(call := examination.call(backward=program), about)
+        return next(self_checked(examination, [found], call)) if found and found.status != PASS else found
+
     # A fused loss takes another path for an upstream gradient of exactly 1.
     if ones := backward_program(followed, first.wrt, first.order, seed, ones_for_scalars(followed)):
-        other = examination.backward_result(examination.call(backward=ones), about)
+        other = under(ones)
         if other and other.status != PASS:
             return Outcome(
                 _when(other, f"the upstream gradient of {' and '.join(ones.sources)} is exactly 1"), ones
@@ -38,7 +44,7 @@ def under_other_upstreams(examination: Examination, result: Result, about: Mappi
     for draw in range(1, _REDRAWS + 1):
         if not blind or not (again := backward_program(followed, first.wrt, first.order, seed, draw=draw)):
             break
-        other = examination.backward_result(examination.call(backward=again), about)
+        other = under(again)
         if other and other.status != PASS:
             return Outcome(_when(other, "the upstream gradient is drawn anew"), again)
         blind = blind & _blind_tensors(examination, again)

@@ -1,6 +1,8 @@
 """The state of one call of a kernel, under the names that the reference has for it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections import deque
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,6 +44,13 @@ class KernelState:
             *(given.places[name] for name, x in given.tensors.items() if not framework.is_parameter(x)),
         ]
         self._watched = {id(x): x for x in (*self.inputs.values(), *(place.value for place in others))}
+        # A cache or a workspace that the kernel keeps outside any module.
+        self._private = {
+            id(x.value): x
+            for x in tensors
+            if not x.in_module and id(x.value) not in self._watched and framework.has_values(x.value)
+        }
+        self._watched |= {key: place.value for key, place in self._private.items()}
         self._before: dict[int, Array] = {}
         self._changed: set[str] = set()  # by the kernel's own names
 
@@ -58,18 +67,60 @@ class KernelState:
     def before(self) -> dict[str, Array]:
         return {name: self._before[id(x)] for name, x in self.inputs.items()}
 
-    def put_back(self, arguments_too: Sequence[Any] = ()) -> None:
-        """All that is not this call's own copy, and those copies."""
-        self._snapshots[self._given].restore()
-        self._snapshots[self._own].restore(self._changed)
-        spared = {
+    def put_back(self) -> None:
+        """All that is not this call's own copy. A kernel that changes no tensor keeps its counts and flags."""
+        followed, is_stateful = self._followed, any(self._changed_tensors(self._own.now()))
+        copies = {
             id(x)
             for n, x in self._given.tensors.items()
-            if n in self._followed.program.inputs and n not in self._followed.captured
+            if n in followed.program.inputs and n not in followed.captured
         }
+        self._restore(None if is_stateful else set(map(self._own.variable_of, self._changed)), copies)
+
+    def rewind(self, declared: Collection[str]) -> list[str]:
+        """For a second call on the same tensors. Returns the variables in which the first has left something.
+
+        A memo or a workspace stays, since that call is to show a stale one. A cache, which grows, does not,
+        and nor do the counts that go with it.
+        """
+        after = self._own.now()
+        changed = list(self._changed_tensors(after))
+        caches = [name for name in changed if self._has_grown(name, after)]
+        numbers = (name for name in after.values if name not in after.tensors)
+        counts = [
+            x for x in numbers if not after.places[x].in_module and self._has_changed(x, self._own, after)
+        ]
+        advancing = (*caches, *counts) if caches else ()
+        variables = set(map(self._own.variable_of, (*self._changed, *declared, *advancing)))
+        self._restore(variables, {key for key, x in self._private.items() if x.variable not in variables})
+        left = set(map(self._own.variable_of, changed)) - variables
+        return sorted(left | set(map(self._own.variable_of, counts)) - variables) if left else []
+
+    def _restore(self, variables: Collection[str] | None, spared: Collection[int]) -> None:
+        self._snapshots[self._given].restore()
+        self._snapshots[self._own].restore(variables)
         for key, x in self._watched.items():
-            if (key not in spared or any(x is y for y in arguments_too)) and self._is_written(x):
+            if key not in spared and self._is_written(x):
                 self._framework.overwrite(x, self._before[key])
+
+    def _changed_tensors(self, after: State) -> Iterator[str]:
+        """Of the kernel's own, outside its modules."""
+        before = self._own
+        for name in before.tensors | after.tensors:
+            old, place = before.tensors.get(name), after.places.get(name) or before.places[name]
+            is_written = id(old) in self._private and self._is_written(old)
+            if not place.in_module and (old is not after.tensors.get(name) or is_written):
+                yield name
+
+    def _has_grown(self, name: str, after: State) -> bool:
+        """Whether it is a longer tensor than was there, or lies in a new item of a list."""
+        old, new = self._own.tensors.get(name), after.tensors.get(name)
+        if old is not None:
+            return new is not None and math.prod(new.shape) > math.prod(old.shape)
+        holder = name
+        while holder and holder not in self._own.places:
+            holder = parent_of(holder)
+        return holder != name and bool(holder) and isinstance(self._own.places[holder].value, list | deque)
 
     def changes(self) -> Changes:
         followed, given, own = self._followed, self._given.now(), self._own.now()

@@ -1,7 +1,9 @@
 """The followed program against torch's own run of the reference, so that no verdict rests on a misreading."""
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,10 +12,11 @@ from opconform.answer.answer import Answer
 from opconform.answer.solve import Solver
 from opconform.dtypes import Array
 from opconform.frontends.conforms.examination import Attempt, Examination
+from opconform.frontends.conforms.hints import listed
 from opconform.model.graph import FORWARD, Program
 from opconform.model.observation import Observation, Sample, modified
 from opconform.model.result import NON_FINITE, NUMERIC, PASS, Result
-from opconform.ops.accuracy.precision import FULL
+from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.ops.core.validation import CannotFollow
 from opconform.verdict.judge import judge
 
@@ -22,41 +25,88 @@ __tracebackhide__ = True
 _NEAR = 0.03  # of a tensor's largest element
 # torch's algorithms lose more in 16 bits than the catalogue's, but not the first digit of this many elements.
 _GROSS_ERROR, _GROSS_SHARE = 0.25, 0.1
-_FAILS_TOO = "the reference fails too, as torch computes it: it may overflow, or lose its digits"
+_MUCH_FURTHER = 4  # times as far off as torch, for which torch's own error is no excuse
 
 
-def self_checked(examination: Examination, results: Sequence[Result]) -> Iterator[Result]:
-    """`results`, of the usual call, with what that adds to them. Raises CannotFollow."""
+def self_checked(examination: Examination, results: Sequence[Result], call: Attempt) -> Iterator[Result]:
+    """`results`, of that call, with what that adds to them. Raises CannotFollow."""
     if not examination.followed.eager:  # it is an operator
         yield from results
         return
-    usual = examination.usual
     for result in results:
-        program = examination.followed.program if result.direction == FORWARD else usual.backward
+        program = examination.followed.program if result.direction == FORWARD else call.backward
         assert program
-        got, own = usual.samples[result.direction].values, _torchs_own(examination, program)
+        got, own = call.samples[result.direction].values, _torchs_own(examination, program, call)
         if not own or (result.status == PASS and all(_is_near(y, got.get(name)) for name, y in own.items())):
             yield result
             continue
         found = _verdict(examination.answer(program), own)
         if _is_gross(found, examination, own):
             _require_rounding_to_explain(examination, program)
-        fails_too = (
-            found.status != PASS and result.symptom in NUMERIC and examination.settings.precision == FULL
+        shared = [name for name in _wrong_tensors(result) if name in _wrong_tensors(found)]
+        if shared and result.symptom in NUMERIC and examination.settings.precision == FULL:
+            hint = _why_it_fails_too(examination, program, {name: own[name] for name in shared}, got)
+            result = replace(result, reason=f"{result.reason}\n{hint}".strip())
+        yield result
+
+
+def _wrong_tensors(result: Result) -> list[str]:
+    return [tensor["name"] for tensor in result.tensors]
+
+
+def _why_it_fails_too(
+    examination: Examination, program: Program, own: Mapping[str, Array], got: Mapping[str, Array]
+) -> str:
+    """`own` are torch's values of the tensors in which both fail. Empty if the kernel's fault is another."""
+    accurate = _rounded_once(examination, program)
+    names = [
+        name
+        for name, y in own.items()
+        if not _distance(got[name], y) > _MUCH_FURTHER * _distance(accurate.get(name, y), y)
+    ]
+    if not names:
+        return ""
+    hint = f"the reference fails too in {listed(names)}, as torch computes it"
+    if accurate and _verdict(examination.answer(program), {n: accurate[n] for n in names}).status == PASS:
+        hint += ", since one of torch's own kernels is inaccurate here"
+    if declared := _declaration_that_admits(examination, program, {name: own[name] for name in names}):
+        hint += (
+            f"\ntorch's would pass with precision=Precision({declared}); declare that if yours does likewise"
         )
-        yield replace(result, reason=f"{result.reason}\n{_FAILS_TOO}") if fails_too else result
+    return hint
 
 
-def _torchs_own(examination: Examination, program: Program) -> dict[str, Array]:
+def _declaration_that_admits(examination: Examination, program: Program, own: Mapping[str, Array]) -> str:
+    """Many of torch's kernels for the CPU keep their sums, or their steps, in 16 bits."""
+    halves = {kind.dtype for kind in examination.followed.steps.types.values()}.intersection(dtypes.HALVES)
+    for dtype, field in itertools.product(sorted(halves), ("accumulator", "intermediates")):
+        declared: dict[str, Any] = {field: dtype}
+        solver = Solver(Precision(**declared), effort=examination.settings.effort)
+        if _verdict(solver.solve(program, judged=list(own)), own).status == PASS:
+            return f'{field}="{dtype}"'
+    return ""
+
+
+def _distance(a: Array, b: Array) -> float:
+    """Infinite if they differ in an element that is not finite."""
+    a, b = (dtypes.plain(x).astype(np.float64) for x in (a, b))
+    with np.errstate(all="ignore"):
+        gaps = np.where((a == b) | (np.isnan(a) & np.isnan(b)), 0, np.abs(a - b))
+        return float(np.linalg.norm(np.where(np.isnan(gaps), np.inf, gaps).ravel()))
+
+
+def _torchs_own(examination: Examination, program: Program, call: Attempt) -> dict[str, Array]:
     """Empty if autograd has no gradient of the reference."""
     framework = examination.arguments.framework
     if not program.wrt:
         eager = examination.followed.eager.items()
         return _in_dtypes({n: framework.array(y) if framework.is_tensor(y) else y for n, y in eager}, program)
     is_itself = examination.kernel is examination.reference
-    return _values_of(
-        examination.usual if is_itself else examination.call(function=examination.reference), program
-    )
+    return _values_of(call if is_itself else _called(examination, program), program)
+
+
+def _called(examination: Examination, program: Program) -> Attempt:
+    return examination.call(backward=program if program.wrt else None, function=examination.reference)
 
 
 def _values_of(call: Attempt, program: Program) -> dict[str, Array]:
@@ -100,11 +150,14 @@ def _is_gross(found: Result, examination: Examination, own: Mapping[str, Array])
     return share > 0
 
 
-def _require_rounding_to_explain(examination: Examination, program: Program) -> None:
+def _rounded_once(examination: Examination, program: Program) -> dict[str, Array]:
     """One of torch's kernels may be at fault, so here each is computed in float64 and rounded once."""
     with examination.arguments.framework.RoundedOnce().applied():
-        own = _values_of(examination.call(function=examination.reference), program)
-    answer = examination.answer(program)
+        return _values_of(_called(examination, program), program)
+
+
+def _require_rounding_to_explain(examination: Examination, program: Program) -> None:
+    own, answer = _rounded_once(examination, program), examination.answer(program)
     if examination.settings.precision != FULL:  # the reference has made no promise
         answer = Solver(effort=examination.settings.effort).solve(program, judged=list(answer.tensors))
     found = _verdict(answer, own) if own else None

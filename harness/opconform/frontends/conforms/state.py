@@ -69,6 +69,11 @@ class State:
     def now(self) -> "State":
         return State(self._roots, self._framework, self._beside)
 
+    def variable_of(self, name: str) -> str:
+        while name and name not in self.places:  # it is new
+            name = parent_of(name)
+        return self.places[name].variable if name in self.places else ""
+
     def _walk(self) -> Iterator[Place]:
         """Breadth first, so that an object with several names gets its shortest."""
         waiting = deque(Place(*root) for root in self._roots.items())
@@ -124,18 +129,11 @@ class Snapshot:
             return not isinstance(value, np.ndarray) or value.tobytes() != self._arrays[name].tobytes()
         return old is not value and not (is_number(old) and is_number(value) and old == value)
 
-    def restore(self, only: Collection[str] | None = None) -> None:
-        """With `only`, just modules, and the variables through which those names are reached."""
-        variables = {self._variable_of(name) for name in only or ()}
+    def restore(self, variables: Collection[str] | None = None) -> None:
+        """With `variables`, just modules, and what is reached through those."""
         for place, undo in self._undo:
-            if only is None or place.in_module or place.variable in variables:
+            if variables is None or place.in_module or place.variable in variables:
                 undo()
-
-    def _variable_of(self, name: str) -> str:
-        places = self._state.places
-        while name and name not in places:  # it is new
-            name = parent_of(name)
-        return places[name].variable if name in places else ""
 
 
 def parent_of(name: str) -> str:
