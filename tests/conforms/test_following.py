@@ -106,7 +106,7 @@ def test_what_cannot_be_followed_is_refused_at_the_users_line(reference, line, w
 
 
 def test_a_sparse_argument_is_refused():
-    with pytest.raises(CannotFollow, match="follows no torch.sparse_coo tensors"):
+    with pytest.raises(CannotFollow, match=r"follows no torch\.sparse_coo tensors"):
         assert_conforms(torch.sparse.mm, torch.sparse.mm, [torch.eye(4).to_sparse(), torch.ones(4, 4)])
 
 

@@ -163,14 +163,14 @@ def test_a_given_upstream_is_nested_like_the_results():
 
     def kernel(x):
         if (y := x.sin()).requires_grad:
-            y.register_hook(lambda g: seen.append(g.tolist()))
+            y.register_hook(lambda g: seen.append(g.numpy().tobytes()))
         return {**reference(x.detach()), "y": y}
 
     args, g, seen = [torch.randn(4, 8, requires_grad=True)], torch.randn(4, 8), []
     fails("no gradient passes through the kernel's output.lse", kernel, reference, args)
     for upstream in ({"y": g, "lse": None}, {"y": g}, (g, None), g):
         assert_conforms(kernel, reference, args, upstream=upstream)
-        assert seen[-1] == g.tolist()
+        assert seen[-1] == g.numpy().tobytes()
     assert_conforms(kernel, reference, args, upstream={"y": g}, thorough=True)
     for upstream, words in [
         ({"y": g, "lsee": 1}, "no output.lsee; did you mean output.lse"),

@@ -83,7 +83,9 @@ def test_right_and_wrong_kernels_fare_alike(in_pieces, graph, dtype, direction, 
     )
     if not fault:
         for figure in ("used", "resolution", "local_resolution"):  # which have three digits
-            assert getattr(sliced, figure) == pytest.approx(getattr(whole, figure), rel=0.02), figure
+            assert (getattr(sliced, figure) or 0) == pytest.approx(getattr(whole, figure) or 0, rel=0.02), (
+                figure
+            )
     elif fault == "scale":
         assert sliced.reason.splitlines()[0] == whole.reason.splitlines()[0]
     else:

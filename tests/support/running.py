@@ -88,6 +88,7 @@ inputs: {X: [$n]}
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))  # loading a backend's file adds its folder
+    monkeypatch.delitem(sys.modules, "neg", raising=False)  # another test's
     populate(tmp_path)
     return tmp_path
 

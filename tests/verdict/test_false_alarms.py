@@ -1,5 +1,5 @@
-"""No number of trials can show a rate of one in a billion. So the limits are set for rates that trials can show,
-from the same distributions, and right kernels must pass them no more often than that.
+"""No number of trials can show a rate of one in a billion. So the limits are set for rates that trials can
+show, from the same distributions, and right kernels must pass them no more often than that.
 """
 
 import functools
@@ -23,14 +23,16 @@ def eager_attention(q, k, v):
 
 
 def eager_block(x, w):
-    return x + F.gelu(F.layer_norm(x, [128]) @ w) @ w.T
+    """torch's 16-bit norm stores a row's factor. That is what `_ANY_SCALE` allows, and here it is off."""
+    return x + F.gelu(F.layer_norm(x.float(), [128]).bfloat16() @ w) @ w.T
 
 
 ATTENTION = "{op: Attention, inputs: {Q: %s, K: %s, V: [1, 4, 128, 64]}}"
 PEAKED = "{shape: [1, 4, 128, 64], normal: [0, 2]}"
-BLOCK = """{inputs: {x: [256, 128], w: {shape: [128, 128], normal: [0, 0.1]}, s: {shape: [128], values: [1], const: true}},
-    graph: [{op: LayerNormalization, in: [x, s], out: n}, {op: MatMul, in: [n, w], out: h}, {op: Gelu, in: h, out: a},
-    {op: Transpose, in: w, out: t}, {op: MatMul, in: [a, t], out: b}, {op: Add, in: [x, b], out: y}]}"""
+BLOCK = """{inputs: {x: [256, 128], w: {shape: [128, 128], normal: [0, 0.1]},
+    s: {shape: [128], values: [1], const: true}}, graph: [{op: LayerNormalization, in: [x, s], out: n},
+    {op: MatMul, in: [n, w], out: h}, {op: Gelu, in: h, out: a}, {op: Transpose, in: w, out: t},
+    {op: MatMul, in: [a, t], out: b}, {op: Add, in: [x, b], out: y}]}"""
 WORKLOADS = {
     "attention": (ATTENTION % (("[1, 4, 128, 64]",) * 2), [eager_attention, F.scaled_dot_product_attention]),
     "peaked": (ATTENTION % (PEAKED, PEAKED), [eager_attention, F.scaled_dot_product_attention]),
@@ -51,7 +53,7 @@ def right_gradients(workload):
         )
         for kernel in kernels:
             gradients = torch.autograd.grad(kernel(*args), args, upstream)
-            expected = (each for name, each in check._answer.tensors.items() if name.startswith("grad"))
+            expected = (each for each in check._expected if each.name.startswith("grad"))
             found += [(dtypes.convert(g.float().numpy(), "bfloat16"), e) for g, e in zip(gradients, expected)]
     return found
 

@@ -178,8 +178,8 @@ class Follower(Mode):
         if wrappers := [x for x in operation.operands if is_wrapper(type(x))]:
             if torch.is_grad_enabled() and any(map(self.varies, operation.operands)):
                 self.obstacle_to_gradients = self.obstacle_to_gradients or (
-                    f"{users_line()}: {_only_wraps(wrappers[0])}, so the gradient of {operation.name} cannot be "
-                    f"followed. {_ON_PLAIN_TENSORS}, or pass backward=False"
+                    f"{users_line()}: {_only_wraps(wrappers[0])}, so the gradient of {operation.name} "
+                    f"cannot be followed. {_ON_PLAIN_TENSORS}, or pass backward=False"
                 )
             return operation.run()
         with unobserved():

@@ -1,7 +1,7 @@
 """From the reference's tensors to what is expected of a kernel, for a whole result or for a piece of it.
 
 Whether a result gets twins, and its room to regroup, follow from the fixed sample of its elements. For one
-that comes in pieces they are guessed from the first. If the sample says otherwise, the pieces must come again.
+that comes in pieces they are guessed from the first. If the sample says otherwise, the pieces come again.
 """
 
 import math

@@ -21,6 +21,7 @@ class Use(NamedTuple):
     dtypes: tuple[str, ...]  # of the results
     opset: int
     repeated: Sequence[int] = ()  # as in `Call`
+    sizes: Sequence[int] = ()  # of a slice: those of the whole operands and result
     within: tuple[Region, tuple[int, ...]] | None = None  # as in `Call`
 
     @property

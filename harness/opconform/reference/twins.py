@@ -269,5 +269,5 @@ def _repeated(use: Use, y: Tensor) -> Array | None:
     floats = [x for x in use.inputs if x is not None and dtypes.is_float(x.dtype)]
     if not use.operator.broadcasts or len(floats) != len(use.inputs):
         return None
-    smallest = min(floats, key=lambda x: x.size)
-    return smallest.array if 1 < smallest.size < y.size else None
+    *sizes, size = use.sizes or [x.size for x in (*floats, y)]
+    return floats[sizes.index(min(sizes))].array if 1 < min(sizes) < size else None

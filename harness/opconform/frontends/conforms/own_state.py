@@ -68,7 +68,7 @@ class KernelState:
         return {name: self._before[id(x)] for name, x in self.inputs.items()}
 
     def put_back(self) -> None:
-        """All that is not this call's own copy. A kernel that changes no tensor keeps its counts and flags."""
+        """All that is not this call's own copy. A kernel that changes no tensor keeps its counts."""
         followed, is_stateful = self._followed, any(self._changed_tensors(self._own.now()))
         copies = {
             id(x)

@@ -147,7 +147,7 @@ def kept_in(x: Tensor, dtype: str) -> Tensor:
 def stored_as_a_factor(x: Tensor, dtype: str) -> Tensor:
     """`x` as `dtype`, where its elements are all one number, which scales whatever follows.
 
-    Twins leave that rounding to the verdict, which allows any tensor such a factor and knows it to be bounded.
+    Twins leave that rounding to the verdict, which allows any tensor such a factor.
     """
     return x if dtype == x.dtype else revised(x.to(dtype), as_before_storing, x)
 

@@ -35,6 +35,8 @@ def _error_without_masked(x: Tensor, *, axis: int) -> Error:
         return x.error
     is_far_below = x.array < np.minimum(2 * x.array.max(axis, keepdims=True), _MASKED)
     counts = ~(is_far_below & (x.error.reach < np.abs(x.array) / 4))
+    if x.error.open is not None:  # an overflow that has met a mask's infinity, which may give NaN
+        counts |= x.error.open & np.isneginf(x.array)
     return x.error.map(lambda part: part * counts)
 
 

@@ -148,7 +148,8 @@ def _applied(
         for i, layout in enumerate(layouts[: len(operands)])
         if operands[i] is not None and not cut <= set(factors_in(layout))
     ]
-    use = use._replace(inputs=operands, repeated=repeated)
+    sizes = [math.prod(_whole_shape(layout)) for layout in (*layouts[: len(operands)], layouts[-1])]
+    use = use._replace(inputs=operands, repeated=repeated, sizes=sizes)
     if use.operator.is_composite:
         return evaluator.composed(use._replace(inputs=operands[:-1]), operands[-1:])
     if event.axes in (RESHAPES, EXPANDS):
