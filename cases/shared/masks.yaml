@@ -78,6 +78,7 @@ cases:
 
   - name: very_low_scores
     note: Every score is -65,536, so each query gets the mean of V.
+    weak: In float32, a log-sum-exp of that size has only two digits behind the point.
     op: Attention
     inputs: [{shape: [1, 1, 2, 16], values: [128]}, {shape: [1, 1, 5, 16], values: [-128]}, [1, 1, 5, 16]]
     backward: false

@@ -45,6 +45,7 @@ cases:
   - {name: spread, op: ConvTranspose, attrs: {strides: [2]}, inputs: [[2, 3, 7], [3, 4, 3]]}
 
   - name: losses
+    weak: In bfloat16, the derivative for a mean's upstream gradient is one sum that largely cancels.
     op: $op
     matrix: {op: [SoftmaxCrossEntropyLoss, NegativeLogLikelihoodLoss], reduction: [mean, none]}
     attrs: {reduction: $reduction, ignore_index: 2}

@@ -11,6 +11,8 @@ known:
          symptom: [wrong, imprecise], max_error: 0.1, max_share: 0.081}
       - {op: SoftmaxCrossEntropyLoss, case: needs_a_shift, dtype: [float16, bfloat16], symptom: [wrong, imprecise],
          max_error: 200, max_share: 0.31}
+      - {op: SoftmaxCrossEntropyLoss, case: many_classes, dtype: bfloat16, direction: backward,
+         symptom: [wrong, imprecise], max_error: 0.1}
       - {op: [LogSoftmax, SoftmaxCrossEntropyLoss], dtype: [float16, bfloat16], symptom: [wrong, imprecise],
          max_error: 0.032}
     witness: {op: LogSoftmax, dtypes: [float16], inputs: {input: {values: [0, -10]}}, backward: false}

@@ -15,12 +15,19 @@ FALSE_ALARMS = 2e-9
 _REAL = 1 / math.sqrt(3)
 # A σ rests on three opinions of the twins: of its own elements, of those that share its row, and its column.
 _OPINIONS = 3
+# Each element is divided by its own σ, and the mean of 1/σ² is this much above the true one.
+_INFLATION = TWINS / (TWINS - 2)
 _COUNTS = 2.0 ** np.arange(0, 41, 0.5)  # of independent errors, between which limits are interpolated
 
 
 def of_an_element(elements: int) -> float:
     """Student's t, since a σ from a few twins is itself uncertain."""
     return _REAL * -float(special.stdtrit(TWINS * min(elements, _OPINIONS), FALSE_ALARMS / 2 / elements))
+
+
+def with_a_shared_error(share: float, parts: int) -> float:
+    """Of a root mean square, where one error makes up that share of the variance: χ² with one degree."""
+    return _REAL * math.sqrt(_INFLATION + share * special.chdtri(1, FALSE_ALARMS / parts))
 
 
 def of_a_slope(independent: Array, parts: int) -> Array:
@@ -40,13 +47,9 @@ def _interpolated(independent: Array, table: Array) -> Array:
 @functools.lru_cache(256)
 def _tables(parts: int) -> tuple[Array, Array, Array]:
     rate = FALSE_ALARMS / parts
-    # Each element is divided by its own σ, and the mean of 1/σ² is this much above the true one.
-    inflation = TWINS / (TWINS - 2)
+    counts = np.minimum(_COUNTS, 1e7)
     return (
         _REAL * -special.stdtrit(TWINS * _OPINIONS * _COUNTS, rate / 2),
-        _REAL
-        * np.sqrt(
-            inflation / special.fdtri(TWINS * np.minimum(_COUNTS, 1e7), np.minimum(_COUNTS, 1e7), rate)
-        ),
+        _REAL * np.sqrt(_INFLATION / special.fdtri(TWINS * counts, counts, rate)),
         np.sqrt(special.chdtri(_COUNTS, rate) / _COUNTS),
     )

@@ -44,19 +44,17 @@ class Expected:
     @cached_property
     def sigma(self) -> Array | None:
         """What errors are measured in: the twins' spread, or else the bound's. It is 0 where they are not."""
-        if self.twins is None and self.typical is None:
+        if (sigma := self.typical if self.twins is None else root_mean_square(self.twins)) is None:
             return None
         form, size = dtypes.FORMATS[self.dtype], np.abs(self.value)
-        if self.twins is None:
-            sigma = self.typical
-        else:  # at least one rounding
-            sigma = np.maximum(root_mean_square(self.twins), form.roundoff * size + underflow(self.dtype))
+        if self.twins is not None:  # at least one rounding
+            sigma = np.maximum(sigma, form.roundoff * size + underflow(self.dtype))
         is_judged = size + SIGMAS * sigma <= form.largest
         return np.where(is_judged if self.open is None else is_judged & ~self.open, sigma, 0)
 
     def among(self, neighbours: Neighbours, region: Region) -> "Expected":
         """With the bounds that the twins of the whole tensor give to this piece of it."""
-        if self.twins is None or self.sigma is None:
+        if self.twins is None or self.sigma is None or self.bound is None:
             return self
         return replace(self, bound=np.minimum(self.bound, neighbours.limits(region, self.sigma)))
 

@@ -3,6 +3,7 @@
 import functools
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def sample_of(expected: Expected, shape: tuple[int, ...], region: Region) -> Exp
 def picked(expected: Expected, places: Array) -> Expected:
     """The elements at those flat indices, along one axis."""
     shape = expected.value.shape
-    index = (..., *np.unravel_index(places, shape or (1,)))
+    index: Any = (..., *np.unravel_index(places, shape or (1,)))
 
     def taken(name: str, part: Array) -> Array:
         leading = part.shape[:1] if name == "twins" else ()

@@ -59,5 +59,5 @@ def with_twins(expected: Expected, error: Error, alone: bool) -> Expected:
     if opened is not None:
         bound, typical = (np.where(opened & ~unknown, np.inf, each) for each in (bound, typical))
         opened = np.asarray(opened & unknown) if (opened & unknown).any() else None
-    sharper = {"typical": np.fmin(typical, spread), "derived_bound": np.fmin(bound, SIGMAS * spread)}
-    return replace(expected, bound=bound, open=opened, twins=twins, **sharper)
+    typical, sharper = np.fmin(typical, spread), np.fmin(bound, SIGMAS * spread)
+    return replace(expected, bound=bound, open=opened, twins=twins, typical=typical, derived_bound=sharper)

@@ -117,7 +117,7 @@ class Sliced:
 
     def _replay(self, kind: type[Reference], names: Collection[str]) -> Replay:
         events = events_for([self._values[name] for name in names], lambda x: False)
-        needed = {*names, *(y for event in events for y in event.outputs)}
+        needed: set[Any] = {*names, *(y for event in events for y in event.outputs)}
         return Replay(self._program, kind(self._precision, self._taken), needed)
 
 

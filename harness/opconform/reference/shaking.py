@@ -41,7 +41,7 @@ def of_step(name: str, value: Array, dtype: str, error: Error, repeated: Array |
         assert slack is not None
         return slack
     size = np.abs(value)
-    found = waves(size + error.noise, dtype, name).astype(type_for(value), copy=False)
+    found: Array = waves(size + error.noise, dtype, name).astype(type_for(value), copy=False)
     # What underflows is lost at every element alike.
     if (lost := (error.noise >= size) & (size > 0)).any():
         np.copyto(found[:2], -math.sqrt(0.5), where=lost)

@@ -69,7 +69,7 @@ class _Parts(NamedTuple):
     """Of one family, with an entry for each part. Scales are in roundings."""
 
     family: Family
-    count: Array  # of the elements that can be judged
+    elements: Array  # that can be judged
     power: Array  # Σ (value / σ)²
     squares: Array  # Σ (error / σ)²
     slope: Array
@@ -79,7 +79,7 @@ class _Parts(NamedTuple):
 
     @property
     def size_share(self) -> Array:
-        return np.sqrt(self.squares / np.maximum(self.count, 1)) / self.size_limit
+        return np.sqrt(self.squares / np.maximum(self.elements, 1)) / self.size_limit
 
     @property
     def scale_share(self) -> Array:
@@ -107,6 +107,10 @@ class Statistics:
         strays = (2.0 - _IS_SQUARE) @ np.square(pairs / np.fmax(count, 1e-30) - _IS_SQUARE[:, None])
         independent = np.clip(TWINS * (TWINS - 1) / np.fmax(strays, 1e-30), 1, np.maximum(count, 1))
         size_limit = chance.of_a_root_mean_square(independent, parts, self._by_twins)
+        if self._by_twins and family.cell == family.block and (full := count > 1).any():
+            # A row or column may share one error, as that of a sum. Its own twins may miss that; all do not.
+            excess = np.mean(strays[full] / (TWINS * (TWINS - 1)) - 1 / count[full])
+            size_limit = np.maximum(size_limit, chance.with_a_shared_error(math.sqrt(max(excess, 0)), parts))
         seen = power > 1e-12 * np.maximum(count, 1)  # else the values are zero but for roundings
         power, scale_limit = np.where(seen, power, 0), np.full(len(count), np.inf)
         slope = np.where(seen, slope / power, 0)
@@ -134,12 +138,12 @@ class Statistics:
         """The least scale error that fails in the whole tensor, and in its least sharp large part."""
         least, worst = math.inf, None
         for each in self._all:
-            by_size = each.size_limit * np.sqrt(np.maximum(each.count, 1) / each.power)
+            by_size = each.size_limit * np.sqrt(np.maximum(each.elements, 1) / each.power)
             own = (each.scale_limit if self._by_twins else by_size) * self._roundoff
             least = min(least, float(own.min()))
             if (
                 math.prod(each.family.block) >= LARGE_PART
-                and (large := (each.count > LARGE_PART / 2) & (each.power > 0)).any()
+                and (large := (each.elements > LARGE_PART / 2) & (each.power > 0)).any()
             ):
                 worst = max(worst or 0.0, float(own[large].max()))
         return least, worst
@@ -156,7 +160,7 @@ class Statistics:
                 evidence = np.square(each.slope[scaled]) * each.power[scaled]
                 yield evidence.max(), self._of_scale(each, scaled[np.argsort(-evidence, kind="stable")])
             if (noisy := np.flatnonzero(each.size_share > 1)).size:
-                count = np.maximum(each.count[noisy], 1)
+                count = np.maximum(each.elements[noisy], 1)
                 mean = np.maximum(each.squares[noisy] / count, 1)
                 evidence = count * (mean - 1 - np.log(mean))
                 yield evidence.sum(), self._of_size(each, noisy[np.argsort(-evidence, kind="stable")])
@@ -165,13 +169,15 @@ class Statistics:
         slope, limit = (x[parts[0]] * self._roundoff for x in (each.slope, each.scale_limit))
         how = f"{percent(abs(slope))} too {'large' if slope > 0 else 'small'}"
         where = (
-            f"{how} overall" if len(each.count) == 1 else f"{self._sums.name(each.family, parts[0])} is {how}"
+            f"{how} overall"
+            if len(each.elements) == 1
+            else f"{self._sums.name(each.family, parts[0])} is {how}"
         )
         others = f", and so is {self._named(each, parts[1:])}" if len(parts) > 1 else ""
         return Offence(f"{where}{others}; right kernels are within {percent(limit)}", abs(slope))
 
     def _of_size(self, each: _Parts, parts: Array) -> Offence:
-        worst, total = parts[0], len(each.count)
+        worst, total = parts[0], len(each.elements)
         error = (
             math.sqrt(each.squares[worst] / each.power[worst]) * self._roundoff if each.power[worst] else 0.0
         )
@@ -184,7 +190,7 @@ class Statistics:
         if self._by_twins and error:
             within = percent(error / each.size_share[0])
             return Offence(f"{percent(error)} off on average; right kernels are within {within}", error)
-        times = math.sqrt(each.squares[0] / max(each.count[0], 1))
+        times = math.sqrt(each.squares[0] / max(each.elements[0], 1))
         how = f"on average {times:.1f} times as far off as rounding explains"
         return Offence(f"each element is within its bound, but {how}", 0.0)
 
