@@ -93,6 +93,16 @@ def test_codes_after_a_norm_must_be_rounded_and_not_truncated(dtype):
         assert_conforms(lambda x: codes(x.float(), -(1 << lost)), reference, args)
 
 
+def test_small_terms_that_an_addition_loses_may_be_missing_from_a_later_sum():
+    def reference(x, small):
+        return (x + small).sum(0)
+
+    x = normal(4096, 64).abs() + 1
+    args = x * torch.tensor([1, -1]).repeat(2048)[:, None], normal(4096, 64).abs() / 1024
+    for right in (reference, lambda x, small: reference(x.float(), small.float()).bfloat16()):
+        assert_conforms(right, reference, args, allow_weak=True)
+
+
 def _weights(q, k):
     return (q @ k.mT / 8).softmax(-1)
 

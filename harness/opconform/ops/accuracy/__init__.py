@@ -33,7 +33,15 @@ from opconform.ops.accuracy.pointwise import (
     stepwise,
     unit_slope,
 )
-from opconform.ops.accuracy.sums import added, call_for, contracted, multiplied, partial_sums, summed
+from opconform.ops.accuracy.sums import (
+    added,
+    call_for,
+    contracted,
+    multiplied,
+    of_two_terms,
+    partial_sums,
+    summed,
+)
 
 __all__ = [
     "EXACT",
@@ -61,6 +69,7 @@ __all__ = [
     "moved",
     "multiplied",
     "no_error",
+    "of_two_terms",
     "off_by",
     "open_if_inexact",
     "partial_sums",

@@ -61,7 +61,7 @@ class Error(NamedTuple):
             _combine(hypot, self.noise, other.noise),
             _combine(np.add, self.slack, other.slack),
             _combine(np.logical_or, self.open, other.open),
-            falls=other.falls,
+            falls=self.falls if other.slack is None else other.falls,
             twins=self.twins,
         )
 

@@ -272,12 +272,27 @@ def _opened(call: Call, found: Survey) -> Array | None:
     )
 
 
+def of_two_terms(call: Call) -> Error:
+    """A sum or a difference. A term below the other's rounding is lost, which is no chance error.
+
+    Lost terms of one sign add up in a later sum. In float32 that sum's own bound covers them.
+    """
+    error = correctly_rounded(call, unit_slope)
+    if call.dtype not in dtypes.HALVES or call.is_broadcast(0) or call.is_broadcast(1):
+        return error
+    y, (a, b) = call.result, map(np.abs, call.arrays)
+    smaller = np.minimum(a, b)
+    lost = np.where(smaller < dtypes.FORMATS[call.dtype].roundoff * np.abs(y), smaller, 0)
+    falls = (np.abs(y) > np.maximum(a, b)) == (y > 0)
+    return error.plus(Error(slack=lost, falls=falls))._replace(rounded_once=error.rounded_once)
+
+
 def added(call: Call) -> Error:
     """An addition. If one operand is a sum, a kernel may start that from the other, as Gemm does from C.
 
     Each of its steps then rounds a number of that size.
     """
-    error = correctly_rounded(call, unit_slope)
+    error = of_two_terms(call)
     for total, start in (call.operands, call.operands[::-1]):
         if total is not None and start is not None and total.error.terms:
             count, alignment = total.error.terms

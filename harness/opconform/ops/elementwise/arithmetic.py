@@ -15,6 +15,7 @@ from opconform.ops.accuracy import (
     exact,
     library,
     multiplied,
+    of_two_terms,
     partial_sums,
     propagated,
     shifts,
@@ -33,7 +34,7 @@ def add(a: Array, b: Array) -> Array:
 @primitive(
     "Sub",
     shift=shifts.of_a_difference,
-    error=functools.partial(correctly_rounded, slope=unit_slope),
+    error=of_two_terms,
     broadcasts=True,
     gradient=(lambda g, y, a, b: g, lambda g, y, a, b: -g),
 )
@@ -110,8 +111,10 @@ def reciprocal(x: Array) -> Array:
 
 
 def _sum_error(call: Call) -> Error:
+    if len(call.operands) == 2:
+        return of_two_terms(call)
     error = correctly_rounded(call, unit_slope)
-    return error if len(call.operands) <= 2 else error.plus(partial_sums(call))
+    return error if len(call.operands) == 1 else error.plus(partial_sums(call))
 
 
 @primitive("Sum", shift=shifts.of_a_sum, error=_sum_error, broadcasts=True, gradient=lambda g, y, *terms: g)
