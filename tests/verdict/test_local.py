@@ -68,6 +68,29 @@ def test_padding_that_a_loss_counts_shows_in_its_small_gradients(rows):
         assert_conforms(loss(24), F.cross_entropy, args)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_log_probabilities_that_all_round_the_same_way_may_be_stored(seed):
+    """Logits near 10 have the spacing of their log-probabilities."""
+    torch.manual_seed(seed)
+    args = (torch.randn(8, 4096) / 10 + 10).half().requires_grad_(), torch.randint(4096, (8,))
+
+    def stored(x, labels):
+        return F.nll_loss(_StoredLogSoftmax.apply(x), labels)
+
+    assert_conforms(stored, "SoftmaxCrossEntropyLoss", args)
+
+
+class _StoredLogSoftmax(torch.autograd.Function):
+    @staticmethod
+    def forward(context, x):
+        context.save_for_backward(y := x.float().log_softmax(-1).to(x.dtype))
+        return y
+
+    @staticmethod
+    def backward(context, g):
+        return (g - context.saved_tensors[0].float().exp() * g.float().sum(-1, keepdim=True)).to(g.dtype)
+
+
 def test_a_reference_that_widens_does_not_allow_a_16_bit_log_sum_exp():
     args = normal(32, 30000, gradient=True), torch.randint(30000, (32,))
     assert_conforms(F.cross_entropy, F.cross_entropy, args)

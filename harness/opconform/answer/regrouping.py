@@ -56,9 +56,10 @@ def room_for(usual: Array, dtype: str) -> Room:
 
 
 def quietest(gradient: Expected) -> tuple[float, float]:
-    """The least σ of any element, and of a zero."""
-    typical = np.broadcast_to(np.inf if gradient.typical is None else gradient.typical, gradient.value.shape)
-    return typical.min(initial=np.inf), typical[gradient.value == 0].min(initial=np.inf)
+    """The least bound of any element, and of a zero, as a σ."""
+    bound = np.inf if gradient.derived_bound is None else gradient.derived_bound
+    bound = np.broadcast_to(bound, gradient.value.shape)
+    return bound.min(initial=np.inf) / SIGMAS, bound[gradient.value == 0].min(initial=np.inf) / SIGMAS
 
 
 def as_it_acts(room: Room, quietest: Array) -> Room:
@@ -67,13 +68,13 @@ def as_it_acts(room: Room, quietest: Array) -> Room:
 
 
 def with_room(gradient: Expected, room: Room) -> Expected:
-    if gradient.typical is None or gradient.bound is None:
+    if gradient.typical is None or gradient.bound is None or gradient.derived_bound is None:
         return gradient
     least = np.where(gradient.value == 0, max(room), room.of_any)
-    raised = gradient.typical < room.of_any
+    raised = gradient.derived_bound < SIGMAS * room.of_any
     return replace(
         gradient,
         bound=np.where(raised, SIGMAS * least, gradient.bound),
-        typical=np.where(raised, least, gradient.typical),
+        typical=np.maximum(gradient.typical, least * raised),
         twins=None if gradient.twins is None else np.where(raised, np.float32(np.nan), gradient.twins),
     )

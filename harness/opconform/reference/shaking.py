@@ -26,6 +26,7 @@ _LARGE, _TINY = 1 << 14, 1e-35
 _CYCLES_PER_SPACING = (1.1, 1.9)
 # A constant's rounding is known exactly, so it is scaled to sit as low in the twins' spread as others do.
 _KNOWN_ERROR = 0.5
+_FURTHER = 2.3  # than a kernel, as above
 _TURN = 2**32  # a phase is an integer that wraps around
 
 
@@ -46,7 +47,16 @@ def of_step(name: str, value: Array, dtype: str, error: Error, repeated: Array |
     if (lost := (error.noise >= size) & (size > 0)).any():
         np.copyto(found[:2], -math.sqrt(0.5), where=lost)
     found *= np.copysign(error.noise * math.sqrt(2), value).astype(found.dtype)
+    if name == "Cast" and dtype in dtypes.HALVES:
+        _with_the_true_rounding(found, value, dtype)
     return found if slack is None else np.add(found, slack, out=found)
+
+
+def _with_the_true_rounding(deviations: Array, value: Array, dtype: str) -> None:
+    """In the last twin. Values that are whole spacings apart, as logits less one number are, round alike."""
+    near = value.astype(np.float32)
+    error = (near.astype(dtypes.NUMPY[dtype]).astype(np.float32) - near) * np.float32(_FURTHER)
+    np.copyto(deviations[-1, ...], error, where=np.isfinite(error))
 
 
 def _of_slack(
