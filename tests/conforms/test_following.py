@@ -110,6 +110,11 @@ def test_a_sparse_argument_is_refused():
         assert_conforms(torch.sparse.mm, torch.sparse.mm, [torch.eye(4).to_sparse(), torch.ones(4, 4)])
 
 
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_the_gradient_of_rsqrt_may_come_from_its_stored_result(dtype):
+    holds(torch.rsqrt, [(torch.rand(4096) * 9 + 0.1).to(dtype).requires_grad_()], 1.03)
+
+
 def test_a_sparse_result_is_refused():
     with pytest.raises(CannotFollow, match="sparse"):
         assert_conforms(torch.Tensor.to_sparse, torch.Tensor.to_sparse, [torch.randn(4, 4)])

@@ -241,7 +241,7 @@ RULES = {
     "maximum": _binary("Max"),
     "minimum": _binary("Min"),
     "pow": _power,
-    "rsqrt": rsqrt,
+    "rsqrt": lambda x, *, to: op.Reciprocal(op.Sqrt(x.to(to))),  # its gradient cubes the stored result
     "trunc": _truncated,
     "round": _rounded,
     "frac": lambda x: op.Mod(x, 1, fmod=1),
