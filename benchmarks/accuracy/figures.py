@@ -76,10 +76,13 @@ def _local_faults(found: list[Verdict]) -> Iterator[str]:
 
 
 def _nearest(found: list[Verdict]) -> Iterator[str]:
-    rights = sorted((each for each in found if each.grade == RIGHT), key=lambda each: -each.used)
+    """Of those that twins judge, since a correctly rounded result may use all of a bound of one rounding."""
+    rights = sorted((each for each in found if each.grade == RIGHT and each.by_twins), key=lambda v: -v.used)
+    if not rights:
+        return
     shares = np.quantile([each.used for each in rights], _QUANTILES, method="higher")
     quantiles = (f"{quantile:.1%} at most {share:.3f}" for quantile, share in zip(_QUANTILES, shares))
-    yield f"The share of a limit that right tensors used: {', '.join(quantiles)}. The nearest:"
+    yield f"The share of a limit that {len(rights):,} right tensors with twins used: {', '.join(quantiles)}"
     for verdict in rights[:_NEAREST]:
         yield f"{verdict.used:.3f}\t{verdict.where}\t{verdict.source}"
     yield ""

@@ -33,6 +33,7 @@ class Verdict(NamedTuple):
     accepted_by: frozenset[str]
     problem: str  # what opconform says, if it rejects the tensor
     used: float  # the largest share of any of opconform's limits
+    by_twins: bool
     uneven: bool
     part: Part | None
     must_fail: bool
@@ -83,5 +84,6 @@ def verdicts(workload: Workload, seed: int) -> list[Verdict]:
                 if key not in judged:
                     judged[key] = _judged(tensor)
                 about = tensor.grade, f"{workload}\t{name}", tensor.source
-                found.append(Verdict(*about, *judged[key], workload.uneven, tensor.part, tensor.must_fail))
+                kind = tensor.expected.twins is not None, workload.uneven, tensor.part, tensor.must_fail
+                found.append(Verdict(*about, *judged[key], *kind))
     return found

@@ -178,3 +178,20 @@ def test_a_score_that_overflows_before_its_mask_may_spoil_its_own_row_and_no_oth
     assert status(of, "y", y) == status(of, "y", of.reference["y"]) == "pass"
     for row in (1, 2):
         assert status(of, "y", np.where(np.arange(3)[:, None] == row, np.nan, y)) == "fail"
+
+
+@pytest.mark.parametrize(("dtype", "size"), [("bfloat16", 96), ("bfloat16", 192), ("float16", 192)])
+def test_attention_may_round_the_root_of_its_scale_however_unluckily(dtype, size):
+    shape = [1, 1, 512, size]
+    of = check(f"{{op: Attention, dtypes: [{dtype}], inputs: [{shape}, {shape}, {shape}]}}", "forward")
+    q, k, v = (x.astype(np.float32) for x in of.inputs.values())
+
+    def stored(x):
+        return dtypes.convert(x, dtype).astype(np.float32)
+
+    def attention(root):
+        weights = np.exp(stored(stored(q * root) @ stored(k * root).mT))
+        return stored(weights / weights.sum(-1, keepdims=True)) @ v
+
+    assert status(of, "Y", attention(stored(size**-0.25))) == "pass"
+    assert status(of, "Y", attention(size**-0.25 * (1 + 3 * dtypes.FORMATS[dtype].roundoff))) == "fail"

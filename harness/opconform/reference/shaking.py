@@ -17,15 +17,13 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy.error import Error
+from opconform.ops.accuracy.error import KNOWN_ERROR, Error
 
 PAIRS = 3
 TWINS = 2 * PAIRS
 _LARGE, _TINY = 1 << 14, 1e-35
 # Not a whole number, or values that are already numbers of the dtype would all meet the wave at one phase.
 _CYCLES_PER_SPACING = (1.1, 1.9)
-# A constant's rounding is known exactly, so it is scaled to sit as low in the twins' spread as others do.
-_KNOWN_ERROR = 0.5
 _FURTHER = 2.3  # than a kernel, as above
 _TURN = 2**32  # a phase is an integer that wraps around
 
@@ -81,7 +79,7 @@ def of_constant(value: Array, dtype: str) -> Array:
     shares = waves(value, dtype, "constant")
     shares[:2] = math.sqrt(0.5)
     rounding = np.where(np.isfinite(value), dtypes.widest(dtypes.convert(value, dtype)) - value, 0)
-    return np.asarray(shares * (rounding * (_KNOWN_ERROR * math.sqrt(2))))
+    return np.asarray(shares * (rounding * (KNOWN_ERROR * math.sqrt(2))))
 
 
 def waves(values: Array, dtype: str, name: str = "", pairs: int = PAIRS) -> Array:

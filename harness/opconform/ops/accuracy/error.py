@@ -16,6 +16,9 @@ from opconform.ops.core.tensor import Tensor
 # Each σ below is near the largest error of its step, not the typical one, so six of them leave room for
 # a handful of steps that the model does not know of and for the tails of a billion elements.
 SIGMAS = 6.0
+# The share of a constant's true rounding that counts as its σ. All elements have that one error, and the
+# limits for such a one are several σ wide.
+KNOWN_ERROR = 0.75
 _MANY = 2000  # elements
 
 

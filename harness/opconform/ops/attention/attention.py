@@ -20,7 +20,7 @@ from opconform.ops.accuracy import (
     widened,
     with_gradient_hint,
 )
-from opconform.ops.accuracy.error import underflow
+from opconform.ops.accuracy.error import KNOWN_ERROR, underflow
 from opconform.ops.attention.heads import join_heads, split_heads
 from opconform.ops.attention.masks import mask_bias, position_bias
 from opconform.ops.core import Tensor, composite, detached, may_be_invalid, op, require
@@ -74,8 +74,7 @@ def _stored(x: Tensor, dtype: str) -> Tensor:
 def _rounding_of_scale(scale: Tensor, *, dtype: str) -> Error:
     size = abs(float(scale.array))
     whole, root = dtypes.widest(dtypes.convert([size, math.sqrt(size)], dtype))
-    # Half, since the scores' own roundings leave room for the rest, and twins count it three times.
-    return Error(slack=np.asarray(max(abs(whole - size), abs(root * root - size)) / 2))
+    return Error(slack=np.asarray(max(abs(whole - size), abs(root * root - size)) * KNOWN_ERROR))
 
 
 def _as_a_kernel_has_it(scale: float, q: Tensor) -> Tensor:
