@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
+os.environ["ORT_CUDA_GEMM_OPTIONS"] = "2"  # no partial sums in 16 bits, which no provider option turns off
 
 import numpy as np
 import onnx
@@ -30,6 +31,7 @@ from opconform import (
     to_onnx,
     unwritten,
 )
+from opconform.conventions import hardware_of_cuda
 from opconform.dtypes import Array
 from opconform_onnx.rewrites import REWRITES
 from opconform_onnx.script import onnxruntime_source
@@ -62,7 +64,11 @@ _NO_KERNEL = (
     "Unsupported value attribute datatype",
 )
 _NOT_ON_DEVICE = "assigned to the default CPU EP"
-_WITHOUT_TF32 = {"CUDAExecutionProvider": {"use_tf32": "0"}}
+_CUDA = "CUDAExecutionProvider"
+# No TF32, and no more of the device's memory than a check needs, since other workers share it.
+_OPTIONS = {
+    _CUDA: {"use_tf32": "0", "arena_extend_strategy": "kSameAsRequested", "cudnn_conv_use_max_workspace": "0"}
+}
 # A bound output differs from what the kernel made, or from what shape inference foretold.
 _OTHER_SHAPE = (
     "shape verification failed",
@@ -90,8 +96,19 @@ def _loads(opset: int) -> bool:
     return True
 
 
+def _hardware_of_the_first_gpu() -> str:
+    """ONNX Runtime does not tell, so the driver that it has started is asked."""
+    driver, capability = ctypes.CDLL("libcuda.so.1"), (ctypes.c_int(), ctypes.c_int())
+    for attribute, number in enumerate(
+        capability, 75
+    ):  # CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, _MINOR
+        if status := driver.cuDeviceGetAttribute(ctypes.byref(number), attribute, 0):
+            raise ValueError(f"CUDA's driver does not say which GPU it has (error {status})")
+    return hardware_of_cuda(*(number.value for number in capability))
+
+
 def with_options(provider: str) -> tuple[str, dict[str, str]]:
-    return provider, _WITHOUT_TF32.get(provider, {})
+    return provider, _OPTIONS.get(provider, {})
 
 
 class OnnxRuntimeBackend(Backend):
@@ -127,6 +144,7 @@ class OnnxRuntimeBackend(Backend):
                 ).get_providers()
             ):
                 raise ValueError(f"{provider} is built in, but finds no device")
+            self.hardware = _hardware_of_the_first_gpu() if provider == _CUDA else None
 
     def compile(self, program: Program) -> Compiled:
         if program.aliases and not self.on_cpu:

@@ -9,12 +9,14 @@ import torch
 from opconform import Compiled, EagerBackend, HarnessError, Program, Unsupported, dtypes
 from opconform.conventions import memory_range
 from opconform.dtypes import Array
+from opconform_torch import gpus
 from opconform_torch.arrays import array_of, host_tensor, moved, strided_copy, torch_dtype
 from opconform_torch.kernels import IN_PLACE, KERNELS
 from opconform_torch.script import source
 
 # How torch words "there is no kernel for this", as against "this input is wrong".
 _NO_KERNEL = ("not implemented for", "is not implemented", "Could not run 'aten::")
+_KEPT_ON_A_GPU = 256 << 20  # bytes, between checks
 
 
 class TorchBackend(EagerBackend):
@@ -33,22 +35,23 @@ class TorchBackend(EagerBackend):
         if self.tf32 and self.target.type != "cuda":
             raise ValueError("tf32=true needs device=cuda")
         if self.target.type != "cpu":
-            self._set_tf32()  # here too, since `Kernels` uses this adapter's tensors and never its `compile`
+            gpus.allow_only(self.tf32)  # here too, since `Kernels` never calls this adapter's `compile`
             try:
                 torch.ones(1, device=self.target).cpu()
             except (AssertionError, RuntimeError) as error:
                 raise ValueError(f"there is no device {device}: {error}") from None
-            self.max_workers = 1
+            self.max_workers, self.hardware = 1, gpus.hardware_of(self.target)
             self.device = torch.cuda.get_device_name(self.target) if self.target.type == "cuda" else device
 
     def compile(self, program: Program) -> Compiled:
         if self.target.type != "cpu":  # global settings, which a case's own options may have changed
             torch.set_default_device(self.target)
-            self._set_tf32()
+            gpus.allow_only(self.tf32)
         return super().compile(program)
 
-    def _set_tf32(self) -> None:
-        torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = self.tf32
+    def release(self) -> None:
+        if self.target.type == "cuda" and torch.cuda.memory_reserved(self.target) > _KEPT_ON_A_GPU:
+            torch.cuda.empty_cache()
 
     def tensor(self, array: Array) -> torch.Tensor:
         return host_tensor(array) if self.target.type == "cpu" else moved(array, self.target)

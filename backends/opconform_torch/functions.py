@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from opconform.dtypes import Array
+from opconform_torch import gpus
 from opconform_torch.allocation import allocating_by as allocating_by
 from opconform_torch.arrays import array_of, host_tensor, on_device, window_on
 from opconform_torch.arrays import as_complex as as_complex
@@ -65,6 +66,10 @@ def wants_gradient(tensor: Any) -> bool:
 
 def device_of(tensor: torch.Tensor) -> str:
     return str(tensor.device)
+
+
+def hardware_of(tensor: torch.Tensor) -> str | None:
+    return gpus.hardware_of(tensor.device)
 
 
 def parameters(function: Any) -> dict[str, torch.Tensor]:

@@ -188,3 +188,10 @@ def memory_range(start: int, shape: Ints, strides: Ints, itemsize: int) -> tuple
     """For `EagerBackend.address`, from strides counted in elements."""
     reaches = [(size - 1) * stride * itemsize for size, stride in zip(shape, strides)]
     return start + sum(min(r, 0) for r in reaches), start + sum(max(r, 0) for r in reaches) + itemsize
+
+
+def hardware_of_cuda(major: int, minor: int) -> str:
+    """For `Backend.hardware`, from a compute capability. Devices before Ampere count as that."""
+    if major >= 9:
+        return "hopper" if major == 9 else "blackwell"
+    return "ada" if (major, minor) == (8, 9) else "ampere"

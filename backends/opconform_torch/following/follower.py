@@ -12,6 +12,7 @@ from torch.utils.weak import WeakIdKeyDictionary
 
 from opconform import CannotFollow, Tensor, dtypes
 from opconform.dtypes import Array
+from opconform_torch import gpus
 from opconform_torch.arrays import array_of, as_complex, as_real, host_tensor
 from opconform_torch.following import rules
 from opconform_torch.following.calls import Calls, unobserved
@@ -260,7 +261,8 @@ class Follower(Mode):
         if operation.name.removeprefix("aten.") in _EMPTY:
             values = [self._notebook.unwritten(real_dtype(y)).expand(Window.of(y).shape) for y in results]
         else:
-            values = self._by_rule(operation, rule, numbers, results) if rule or numbers else []
+            with self._notebook.allowing(gpus.allowed(rule.name if rule else "", operands, given)):
+                values = self._by_rule(operation, rule, numbers, results) if rule or numbers else []
         if not values and may_give_up:
             return NotImplemented
         if not values:

@@ -77,11 +77,15 @@ class Backend:
     max_order: int = 1  # of the derivatives that it gives
     thorough: bool = False  # whether each check also runs in other layouts, between guards, and so on
     precision: Declared = FULL
+    hardware: str | None = None  # its device's, which counts where `precision` names none
     control: str = ""  # a backend whose failures are not this one's, as a rewriter's runtime
     known_failures: Path | None = None  # a file, or a folder of them
 
     def compile(self, program: Program) -> Compiled:
         raise NotImplementedError
+
+    def release(self) -> None:
+        """After each check: gives back a device's memory that it has cached, which other workers may need."""
 
     def script(self, program: Program, literal: Callable[[Array], str]) -> str:
         """For `opconform repro`: Python source that uses the framework alone, with NumPy as `np`.

@@ -18,7 +18,7 @@ from opconform.model.graph import Program, gradient_name
 from opconform.model.layouts import fitted
 from opconform.model.observation import Observation, Sample, modified
 from opconform.model.placement import ZERO, laid_out, placed
-from opconform.model.result import ERROR, NATIVE, REJECTED, UNSUPPORTED
+from opconform.model.result import CRASH, ERROR, NATIVE, REJECTED, UNSUPPORTED
 from opconform.model.variants import words_of
 from opconform.ops import UnknownOperator
 from opconform.ops.core import InvalidInput
@@ -28,6 +28,11 @@ _MISTAKES = (NameError, AttributeError, ImportError, SyntaxError, RecursionError
 # Python's own words for a TypeError that is about the code, where a kernel's would be about a dtype or shape.
 _MISCALL = re.compile(
     r"positional argument|keyword(-only)? argument|multiple values for argument|'NoneType'|is not callable"
+)
+# The words of CUDA and HIP, which every framework passes on.
+_DEVICE_LOST = re.compile(
+    r"device-side assert triggered|an illegal (memory access|instruction) was encountered|misaligned address"
+    r"|unspecified launch failure|launch timed out and was terminated|hardware stack error"
 )
 
 
@@ -104,12 +109,19 @@ def execute(
     return replace(seen, samples=tuple(samples))
 
 
+def has_lost_the_device(error: BaseException | None) -> bool:
+    """After such an error, every later call in the process fails too."""
+    return error is not None and bool(_DEVICE_LOST.search(str(error)) or has_lost_the_device(error.__cause__))
+
+
 def _is_mistake(error: Exception) -> bool:
     is_miscall = isinstance(error, TypeError) and _MISCALL.search(str(error))
     return isinstance(error, _MISTAKES) or bool(is_miscall)
 
 
 def _interpret(backend: Backend, error: Exception, valid: bool) -> tuple[str, str]:
+    if has_lost_the_device(error):
+        return CRASH, f"{type(error).__name__}: {error}".strip()
     if isinstance(error, UnknownOperator):  # in a model, which only a backend that reads ONNX takes as it is
         return UNSUPPORTED, str(error)
     if isinstance(error, InvalidInput):
@@ -219,7 +231,7 @@ def _in_variants(
             yield from filter(None, [trials.sample(variant, usual)])
         except Exception as error:
             stopped, message = _interpret(backend, error, valid=True)
-            if stopped == ERROR:
+            if stopped in (ERROR, CRASH):
                 raise
             if stopped == REJECTED:
                 refusal = "\n".join([message, *getattr(error, "__notes__", ())])

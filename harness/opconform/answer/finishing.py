@@ -20,7 +20,7 @@ from opconform.dtypes import Array
 from opconform.model.graph import Program, TensorType, differentiated
 from opconform.model.regions import LARGE_PART, Region
 from opconform.ops import lookup
-from opconform.ops.accuracy.precision import FULL, Declared
+from opconform.ops.accuracy.precision import Declared, is_full
 from opconform.ops.core import Tensor
 
 # A large 16-bit result with this many dull elements in its sample needs twins, whatever the rest are like.
@@ -36,7 +36,8 @@ class Finishing:
         first, *others = program.nodes
         # One rule then gives the whole bound, which twins could only repeat.
         self.is_one_step = not others and not program.wrt and lookup(first.op, first.opset).error is not None
-        self._regroups, self._is_full = regrouping.may_be_regrouped(program), precision == FULL
+        self._regroups, self._is_full = regrouping.may_be_regrouped(program), is_full(precision)
+        self._precision = precision
         self._kinds, self._longest_sum = kinds, longest_sum
         self._rooms: dict[str, Room] = {}
         self.twinned: dict[str, bool] = {}
@@ -79,9 +80,8 @@ class Finishing:
     ) -> tuple[Expected, ForRoom | None]:
         if twin is not None:
             alone = name in self.unbounded
-            bounded = with_twins(
-                self.bounded(name, twin) if alone or not bounded else bounded, twin.error, alone
-            )
+            bounded = self.bounded(name, twin) if alone or not bounded else bounded
+            bounded = with_twins(bounded, twin.error, alone, self._precision)
         assert bounded
         if not (self._regroups and differentiated(name)):
             return bounded, None

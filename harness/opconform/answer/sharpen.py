@@ -8,6 +8,7 @@ from opconform import dtypes
 from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.ops.accuracy.error import SIGMAS, Error, underflow
+from opconform.ops.accuracy.precision import Declared, each_of
 
 # A bound is dull once it allows an element this many roundings. In float32 that takes several layers.
 _DULL = {"float16": 2.0, "bfloat16": 2.0, "float32": 1000.0}
@@ -17,6 +18,7 @@ _PER_TERM = 16.0
 # Twins say little of a few elements: at this size, the bound must be twice as dull for them to gain anything.
 _FEW = 8
 # float32 kernels differ in more than their roundings: in the order of sums, in series and in what they keep.
+# None of that shows beside products of fewer bits.
 _MORE_ROOM = {"float32": 8.0}
 
 
@@ -40,11 +42,12 @@ def dullness(expected: Expected, longest_sum: int, size: int) -> Array:
     return np.array([dull, np.count_nonzero(counts) - dull])
 
 
-def with_twins(expected: Expected, error: Error, alone: bool) -> Expected:
+def with_twins(expected: Expected, error: Error, alone: bool, precision: Declared) -> Expected:
     """`error` is the tensor's among the twins. They also judge what is open only for its bound's overflow."""
     if error.twins is None or expected.bound is None:
         return expected
-    more = _MORE_ROOM.get(expected.dtype, 1)
+    is_cut = any(each.products or each.partial_sums or each.float8_sums for each in each_of(precision))
+    more = 1 if is_cut else _MORE_ROOM.get(expected.dtype, 1)
     twins = (error.twins if more == 1 else error.twins * more).astype(np.float32, copy=False)
     unknown = ~np.isfinite(expected.value) | (False if error.open is None else error.open)
     if twins is not error.twins:

@@ -10,13 +10,13 @@ from opconform.check.objections import objection
 from opconform.check.programs import Drawn
 from opconform.check.target import ANY_BACKEND, Target
 from opconform.model.graph import FORWARD, Program, differentiated
-from opconform.ops.accuracy.precision import FULL, Precision, precision_for
+from opconform.ops.accuracy.precision import Precision, precision_for
 from opconform.ops.core.validation import TooLarge
 
 
 class Answers:
     def __init__(self, drawn: Drawn, effort: Effort = ONE_THREAD) -> None:
-        self.drawn, self.case, self._effort = drawn, drawn.case, effort
+        self.drawn, self.case, self.effort = drawn, drawn.case, effort
         self._solvers: dict[Sequence[Precision], Solver] = {}
         self._solved: dict[tuple[Sequence[Precision], str], tuple[Answer, str]] = {}
 
@@ -35,9 +35,7 @@ class Answers:
         }
         key = tuple(declared.values())
         if key not in self._solvers:
-            self._solvers[key] = Solver(
-                FULL if all(each == FULL for each in key) else declared, effort=self._effort
-            )
+            self._solvers[key] = Solver(key[0] if len(set(key)) == 1 else declared, effort=self.effort)
         if (key, direction) not in self._solved:
             first, *second = (
                 self._solve(self._solvers[key], p, direction) for p in self.drawn.programs(direction)

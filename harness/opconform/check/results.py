@@ -6,6 +6,7 @@ from typing import Any
 from opconform.casefile.files import is_builtin
 from opconform.casefile.model import Case
 from opconform.check.answers import Answers
+from opconform.check.diagnosis import diagnosed
 from opconform.check.target import Target
 from opconform.model.observation import Observation
 from opconform.model.result import ERROR, FAILURES, PASS, Result
@@ -22,6 +23,8 @@ def result_of(answers: Answers, target: Target, direction: str, seen: Observatio
         return _with_earlier_calls(unjudged(seen, named), answers.case)
     answer, objected = answers.with_objection(direction, target)
     result = judge(answer, replace(seen, stopped=ERROR, message=objected) if objected else seen, named)
+    if result.tensors:
+        result = diagnosed(result, answer, seen.samples[0].values, target.precision, answers.effort)
     result = _blind_if_waived(result, seen, answers.case)
     if result.inconclusive and is_builtin(answers.case.path):
         result = result.excused(BUILT_IN)

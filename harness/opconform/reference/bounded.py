@@ -14,13 +14,24 @@ from opconform.model.graph import Program
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.error import GIVEN, Call, Error, rounding
 from opconform.ops.accuracy.hints import ErrorRule
+from opconform.ops.accuracy.movement import Moved
 from opconform.ops.accuracy.pointwise import inexact_constant
-from opconform.ops.accuracy.precision import FULL, Declared, Precision, precision_for
+from opconform.ops.accuracy.precision import (
+    FULL,
+    Declared,
+    Precision,
+    is_full,
+    operator_of,
+    precision_for,
+    step_name,
+)
+from opconform.ops.accuracy.sums import is_a_product
 from opconform.ops.accuracy.surveys import Survey, merged
 from opconform.ops.core import Tensor
 from opconform.ops.core.disputes import Reading, read_as
 from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
+from opconform.ops.users.followed import dtypes_in
 from opconform.reference.evaluator import Evaluator, compute, unrounded
 from opconform.reference.folding import foldable_constants
 from opconform.reference.products import Product, carried
@@ -55,6 +66,8 @@ class Reference(Evaluator):
         self.declared = declared
         self.precision = FULL
         self.coarsest = ""  # of the program's float inputs
+        self.narrow_floats: set[str] = set()  # that it has anywhere, of 16 bits or fewer
+        self.is_written_out = False  # the step is the user's own arithmetic, and not the catalogue's
         self.met_undefined = False
         self.longest_sum = 0  # terms
         self.reading = Reading(taken)
@@ -68,6 +81,7 @@ class Reference(Evaluator):
         read = {name for node in program.nodes for name in node.inputs}
         given = {dtypes.name_of(array) for name, array in program.inputs.items() if name in read}
         self.coarsest = max(given & set(dtypes.FLOATS), key=lambda t: dtypes.FORMATS[t].roundoff, default="")
+        self.narrow_floats = dtypes_in(program) & {*dtypes.HALVES, *dtypes.NARROW_FLOATS}
         self._is_unfused = bool(program.second_gradients) and self.coarsest in dtypes.HALVES
         ends = given | {program.types[name].dtype for name in program.outputs if name in program.types}
         self.follows_torch = all(lookup(node.op, node.opset).is_followed for node in program.nodes)
@@ -86,6 +100,8 @@ class Reference(Evaluator):
 
     def entering(self, op: str) -> None:
         self.precision = precision_for(self.declared, op)
+        if self.precision.products:
+            self.is_written_out = bool(op) and (operator_of(op) == "Mul" or lookup(operator_of(op)).is_users)
         self._float64_may_be_float32 = self._widens_for_accuracy and self.precision.intermediates != "float64"
         if self.precision.intermediates == "float64":
             self.precision = replace(
@@ -98,6 +114,10 @@ class Reference(Evaluator):
             # No framework fuses a gradient that is to be differentiated: each of its steps is stored.
             accumulator = self.precision.accumulator or "float32"
             self.precision = replace(self.precision, intermediates=self.coarsest, accumulator=accumulator)
+
+    def entering_step(self, op: str, operands: Operands) -> None:
+        if not is_full(self.declared) and operands and operands[0] is not None:
+            self.entering(step_name(op, operands[0].dtype))
 
     def _precision_of(self, dtype: str) -> Precision:
         """For a step whose result has that dtype."""
@@ -237,7 +257,10 @@ class Reference(Evaluator):
             )
             if undefined:
                 error = error.plus(undefined)._replace(rounded_once=error.rounded_once)
-            if self.all_wide and self.precision == FULL and use.operator.name == "Cast":
+            only_moves = use.operator.name == "Cast" or isinstance(rule, Moved)
+            if self.precision.products and only_moves and is_a_product(operands[0].error):
+                error = error._replace(terms=operands[0].error.terms)
+            if self.all_wide and is_full(self.precision) and use.operator.name == "Cast":
                 error = _held_to_one_rounding(error, operands[0], dtype)
             output = Tensor(self, value, dtype, tidied(error, value))
             outputs.append(self._flushed(output))

@@ -114,6 +114,9 @@ class Evaluator:
     def entering(self, op: str) -> None:
         """Called before the forward or the gradient of each of the graph's own nodes."""
 
+    def entering_step(self, op: str, operands: Operands) -> None:
+        """The same for each step of a followed reference."""
+
     def primitive(self, use: Use) -> Sequence[Tensor]:
         kept = dtypes.HALVES if isinstance(use.operator.error, Moved) else ()
         arrays = present(lambda x: x.array if x.dtype in kept else dtypes.plain(x.array), use.inputs)
@@ -216,7 +219,8 @@ class Evaluator:
         if step.body and not step.use.operator.gradient:
             seeds = [(y, g) for y, g in zip(step.body.outputs, grads) if g is not None]
             targets: list[Any] = [step.body.inputs[index] for index in wanted]
-            return self._through(step.body.tape, seeds, targets, self.input_gradients)
+            pull = self._of_a_followed_step if step.use.operator.is_followed else self.input_gradients
+            return self._through(step.body.tape, seeds, targets, pull)
         operator = step.use.operator
         g: Any = [zeros_like(y) if grad is None else grad for y, grad in zip(step.outputs, grads)]
         y: Any = step.outputs
@@ -235,6 +239,11 @@ class Evaluator:
                 gradient = _perhaps_pair_by_pair(gradient, part, alike) if len(alike) > 2 else gradient
             gradients.append(gradient.to(x.dtype))
         return gradients
+
+    def _of_a_followed_step(self, step: Step, grads: Operands, wanted: Sequence[int]) -> Operands:
+        if step.use:
+            self.entering_step(step.use.operator.name, step.inputs)
+        return self.input_gradients(step, grads, wanted)
 
     def unbroadcast(self, gradient: Tensor, shape: tuple[int, ...]) -> Tensor:
         return sum_to_shape(gradient, shape)

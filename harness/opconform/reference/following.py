@@ -1,13 +1,15 @@
 """Noting what a framework's adapter does with Tensors as it follows a user's function."""
 
-from collections.abc import Mapping, Sequence
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Node, Program, TensorType, needed_for
-from opconform.ops import Operator
+from opconform.ops import Operator, lookup
+from opconform.ops.accuracy.precision import FULL, Precision, filled, is_full, step_name
 from opconform.ops.core import Tensor
 from opconform.ops.core.validation import MAX_ELEMENTS, size_limit
 from opconform.ops.users.followed import DETACH, OPAQUE, REINTERPRET, SUBSTITUTE, UNORDERED, UNWRITTEN, Opaque
@@ -15,6 +17,8 @@ from opconform.reference.evaluator import unrounded
 from opconform.reference.slicing.sketch import Sketch, value_of
 from opconform.reference.splitting import with_loops_made_linear
 from opconform.reference.tape import Operands
+
+_MULTIPLYING = ("linear", "convolution", "attention", "quantisation")
 
 
 class Notebook(Sketch):
@@ -24,6 +28,7 @@ class Notebook(Sketch):
         super().__init__()
         self.inputs: dict[str, Array] = {}
         self.remarks: dict[str, None] = {}
+        self.allowed: dict[str, Precision] = {}  # by step
         self._constants: dict[str, Array] = {}
         self._nodes: list[Node] = []
         self._types: dict[str, TensorType] = {}
@@ -91,6 +96,17 @@ class Notebook(Sketch):
     def in_place_of(self, old: Tensor, new: Tensor) -> Tensor:
         """`new`, whose gradient goes to `old`."""
         return self.call(SUBSTITUTE, [new, old], {}, 1)[0]
+
+    @contextlib.contextmanager
+    def allowing(self, precision: Precision) -> Iterator[None]:
+        """For the products that are noted meanwhile, as the framework's own settings do."""
+        first = len(self._nodes)
+        yield
+        for node in self._nodes[first:]:
+            if not is_full(precision) and lookup(node.op).family in _MULTIPLYING:
+                step = step_name(node.op, self._types[node.inputs[0]].dtype)
+                self.allowed[step] = filled(self.allowed.get(step, FULL), precision)
+                self.remark(f"torch's settings allow {self.allowed[step]} for {step}")
 
     def remark(self, text: str) -> None:
         self.remarks[text] = None

@@ -20,7 +20,7 @@ from opconform.dtypes import Array
 from opconform.model.graph import Program
 from opconform.ops.accuracy.error import EXACT, Error, underflow
 from opconform.ops.accuracy.hints import ErrorRule, ForBounds, More, as_before_storing
-from opconform.ops.accuracy.precision import FULL
+from opconform.ops.accuracy.precision import is_full
 from opconform.ops.core import Tensor
 from opconform.ops.core.tensor import present
 from opconform.reference import shaking
@@ -130,7 +130,7 @@ class Twins(Reference):
     ) -> Tensor | None:
         """The result, if its rule could add nothing that counts, and so need not be run."""
         name, dtype, operands = use.operator.name, use.dtypes[0], [x for x in use.inputs if x is not None]
-        if twins is None or self.precision != FULL or not all(x.error.exact for x in operands):
+        if twins is None or not is_full(self.precision) or not all(x.error.exact for x in operands):
             return None
         is_widened = name == "Cast" and dtype == "float32" and operands[0].dtype in dtypes.HALVES
         if is_widened or name in ("Where", "Transpose"):

@@ -17,9 +17,9 @@ from opconform.adapter.limits import Limits
 from opconform.check.target import Target
 from opconform.model.backend_name import BackendName
 from opconform.model.observation import Observation
-from opconform.model.result import ERROR
+from opconform.model.result import CRASH, ERROR
 from opconform.model.suggest import did_you_mean
-from opconform.ops.accuracy.precision import Declared, Precision
+from opconform.ops.accuracy.precision import Declared, Precision, filled
 from opconform.ops.core.catalogue import added_names
 from opconform.runner import discovery
 from opconform.runner.discovery import RUNNERS_OPTIONS, CannotStart
@@ -107,9 +107,7 @@ class Host:
             device=str(backend.device),
             directions=tuple(backend.directions),
             max_workers=backend.max_workers,
-            precision=backend.precision
-            if isinstance(backend.precision, Precision)
-            else {**backend.precision},
+            precision=filled(backend.precision, Precision(hardware=backend.hardware)),
             known_failures=Path(backend.known_failures).absolute() if backend.known_failures else None,
             operators=added_names() - before,
             source=source,
@@ -135,9 +133,10 @@ class Host:
             entering(phase)
 
         with only_this_process():
-            return replace(
-                execute(backend, job, entering_here, self.limits), seconds=time.monotonic() - began
-            )
+            seen = execute(backend, job, entering_here, self.limits)
+            if seen.stopped != CRASH:
+                backend.release()
+        return replace(seen, seconds=time.monotonic() - began)
 
     def instance(self, extra: Mapping[str, str]) -> Backend:
         key = tuple(sorted(extra.items()))

@@ -8,6 +8,8 @@ import contextlib
 import re
 import threading
 
+from opconform.model import machine
+
 _GIB = 1 << 30
 _UNITS = {"k": 1 << 10, "m": 1 << 20, "g": _GIB, "t": 1 << 40}
 _INTERVAL = 0.05  # seconds, in which a process can touch some hundred MB
@@ -37,7 +39,7 @@ class Watch:
     def _watch(self, pid: int, limit: int | None) -> None:
         import psutil
 
-        limit = limit or max(psutil.virtual_memory().total // 3, 2 * _GIB)
+        limit = limit or max(machine.memory() // 3, 2 * _GIB)
         with contextlib.suppress(psutil.Error):
             process = psutil.Process(pid)
             while not self._over.wait(_INTERVAL):

@@ -1,16 +1,13 @@
 """How checks are run, as opposed to which."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from opconform.model.machine import cores
 
 DEFAULT_TIMEOUT = 60.0
 COMPILE_FACTOR = 10
 LEAST_START_LIMIT, LEAST_SILENCE_LIMIT = 120.0, 2.0
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from opconform.adapter.execution import COMPILING, RUNNING
 from opconform.model.observation import Observation
-from opconform.model.result import ERROR, TIMEOUT
+from opconform.model.result import CRASH, ERROR, TIMEOUT
 from opconform.runner import discovery, wire
 from opconform.runner.child import messages_on, settle_in
 from opconform.runner.host import Host, only_this_process
@@ -37,6 +37,9 @@ def serve(connection: int, clock: int, lifeline: int) -> None:
     for parcel, sources in messages:
         _forget_output(output)
         observation = host.execute(parcel.opened(), sources, timer.enter)
+        if observation.stopped == CRASH:  # only a new process can use the device again
+            os.write(output, f"{observation.message}\n".encode())
+            os._exit(1)
         if late := timer.stop():
             observation = Observation(stopped=TIMEOUT, message=late, seconds=observation.seconds)
         channel.sendall(

@@ -31,6 +31,10 @@ def wants_gradient(tensor: Array) -> bool:
     return False
 
 
+def hardware_of(tensor: Array) -> None:
+    return None
+
+
 def device_of(tensor: Array) -> str:
     return "cpu"
 

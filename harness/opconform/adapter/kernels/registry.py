@@ -52,6 +52,7 @@ class Kernels(Backend):
         self.name, self.version, self.device = name, version, device
         self._arrays = _arrays_of(arrays, device)
         self.max_workers = max_workers or self._arrays.max_workers
+        self.hardware = self._arrays.hardware
         self._declared = {"*": precision}
         self.precision = self._declared
         self._kernels: dict[tuple[str, str], list[Registered]] = {}
@@ -127,6 +128,9 @@ class Kernels(Backend):
 
     def compile(self, program: Program) -> Compiled:
         return Chain(program, self._kernels, self._arrays)
+
+    def release(self) -> None:
+        self._arrays.release()
 
     def explain(self, error: Exception) -> Exception:
         if isinstance(error, NotImplementedError):

@@ -4,9 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import click
 
+from opconform.model.machine import cores
 from opconform.runner import discovery
 from opconform.runner.pool import Pool, close, exchange
-from opconform.runner.settings import Settings, cores
+from opconform.runner.settings import Settings
 
 
 @click.command("backends")

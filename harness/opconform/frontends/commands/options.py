@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from opconform.model.machine import cores
 from opconform.model.percent import share_of
 from opconform.runner import discovery
 from opconform.runner.keywords import keyword_test
 from opconform.runner.memory import size_of
 from opconform.runner.selection import Selection, Shard
-from opconform.runner.settings import COMPILE_FACTOR, DEFAULT_TIMEOUT, Settings, cores
+from opconform.runner.settings import COMPILE_FACTOR, DEFAULT_TIMEOUT, Settings
 
 if TYPE_CHECKING:
     from opconform.casefile.model import Case

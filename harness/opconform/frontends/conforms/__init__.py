@@ -8,8 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from opconform.adapter.execution import has_lost_the_device
 from opconform.adapter.kernels.registry import operator_name
 from opconform.answer.sliced import Effort
+from opconform.check.diagnosis import diagnosed
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.calling import USUAL
 from opconform.frontends.conforms.examination import Examination, Settings, named
@@ -18,14 +20,14 @@ from opconform.frontends.conforms.other_upstreams import under_other_upstreams
 from opconform.frontends.conforms.self_check import self_checked
 from opconform.frontends.conforms.thorough import PROMISES, REQUIREMENTS, Further
 from opconform.frontends.listening import LISTENERS, Listener
-from opconform.model.graph import BACKWARD, FORWARD
-from opconform.model.result import ERROR, FAIL, FAILURES, PASS, REJECTED, Result
+from opconform.model.graph import BACKWARD, FORWARD, Program
+from opconform.model.machine import cores
+from opconform.model.result import CRASH, ERROR, FAIL, FAILURES, PASS, REJECTED, Result
 from opconform.model.variants import declared
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.report.file_names import unique_file_name
 from opconform.report.ownership import require_room_for_a_saved_case
-from opconform.runner.settings import cores
 
 __tracebackhide__ = True
 
@@ -128,8 +130,20 @@ def _of_the_usual_call(
             note = f"it cannot be saved as a case: {error}"
     last = replace(failures[-1], reason=f"{failures[-1].reason}\n{note}".strip())
     return [
-        replace(last if r is failures[-1] else r, rerun=rerun) if r.status in FAILURES else r for r in results
+        _diagnosed(examination, replace(last if r is failures[-1] else r, rerun=rerun), backward)
+        if r.status in FAILURES
+        else r
+        for r in results
     ]
+
+
+def _diagnosed(examination: Examination, result: Result, backward: Program | None) -> Result:
+    usual, settings = examination.usual, examination.settings
+    program = examination.followed.program if result.direction == FORWARD else backward
+    if not program or (program.wrt and program is not usual.backward):
+        return result
+    values, declared = usual.samples[result.direction].values, examination.precision(settings.precision)
+    return diagnosed(result, examination.answer(program), values, declared, settings.effort)
 
 
 def _raise_or_warn(results: Sequence[Result], name: str) -> None:
@@ -146,6 +160,8 @@ def _of_exception(error: Exception, examination: Examination | None, about: Mapp
     """So that no report is green for a test that it has failed."""
     text, direction = f"{type(error).__name__}: {error}", examination.raised_in if examination else ""
     check = named(about, examination.dtype if examination else "", USUAL, direction or FORWARD)
+    if has_lost_the_device(error):
+        return Result(**check, status=CRASH, reason=text, symptom=CRASH)
     if direction:
         return Result(**check, status=FAIL, reason=f"the kernel raises {text}", symptom=REJECTED)
     return Result(**check, status=ERROR, reason=text)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from opconform import dtypes
+from opconform.adapter.execution import has_lost_the_device
 from opconform.adapter.kernels.contract import UPSTREAM
 from opconform.answer.answer import Answer, Demands
 from opconform.answer.sliced import Effort
@@ -23,7 +24,7 @@ from opconform.model.observation import Observation, Sample, modified
 from opconform.model.result import MEMORY, PASS, UNSUPPORTED, Result
 from opconform.model.variants import GUARDED, GUARDED_HUGE, NO_GRAD, Variant
 from opconform.ops import Operator
-from opconform.ops.accuracy.precision import FULL, Precision
+from opconform.ops.accuracy.precision import FULL, Declared, Precision, filled
 from opconform.ops.core import InvalidInput
 from opconform.ops.core.validation import CannotFollow
 from opconform.verdict.judge import judge, unjudged
@@ -56,10 +57,7 @@ class Attempt(NamedTuple):
 class Examination:
     def __init__(self, kernel: Any, reference: Any, arguments: Arguments, settings: Settings) -> None:
         self.kernel, self.reference, self.arguments, self.settings = kernel, reference, arguments, settings
-        self._framework, self._solver = (
-            arguments.framework,
-            Solver(settings.precision, effort=settings.effort),
-        )
+        self._framework = arguments.framework
         self.followed = self._followed(settings.records or settings.order != 0)
         self.backward = self._backward()
         if self.followed.with_gradients and not (settings.records or self.backward):
@@ -68,9 +66,22 @@ class Examination:
         self._remarks = self.followed.remarks
         if settings.precision != FULL:
             self._remarks += (f"declared: {settings.precision}",)
+        self._solver = Solver(self.precision(settings.precision), effort=settings.effort)
         self._answers: list[tuple[Program, Answer]] = []
         self._calls: list[KernelCall] = []  # kept, so that no later call finds right values in freed memory
         self.raised_in = ""  # the direction in which the kernel has raised an exception, if it has
+
+    def precision(self, declared: Precision, by_step: bool = True) -> Declared:
+        """With the tensors' hardware, and with what torch's settings allow the reference."""
+        found = map(
+            self._framework.hardware_of, {**self.arguments.tensors, **self.followed.captured}.values()
+        )
+        own = filled(declared, Precision(hardware=next(filter(None, found), None)))
+        steps = {step: filled(own, more) for step, more in self.followed.allowed.items()}
+        # The backward pass of a backward pass no longer knows the steps.
+        if steps and by_step and self.settings.order != 2:
+            return {"*": own, **steps}
+        return functools.reduce(filled, steps.values(), own)
 
     @functools.cached_property
     def usual(self) -> Attempt:
@@ -158,7 +169,8 @@ class Examination:
                 if backward and variant.name != NO_GRAD:
                     samples[BACKWARD] = call.backward_sample(backward)
             except Exception as error:
-                if function is None and variant.name in (USUAL.name, GUARDED, GUARDED_HUGE, NO_GRAD):
+                is_like_usual = variant.name in (USUAL.name, GUARDED, GUARDED_HUGE, NO_GRAD)
+                if (function is None and is_like_usual) or has_lost_the_device(error):
                     if not isinstance(error, CannotFollow):
                         self.raised_in = BACKWARD if samples else FORWARD
                     raise

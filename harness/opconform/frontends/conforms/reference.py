@@ -20,6 +20,7 @@ from opconform.model.graph import Node, Program, TensorType
 from opconform.model.observation import modified
 from opconform.model.suggest import did_you_mean
 from opconform.ops import Operator
+from opconform.ops.accuracy.precision import Precision
 from opconform.ops.core import InvalidInput, Tensor, op
 from opconform.ops.core.validation import CannotFollow
 from opconform.ops.users.followed import FOLLOWED
@@ -44,6 +45,7 @@ class Followed:
     memos: frozenset[str] = frozenset()  # its own state that may be a table which it keeps for the next call
     pinned: frozenset[str] = frozenset()  # arguments whose place in memory matters to it
     remarks: tuple[str, ...] = ()
+    allowed: Mapping[str, Precision] = field(default_factory=dict)  # for its steps, by torch's settings
     with_gradients: bool = True  # autograd was on for it, and so is for the kernel
     obstacle_to_gradients: str = ""
     wrapped: tuple[str, ...] = ()  # tensors that want a gradient, and only wrap others
@@ -197,6 +199,7 @@ class _Following:
             ),
             pinned=frozenset(self._pinned()),
             remarks=tuple(notebook.remarks),
+            allowed=notebook.allowed,
             obstacle_to_gradients=follower.obstacle_to_gradients,
             wrapped=tuple(
                 n

@@ -173,7 +173,7 @@ def save(examination: Examination, backward: Program | None, failures: Sequence[
         ],
         arrays="numpy" if framework is numpy_functions else "torch",
         device=framework.device_of(tensors[names[0]]),
-        precision=examination.settings.precision,
+        precision=examination.precision(examination.settings.precision, by_step=False),
         outputs=outputs,
         inputs=", ".join(inputs),
         autograd=bool(gradients),

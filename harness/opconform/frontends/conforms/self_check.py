@@ -81,7 +81,7 @@ def _declaration_that_admits(examination: Examination, program: Program, own: Ma
     halves = {kind.dtype for kind in examination.followed.steps.types.values()}.intersection(dtypes.HALVES)
     for dtype, field in itertools.product(sorted(halves), ("accumulator", "intermediates")):
         declared: dict[str, Any] = {field: dtype}
-        solver = Solver(Precision(**declared), effort=examination.settings.effort)
+        solver = Solver(examination.precision(Precision(**declared)), effort=examination.settings.effort)
         if _verdict(solver.solve(program, judged=list(own)), own).status == PASS:
             return f'{field}="{dtype}"'
     return ""
@@ -159,7 +159,8 @@ def _rounded_once(examination: Examination, program: Program) -> dict[str, Array
 def _require_rounding_to_explain(examination: Examination, program: Program) -> None:
     own, answer = _rounded_once(examination, program), examination.answer(program)
     if examination.settings.precision != FULL:  # the reference has made no promise
-        answer = Solver(effort=examination.settings.effort).solve(program, judged=list(answer.tensors))
+        solver = Solver(examination.precision(FULL), effort=examination.settings.effort)
+        answer = solver.solve(program, judged=list(answer.tensors))
     found = _verdict(answer, own) if own else None
     if found and not _is_gross(found, examination, own):
         return

@@ -21,8 +21,9 @@ from opconform.ops.accuracy.error import (
     stored,
     underflow,
 )
+from opconform.ops.accuracy.hardware import of_cut_factors, of_stored_parts, of_tensor_cores
 from opconform.ops.accuracy.pointwise import correctly_rounded, unit_slope
-from opconform.ops.accuracy.precision import FULL, PRODUCT_ROUNDOFF
+from opconform.ops.accuracy.precision import is_full
 from opconform.ops.accuracy.surveys import Adding, Runs, Survey
 from opconform.ops.core.tensor import Tensor
 
@@ -33,6 +34,7 @@ SHORT = 32
 # From this many products on, the sums that bound them are worth finding in float32, which holds each to
 # 0.05% at the worst for up to this many terms.
 _MUCH_WORK, FLOAT32_TERMS = 2**22, 2**14
+_ONE_PRODUCT = (-1, 1.0)  # as `Error.terms`, with a count that no sum has
 
 
 def call_for(y: Tensor, operands: Sequence[Tensor], forward: Callable[..., Array] = np.asarray) -> Call:
@@ -69,11 +71,8 @@ def _is_long(terms: Any) -> bool:
 def _then_stored(accumulated: Error, call: Call) -> Error:
     """A 16-bit sum is a float32 one, rounded once at the end."""
     error = accumulated.plus(stored(call))
-    return (
-        error._replace(unrounded=accumulated)
-        if call.dtype in dtypes.HALVES and call.precision == FULL
-        else error
-    )
+    is_held = call.dtype in dtypes.HALVES and is_full(call.precision)
+    return error._replace(unrounded=accumulated) if is_held else error
 
 
 def _as_it_drifts(worst: Error, call: Call, found: Survey, peak: Array) -> Error:
@@ -102,8 +101,12 @@ def _is_sampled(call: Call, count: Any) -> bool:
 
 def _may_truncate(call: Call) -> bool:
     """Matrix units take narrow factors, and may truncate as they add. All terms then drift, like or not."""
-    reference: Any = next(x.evaluator for x in call.operands if x is not None)
-    return bool(call.precision.products) or not {call.dtype, reference.coarsest}.isdisjoint(dtypes.HALVES)
+    is_narrow = call.dtype in dtypes.HALVES or (call.dtype == "float32" and _reference_of(call).narrow_floats)
+    return bool(call.precision.products or is_narrow)
+
+
+def _reference_of(call: Call) -> Any:
+    return next(x.evaluator for x in call.operands if x is not None)
 
 
 def summed(
@@ -133,6 +136,7 @@ def summed(
         count = terms(call) if terms else total(lambda x: 1.0)
         found = {"count": count, "mass": total(lambda x: np.abs(_finite(x.array)))}
         found["norm"] = norm_of(lambda x: _finite(x.array))
+        found["are products"] = any(is_a_product(x.error) for x in sources.values())
         in_all = np.rint(count / share)
         # Terms of one sign peak at their total.
         has_peak = _is_long(in_all) and (share < 1 or not np.array_equal(np.abs(call.result), found["mass"]))
@@ -173,6 +177,8 @@ def _of_a_sum(call: Call, found: Survey) -> Error:
     error = _then_stored(_as_it_drifts(worst, call, found, highest), call)
     if np.any(count <= 1):
         error = error.map(lambda part: part * (count > 1))
+    if found.get("are products"):
+        error = error.plus(of_cut_factors(call.precision, call.dtype, _finite(call.result), found["norm"]))
     if "undecided" in found:
         noise = (
             np.maximum(found["noise norm"], found["noise"] * _ratio(value, mass))
@@ -213,7 +219,9 @@ def contracted(
             found["first positive"], found["second positive"] = any_factor(a > 0, b > 0)
             if halfway and (share < 1 or _has_mixed_signs(found).any()):
                 found["halfway"] = _finite(halfway(call))
-        if _is_sampled(call, in_all) and not _may_truncate(call):
+        if _may_truncate(call):
+            found["has float8"] = not _reference_of(call).narrow_floats.isdisjoint(dtypes.FLOAT8S)
+        elif _is_sampled(call, in_all):
             found["samples"] = [sample(call)]
         if call.precision.products == "float16" != call.dtype:  # whose range is narrow too
             lost_a, lost_b = (np.minimum(np.abs(x), underflow("float16")) for x in (a, b))
@@ -239,13 +247,15 @@ def _of_a_contraction(call: Call, found: Survey) -> Error:
         alignment = _ratio(peak, np.sqrt(count) * norm)
         alignment = alignment if mixed.all() else np.where(mixed, alignment, 1)
     worst = accumulation(call, count, norm, peak, alignment)
-    error = _then_stored(_as_it_drifts(worst, call, found, peak), call)
-    if call.precision.products:
-        cut = PRODUCT_ROUNDOFF[call.precision.products]
-        if cut > dtypes.FORMATS[call.dtype].roundoff:
-            error = error.plus(Error(cut * np.maximum(norm, value)))
-        if "lost norm" in found:
-            error = error.plus(Error(found["lost norm"]))
+    error, result = _as_it_drifts(worst, call, found, peak), _finite(call.result)
+    if "has float8" in found:
+        has_float8 = bool(found["has float8"])
+        error = error.plus(of_tensor_cores(call.precision, has_float8, count, result, norm, peak, alignment))
+    error = _then_stored(error, call)
+    if not is_full(call.precision):
+        error = error.plus(of_cut_factors(call.precision, call.dtype, result, norm))
+        error = error.plus(of_stored_parts(call.precision, count, norm, peak))
+        error = error.plus(Error(found.get("lost norm")))
     if "undecided" in found:
         # Terms that agree in sign may have errors that do; the result is then as far off as they.
         agreement = _ratio(value, found["mass"])
@@ -294,7 +304,7 @@ def added(call: Call) -> Error:
     """
     error = of_two_terms(call)
     for total, start in (call.operands, call.operands[::-1]):
-        if total is not None and start is not None and total.error.terms:
+        if total is not None and start is not None and total.error.terms and not is_a_product(total.error):
             count, alignment = total.error.terms
             size = np.abs(_finite(start.array)) * (count > 1)
             error = error.plus(accumulation(call, count, np.zeros(()), size, alignment))
@@ -359,7 +369,19 @@ def multiplied(call: Call) -> Error:
     if not (a.error.exact or b.error.exact):
         # The product of the two errors, which is all that is left where both factors are zero.
         error = error.plus(Error(slack=np.asarray(a.error.reach * b.error.reach)))
-    return error._replace(terms=a.error.terms if b.size == 1 else None)
+    error = error._replace(terms=a.error.terms if b.size == 1 else None)
+    if not (call.precision.products and _reference_of(call).is_written_out and dtypes.is_float(call.dtype)):
+        return error
+    if call.is_broadcast(0) and call.is_broadcast(1):  # an outer product, as a recurrence adds to its state
+        result = _finite(call.result)
+        return error.plus(of_cut_factors(call.precision, call.dtype, result, np.abs(result)))
+    is_a_term = min(a.ndim, b.ndim) and not np.array_equal(a.array, b.array)  # and no scaling or square
+    return error._replace(terms=_ONE_PRODUCT) if is_a_term else error
+
+
+def is_a_product(error: Error) -> bool:
+    """Of two tensors, whose factors are cut as declared if a sum comes next."""
+    return error.terms is not None and bool(np.all(np.equal(error.terms[0], _ONE_PRODUCT[0])))
 
 
 def _other_factor(call: Call, index: int, error: Error) -> Array:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.ops.accuracy import Call, Error, library, shifts
 from opconform.ops.core import Tensor, op, primitive
@@ -18,10 +19,19 @@ def _exp_slope(call: Call, index: int, error: Error) -> Array | None:
     return call.result * (np.expm1(reach) / reach) if reach.max(initial=0) < 30 else None
 
 
+def _exp_error(call: Call) -> Error:
+    """A GPU takes 2^(x·log₂e), and rounds that product. CUDA documents 1.173 |x| ULP for this."""
+    error = library(slope=_exp_slope)(call)
+    if not call.precision.hardware or call.dtype == "float64":
+        return error
+    size = np.nan_to_num(np.abs(call.arrays[0]) * call.result, posinf=0)
+    return error.plus(Error(1.173 * dtypes.FORMATS["float32"].roundoff * size))
+
+
 @primitive(
     "Exp",
     shift=shifts.of_an_exponential,
-    error=library(slope=_exp_slope),
+    error=_exp_error,
     gradient=lambda g, y, x: g * y,
 )
 def exp(x: Array) -> Array:

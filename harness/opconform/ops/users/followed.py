@@ -85,6 +85,7 @@ def replayed(*inputs: Tensor, program: Program) -> list[Tensor]:
         elif node.op == OPAQUE.name:
             attrs["step"] = replace(attrs["step"], dtype=kept(attrs["step"].dtype))
         operands = [values[name] if name else None for name in node.inputs]
+        evaluator.entering_step(node.op, operands)
         if node.op == REINTERPRET.name:  # bits are those of the dtypes as they were written
             stored = values[node.inputs[0]].to(program.types[node.inputs[0]].dtype)
             results = [y.to(kept(y.dtype)) for y in evaluator.call(REINTERPRET, [stored], attrs, 1)]
@@ -92,6 +93,17 @@ def replayed(*inputs: Tensor, program: Program) -> list[Tensor]:
             results = [*evaluator.call(lookup(node.op), operands, attrs, len(node.outputs))]
         values.update(zip(node.outputs, results))
     return [values[name] for name in program.outputs]
+
+
+def dtypes_in(program: Program) -> set[str]:
+    """Those that are known before it runs: of its inputs and its casts, and of all that was followed."""
+    found = set(map(dtypes.name_of, (*program.inputs.values(), *program.constants.values())))
+    for node in program.nodes:
+        if node.op == "Cast":
+            found.add(dtypes.BY_ONNX_CODE.get(node.attrs.get("to"), ""))
+        elif node.op == FOLLOWED.name:
+            found.update(kind.dtype for kind in node.attrs["program"].types.values())
+    return found
 
 
 def _reinterpreted(x: Array, *, to: str, types: tuple[str, ...]) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from opconform import dtypes
+from opconform.model import machine
 from opconform.model.graph import TensorType
 from opconform.ops.core.validation import TooLarge
 
@@ -19,14 +20,8 @@ _GIB = 1 << 30
 _UNSLICED = "{} cannot be computed in slices, so make the tensors smaller"
 
 
-def available() -> int:
-    import psutil
-
-    return int(psutil.virtual_memory().total)
-
-
 def require_memory(needed: float, purpose: str, advice: str) -> None:
-    if needed > _GIB and needed > (limit := available()):
+    if needed > _GIB and needed > (limit := machine.memory()):
         needs = f"it needs about {needed / _GIB:,.0f} GiB {purpose}"
         raise TooLarge(f"{needs}, and this machine has {limit / _GIB:,.0f}; {advice}")
 
