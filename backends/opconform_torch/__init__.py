@@ -41,6 +41,7 @@ class TorchBackend(EagerBackend):
             except (AssertionError, RuntimeError) as error:
                 raise ValueError(f"there is no device {device}: {error}") from None
             self.max_workers, self.hardware = 1, gpus.hardware_of(self.target)
+            self.engine = f"torch:device={self.target}"
             self.device = torch.cuda.get_device_name(self.target) if self.target.type == "cuda" else device
 
     def compile(self, program: Program) -> Compiled:

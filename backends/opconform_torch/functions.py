@@ -17,6 +17,7 @@ from opconform_torch.differentiating import gradients as gradients
 from opconform_torch.differentiating import hides_leaves as hides_leaves
 from opconform_torch.differentiating import leaves_reached as leaves_reached
 from opconform_torch.differentiating import second_gradients as second_gradients
+from opconform_torch.engine import TorchEngine as TorchEngine
 from opconform_torch.following.follower import Follower as Follower
 from opconform_torch.following.outside import followed as followed
 from opconform_torch.following.widening import RoundedOnce as RoundedOnce

@@ -55,10 +55,18 @@ def allowed(operation: str, operands: Sequence[torch.Tensor], given: Mapping[str
     return Precision(partial_sums="bfloat16" if is_split else None)
 
 
+def cuts_factors(device: torch.device) -> bool:
+    """Whether torch, as it is set now, multiplies float32 matrices there in fewer bits."""
+    if device.type == "cuda":
+        return _uses_tf32("matmul")
+    if not hasattr(torch.backends.mkldnn, "matmul"):  # before torch 2.9
+        return torch.get_float32_matmul_precision() != "highest"
+    return torch.backends.mkldnn.matmul.fp32_precision in ("tf32", "bf16")
+
+
 def _uses_tf32(kind: str) -> bool:
     cudnn = torch.backends.cudnn
     if not hasattr(cudnn, "conv"):
         return bool((torch.backends.cuda.matmul if kind == "matmul" else cudnn).allow_tf32)
-    return bool(
-        (torch.backends.cuda.matmul if kind == "matmul" else getattr(cudnn, kind)).fp32_precision == "tf32"
-    )
+    flags = torch.backends.cuda.matmul if kind == "matmul" else getattr(cudnn, kind)
+    return bool(flags.fp32_precision == "tf32")

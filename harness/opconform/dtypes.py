@@ -148,6 +148,14 @@ def working(dtype: str) -> str:
     return "float32" if dtype in HALVES else dtype
 
 
+def as_array(values: Any, dtype: Any = None) -> Array:
+    """As `np.asarray`, but an engine's array stays on its device."""
+    if not hasattr(values, "__array_function__"):
+        return np.asarray(values, dtype)
+    array: Array = values if dtype is None else values.astype(dtype, copy=False)
+    return array
+
+
 def plain(array: Array) -> Array:
     """The same numbers in a type that NumPy computes well in: float32 or 8-bit integers at least."""
     held = _HELD.get(name_of(array))
@@ -164,7 +172,7 @@ def convert(values: ArrayLike, dtype: str) -> Array:
 
     An overflow gives infinity, or NaN in a format without it, or the largest number in one with neither.
     """
-    array = np.asarray(values)
+    array = as_array(values)
     if array.dtype == NUMPY[dtype]:
         return array
     with np.errstate(all="ignore"):
@@ -191,7 +199,7 @@ def _nearest_code(wide: Array, dtype: str) -> Array:
 def _float32_without_false_ties(wide: Array) -> Array:
     # ml_dtypes goes through float32 and so rounds twice; a tie that the first has made is undone.
     narrow = wide.astype(np.float32)
-    if not (ties := narrow.view(np.uint32) & 0xFFFF == 0x8000).any():
+    if not (ties := narrow.view(np.int32) & 0xFFFF == 0x8000).any():
         return narrow
     tied, exact = narrow[ties], wide[ties]
     toward = np.where(exact > tied, np.float32(np.inf), np.float32(-np.inf))

@@ -26,6 +26,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--opconform-seed", type=_above(-1, int), metavar="N", help="draw other inputs")
     add("--opconform-repeat", type=count, metavar="N", help="run each compiled graph N times")
     add("--opconform-judge-rows", type=count, metavar="N", help="judge large tensors on a sample of N rows")
+    add("--opconform-engine", type=_engine, metavar="NAME", help="numpy, torch or torch:device=cuda")
     add("--opconform-jobs", type=count, metavar="N", help="the most workers per backend")
     add("--opconform-timeout", type=seconds, metavar="SECONDS", help="the limit on one run")
     add("--opconform-compile-timeout", type=seconds, metavar="SECONDS", help="the limit on compiling")
@@ -57,10 +58,19 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError("opconform has no cases: set opconform_cases, for instance to builtin")
     if is_given("save") and not is_given("out"):
         raise pytest.UsageError("--opconform-save needs --opconform-out, whose folder it saves to")
-    if has_cases or is_given("out", "strict", "allow_weak", "max_resolution", "judge_rows", "jobs"):
+    if has_cases or is_given("out", "strict", "allow_weak", "max_resolution", "judge_rows", "jobs", "engine"):
         from opconform.frontends.pytest_session import register
 
         register(config)
+
+
+def _engine(text: str) -> str:
+    from opconform.adapter.engines import engine_name
+
+    try:
+        return engine_name(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _above(bound: int, kind: Callable[[str], float]) -> Callable[[str], float]:

@@ -78,6 +78,7 @@ class Backend:
     thorough: bool = False  # whether each check also runs in other layouts, between guards, and so on
     precision: Declared = FULL
     hardware: str | None = None  # its device's, which counts where `precision` names none
+    engine: str | None = None  # that computes on its device, and so judges its large checks
     control: str = ""  # a backend whose failures are not this one's, as a rewriter's runtime
     known_failures: Path | None = None  # a file, or a folder of them
 

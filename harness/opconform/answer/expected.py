@@ -8,7 +8,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.neighbours import Neighbours
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.model.regions import Region, whole
 from opconform.model.tolerance import Tolerance
 from opconform.ops.accuracy.error import SIGMAS, underflow
@@ -52,6 +52,12 @@ class Expected:
         is_judged = size + SIGMAS * sigma <= form.largest
         return np.where(is_judged if self.open is None else is_judged & ~self.open, sigma, 0)
 
+    def on_the_host(self) -> "Expected":
+        if all(isinstance(getattr(self, name), np.ndarray | np.generic | None) for name in ARRAYS):
+            return self
+        parts = ((name, getattr(self, name)) for name in ARRAYS)
+        return replace(self, **{name: np.asarray(part) for name, part in parts if part is not None})  # type: ignore[arg-type]
+
     def among(self, neighbours: Neighbours, region: Region) -> "Expected":
         """With the bounds that the twins of the whole tensor give to this piece of it."""
         if self.twins is None or self.sigma is None or self.bound is None:
@@ -93,7 +99,7 @@ def derived(name: str, tensor: Tensor, *, is_gradient: bool = False, full_precis
     if dtype in dtypes.NARROW:  # the slack is a step to the next code
         if error.noise is None and error.slack is None:
             return replace(expected, signed_zero=error.signed_zero)
-        return replace(expected, bound=np.asarray(error.reach * (1 + 1e-6)))
+        return replace(expected, bound=as_array(error.reach * (1 + 1e-6)))
     # There are many right ways to write a gradient, so only a forward result is held to one rounding.
     all_open = error.open is not None and error.open.all()  # perhaps as its bound has overflowed
     is_exact = error.noise is None and error.slack is None and not all_open
@@ -101,17 +107,17 @@ def derived(name: str, tensor: Tensor, *, is_gradient: bool = False, full_precis
         return replace(_equal(expected), signed_zero=error.signed_zero and not is_gradient)
     if error.unrounded:
         reach = np.nan_to_num(error.unrounded.reach + underflow("float32"), posinf=0)
-        bound = np.asarray(reach + dtypes.ulp(np.abs(tensor.array) + reach, dtype) / 2)
+        bound = as_array(reach + dtypes.ulp(np.abs(tensor.array) + reach, dtype) / 2)
         return replace(expected, bound=bound, rounds_to_nearest=True, derived_bound=bound)
     scale = _OWN_ERROR.get(dtype, 1.0)
     noise = 0.0 if error.noise is None else error.noise if scale == 1 else scale * error.noise
     # A value at the far side of a jump has roundings of its own, which the noise on this side leaves out.
     far_side = 1 + SIGMAS * dtypes.FORMATS[dtype].roundoff
     slack = underflow(dtype) if error.slack is None else scale * far_side * error.slack + underflow(dtype)
-    bound = np.asarray(SIGMAS * noise + slack)
+    bound = as_array(SIGMAS * noise + slack)
     nearest = full_precision and dtype in dtypes.HALVES
     return Expected(
-        name, dtype, tensor.array, bound, error.open, np.asarray(noise + slack), False, nearest, bound
+        name, dtype, tensor.array, bound, error.open, as_array(noise + slack), False, nearest, bound
     )
 
 

@@ -18,7 +18,7 @@ from opconform.answer.sampling import SAMPLE, sample_of
 from opconform.answer.sharpen import dullness, with_twins
 from opconform.dtypes import Array
 from opconform.model.graph import Program, TensorType, differentiated
-from opconform.model.regions import LARGE_PART, Region
+from opconform.model.regions import LARGE_PART, Region, whole
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import Declared, is_full
 from opconform.ops.core import Tensor
@@ -88,7 +88,10 @@ class Finishing:
         kind, quietest = self._kinds[name], regrouping.quietest(bounded)
         usual = regrouping.usual_elements(sample_of(bounded, kind.shape, region))
         if name not in self._rooms:
-            seen = usual if bounded.value.shape == kind.shape else regrouping.usual_elements(bounded)
+            own = bounded.value.shape
+            seen = (
+                usual if own == kind.shape else regrouping.usual_elements(sample_of(bounded, own, whole(own)))
+            )
             self._rooms[name] = regrouping.room_for(seen, kind.dtype)
         if self._rooms[name].of_any > quietest[0]:
             bounded = regrouping.with_room(bounded, self._rooms[name])

@@ -29,17 +29,19 @@ def sampled(shape: tuple[int, ...], region: Region) -> tuple[Array, Array]:
 
 
 def sample_of(expected: Expected, shape: tuple[int, ...], region: Region) -> Expected:
-    return expected if math.prod(shape) <= SAMPLE else picked(expected, sampled(shape, region)[1])
+    return (
+        expected.on_the_host() if math.prod(shape) <= SAMPLE else picked(expected, sampled(shape, region)[1])
+    )
 
 
 def picked(expected: Expected, places: Array) -> Expected:
-    """The elements at those flat indices, along one axis."""
+    """The elements at those flat indices, along one axis and on the host."""
     shape = expected.value.shape
     index: Any = (..., *np.unravel_index(places, shape or (1,)))
 
     def taken(name: str, part: Array) -> Array:
         leading = part.shape[:1] if name == "twins" else ()
-        return np.broadcast_to(part, leading + shape).reshape(leading + (shape or (1,)))[index]
+        return np.asarray(np.broadcast_to(part, leading + shape).reshape(leading + (shape or (1,)))[index])
 
     parts = ((name, getattr(expected, name)) for name in ARRAYS)
     return replace(expected, **{name: taken(name, part) for name, part in parts if part is not None})  # type: ignore[arg-type]

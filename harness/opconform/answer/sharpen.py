@@ -6,7 +6,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy.error import SIGMAS, Error, underflow
 from opconform.ops.accuracy.precision import Declared, each_of
 
@@ -61,6 +61,6 @@ def with_twins(expected: Expected, error: Error, alone: bool, precision: Declare
     bound, typical, opened = expected.bound, expected.typical, expected.open
     if opened is not None:
         bound, typical = (np.where(opened & ~unknown, np.inf, each) for each in (bound, typical))
-        opened = np.asarray(opened & unknown) if (opened & unknown).any() else None
+        opened = as_array(opened & unknown) if (opened & unknown).any() else None
     typical, sharper = np.fmin(typical, spread), np.fmin(bound, SIGMAS * spread)
     return replace(expected, bound=bound, open=opened, twins=twins, typical=typical, derived_bound=sharper)

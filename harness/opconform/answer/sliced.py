@@ -19,6 +19,7 @@ from opconform.model.regions import Region
 from opconform.model.tolerance import Tolerance
 from opconform.ops.core import Tensor
 from opconform.reference.bounded import Reference
+from opconform.reference.engines import NUMPY, Engine
 from opconform.reference.slicing.outline import Outline
 from opconform.reference.slicing.pieces import Piece, Rows, pieces_of
 from opconform.reference.slicing.plan import Stage, planned
@@ -51,6 +52,7 @@ class Pieces(list[tuple[Region, Expected]]):
 class Effort(NamedTuple):
     threads: int = 1
     rows: int | None = None  # how many positions are judged along each axis that is cut, if not all
+    engine: Callable[[bool], Engine] = lambda is_large: NUMPY
 
 
 class _OnceMore(Exception):
@@ -67,7 +69,8 @@ class Sliced:
     ) -> None:
         self.kinds = {name: TensorType(x.dtype, x.shape) for name, x in results.items()}
         self._values = {name: value_of(x) for name, x in results.items()}
-        self.effort, self.stages = effort, planned(self._values)
+        self.effort, self._engine = effort, effort.engine(True)
+        self.stages = planned(self._values, self._engine.piece())
         self._program, self._precision, self._taken = program, outline.declared, outline.reading.taken
         self.finishing = Finishing(program, self.kinds, outline.declared, outline.longest_sum)
         self._kept: Mapping[str, Pieces] = {}
@@ -80,7 +83,26 @@ class Sliced:
         rows: Rows | None = None,
     ) -> dict[str, R]:
         """Each piece of those results goes to its receiver."""
-        with sharing(self.effort.threads) as in_order:
+        try:
+            with self._engine.in_use():
+                return self._walked(receiver_for, names, tolerances, rows)
+        except MemoryError:
+            if self._engine is NUMPY:
+                raise
+        self._engine, self.stages, self._kept = NUMPY, planned(self._values, NUMPY.piece()), {}
+        return self._walked(receiver_for, names, tolerances, rows)
+
+    def _walked(
+        self,
+        receiver_for: Callable[[str], R],
+        names: Collection[str],
+        tolerances: Sequence[Tolerance],
+        rows: Rows | None,
+    ) -> dict[str, R]:
+        # Another engine shares out each step by itself.
+        with (
+            sharing(self.effort.threads) if self._engine is NUMPY else contextlib.nullcontext(map) as in_order
+        ):
             if rows or not can_be_kept(self.kinds.values()):
                 return self._computed(receiver_for, names, tolerances, rows, in_order)
             self._kept = self._kept or self._computed(lambda name: Pieces(), self.kinds, (), None, in_order)
@@ -118,7 +140,7 @@ class Sliced:
     def _replay(self, kind: type[Reference], names: Collection[str]) -> Replay:
         events = events_for([self._values[name] for name in names], lambda x: False)
         needed: set[Any] = {*names, *(y for event in events for y in event.outputs)}
-        return Replay(self._program, kind(self._precision, self._taken), needed)
+        return Replay(self._program, kind(self._precision, self._taken, self._engine), needed)
 
 
 class _Walk:

@@ -124,7 +124,7 @@ class Solver:
                 finishing.decide_on_twins(name, counts)
             twins = self._twins(program, [name for name in judged if finishing.twinned[name]])
             tensors = {
-                name: finishing.final(name, whole(kinds[name].shape), each, twins.get(name))[0]
+                name: finishing.final(name, whole(kinds[name].shape), each, twins.get(name))[0].on_the_host()
                 for name, each in bounded.items()
             }
         # A step inside a composite may be undefined where its result is never used.
@@ -165,7 +165,7 @@ class Solver:
     def _twins(self, program: Program, dull: list[str]) -> dict[str, Tensor]:
         if not dull:
             return {}
-        twins = Twins(self._precision, self._taken)
+        twins = Twins(self._precision, self._taken, self._effort.engine(False))
         values = twins.forward(program)
         values |= _gradients(program, twins, values)
         twins.forget()
@@ -173,7 +173,7 @@ class Solver:
 
     def _forward(self, program: Program) -> tuple[Reference, dict[str, Tensor]]:
         if self._kept is None or not _starts_with(program, self._kept[0]):
-            reference = Reference(self._precision, self._taken)
+            reference = Reference(self._precision, self._taken, self._effort.engine(False))
             weakref.finalize(self, reference.forget)
             evaluated = program, reference, reference.forward(program)
             if self._kept:

@@ -17,6 +17,7 @@ class Target:
     precision: Declared = FULL
     version: str = ""
     device: str = "cpu"
+    engine: str | None = None  # on its device
 
     def is_named(self, pattern: str) -> bool:
         return self.name.matches(pattern) or pattern.lower() == self.label.lower()

@@ -17,6 +17,7 @@ class Listener:
     saves_to: Path | None  # None unless saving was asked for
     threads: int | None = None
     judge_rows: int | None = None
+    engine: str | None = None
     allow_weak: bool = False
     calls: int = 0
     results: list["Result"] = field(default_factory=list)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opconform import dtypes
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.model.graph import Program
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.error import GIVEN, Call, Error, rounding
@@ -32,6 +32,7 @@ from opconform.ops.core.disputes import Reading, read_as
 from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
 from opconform.ops.users.followed import dtypes_in
+from opconform.reference.engines import NUMPY, Engine
 from opconform.reference.evaluator import Evaluator, compute, unrounded
 from opconform.reference.folding import foldable_constants
 from opconform.reference.products import Product, carried
@@ -51,9 +52,7 @@ class Subtotal(NamedTuple):
     def plus(self, other: "Subtotal") -> "Subtotal":
         twins = [each.twins for each in (self, other) if each.twins is not None]
         survey = merged(self.survey, other.survey)
-        return Subtotal(
-            np.asarray(self.total + other.total), survey, reduce(np.add, twins) if twins else None
-        )
+        return Subtotal(as_array(self.total + other.total), survey, reduce(np.add, twins) if twins else None)
 
 
 class Reference(Evaluator):
@@ -61,9 +60,11 @@ class Reference(Evaluator):
     infinity for it; whatever is computed from it is open, as a kernel may or may not have stored it.
     """
 
-    def __init__(self, declared: Declared = FULL, taken: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self, declared: Declared = FULL, taken: frozenset[str] = frozenset(), engine: Engine = NUMPY
+    ) -> None:
         super().__init__()
-        self.declared = declared
+        self.declared, self.engine = declared, engine
         self.precision = FULL
         self.coarsest = ""  # of the program's float inputs
         self.narrow_floats: set[str] = set()  # that it has anywhere, of 16 bits or fewer
@@ -134,7 +135,8 @@ class Reference(Evaluator):
         return outputs
 
     def given(self, name: str, array: Array) -> Tensor:
-        value, dtype = dtypes.widest(array), dtypes.name_of(array)
+        held, dtype = self.engine.holding, dtypes.name_of(array)
+        value = held(dtypes.widest(held(array))) if dtypes.is_float(dtype) else dtypes.plain(array)
         if name in self._foldable and dtype in dtypes.FLOATS:
             return Tensor(self, value, dtype, tidied(Error(rounding(value, dtype), rounded_once=True), value))
         return Tensor(self, value, dtype, GIVEN)
@@ -142,7 +144,7 @@ class Reference(Evaluator):
     def constant(self, value: Any, dtype: str) -> Tensor:
         if dtype not in dtypes.FLOATS:
             return self.given("", dtypes.convert(value, dtype))
-        array = np.asarray(value, np.float64)
+        array = as_array(value, np.float64)
         return Tensor(self, array, dtype, inexact_constant(array, dtype))
 
     def annotate(
@@ -177,15 +179,18 @@ class Reference(Evaluator):
         return Subtotal(total, use.operator.error.survey(call, share))
 
     def totalled(self, use: Use, found: "Subtotal") -> Tensor:
-        call = Call(
-            (), found.total, use.dtypes[0], use.settings, self._precision_of(use.dtypes[0]), np.asarray
-        )
+        call = Call((), found.total, use.dtypes[0], use.settings, self._precision_of(use.dtypes[0]), as_array)
         error = tidied(use.operator.error.conclude(call, found.survey), found.total)
         return self._flushed(Tensor(self, found.total, call.dtype, error))
 
     def primitive(self, use: Use) -> Sequence[Tensor]:
+        if self.engine is not NUMPY and use.operator.broadcasts:  # as two ranges make a large mask
+            use = use._replace(inputs=present(self._held, use.inputs))
         forward = partial(compute, use)
         return self._bounded(use, forward(use.arrays), forward)
+
+    def _held(self, x: Tensor) -> Tensor:
+        return Tensor(self, self.engine.holding(x.array), x.dtype, x.error) if x.size > 1 else x
 
     def composed(self, use: Use, results: Sequence[Tensor]) -> Sequence[Tensor]:
         if use.operator.error is None:
@@ -199,7 +204,7 @@ class Reference(Evaluator):
 
         def forward(arrays: Sequence[Array | None]) -> list[Array]:
             plain = Evaluator()
-            inputs = [None if array is None else plain.given("", np.asarray(array)) for array in arrays]
+            inputs = [None if array is None else plain.given("", as_array(array)) for array in arrays]
             outputs = plain.apply(use.operator, inputs, use.attrs, len(results), use.opset)
             plain.forget()
             return [y.array for y in outputs]
@@ -243,6 +248,8 @@ class Reference(Evaluator):
         outputs = []
         for index, (result, dtype) in enumerate(zip(results, use.dtypes)):
             value = unrounded(result, dtype)
+            if dtypes.is_float(dtype) and value.ndim:  # again, if NumPy had to compute it
+                value = self.engine.holding(value)
             rule = rules[index] if isinstance(rules, tuple) else rules
             error = rule(
                 Call(
@@ -334,7 +341,7 @@ def tidied(error: Error, value: Array) -> Error:
     parts = []
     for part in (error.noise, error.slack):
         if part is not None:
-            part = np.asarray(part)
+            part = as_array(part)
             if part.shape != value.shape:
                 part = np.broadcast_to(part, value.shape)
             largest = part.max(initial=0)

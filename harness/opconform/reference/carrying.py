@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from opconform import dtypes
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy.error import Error, rounding
 from opconform.ops.accuracy.movement import Moved
 from opconform.ops.core import Tensor
@@ -24,7 +24,9 @@ def has_twins(x: Tensor | None) -> bool:
 def carried_by(use: Use, results: Sequence[Array]) -> list[Array]:
     if (shift := _shift(use, results[0])) is not None:
         return [shift]
-    moved: list[Array] = [np.empty((TWINS, *y.shape), shaking.type_for(y)) for y in results]
+    moved: list[Array] = [
+        np.empty_like(y, shaking.type_for(y), "C", shape=(TWINS, *y.shape)) for y in results
+    ]
     rule = use.operator.error
     # An operator that only copies elements copies their deviations too.
     data = (rule.data or range(len(use.inputs))) if isinstance(rule, Moved) else ()
@@ -48,15 +50,15 @@ def of_codes(use: Use, y: Tensor) -> Array | None:
     if use.operator.name != "Cast" or (x := use.inputs[0]) is None or not has_twins(x):
         return None
     own = shaking.of_step("code", x.array, y.dtype, Error(rounding(y.array, y.dtype)))
-    return np.asarray(x.error.twins + own)
+    return as_array(x.error.twins + own)
 
 
 def _of_twin(twin: int, x: Tensor | None, is_moved: bool) -> Array | None:
     if x is None:
         return None
     if x.error.twins is None or not (is_moved or x.dtype in dtypes.FLOATS):
-        return np.zeros(x.shape, np.float32) if is_moved else x.array
-    return np.asarray(x.error.twins[twin] if is_moved else x.array + x.error.twins[twin])
+        return np.zeros_like(x.array, np.float32) if is_moved else x.array
+    return as_array(x.error.twins[twin] if is_moved else x.array + x.error.twins[twin])
 
 
 def _shift(use: Use, y: Array) -> Array | None:

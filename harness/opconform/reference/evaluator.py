@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.model.graph import Node, Program, gradient_name, upstream_name
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.hints import ErrorRule, widened
@@ -300,7 +300,9 @@ def compute(use: Use, arrays: Sequence[Array | None]) -> list[Array]:
     """A primitive's NumPy function on `arrays`."""
     if use.operator.broadcasts:
         broadcast_shape(*(array.shape for array in arrays if array is not None))
-    results = [np.asarray(y) for y in _several(call_with(use.operator.function, arrays, use.settings), use)]
+    if use.operator.is_users:  # who may rely on having NumPy's own arrays
+        arrays = [None if array is None else np.asarray(array) for array in arrays]
+    results = [as_array(y) for y in _several(call_with(use.operator.function, arrays, use.settings), use)]
     for result in results:
         if result.size > _SMALL:
             limit_size(result.shape)

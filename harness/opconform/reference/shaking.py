@@ -16,7 +16,7 @@ import zlib
 import numpy as np
 
 from opconform import dtypes
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy.error import KNOWN_ERROR, Error
 
 PAIRS = 3
@@ -79,17 +79,17 @@ def of_constant(value: Array, dtype: str) -> Array:
     shares = waves(value, dtype, "constant")
     shares[:2] = math.sqrt(0.5)
     rounding = np.where(np.isfinite(value), dtypes.widest(dtypes.convert(value, dtype)) - value, 0)
-    return np.asarray(shares * (rounding * (KNOWN_ERROR * math.sqrt(2))))
+    return as_array(shares * (rounding * (KNOWN_ERROR * math.sqrt(2))))
 
 
 def waves(values: Array, dtype: str, name: str = "", pairs: int = PAIRS) -> Array:
     """Sines and cosines along a first axis. A float32's bits count its spacings, and so give the phase."""
     steps, starts = (each[:pairs].reshape(-1, *[1] * values.ndim) for each in _periods(name, dtype))
-    phases = np.asarray(values, np.float32).view(np.uint32) * steps
+    phases = as_array(values, np.float32).view(np.int32) * steps
     phases += starts
-    angles = phases.view(np.int32).astype(np.float32)
+    angles = phases.astype(np.float32)
     angles *= np.float32(2 * math.pi / _TURN)
-    found = np.empty((2 * pairs, *values.shape), np.float32)
+    found = np.empty_like(angles, shape=(2 * pairs, *values.shape), order="C")
     np.sin(angles, out=found[::2])
     np.cos(angles, out=found[1::2])
     return found
@@ -103,7 +103,7 @@ def _periods(name: str, dtype: str) -> tuple[Array, Array]:
     low, high = _CYCLES_PER_SPACING
     cycles = low + (high - low) * (np.arange(PAIRS) + random.uniform(0.2, 0.8, PAIRS)) / PAIRS
     turns = cycles / bits_per_spacing % 1, random.random(PAIRS)
-    steps, starts = ((each * _TURN).astype(np.uint32) for each in turns)
+    steps, starts = ((each * _TURN).astype(np.uint32).view(np.int32) for each in turns)
     return steps, starts
 
 

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.model.graph import Program
 from opconform.ops.accuracy.error import EXACT, Error, underflow
 from opconform.ops.accuracy.hints import ErrorRule, ForBounds, More, as_before_storing
@@ -196,7 +196,9 @@ class Twins(Reference):
 
 def _is_same(a: Array, b: Array) -> bool:
     return a is b or (
-        a.__array_interface__["data"][0] == b.__array_interface__["data"][0]
+        isinstance(a, np.ndarray)
+        and isinstance(b, np.ndarray)
+        and a.__array_interface__["data"][0] == b.__array_interface__["data"][0]
         and (a.shape, a.strides) == (b.shape, b.strides)
     )
 
@@ -258,8 +260,8 @@ def _with_chance_as_noise(use: Use, y: Tensor, is_twinned: bool) -> Error:
 
 
 def _without_equals(values: Array, among: Array) -> Array:
-    _, which, counts = np.unique(np.asarray(values)[among], return_inverse=True, return_counts=True)
-    alone = np.zeros(among.shape, bool)
+    _, which, counts = np.unique(as_array(values)[among], return_inverse=True, return_counts=True)
+    alone = np.zeros_like(among)
     alone[among] = counts[which] == 1
     return alone
 

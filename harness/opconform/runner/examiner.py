@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from opconform.adapter.engines import engines
 from opconform.adapter.execution import Job
 from opconform.answer.sliced import Effort
 from opconform.answer.solve import has_large_inputs
@@ -59,7 +60,8 @@ class Examiner:
         self._papers: dict[int, tuple[Answers, Mapping[str, Target]]] = {}
 
     def open(self, number: int, paper: Paper) -> None:
-        effort = Effort(self._settings.jobs, self._settings.judge_rows)
+        settings, offered = self._settings, (target.engine for target in paper.targets.values())
+        effort = Effort(settings.jobs, settings.judge_rows, engines(settings.engine, offered))
         self._papers[number] = Answers(Drawn(paper.case, paper.seed), effort), paper.targets
 
     def close(self, number: int) -> None:

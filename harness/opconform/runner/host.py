@@ -42,11 +42,12 @@ class BackendInfo:
     source: str  # what to `load` for them
     limited_to: frozenset[str] | None  # the only operators that it can run, if it knows
     control: str = ""
+    engine: str | None = None
     loaded: tuple[Loaded, ...] = field(default=(), repr=False)  # by its worker, while it started
 
     @property
     def target(self) -> Target:
-        return Target(self.label, self.name, self.precision, self.version, self.device)
+        return Target(self.label, self.name, self.precision, self.version, self.device, self.engine)
 
     def as_json(self) -> dict[str, Any]:
         declared = {"*": self.precision} if isinstance(self.precision, Precision) else self.precision
@@ -111,6 +112,7 @@ class Host:
             known_failures=Path(backend.known_failures).absolute() if backend.known_failures else None,
             operators=added_names() - before,
             source=source,
+            engine=backend.engine,
             limited_to=operators_of(backend),
             control=backend.control,
         )

@@ -19,6 +19,7 @@ class Settings:
     memory: int | None = None  # bytes for each worker; 0 for no limit, None for the default
     repeat: int = 1
     judge_rows: int | None = None  # of large tensors, where a sample is enough
+    engine: str | None = None  # None leaves a large check to its backend's device, and the rest to NumPy
     in_process: bool = False
     ops: tuple[Path, ...] = ()  # Python files that define operators
     known: tuple[Path, ...] = ()  # the user's known-failure files
@@ -49,6 +50,7 @@ class Settings:
             ("--seed", self.seed or None),
             ("--repeat", self.repeat if self.repeat > 1 else None),
             ("--judge-rows", self.judge_rows),
+            ("--engine", self.engine),
             ("--timeout", self.timeout if self.timeout != DEFAULT_TIMEOUT else None),
             ("--compile-timeout", self.compile_timeout),
             ("--memory", None if self.memory is None else f"{self.memory >> 20}M" if self.memory else "none"),

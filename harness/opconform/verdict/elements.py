@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy.error import SIGMAS, underflow
 
 # Rounding to nearest matches truncation on half of all values, so this many in a row do so by chance
@@ -28,7 +28,7 @@ def error_ratios(got: Array, expected: Expected) -> Array:
                 same = same | (np.isnan(got) & np.isnan(value))
         ratios = np.where(same, 0.0, np.inf)
     elif is_float:
-        ratios = np.asarray(np.abs(got - value) / bound)
+        ratios = as_array(np.abs(got - value) / bound)
         if not np.isfinite(ratios.max()):
             overflows = np.isinf(got) & (
                 np.sign(got) * value + bound > dtypes.FORMATS[expected.dtype].largest

@@ -38,7 +38,7 @@ _IS_SQUARE = np.array([a == b for a in range(TWINS) for b in PRODUCTS[a]])
 
 def channels(errors: Array, expected: Expected, largest: float) -> Array:
     """Of a piece. No error counts for more than `largest` σ; the test of each element sees to the rest."""
-    found, sigma = np.empty((_CHANNELS, *errors.shape), np.float32), expected.sigma
+    found, sigma = np.empty_like(errors, np.float32, "C", shape=(_CHANNELS, *errors.shape)), expected.sigma
     assert sigma is not None
     weights = np.where(sigma > 0, 1 / sigma, 0)
     if expected.twins is None:  # only equal values are then known to err alike

@@ -98,9 +98,16 @@ class Tally:
     def _sums(self) -> Sums:
         return Sums(self.got.shape, PRODUCTS)
 
+    def piece(self, region: Region, expected: Expected) -> Array:
+        """Of what was got, on the same engine."""
+        part = taken(self.got, region)
+        if not isinstance(expected.value, np.ndarray | np.generic):
+            part = np.asarray(part, like=expected.value)
+        return dtypes.widest(part)
+
     def examine(self, region: Region, expected: Expected) -> _Piece:
         """In any thread."""
-        got, sums, neighbours = dtypes.widest(taken(self.got, region)), None, None
+        got, sums, neighbours = self.piece(region, expected), None, None
         ratios = error_ratios(got, expected) if got.size else np.zeros(0)
         used = float(ratios.max(initial=0))
         # Errors that are all within one σ pass every limit.
@@ -169,9 +176,9 @@ class Tally:
 
     def _sampled(self, region: Region, got: Array, expected: Expected) -> tuple[Array, Array, Expected]:
         if got.size == self.got.size <= SAMPLE:
-            return np.zeros(0), got, expected
+            return np.zeros(0), np.asarray(got), expected.on_the_host()
         places, within = sampled(self.got.shape, region)
-        return places, got.reshape(-1)[within], picked(expected, within)
+        return places, np.asarray(got.reshape(-1)[within]), picked(expected, within)
 
 
 class _SecondLook:
@@ -186,7 +193,7 @@ class _SecondLook:
 
     def examine(self, region: Region, expected: Expected) -> tuple[Any, ...]:
         tally, products, damage, found = self._tally, np.zeros(3), None, None
-        got, expected = dtypes.widest(taken(tally.got, region)), expected.among(tally.neighbours, region)
+        got, expected = tally.piece(region, expected), expected.among(tally.neighbours, region)
         ratios = error_ratios(got, expected)
         if expected.twins is not None:
             value, error = (
@@ -195,6 +202,7 @@ class _SecondLook:
             )
             products = np.array([np.vdot(value, value), np.vdot(value, error), np.vdot(error, error)])
         if self._describes:
+            got, ratios, expected = np.asarray(got), np.asarray(ratios), expected.on_the_host()
             damage = Damage(got, expected, ratios, region, tally.got.shape)
             found = harm(got, expected, ratios, self._usual, tally.got.size) if damage.count else None
         return int(np.count_nonzero(ratios > 1)), float(ratios.max()), products, damage, found

@@ -52,7 +52,7 @@ class Kernels(Backend):
         self.name, self.version, self.device = name, version, device
         self._arrays = _arrays_of(arrays, device)
         self.max_workers = max_workers or self._arrays.max_workers
-        self.hardware = self._arrays.hardware
+        self.hardware, self.engine = self._arrays.hardware, self._arrays.engine
         self._declared = {"*": precision}
         self.precision = self._declared
         self._kernels: dict[tuple[str, str], list[Registered]] = {}

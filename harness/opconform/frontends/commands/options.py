@@ -46,6 +46,12 @@ def _read_by(read: Callable[[str], T]) -> Callable[[str], T]:
     return convert
 
 
+def _engine(text: str) -> str:
+    from opconform.adapter.engines import engine_name
+
+    return engine_name(text)
+
+
 def group(keyword: str, build: Callable[..., Any], *options: Decorator) -> Decorator:
     """The command gets `keyword=build(...)` in place of the options, which are `build`'s parameters."""
     names = list(inspect.signature(build).parameters)
@@ -160,6 +166,12 @@ engine_options = group(
         "--repeat", type=COUNT, default=1, help="Run each compiled graph this often, judging every run."
     ),
     click.option("--judge-rows", type=COUNT, metavar="N", help="Judge large tensors on a sample of N rows."),
+    click.option(
+        "--engine",
+        type=_read_by(_engine),
+        metavar="NAME",
+        help="What computes the verdict: numpy, torch or torch:device=cuda. Default: numpy, or a GPU in use.",
+    ),
     click.option("--in-process", is_flag=True, help="No workers, for a debugger. A crash ends the run."),
     click.option("--control", metavar="BACKEND", help="Report only the failures that this backend lacks."),
     _ops_option(),

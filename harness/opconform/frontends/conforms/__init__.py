@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from opconform.adapter.engines import engine_name, engines
 from opconform.adapter.execution import has_lost_the_device
 from opconform.adapter.kernels.registry import operator_name
 from opconform.answer.sliced import Effort
@@ -55,6 +56,7 @@ def assert_conforms(
     seed: int = 0,
     save: str | PathLike[str] | None = None,
     judge_rows: int | None = None,
+    engine: str | None = None,
     requires: Iterable[str] | str = (),
     promises: Iterable[str] | str = (),
 ) -> list[Result]:
@@ -66,7 +68,8 @@ def assert_conforms(
     arguments, and "upstream". `thorough` also tries other layouts, sizes and values, guard zones and reused
     buffers, but for what the kernel `requires`. `promises` are what it is held to besides. `save` is a folder
     to write a failure to, as a case. With `judge_rows`, large tensors are judged on a sample of that many
-    rows. The caller's tensors and objects are left as they were.
+    rows. `engine` says what computes the verdict: by default NumPy, or for large tensors their own GPU. The
+    caller's tensors and objects are left as they were.
 
     Raises Inconclusive for a blind pass, unless `allow_weak`, and CannotFollow for a reference with no bound.
     """
@@ -85,6 +88,8 @@ def assert_conforms(
             require_room_for_a_saved_case(folder)
         known = lookup(name) if isinstance(reference, str) else reference
         arguments = Arguments(args if isinstance(args, tuple | list) else [args], kwargs or {}, known, kernel)
+        devices = map(arguments.framework.device_of, arguments.tensors.values())
+        offered = [f"torch:device={device}" for device in devices if device != "cpu"]
         settings = Settings(
             precision=precision,
             may_modify=(may_modify,) if isinstance(may_modify, str | int) else tuple(may_modify),
@@ -92,7 +97,11 @@ def assert_conforms(
             records=arguments.framework.is_recording(),
             upstream=upstream,
             seed=seed,
-            effort=Effort(listener.threads or cores(), judge_rows or listener.judge_rows),
+            effort=Effort(
+                listener.threads or cores(),
+                judge_rows or listener.judge_rows,
+                engines(engine_name(engine) if engine else listener.engine, offered),
+            ),
         )
         with arguments.framework.inferring(False) if settings.order else contextlib.nullcontext():
             examination = Examination(kernel, known, arguments, settings)

@@ -24,7 +24,13 @@ class Assertions:
         file, _, test = item.nodeid.partition("::")
         options, settings = self._options, self._options.settings
         item.stash[_LISTENER] = Listener(
-            file, test, options.saves_to, settings.jobs, settings.judge_rows, options.gates.allow_weak
+            file,
+            test,
+            options.saves_to,
+            settings.jobs,
+            settings.judge_rows,
+            settings.engine,
+            options.gates.allow_weak,
         )
         item.stash[_REPORTED] = 0
         yield from self._listening(item.stash[_LISTENER])

@@ -43,6 +43,7 @@ class Options:
         self.settings = Settings(
             **{name: value for name, value in numbers.items() if value is not None},
             control=self._given("control"),
+            engine=self._given("engine"),
             in_process=self._given("in_process"),
             use_known=not self._given("no_known"),
             known=tuple(Path(self._from_ini(text)) for text in self._listed("known")),

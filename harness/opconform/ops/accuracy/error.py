@@ -86,7 +86,7 @@ GIVEN = Error(signed_zero=True)
 
 def hypot(a: Array, b: Array) -> Array:
     """NumPy's guards against overflow at every element, and takes several times as long."""
-    if np.size(a) + np.size(b) > _MANY:
+    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a.size + b.size > _MANY:
         with contextlib.suppress(FloatingPointError), np.errstate(over="raise", under="raise"):
             squares = np.square(a, dtype=np.float64) + np.square(b, dtype=np.float64)
             return np.sqrt(squares, out=squares)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy.error import Call, Error, Rule, open_if_inexact
 from opconform.ops.core.tensor import Tensor
 
@@ -28,7 +28,10 @@ class Moved:
                 return None
             parts = {i: x.error.parts[part] for i, x in sources.items()}
             return call.replacing(
-                {i: np.zeros(sources[i].shape) if p is None else p.astype(float) for i, p in parts.items()}
+                {
+                    i: np.zeros_like(sources[i].array, float) if p is None else p.astype(float)
+                    for i, p in parts.items()
+                }
             )
 
         noise, slack, opened = map(carried, range(3))
@@ -52,7 +55,9 @@ def _repeats_noise(call: Call, sources: Mapping[int, Tensor], noise: Array) -> b
     """Whether some noisy element is copied twice. Padding with exact zeros copies none."""
     numbers, start = {}, 0
     for index, x in sources.items():
-        numbers[index] = np.arange(start, start + x.size, dtype=float).reshape(x.shape)
+        numbers[index] = np.arange(start, start + x.size, dtype=float, like=as_array(x.array)).reshape(
+            x.shape
+        )
         start += x.size
     copied = call.replacing(numbers)[noise > 0]
     return bool(np.bincount(copied.astype(np.intp)).max(initial=0) > 1)

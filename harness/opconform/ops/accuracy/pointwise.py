@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy.error import EXACT, SIGMAS, Call, Error, Rule, rounding, stored
 from opconform.ops.core.tensor import Tensor
 
@@ -112,7 +112,7 @@ def _broadcast(x: Tensor) -> Tensor:
 def _probes(operand: Tensor) -> Iterator[Array]:
     x, reach = operand.array, operand.error.reach
     if operand.dtype == "bool":
-        yield x ^ (np.asarray(reach) > 0)
+        yield x ^ (as_array(reach) > 0)
         return
     if not dtypes.is_float(operand.dtype):
         reach = np.ceil(reach).astype(x.dtype)
@@ -127,7 +127,7 @@ def _probes(operand: Tensor) -> Iterator[Array]:
 def _change(call: Call, trials: Any) -> Any:
     """The largest change of the result as slack, and open where it turns to or from NaN or infinity."""
     result = call.result.astype(np.float64, copy=False)
-    largest, escapes = np.zeros(result.shape), None
+    largest, escapes = np.zeros_like(result), None
     for changes in trials:
         other = call.replacing(changes).astype(np.float64, copy=False)
         change = np.abs(other - result)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 
 Moves = Sequence[Array | None]
 
@@ -50,7 +50,7 @@ def of_an_exponential(moves: Moves, y: Array, x: Array) -> Array:
     (move,) = moves
     assert move is not None
     if max(move.max(initial=0), -move.min(initial=0)) > 0.5:
-        return np.asarray(y.astype(move.dtype) * np.expm1(move))
+        return as_array(y.astype(move.dtype) * np.expm1(move))
     # The series, which is faster, and here within 0.1%.
     shift = move * (1 / 24)
     for factor in (1 / 6, 1 / 2, 1):

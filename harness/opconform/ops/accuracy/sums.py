@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy.drift import VERY_LONG, Sample, drift, sampled
 from opconform.ops.accuracy.error import (
     SIGMAS,
@@ -37,7 +37,7 @@ _MUCH_WORK, FLOAT32_TERMS = 2**22, 2**14
 _ONE_PRODUCT = (-1, 1.0)  # as `Error.terms`, with a count that no sum has
 
 
-def call_for(y: Tensor, operands: Sequence[Tensor], forward: Callable[..., Array] = np.asarray) -> Call:
+def call_for(y: Tensor, operands: Sequence[Tensor], forward: Callable[..., Array] = as_array) -> Call:
     """Inside a hint's rule: as if `y` had come from `operands` in one step."""
     reference: Any = y.evaluator
     return Call(operands, y.array, y.dtype, {}, reference.precision, forward)
@@ -65,7 +65,7 @@ def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: An
 
 
 def _is_long(terms: Any) -> bool:
-    return bool((terms > SHORT).any() if isinstance(terms, np.ndarray) else terms > SHORT)
+    return bool(terms > SHORT if np.isscalar(terms) else (terms > SHORT).any())
 
 
 def _then_stored(accumulated: Error, call: Call) -> Error:
@@ -314,7 +314,7 @@ def added(call: Call) -> Error:
 def _is_absorbed(call: Call) -> Array:
     """Where a term overflows toward the other's infinity, so that the sum is that whether it did or not."""
     a, b = (x for x in call.operands if x is not None)
-    found = np.zeros(call.result.shape, bool)
+    found = np.zeros_like(call.result, bool)
     if call.dtype in dtypes.FLOATS:
         for term, other in ((a, b), (b, a)):
             overflows = np.isfinite(term.array) & (np.abs(term.array) > dtypes.FORMATS[call.dtype].largest)
@@ -368,7 +368,7 @@ def multiplied(call: Call) -> Error:
     error = correctly_rounded(call, _other_factor)
     if not (a.error.exact or b.error.exact):
         # The product of the two errors, which is all that is left where both factors are zero.
-        error = error.plus(Error(slack=np.asarray(a.error.reach * b.error.reach)))
+        error = error.plus(Error(slack=as_array(a.error.reach * b.error.reach)))
     error = error._replace(terms=a.error.terms if b.size == 1 else None)
     if not (call.precision.products and _reference_of(call).is_written_out and dtypes.is_float(call.dtype)):
         return error
@@ -408,7 +408,7 @@ def _through_product(side: str, error: Error, other: Array, others_error: Error,
     if error.slack is not None:
         found[f"{side} signed slack"] = sums.total(error.slack, other)
     if error.open is not None:
-        found[f"{side} open"] = sums.product(error.open * 1.0, np.ones(other.shape))
+        found[f"{side} open"] = sums.product(error.open * 1.0, np.ones_like(other))
     return found
 
 
@@ -441,7 +441,7 @@ class _Float32Sums(_Sums):
         ] = {}  # with the original, which keeps its id taken
 
     def total(self, a: Array, b: Array) -> Array:
-        found = self._tried(a, b, np.asarray)
+        found = self._tried(a, b, as_array)
         return super().total(a, b) if found is None else found.astype(np.float64)
 
     def norm(self, a: Array, b: Array) -> Array:
@@ -469,7 +469,7 @@ def _unscaled(squares: Array, scale: float, mass: Array, second_scale: float = 1
 
 def _scale(*arrays: Any) -> float:
     """What to divide by so that squares and their products stay within float64."""
-    largest = max(max(float(x.max(initial=0)), -float(x.min(initial=0))) for x in map(np.asarray, arrays))
+    largest = max(max(float(x.max(initial=0)), -float(x.min(initial=0))) for x in map(as_array, arrays))
     return 1.0 if largest == 0 or 1e-60 < largest < 1e60 else largest
 
 
@@ -489,7 +489,7 @@ def _has_mixed_signs(found: Survey) -> Array:
         found.get(f"{side} negative", False) & found.get(f"{side} positive", False)
         for side in ("first", "second")
     )
-    return np.asarray(first | second)
+    return as_array(first | second)
 
 
 def _ratio(part: Array, whole: Array) -> Array:

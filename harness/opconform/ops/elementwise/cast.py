@@ -32,7 +32,9 @@ def _unchanged(x: Tensor, dtype: str) -> bool:
         narrowed = dtypes.widest(dtypes.convert(array, dtype))
         return bool(np.all((narrowed == array) & (np.abs(narrowed) < 2**53)))
 
-    return (x.size <= _FIRST_TRIED or holds(x.array.flat[:_FIRST_TRIED])) and holds(x.array)
+    return (
+        x.size <= _FIRST_TRIED or holds(x.array[np.unravel_index(range(_FIRST_TRIED), x.shape)])
+    ) and holds(x.array)
 
 
 def _code_error(call: Call, x: Tensor) -> Error:

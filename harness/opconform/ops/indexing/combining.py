@@ -64,9 +64,7 @@ def combining_error(call: Call, positions: Array) -> Error:
 
 def _merged(call: Call, positions: Array, reduction: str, part: Any) -> Array:
     """The scatter of `part(operand)` for the data and the updates."""
-    data, updates = (
-        np.broadcast_to(part(x), x.shape).astype(float) for x in call.operands[::2] if x is not None
-    )
+    data, updates = (np.full_like(x.array, part(x), float) for x in call.operands[::2] if x is not None)
     return combined(data, positions, updates, reduction)
 
 

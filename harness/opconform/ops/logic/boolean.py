@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy import Call, Error, moved, shifts, stepwise
 from opconform.ops.core import Tensor, op, primitive
 
@@ -38,7 +38,7 @@ def _where_error(call: Call) -> Error:
     error = chosen(condition.array)
     if condition.error.exact:
         return error
-    uncertain = np.asarray(condition.error.reach) > 0
+    uncertain = as_array(condition.error.reach) > 0
     if condition.error.open is not None:
         uncertain = uncertain | condition.error.open
     other = chosen(~condition.array)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.ops.core import Tensor, checked_axes, composite, op, vector
 from opconform.ops.core.axes import Axes, Rule, along, reducing
 
@@ -48,7 +48,7 @@ def wraps_around(compute: Callable[[Array], Array], x: Array) -> Array | bool:
     return ~(np.abs(compute(x.astype(np.float64)) - compute(x)) < 2.0 ** (8 * x.itemsize - 1))
 
 
-def overflow_of(reduce: Callable[..., Array], term: Callable[[Array], Array] = np.asarray) -> Any:
+def overflow_of(reduce: Callable[..., Array], term: Callable[[Array], Array] = as_array) -> Any:
     """The `undefined` of a reduction that applies `reduce` to each element's `term`."""
 
     def undefined(x: Array, axes: Array | None, *, keepdims: int, noop_with_empty_axes: int) -> Array | bool:

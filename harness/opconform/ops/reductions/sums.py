@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.dtypes import Array
+from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy import Call, Error, revised, summed, unspecified, widened
 from opconform.ops.core import Tensor, composite, op, primitive
 from opconform.ops.reductions.axes import (
@@ -58,7 +58,7 @@ def _no_mean(x: Array, axes: Array | None, *, keepdims: int, noop_with_empty_axe
     if x.size:
         return _sum_overflows(x, axes, keepdims=keepdims, noop_with_empty_axes=noop_with_empty_axes)
     # Every element of the result is a mean of nothing, but an empty result is well defined.
-    return np.asarray(np.all(x, reduced_axes(x.ndim, axes, noop_with_empty_axes), keepdims=bool(keepdims)))
+    return as_array(np.all(x, reduced_axes(x.ndim, axes, noop_with_empty_axes), keepdims=bool(keepdims)))
 
 
 @composite("ReduceMean", since=18, wide=True, undefined=_no_mean)

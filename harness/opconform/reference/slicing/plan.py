@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from opconform.reference.slicing import sizes
 from opconform.reference.slicing.factors import Extent, Factors, Layout, factors_in, fresh
 from opconform.reference.slicing.sketch import Event, Value, events_for
 from opconform.reference.slicing.tiling import cost_of, tiling
@@ -22,7 +21,9 @@ class Goal(NamedTuple):
 class Stage:
     """Events that are computed together, piece by piece."""
 
-    def __init__(self, goals: Sequence[Goal], events: Sequence[Event], stored: frozenset[Value]) -> None:
+    def __init__(
+        self, goals: Sequence[Goal], events: Sequence[Event], stored: frozenset[Value], piece: int
+    ) -> None:
         self.goals, self.events, self.stored = goals, events, stored
         self.reads = {x for event in events for x in event.operands if x in stored}
         self.reads |= {goal.value for goal in goals if goal.result}
@@ -32,8 +33,12 @@ class Stage:
         self.ports += [layout for event in factors.summed for layout in factors.layouts[event]] * _SUMMING
         self.ports += list(self.layouts.values()) * _STORING
         every = dict.fromkeys(factor for layout in self.ports for factor in factors_in(layout))
-        self.tiles, cost = tiling(self.ports, [f for f in every if f.size and f not in factors.obstacles])
-        self.cost = cost + sum(_STORING * cost_of(goal.value.size) for goal in goals if not goal.result)
+        self.tiles, cost = tiling(
+            self.ports, [f for f in every if f.size and f not in factors.obstacles], piece
+        )
+        self.cost = cost + sum(
+            _STORING * cost_of(goal.value.size, piece) for goal in goals if not goal.result
+        )
 
     def is_read(self, goal: Goal) -> bool:
         """Whether it is a result that is there already."""
@@ -73,13 +78,13 @@ class Stage:
         return self.factors.layouts[event][len(event.operands) + event.outputs.index(goal.value)]
 
 
-def planned(results: Mapping[str, Value]) -> list[Stage]:
+def planned(results: Mapping[str, Value], piece: int) -> list[Stage]:
     """In their order. Storing more is tried for as long as that lowers the cost."""
-    planner = _Planner(results)
+    planner = _Planner(results, piece)
     stored = planner.at_hand
     stages = planner.stages(stored)
     for _ in range(_ROUNDS):
-        costly = sorted((s for s in stages if s.largest_piece > sizes.PIECE), key=lambda stage: -stage.cost)
+        costly = sorted((s for s in stages if s.largest_piece > piece), key=lambda stage: -stage.cost)
         ways = (
             stored | {x for x in way if x.source}
             for stage in costly[:_STAGES_TRIED]
@@ -98,7 +103,8 @@ def _cost(stages: Sequence[Stage]) -> float:
 
 
 class _Planner:
-    def __init__(self, results: Mapping[str, Value]) -> None:
+    def __init__(self, results: Mapping[str, Value], piece: int) -> None:
+        self._piece = piece
         self._results = [Goal(value, name) for name, value in results.items()]
         self._events = events_for(list(results.values()), lambda x: False)
         later = (event for event in self._events if event.outputs[0].array is None)
@@ -136,5 +142,7 @@ class _Planner:
                 frozenset(x for e in events for x in (*e.operands, *e.outputs) if x in stored),
             )
             if key not in self._known:
-                self._known[key] = Stage(own, sorted(events, key=lambda event: event.number), stored)
+                self._known[key] = Stage(
+                    own, sorted(events, key=lambda event: event.number), stored, self._piece
+                )
             yield self._known[key]

@@ -29,7 +29,7 @@ class Stored:
         parts |= dict(zip(("inner noise", "inner slack"), error.unrounded.parts if error.unrounded else ()))
         for name, part in parts.items():
             if part is not None:
-                self._array(name, part)[index_of(region)] = part
+                self._array(name, part, x.array)[index_of(region)] = part
         is_exact = error.noise is None and error.slack is None
         for name in self._holds:
             self._holds[name] &= bool(getattr(error, name)) or (is_exact and name != "signed_zero")
@@ -57,9 +57,9 @@ class Stored:
         )
         return Tensor(evaluator, parts.get("array", np.zeros(unwritten.shape)), self._value.dtype, error)
 
-    def _array(self, name: str, part: Any) -> Array:
+    def _array(self, name: str, part: Any, like: Array) -> Array:
         if name not in self._arrays:
             leading = part.shape[:1] if name == "twins" else ()
             dtype = part.dtype if name in ("array", "open", "falls", "twins") else np.float64
-            self._arrays[name] = np.zeros((*leading, *self._value.shape), dtype)
+            self._arrays[name] = np.zeros_like(like, dtype, "C", shape=(*leading, *self._value.shape))
         return self._arrays[name]

@@ -5,20 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from opconform.reference.slicing import sizes
 from opconform.reference.slicing.factors import Extent, Layout, factors_in
 
 _CALL = 1 / 8  # of a piece: what Python takes for each tensor of a step
 _SHORT_RUN = 16  # elements along a last axis, below which NumPy's loops are slow
 
 
-def cost_of(size: Any) -> Any:
+def cost_of(size: Any, piece: int) -> Any:
     """Past the cache each element takes longer, and far past it memory runs out."""
-    pieces = np.maximum(size / sizes.PIECE, 1)
-    return size * (1 + np.log2(pieces) / 4 + pieces / 32) + _CALL * sizes.PIECE
+    pieces = np.maximum(size / piece, 1)
+    return size * (1 + np.log2(pieces) / 4 + pieces / 32) + _CALL * piece
 
 
-def tiling(layouts: Sequence[Layout], free: Sequence[Extent]) -> tuple[Mapping[Extent, int], float]:
+def tiling(
+    layouts: Sequence[Layout], free: Sequence[Extent], piece: int
+) -> tuple[Mapping[Extent, int], float]:
     """For each factor that is cut, how much of it a piece has; and the cost of all pieces.
 
     Whichever factor gains most is halved, until none gains. A tensor that lacks it is computed twice.
@@ -37,10 +38,8 @@ def tiling(layouts: Sequence[Layout], free: Sequence[Extent]) -> tuple[Mapping[E
 
     def cost(tiles: Any) -> float:
         size = full * np.where(has, tiles / lengths, 1).prod(1)
-        slowness = 1 + (ends * (_SHORT_RUN / tiles - _SHORT_RUN / lengths)).sum(1) * min(
-            sizes.PIECE / 4096, 1
-        )
-        return float(np.ceil(lengths / tiles).prod() * (weights * slowness * cost_of(size)).sum())
+        slowness = 1 + (ends * (_SHORT_RUN / tiles - _SHORT_RUN / lengths)).sum(1) * min(piece / 4096, 1)
+        return float(np.ceil(lengths / tiles).prod() * (weights * slowness * cost_of(size, piece)).sum())
 
     tiles = lengths
     while True:

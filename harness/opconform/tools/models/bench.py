@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from opconform.adapter.engines import engines
 from opconform.adapter.execution import Job
 from opconform.answer.sliced import Effort
 from opconform.answer.solve import Solver
@@ -47,10 +48,9 @@ class Candidate:
         """`unsupported` if the reference cannot answer, as after a node whose result has a wrong shape."""
         if not needs_answer(seen):
             return unjudged(seen, UNNAMED)
-        settings = self.engine.settings
-        solver = Solver(
-            self.engine.info(self.backend).precision, effort=Effort(settings.jobs, settings.judge_rows)
-        )
+        settings, info = self.engine.settings, self.engine.info(self.backend)
+        effort = Effort(settings.jobs, settings.judge_rows, engines(settings.engine, [info.engine]))
+        solver = Solver(info.precision, effort=effort)
         try:
             answer = solver.solve(program)
             return not_judged(answer.invalid) if answer.invalid else judge(answer, seen)
