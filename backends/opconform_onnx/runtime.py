@@ -99,9 +99,8 @@ def _loads(opset: int) -> bool:
 def _hardware_of_the_first_gpu() -> str:
     """ONNX Runtime does not tell, so the driver that it has started is asked."""
     driver, capability = ctypes.CDLL("libcuda.so.1"), (ctypes.c_int(), ctypes.c_int())
-    for attribute, number in enumerate(
-        capability, 75
-    ):  # CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, _MINOR
+    # CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR is 75, and _MINOR is the next.
+    for attribute, number in enumerate(capability, 75):
         if status := driver.cuDeviceGetAttribute(ctypes.byref(number), attribute, 0):
             raise ValueError(f"CUDA's driver does not say which GPU it has (error {status})")
     return hardware_of_cuda(*(number.value for number in capability))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from opconform import Inconclusive, assert_conforms
-from opconform.reference.slicing import footprint
+from opconform.model import machine
 from opconform.runner.engine import Engine
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
@@ -110,7 +110,7 @@ def test_the_option_reaches_the_verdict_and_the_rerun_command():
     ],
 )
 def test_what_cannot_fit_is_refused_before_the_kernel_runs(monkeypatch, text, words):
-    monkeypatch.setattr(footprint, "available", lambda: 2 << 30)
+    monkeypatch.setattr(machine, "memory", lambda: 2 << 30)
     calls = []
     found = run(text, kernels(text.split()[1].strip(","), lambda *inputs: calls.append(inputs)))[0]
     assert (found.status, calls) == ("error", []) and words in found.reason

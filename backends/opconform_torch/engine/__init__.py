@@ -15,7 +15,7 @@ from opconform_torch.engine.array import DeviceArray
 from opconform_torch.engine.tensors import TYPES, tensor_of
 
 # Elements. On a GPU each step of a piece must outlast its launch, and a piece takes 600 bytes for each.
-_PIECE_ON_A_CPU, _LARGEST_PIECE, _BYTES = 1 << 18, 1 << 24, 600
+_LARGEST_PIECE, _BYTES = 1 << 24, 600
 _SHARE = 1 / 4  # of the free memory, since stored values and the kernel itself need some
 
 
@@ -26,12 +26,12 @@ class TorchEngine:
         except (AssertionError, RuntimeError, TypeError) as error:
             raise ValueError(f"there is no device {device} that has float64: {error}") from None
 
-    def piece(self) -> int:
+    def piece(self, numpys: int) -> int:
         if self.device.type != "cuda":
-            return _PIECE_ON_A_CPU
+            return 2 * numpys  # a step of torch's costs more to start
         cached = torch.cuda.memory_reserved(self.device) - torch.cuda.memory_allocated(self.device)
         fitting = int(_SHARE * (torch.cuda.mem_get_info(self.device)[0] + cached) / _BYTES)
-        return min(max(1 << fitting.bit_length() >> 1, _PIECE_ON_A_CPU), _LARGEST_PIECE)
+        return min(max(1 << fitting.bit_length() >> 1, numpys), _LARGEST_PIECE)
 
     def holding(self, array: Array) -> Any:
         if isinstance(array, DeviceArray) or array.dtype not in TYPES:

@@ -18,7 +18,7 @@ _TO_NUMBERS = {np.sum, np.max, np.min, np.any, np.all, np.mean, np.count_nonzero
 _WRITE_TO_THE_FIRST = {np.copyto, np.put, np.put_along_axis, np.place, np.putmask, np.fill_diagonal}
 
 
-def _method(function: Callable[..., Any]) -> Callable[..., Any]:
+def _method(function: Any) -> Callable[..., Any]:
     return lambda self, *args, **kwargs: function(self, *args, **kwargs)
 
 
@@ -97,10 +97,10 @@ class DeviceArray(np.lib.mixins.NDArrayOperatorsMixin):
         return _read_only(self).view(dtype)
 
     def reshape(self, *shape: Any) -> Any:
-        return np.reshape(self, shape[0] if len(shape) == 1 else shape)  # type: ignore[call-overload]
+        return np.reshape(self, shape[0] if len(shape) == 1 else shape)
 
     def transpose(self, *axes: Any) -> Any:
-        return np.transpose(self, axes[0] if len(axes) == 1 else axes or None)  # type: ignore[call-overload]
+        return np.transpose(self, axes[0] if len(axes) == 1 else axes or None)
 
     def flatten(self) -> Any:
         return self.copy().ravel()

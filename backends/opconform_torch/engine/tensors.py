@@ -25,7 +25,7 @@ class Lacking(Exception):
 def torch_type(dtype: Any) -> torch.dtype:
     if (found := TYPES.get(np.dtype(dtype))) is None:
         raise Lacking
-    return found  # type: ignore[no-any-return]
+    return found
 
 
 def tensor_of(value: Any, device: torch.device, dtype: Any = None) -> torch.Tensor:

@@ -148,14 +148,14 @@ def reduce(
     axes = axes_of(axis, x.ndim)
     found = _REDUCTIONS[ufunc.__name__](x, axes, bool(keepdims)) if axes else x.clone()
     found = cast(found, x.dtype)
-    return found if initial is None else call(device, ufunc, found, NUMPY_TYPES[x.dtype].type(initial))  # type: ignore[no-any-return]
+    return found if initial is None else call(device, ufunc, found, NUMPY_TYPES[x.dtype].type(initial))
 
 
 def accumulate(device: torch.device, ufunc: np.ufunc, x: Any, axis: int = 0, dtype: Any = None) -> Tensor:
     if ufunc is not np.add:
         raise Lacking
     x = _to_be_reduced(ufunc, x, dtype)
-    return x.cumsum(axis, dtype=x.dtype)  # type: ignore[no-any-return]
+    return x.cumsum(axis, dtype=x.dtype)
 
 
 def reduceat(device: torch.device, ufunc: np.ufunc, x: Any, starts: Any, axis: int = 0) -> Tensor:
@@ -164,7 +164,7 @@ def reduceat(device: torch.device, ufunc: np.ufunc, x: Any, starts: Any, axis: i
     (axis,) = axes_of(axis, x.ndim)
     if isinstance(starts, Tensor) or starts[0] or len({*np.diff(starts, append=x.shape[axis])}) > 1:
         raise Lacking
-    return reduce(device, ufunc, x.unflatten(axis, (len(starts), -1)), axis + 1)  # type: ignore[no-untyped-call]
+    return reduce(device, ufunc, x.unflatten(axis, (len(starts), -1)), axis + 1)
 
 
 def at(device: torch.device, ufunc: np.ufunc, x: Any, places: Any, updates: Any) -> None:

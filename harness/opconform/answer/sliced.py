@@ -20,6 +20,7 @@ from opconform.model.tolerance import Tolerance
 from opconform.ops.core import Tensor
 from opconform.reference.bounded import Reference
 from opconform.reference.engines import NUMPY, Engine
+from opconform.reference.slicing import sizes
 from opconform.reference.slicing.outline import Outline
 from opconform.reference.slicing.pieces import Piece, Rows, pieces_of
 from opconform.reference.slicing.plan import Stage, planned
@@ -70,7 +71,7 @@ class Sliced:
         self.kinds = {name: TensorType(x.dtype, x.shape) for name, x in results.items()}
         self._values = {name: value_of(x) for name, x in results.items()}
         self.effort, self._engine = effort, effort.engine(True)
-        self.stages = planned(self._values, self._engine.piece())
+        self.stages = planned(self._values, self._engine.piece(sizes.PIECE))
         self._program, self._precision, self._taken = program, outline.declared, outline.reading.taken
         self.finishing = Finishing(program, self.kinds, outline.declared, outline.longest_sum)
         self._kept: Mapping[str, Pieces] = {}
@@ -89,7 +90,7 @@ class Sliced:
         except MemoryError:
             if self._engine is NUMPY:
                 raise
-        self._engine, self.stages, self._kept = NUMPY, planned(self._values, NUMPY.piece()), {}
+        self._engine, self.stages, self._kept = NUMPY, planned(self._values, NUMPY.piece(sizes.PIECE)), {}
         return self._walked(receiver_for, names, tolerances, rows)
 
     def _walked(

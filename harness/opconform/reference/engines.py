@@ -8,12 +8,11 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
 from opconform.dtypes import Array
-from opconform.reference.slicing import sizes
 
 
 class Engine(Protocol):
-    def piece(self) -> int:
-        """The elements that a piece of a large tensor should have."""
+    def piece(self, numpys: int) -> int:
+        """The elements that a piece of a large tensor should have, given those that suit NumPy."""
 
     def holding(self, array: Array) -> Array:
         """As one of its own, if it has the dtype. Any use of them may raise MemoryError."""
@@ -23,8 +22,8 @@ class Engine(Protocol):
 
 
 class _NumPy:
-    def piece(self) -> int:
-        return sizes.PIECE
+    def piece(self, numpys: int) -> int:
+        return numpys
 
     def holding(self, array: Array) -> Array:
         return array

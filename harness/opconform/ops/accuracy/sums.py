@@ -65,7 +65,7 @@ def accumulation(call: Call, terms: Any, norm: Array, peak: Array, alignment: An
 
 
 def _is_long(terms: Any) -> bool:
-    return bool(terms > SHORT if np.isscalar(terms) else (terms > SHORT).any())
+    return bool(terms > SHORT if isinstance(terms, int | float) else (terms > SHORT).any())
 
 
 def _then_stored(accumulated: Error, call: Call) -> Error:

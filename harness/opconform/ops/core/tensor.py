@@ -15,6 +15,8 @@ class Evaluation(Protocol):
 
     def annotate(self, tensor: "Tensor", rule: Any, operands: Any, gradient_hint: Any) -> "Tensor": ...
 
+    def entering_step(self, op: str, operands: Any) -> None: ...
+
 
 def _operation(name: str, swapped: bool = False) -> Callable[..., "Tensor"]:
     return lambda *operands: getattr(op, name)(*_alike(*operands)[:: -1 if swapped else 1])

@@ -100,7 +100,7 @@ def dtypes_in(program: Program) -> set[str]:
     found = set(map(dtypes.name_of, (*program.inputs.values(), *program.constants.values())))
     for node in program.nodes:
         if node.op == "Cast":
-            found.add(dtypes.BY_ONNX_CODE.get(node.attrs.get("to"), ""))
+            found.add(dtypes.BY_ONNX_CODE.get(node.attrs["to"], ""))
         elif node.op == FOLLOWED.name:
             found.update(kind.dtype for kind in node.attrs["program"].types.values())
     return found
