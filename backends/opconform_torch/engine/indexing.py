@@ -49,7 +49,7 @@ def _part(device: torch.device, part: Any) -> Any:
     if part is None or part is ...:
         return part
     if isinstance(part, slice):
-        if (part.step or 1) < 0:
+        if not 0 < (part.step or 1) < 2**31:  # torch overflows on a step near the largest integer
             raise Lacking
         return part
     if isinstance(part, int | np.integer) and not isinstance(part, bool):

@@ -4,29 +4,31 @@ from functools import partial
 
 import numpy as np
 
-from opconform.ops.accuracy import Error, above, either, exactly, unspecified, where_zero, widened
+from opconform.ops.accuracy import Error, above, either, exactly, kept_in, unspecified, where_zero, widened
 from opconform.ops.core import Tensor, checked_axes, checked_axis, composite, op, require
 from opconform.ops.normalisation.standardise import moments
+from opconform.ops.reductions.logarithms import at_least_float32
 from opconform.ops.reductions.sums import mean_over, squared
 
 
 def _norm(x: Tensor, axis: int, p: int) -> Tensor:
-    """With 1 in place of 0, so that a row of zeros stays one."""
-    axes = [checked_axis(axis, x.ndim)]
-    norm = op.ReduceL1(x, axes) if p == 1 else op.ReduceL2(x, axes)
-    return op.Where(op.Equal(exactly(norm), 0), 1, norm)
+    """With 1 in place of 0, so that a row of zeros stays one. A kernel may store it between its steps."""
+    axes, wide = [checked_axis(axis, x.ndim)], at_least_float32(x)
+    norm = op.ReduceL1(wide, axes) if p == 1 else op.ReduceL2(wide, axes)
+    return op.Where(op.Equal(exactly(norm), 0), 1, kept_in(norm, x.dtype))
 
 
 def _lp_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int, p: int) -> Tensor:
+    """Frameworks have no kernel for it, so autodiff stores each of these steps."""
     direction = y if p == 2 else either(op.Sign(x), op.Where(above(x, 0), x.constant(1), -1))
-    gradient = (g - direction * (g * y).sum([axis])) / _norm(x, axis, p)
+    gradient = (at_least_float32(g - direction * (g * y).sum([axis])) / _norm(x, axis, p)).to(x.dtype)
     # The function jumps at a row of zeros.
     return unspecified(gradient, lambda _, x: ~x.array.any(axis, keepdims=True), x)
 
 
-@composite("LpNormalization", wide=True, gradient=_lp_gradient, choices={"p": (1, 2)})
+@composite("LpNormalization", gradient=_lp_gradient, choices={"p": (1, 2)})
 def lp_normalization(x: Tensor, *, axis: int, p: int) -> Tensor:
-    return x / _norm(x, axis, p)
+    return (at_least_float32(x) / _norm(x, axis, p)).to(x.dtype)
 
 
 def _listed_or_all(x: Tensor, axes: list[int]) -> tuple[int, ...]:
