@@ -11,7 +11,7 @@ import figures
 from activations import NoModel, activations
 from rules import Verdict, verdicts
 from uneven import REAL, uneven_workloads
-from workloads import LENGTHS, Workload, workloads
+from workloads import LENGTHS, Workload, gpu_workloads, workloads
 
 
 def _record_activations(seeds: tuple[int, ...]) -> None:
@@ -35,9 +35,9 @@ def _judged(chosen: list[Workload], seeds: tuple[int, ...], jobs: int) -> list[V
 @click.option("--seed", "seeds", type=click.IntRange(0), multiple=True, required=True)
 @click.option("--longest", type=int, default=LENGTHS[-1], help="Leave out longer sums.")
 @click.option(
-    "--only", multiple=True, help="Just the workloads whose 'name variant length dtype' holds each."
+    "--only", multiple=True, help="Just the workloads whose 'name variant length dtype hardware' holds each."
 )
-@click.option("--uneven/--even", default=None, help="Just the workloads with such inputs.")
+@click.option("--group", type=click.Choice(["even", "uneven", "imitated"]), help="Just that table's.")
 @click.option("--no-model", is_flag=True, help="Leave out the activations of a real model.")
 @click.option("--jobs", type=click.IntRange(1), default=2, show_default=True, help="How many processes.")
 @click.option("--verbose", is_flag=True, help="List every tensor that opconform misjudges.")
@@ -45,16 +45,16 @@ def main(
     seeds: tuple[int, ...],
     longest: int,
     only: tuple[str, ...],
-    uneven: bool | None,
+    group: str | None,
     no_model: bool,
     jobs: int,
     verbose: bool,
 ) -> None:
     chosen = [
         workload
-        for workload in (*uneven_workloads(), *workloads())
+        for workload in (*uneven_workloads(), *gpu_workloads(), *workloads())
         if workload.length <= longest
-        and uneven in (None, workload.uneven)
+        and workload.group.lower().startswith(group or "")
         and all(words in str(workload).replace("\t", " ") for words in only)
     ]
     if real := sum(workload.variant == REAL for workload in chosen):

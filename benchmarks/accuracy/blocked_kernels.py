@@ -134,9 +134,11 @@ class Norm(torch.autograd.Function):
         return None, None, *(each.to(g.dtype) for each in gradients)
 
 
-def block(total: Sum, multiply: Kernel, x: Tensor, scale: Tensor, a: Tensor, b: Tensor) -> Tensor:
-    hidden = Product.apply(multiply, Norm.apply(total, True, x, scale), a)
-    return x + Product.apply(multiply, functional.gelu(hidden), b)
+def blocks(total: Sum, multiply: Kernel, x: Tensor, *weights: Tensor) -> Tensor:
+    for scale, a, b in zip(*(weights[start::3] for start in range(3))):
+        hidden = Product.apply(multiply, Norm.apply(total, True, x, scale), a)
+        x = x + Product.apply(multiply, functional.gelu(hidden), b)
+    return x
 
 
 def blocked_kernels(workload: Workload) -> dict[str, Kernel]:
@@ -159,8 +161,8 @@ def blocked_kernels(workload: Workload) -> dict[str, Kernel]:
         "LayerNormalization": {name: partial(Norm.apply, total, True) for name, total in sums.items()},
         "RMSNormalization": {name: partial(Norm.apply, total, False) for name, total in sums.items()},
         "blocks": {
-            "blocked": partial(block, blocked_sum, blocked_product),
-            "pairwise and split-K": partial(block, pairwise_sum, split_product),
+            "blocked": partial(blocks, blocked_sum, blocked_product),
+            "pairwise and split-K": partial(blocks, pairwise_sum, split_product),
         },
     }
     return by_workload.get(workload.name, {})

@@ -41,11 +41,11 @@ def _table(found: list[Verdict]) -> Iterator[str]:
 
 
 def _tables(found: list[Verdict]) -> Iterator[str]:
-    even, uneven = ([each for each in found if each.uneven == wanted] for wanted in (False, True))
-    groups = {"Even inputs": even, "Uneven inputs": uneven, "All inputs": found if even and uneven else []}
-    for title, group in groups.items():
-        if group:
-            yield from (title, *_table(group), "")
+    titles = sorted({each.group for each in found})
+    for title in titles:
+        yield from (title, *_table([each for each in found if each.group == title]), "")
+    if len(titles) > 1:
+        yield from ("All", *_table(found), "")
 
 
 def _whole_scale_errors(found: list[Verdict]) -> Iterator[str]:

@@ -2,14 +2,17 @@
 
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import local_faults
 import numpy as np
+import torch
 import torch_kernels
 from algorithms import Tensors, right_results
 from blocked_kernels import blocked_kernels
+from imitated_gpus import Imitating
 from uneven import uneven_inputs
 from workloads import Workload
 
@@ -20,6 +23,7 @@ from opconform.answer.expected import Expected
 from opconform.casefile.load import load_mapping
 from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
+from opconform.check.target import ANY_BACKEND
 from opconform.dtypes import Array
 from opconform.tools.audit import result_faults
 from opconform.tools.audit.logic_faults import Planted
@@ -100,7 +104,8 @@ class _Rights:
         found = [(source, tensors[name]) for source, tensors in results if name in tensors]
         self._expected, self._plain = expected, dict(found)["numpy"]
         self._plain_errors = _errors(self._plain, expected)
-        eager = dict(found).get("eager", dict(found).get("torch"))
+        sources = f"eager on {workload.hardware}", "eager", "torch"
+        eager = next((dict(found)[source] for source in sources if source in dict(found)), None)
         self._eager_error = None if eager is None else _errors(eager, expected).max()
         self._rights = [
             (source, got, _errors(got, expected))
@@ -151,8 +156,15 @@ def _of_answer(
             yield from of_tensor.with_local_faults(random)
 
 
+def _for_a_gpu(workload: Workload) -> dict[str, torch_kernels.Kernel]:
+    """Those whose factors are stored in the tensors' dtype, as tensor cores need."""
+    kernels = {**torch_kernels.kernels(workload)[0], **blocked_kernels(workload)}
+    kernels.pop("fused", None)
+    return {"eager": torch.matmul, **kernels} if workload.name == "MatMul" else kernels
+
+
 def graded(workload: Workload, seed: int) -> Iterator[Graded]:
-    """Only uneven workloads get blocked kernels and local faults, so the even figures stay comparable."""
+    """Only uneven workloads get local faults."""
     (case,) = load_mapping(workload.mapping(), "case.yaml")
     answers = Answers(Drawn(case, seed))
     inputs = answers.drawn.inputs
@@ -167,5 +179,10 @@ def graded(workload: Workload, seed: int) -> Iterator[Graded]:
     rights, slips = (list(torch_kernels.results(each, arrays)) for each in (right_kernels, faulty_kernels))
     if not (workload.uneven and workload.name == "MatMul"):  # those products hold all their terms at once
         rights += right_results(workload.name, case.dtype, arrays)
+    if workload.hardware:
+        with Imitating(workload.hardware, getattr(torch, workload.dtype)):
+            found = list(torch_kernels.results(_for_a_gpu(workload), arrays))
+        rights += [(f"{source} on {workload.hardware}", tensors) for source, tensors in found]
+    target = replace(ANY_BACKEND, precision=workload.precision)
     for direction in case.directions:
-        yield from _of_answer(workload, seed, answers.to(direction), rights, slips)
+        yield from _of_answer(workload, seed, answers.to(direction, target), rights, slips)

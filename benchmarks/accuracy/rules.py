@@ -34,7 +34,7 @@ class Verdict(NamedTuple):
     problem: str  # what opconform says, if it rejects the tensor
     used: float  # the largest share of any of opconform's limits
     by_twins: bool
-    uneven: bool
+    group: str
     part: Part | None
     must_fail: bool
 
@@ -62,7 +62,7 @@ def _judged(tensor: Graded) -> tuple[frozenset[str], str, float]:
 
 def _with_scale_errors(workload: Workload, tensor: Graded) -> Iterator[Graded]:
     yield tensor
-    is_ordinary = workload.variant in ORDINARY and not workload.uneven
+    is_ordinary = workload.variant in ORDINARY and not (workload.uneven or workload.hardware)
     is_tried = is_ordinary and workload.dtype in dtypes.HALVES and tensor.got.size >= LARGE
     if tensor.grade == RIGHT and is_tried and tensor.expected.value.any():
         for grade, roundings in ROUNDINGS.items():
@@ -84,6 +84,6 @@ def verdicts(workload: Workload, seed: int) -> list[Verdict]:
                 if key not in judged:
                     judged[key] = _judged(tensor)
                 about = tensor.grade, f"{workload}\t{name}", tensor.source
-                kind = tensor.expected.twins is not None, workload.uneven, tensor.part, tensor.must_fail
+                kind = tensor.expected.twins is not None, workload.group, tensor.part, tensor.must_fail
                 found.append(Verdict(*about, *judged[key], *kind))
     return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from opconform import Tensor, composite, op
+from opconform import Precision, Tensor, composite, op
 
 ROWS = 8
 LENGTHS = (1, 8, 33, 512, 4096, 65536)
@@ -31,9 +31,20 @@ class Workload(NamedTuple):
     inputs: Inputs
     nodes: Nodes
     uneven: bool = False
+    hardware: str | None = None  # the GPU that is imitated
 
     def __str__(self) -> str:
-        return f"{self.name}\t{self.variant}\t{self.length}\t{self.dtype}"
+        words = self.name, self.variant, str(self.length), self.dtype, self.hardware
+        return "\t".join(filter(None, words))
+
+    @property
+    def group(self) -> str:
+        return "Imitated GPUs" if self.hardware else "Uneven inputs" if self.uneven else "Even inputs"
+
+    @property
+    def precision(self) -> Precision:
+        uses_tf32 = self.hardware and self.dtype == "float32"
+        return Precision(hardware=self.hardware, products="tf32" if uses_tf32 else None)
 
     def mapping(self) -> dict[str, Any]:
         graph = [
@@ -129,3 +140,11 @@ def _graphs() -> Iterator[tuple[str, str, int, tuple[Inputs, Nodes]]]:
 
 def workloads() -> list[Workload]:
     return [Workload(*about, dtype, *graph) for *about, graph in _graphs() for dtype in DTYPES]
+
+
+def gpu_workloads() -> list[Workload]:
+    """Each graph meets each GPU, in another dtype. Ada adds them as Ampere does, Blackwell as Hopper."""
+    lengths = {"MatMul": (33, 512, 4096, 65536), "attention": (65, 256), "blocks": (1, 6), "Softmax": (512,)}
+    chosen = [workload for workload in workloads() if workload.length in lengths.get(workload.name, ())]
+    gpus = ("ampere", "hopper", "cdna3")
+    return [each._replace(hardware=gpus[(n + n // len(DTYPES)) % len(gpus)]) for n, each in enumerate(chosen)]

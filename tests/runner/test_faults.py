@@ -39,6 +39,18 @@ def test_each_way_of_dying_costs_one_check():
     assert "noise" not in run.output
 
 
+def test_a_device_side_assert_is_a_crash_after_which_a_new_worker_goes_on():
+    opconform("run", "cases", "-b", neg(on2="lose_the_device"), "-j1")
+    assert statuses() == ["pass", "crash", "pass", "pass"]
+    assert "device-side assert triggered" in written()["results"][1]["reason"]
+
+
+def test_a_device_side_assert_is_no_way_to_reject_invalid_input():
+    Path("invalid.yaml").write_text("{op: Softmax, attrs: {axis: 3}, inputs: [[2]], raises: true}")
+    opconform("run", "invalid.yaml", "-b", neg(always="lose_the_device"))
+    assert statuses() == ["crash"]
+
+
 def test_a_hang_is_a_timeout_and_leaves_no_process():
     run = opconform("run", "cases", "-b", neg(on2="hang"), "--timeout", "0.5", "-j1")
     assert statuses() == ["pass", "timeout", "pass", "pass"]

@@ -32,6 +32,12 @@ def refuse():
     raise Unsupported("not this size")
 
 
+def lose_the_device():
+    # As with CUDA, every later call in the process fails too.
+    Neg.run = lambda self, inputs: lose_the_device()
+    raise RuntimeError("CUDA error: device-side assert triggered")
+
+
 TROUBLE = {
     "segv": lambda: (libc.printf(b"last words from C\\n"), ctypes.string_at(0)),
     "abort": os.abort,
@@ -44,6 +50,7 @@ TROUBLE = {
     "print": lambda: libc.printf(b"noise " * 50000),
     "spoil": lambda: (pathlib.Path("spoilt").touch(), os.abort()),
     "unsupported": refuse,
+    "lose_the_device": lose_the_device,
 }
 
 

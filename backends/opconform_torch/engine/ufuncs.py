@@ -152,9 +152,10 @@ def reduce(
 
 
 def accumulate(device: torch.device, ufunc: np.ufunc, x: Any, axis: int = 0, dtype: Any = None) -> Tensor:
-    if ufunc is not np.add:
-        raise Lacking
+    """A running sum in float32 is there to show one accumulator's roundings, which torch's does not make."""
     x = _to_be_reduced(ufunc, x, dtype)
+    if ufunc is not np.add or x.dtype == torch.float32:
+        raise Lacking
     return x.cumsum(axis, dtype=x.dtype)
 
 

@@ -66,13 +66,16 @@ def of_tensor_cores(
 
 
 def of_cut_factors(precision: Precision, dtype: str, result: Array, norm: Array) -> Error:
-    """Factors are rounded to 16 bits, but may be truncated to TF32, which takes from every product."""
+    """Factors are rounded to 16 bits, but may be truncated to TF32, which takes from every product.
+
+    A kernel that may multiply in bfloat16 may do some of its products in TF32, which is finer.
+    """
     cut = PRODUCT_ROUNDOFF.get(precision.products or "", 0.0)
     if cut <= dtypes.FORMATS[dtype].roundoff:
         return EXACT
     size = np.abs(result)
-    noise = cut * np.maximum(norm, size)
-    return Error(noise, cut * size, falls=result > 0) if precision.products == "tf32" else Error(noise)
+    noise, tf32 = cut * np.maximum(norm, size), PRODUCT_ROUNDOFF["tf32"]
+    return Error(noise, tf32 * size, falls=result > 0) if cut >= tf32 else Error(noise)
 
 
 def of_stored_parts(precision: Precision, count: Any, norm: Array, peak: Array) -> Error:
