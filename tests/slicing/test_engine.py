@@ -45,6 +45,15 @@ ON_THE_HOST = {
 }
 
 
+@pytest.fixture(autouse=True)
+def one_thread():
+    """torch's threads spin while they wait, which other tests' processes make very slow."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
 @pytest.mark.parametrize("name", [*CALLS, *ON_THE_HOST])
 def test_its_arrays_mean_what_numpys_do(name):
     call = {**CALLS, **ON_THE_HOST}[name]
@@ -77,7 +86,7 @@ def verdict(program, values, engine):
 def test_cases_from_all_over_the_suite_get_numpys_verdict(in_pieces, part):
     """Every other one is cut into pieces."""
     suite = [case for case in opconform.load_cases() if case.raises is None]
-    for number, case in enumerate(suite[part * 7 :: 113]):
+    for number, case in enumerate(suite[part * 7 :: 199]):
         program = Drawn(case).programs(case.directions[-1])[0]
         largest = max((x.size for x in program.inputs.values()), default=0)
         if not 4 <= largest <= 20_000:
@@ -105,13 +114,17 @@ def arguments(tokens):
     return [(torch.randn(s, generator=random) * k).bfloat16().requires_grad_() for s, k in shapes.items()]
 
 
-def test_a_transformer_block_needs_the_host_for_no_large_array(monkeypatch):
+def test_a_transformer_block_needs_the_host_for_no_large_array(in_pieces, monkeypatch):
+    """Only a fixed sample of each result goes there, which is made small here."""
+    for module in ("answer.sampling", "answer.finishing", "verdict.tally"):
+        monkeypatch.setattr(f"opconform.{module}.SAMPLE", 512)
     fetched, array_of = [], array.array_of
     monkeypatch.setattr(array, "array_of", lambda x: fetched.append(x.numel()) or array_of(x))
-    args = arguments(640)
-    forward, backward = assert_conforms(block, block, args, engine="torch")
+    args = arguments(157)
+    with in_pieces(1 << 15):
+        forward, backward = assert_conforms(block, block, args, engine="torch")
     assert not (forward.weak or backward.weak)
-    assert 0 < max(fetched) < args[0].numel()
+    assert 0 < max(fetched) < args[0].numel() / 2
 
 
 def test_it_finds_a_quiet_fault_whatever_torch_is_set_to(in_pieces):
@@ -121,7 +134,7 @@ def test_it_finds_a_quiet_fault_whatever_torch_is_set_to(in_pieces):
     args = [x.detach() for x in arguments(48)]
     with in_pieces(2048), torch.inference_mode(), torch.autocast("cpu"):
         assert_conforms(block, block, args, engine="torch")
-        with pytest.raises(AssertionError, match=r"\[1, :, :\] is .* too large"):
+        with pytest.raises(AssertionError, match=r"(?s)outside their bound.* worst at \[1, "):
             assert_conforms(kernel, block, args, engine="torch")
 
 

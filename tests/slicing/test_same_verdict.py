@@ -150,3 +150,12 @@ def test_cases_from_all_over_the_suite_have_the_same_values_and_pass(in_pieces, 
                 with np.errstate(all="ignore"):
                     gap = np.abs(sliced.tensors[name].value * 1.0 - expected.value)
                 assert not (gap > expected.limits()).any(), case.id
+
+
+def test_a_piece_of_exact_zeros_does_not_sharpen_the_resolution(in_pieces):
+    text = "{op: ReduceProd, inputs: {data: {values: [[0, 4, 0, 2], [1.5, -2, 3, 0.5]]}, axes: {values: [1]}}}"
+    (program,) = Drawn(case_of(text)).programs("backward")
+    values = opconform.evaluate(program, program.inputs)
+    whole = result_of(solved(program), values)
+    with in_pieces(4):
+        assert result_of(solved(program), values).resolution == whole.resolution

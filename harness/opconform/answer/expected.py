@@ -82,8 +82,10 @@ class Expected:
         size = np.abs(self.value)
         counts = size <= dtypes.FORMATS[self.dtype].largest
         size = np.where(counts if self.open is None else counts & ~self.open, size, 0)
+        if not (largest := float(size.max(initial=0))):  # exact zeros show no scale error
+            return 0.0, 0.0
         ratio = np.inf if self.bound is None else np.fmax.reduce(size / self.bound, None, initial=0)
-        return float(ratio), float(size.max(initial=0))
+        return float(ratio), largest
 
     @cached_property
     def open_count(self) -> int:

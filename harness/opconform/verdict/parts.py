@@ -149,9 +149,8 @@ def _by_cell(channels: Array, positions: list[Array], cell: Shape) -> tuple[Regi
         counts = np.diff(starts, append=len(own))
         if len(starts) * (width := counts.max()) > len(own):
             places = np.repeat(np.arange(len(starts)) * width - starts, counts) + np.arange(len(own))
-            filled = np.zeros(
-                (*channels.shape[:axis], len(starts) * width, *channels.shape[axis + 1 :]), np.float32
-            )
+            shape = *channels.shape[:axis], len(starts) * width, *channels.shape[axis + 1 :]
+            filled = np.zeros_like(channels, shape=shape)
             filled[(*[slice(None)] * axis, places)] = channels
             channels = filled
         cells.append(numbers[starts])
