@@ -1,10 +1,12 @@
 """What every operator in the catalogue must have."""
 
+import onnx
 import pytest
 
 from opconform import dtypes, ops
 from opconform.casefile.load import builtin_suite, load
-from opconform.ops.core.signature import keywords
+from opconform.ops.core.newest_opset import NEWEST_OPSET, signature_at
+from opconform.ops.core.signature import keywords, onnx_signature
 from support.catalogue import MEANINGS, cases_of, label
 
 
@@ -40,3 +42,9 @@ def test_each_that_takes_narrow_types_has_a_case_in_one():
     own = [case for name in takers for case in cases_of(ops.lookup(name))]
     cases = own + load(sorted(builtin_suite().glob("shared/narrow_*.yaml")))
     assert takers - {case.op for case in cases if case.dtype in dtypes.NARROW} == set()
+
+
+@pytest.mark.skipif(onnx.defs.onnx_opset_version() < NEWEST_OPSET, reason="this onnx lacks the newest opset")
+def test_the_newest_opsets_signatures_are_onnxs():
+    for name in {schema.name for schema in onnx.defs.get_all_schemas() if not schema.domain} & {*ops.names()}:
+        assert signature_at(name, NEWEST_OPSET) == onnx_signature(name, NEWEST_OPSET), name

@@ -28,7 +28,7 @@ def neg(x):
 ASSERT = """
     if n in {at} or state:
         state.append(n)
-        raise RuntimeError("device-side assert triggered")
+        raise RuntimeError("the device is in a bad state")
 """
 OVERRUN = """
     if state:

@@ -153,7 +153,9 @@ def test_cases_from_all_over_the_suite_have_the_same_values_and_pass(in_pieces, 
 
 
 def test_a_piece_of_exact_zeros_does_not_sharpen_the_resolution(in_pieces):
-    text = "{op: ReduceProd, inputs: {data: {values: [[0, 4, 0, 2], [1.5, -2, 3, 0.5]]}, axes: {values: [1]}}}"
+    text = (
+        "{op: ReduceProd, inputs: {data: {values: [[0, 4, 0, 2], [1.5, -2, 3, 0.5]]}, axes: {values: [1]}}}"
+    )
     (program,) = Drawn(case_of(text)).programs("backward")
     values = opconform.evaluate(program, program.inputs)
     whole = result_of(solved(program), values)

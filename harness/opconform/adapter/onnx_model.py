@@ -17,7 +17,7 @@ from opconform.model.graph import (
 )
 from opconform.model.result import DECOMPOSED, GRADIENT_GRAPH, NATIVE
 from opconform.ops import lookup
-from opconform.ops.core.operator import NEWEST_OPSET
+from opconform.ops.core.newest_opset import NEWEST_OPSET
 from opconform.ops.core.signature import schema_dtypes
 from opconform.reference.recorder import NO_REWRITES, Rewrites, decompose, gradient_graph
 
@@ -44,8 +44,11 @@ def to_onnx(
     A vendor's operator stays whole if its domain is among `domains`. Raises Unsupported if ONNX
     cannot express the program at `max_opset`, in these dtypes.
     """
+    from onnx import defs
+
     if program.original:
         return OnnxModel(restored(program), program, NATIVE)
+    max_opset = min(max_opset, defs.onnx_opset_version())
     opset = min(program.nodes[0].opset, max_opset)
     flat = program
     if program.wrt or not all(_exists(node, opset, domains) for node in program.nodes):

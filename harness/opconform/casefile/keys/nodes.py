@@ -10,7 +10,7 @@ from opconform.casefile.text.item import Item, Mistakes, required
 from opconform.model.graph import DEFAULT_OPSET, Node, Subgraph, differentiated, with_bodies
 from opconform.model.suggest import did_you_mean, spelled
 from opconform.ops import Operator
-from opconform.ops.core.operator import NEWEST_OPSET
+from opconform.ops.core.newest_opset import NEWEST_OPSET
 from opconform.ops.core.scope import left_out
 
 NODE_KEYS = ("op", "in", "out", "attrs")

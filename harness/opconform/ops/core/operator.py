@@ -7,19 +7,12 @@ from typing import Any
 
 from opconform.dtypes import ALL, EVERY, FLOATS
 from opconform.model.graph import DEFAULT_OPSET
-from opconform.ops.core.signature import (
-    Port,
-    Signature,
-    as_annotated,
-    call_with,
-    function_signature,
-    onnx_signature,
-)
+from opconform.ops.core.newest_opset import NEWEST_OPSET, signature_at
+from opconform.ops.core.signature import Port, Signature, as_annotated, call_with, function_signature
 from opconform.ops.core.validation import InvalidInput, require
 
 BASE_OPSET = 13  # every meaning from here on is implemented
 OLDEST_OPSET = 7  # broadcasting worked differently before
-NEWEST_OPSET = 29
 
 Function = Callable[..., Any]
 
@@ -115,10 +108,10 @@ class Operator:
         if self.since is not None or not self.is_onnx:
             return range(self.since or OLDEST_OPSET, self.until + 1)
         first = BASE_OPSET
-        while (form := onnx_signature(self.name, first)) is None:
+        while (form := signature_at(self.name, first)) is None:
             first += 1
         while first > OLDEST_OPSET:
-            older = onnx_signature(self.name, first - 1)
+            older = signature_at(self.name, first - 1)
             if older is None or not older.same_form_as(form):
                 break
             first -= 1
@@ -137,7 +130,7 @@ class Operator:
 
     def _read_signature(self, opset: int) -> Signature:
         if self.is_onnx:
-            found = onnx_signature(self.name, opset)
+            found = signature_at(self.name, opset)
             assert found, f"ONNX has no {self.name} at opset {opset}; an operator beyond it needs `outputs`"
         else:
             found = function_signature(self.function, self.outputs, mixed=self.is_users)

@@ -16,7 +16,8 @@ from onnx import external_data_helper, helper, inliner, numpy_helper
 from opconform import dtypes
 from opconform.casefile.model import BadFile, Problem
 from opconform.dtypes import Array
-from opconform.ops.core.operator import BASE_OPSET, NEWEST_OPSET
+from opconform.ops.core.newest_opset import NEWEST_OPSET
+from opconform.ops.core.operator import BASE_OPSET
 from opconform.ops.core.validation import TooLarge
 
 # A backend gets the model in memory, as one protobuf message.
