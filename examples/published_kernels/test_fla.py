@@ -1,40 +1,32 @@
-"""flash-linear-attention's Triton kernels, against attention and the recurrence as one would write them."""
+"""flash-linear-attention's Triton kernels, against its authors' own naive references."""
 
 from itertools import pairwise
 
 import pytest
 import torch
 import torch.nn.functional as F
-from einops import einsum, rearrange
 from fla.ops.attn import parallel_attn
+from fla.ops.attn.naive import naive_parallel_attn
 from fla.ops.gla import chunk_gla
+from fla.ops.gla.naive import naive_recurrent_gla
 
-from opconform import assert_conforms
+from opconform import Precision, assert_conforms
 
 
 def packed_attention(q, k, v, cu_seqlens):
-    q, k, v = (rearrange(x, "b t h d -> b h t d") for x in (q, k, v))
-    parts = [
-        F.scaled_dot_product_attention(*(x[:, :, start:end] for x in (q, k, v)), is_causal=True)
-        for start, end in pairwise(cu_seqlens.tolist())
-    ]
-    return rearrange(torch.cat(parts, 2), "b h t d -> b t h d")
+    spans = pairwise(cu_seqlens.tolist())
+    return torch.cat([naive_parallel_attn(*(x[:, a:b] for x in (q, k, v)))[0] for a, b in spans], 1)
 
 
-def gated_recurrence(q, k, v, g):
-    state, out = q.new_zeros(q.shape[0], *k.shape[2:], v.shape[-1]), torch.empty_like(v)
-    for t in range(q.shape[1]):
-        state = state * g[:, t, :, :, None].exp() + einsum(k[:, t], v[:, t], "b h k, b h v -> b h k v")
-        out[:, t] = einsum(q[:, t] * q.shape[-1] ** -0.5, state, "b h k, b h k v -> b h v")
-    return out
+def check_recurrence(kernel, randn):
+    """The reference widens to float32 first. The kernel multiplies on tensor cores, in the tensors' dtype."""
+    args = *(randn(1, 70, 1, 32) for _ in "qkv"), F.logsigmoid(randn(1, 70, 1, 32)) / 4
+    products = "bfloat16" if args[0].dtype == torch.bfloat16 else "tf32" if args[0].is_cuda else None
+    assert_conforms(kernel, naive_recurrent_gla, args, precision=Precision(products=products))
 
 
 def attention_arguments(randn):
     return [randn(1, 100, 2, 32) for _ in "qkv"], {"cu_seqlens": torch.tensor([0, 7, 40, 100])}
-
-
-def recurrence_arguments(randn):
-    return *(randn(1, 70, 1, 32) for _ in "qkv"), F.logsigmoid(randn(1, 70, 1, 32)) / 4
 
 
 def test_attention_over_packed_sequences(randn):
@@ -42,7 +34,7 @@ def test_attention_over_packed_sequences(randn):
 
 
 def test_chunked_gated_linear_attention(randn):
-    assert_conforms(chunk_gla, gated_recurrence, recurrence_arguments(randn))
+    check_recurrence(chunk_gla, randn)
 
 
 def test_attention_that_sees_one_key_of_the_future(randn, with_bug):
@@ -54,4 +46,4 @@ def test_attention_that_sees_one_key_of_the_future(randn, with_bug):
 def test_gated_linear_attention_that_leaves_the_carried_state_unscaled(randn, with_bug):
     module = with_bug("fla.ops.gla.chunk", "b_o *= scale", "pass")
     with pytest.raises(AssertionError, match=r"(?s)forward\n  output: .* at 64 to 69 along axis 1"):
-        assert_conforms(module.chunk_gla, gated_recurrence, recurrence_arguments(randn))
+        check_recurrence(module.chunk_gla, randn)

@@ -22,7 +22,8 @@ from opconform.check.results import result_of
 from opconform.check.target import Target
 from opconform.model.graph import Program
 from opconform.model.observation import Observation
-from opconform.model.result import ERROR, Result
+from opconform.model.result import ERROR, UNSUPPORTED, Result
+from opconform.ops import UnknownOperator
 from opconform.report.file_names import file_name, unique_file_name
 from opconform.runner.parcel import Parcel, packed
 from opconform.runner.settings import Settings
@@ -76,6 +77,9 @@ class Examiner:
                 reply = self._prepared(answers, target, direction)
             else:
                 reply = self._judged(answers, target, direction, errand.seen)
+        except UnknownOperator as error:
+            unjudged = Observation(stopped=UNSUPPORTED, message=str(error))
+            reply = Reply(result=result_of(answers, target, direction, unjudged))
         except Exception as error:
             result = result_of(answers, target, direction, Observation(stopped=ERROR, message=_words(error)))
             reply = Reply(result=result, problems=error.problems if isinstance(error, BadFile) else ())

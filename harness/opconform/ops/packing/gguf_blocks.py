@@ -12,6 +12,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
+from opconform.ops.core.catalogue import UnknownOperator
 
 _NONLINEAR = np.array([-127, -104, -83, -65, -49, -35, -22, -10, 1, 13, 25, 38, 53, 69, 89, 113])
 _E2M1 = dtypes.widest(dtypes.codes("float4_e2m1fn"))
@@ -88,7 +89,10 @@ def _nvfp4(b: Array) -> Array:
 @functools.cache
 def _codebook(name: str) -> Array:
     # These tables are data that the specification lists, and the onnx package has their only copy here.
-    from onnx.reference.ops._gguf_codebooks import CODEBOOKS
+    try:
+        from onnx.reference.ops._gguf_codebooks import CODEBOOKS
+    except ImportError:
+        raise UnknownOperator(f"the codebook of {name} needs onnx 1.24 or later") from None
 
     width, values, bits, text = CODEBOOKS[f"{name}_grid"]
     places = _parts(np.frombuffer(bytes.fromhex(text), np.uint8)[None], bits)
