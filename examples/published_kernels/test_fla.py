@@ -18,19 +18,23 @@ def packed_attention(q, k, v, cu_seqlens):
     return torch.cat([naive_parallel_attn(*(x[:, a:b] for x in (q, k, v)))[0] for a, b in spans], 1)
 
 
+def on_tensor_cores(x):
+    """The kernels multiply in the tensors' dtype, or on a GPU in TF32, whatever the reference does."""
+    return Precision(products="bfloat16" if x.dtype == torch.bfloat16 else "tf32" if x.is_cuda else None)
+
+
 def check_recurrence(kernel, randn):
-    """The reference widens to float32 first. The kernel multiplies on tensor cores, in the tensors' dtype."""
     args = *(randn(1, 70, 1, 32) for _ in "qkv"), F.logsigmoid(randn(1, 70, 1, 32)) / 4
-    products = "bfloat16" if args[0].dtype == torch.bfloat16 else "tf32" if args[0].is_cuda else None
-    assert_conforms(kernel, naive_recurrent_gla, args, precision=Precision(products=products))
+    assert_conforms(kernel, naive_recurrent_gla, args, precision=on_tensor_cores(args[0]))
 
 
-def attention_arguments(randn):
-    return [randn(1, 100, 2, 32) for _ in "qkv"], {"cu_seqlens": torch.tensor([0, 7, 40, 100])}
+def check_attention(kernel, randn):
+    args, kwargs = [randn(1, 100, 2, 32) for _ in "qkv"], {"cu_seqlens": torch.tensor([0, 7, 40, 100])}
+    assert_conforms(kernel, packed_attention, args, kwargs, precision=on_tensor_cores(args[0]))
 
 
 def test_attention_over_packed_sequences(randn):
-    assert_conforms(parallel_attn, packed_attention, *attention_arguments(randn))
+    check_attention(parallel_attn, randn)
 
 
 def test_chunked_gated_linear_attention(randn):
@@ -40,10 +44,10 @@ def test_chunked_gated_linear_attention(randn):
 def test_attention_that_sees_one_key_of_the_future(randn, with_bug):
     module = with_bug("fla.ops.attn.parallel", "m_s = (o_q[:, None] >=", "m_s = (o_q[:, None] + 1 >=")
     with pytest.raises(AssertionError, match="forward\n  output: "):
-        assert_conforms(module.parallel_attn, packed_attention, *attention_arguments(randn))
+        check_attention(module.parallel_attn, randn)
 
 
 def test_gated_linear_attention_that_leaves_the_carried_state_unscaled(randn, with_bug):
     module = with_bug("fla.ops.gla.chunk", "b_o *= scale", "pass")
-    with pytest.raises(AssertionError, match=r"(?s)forward\n  output: .* at 64 to 69 along axis 1"):
+    with pytest.raises(AssertionError, match=r"(?s)forward\n  output\[0\]: .* at 64 to 69 along axis 1"):
         check_recurrence(module.chunk_gla, randn)

@@ -136,3 +136,25 @@ def test_products_covers_a_product_however_it_is_written(reference):
 def test_products_does_not_cover_a_multiplication_that_is_never_summed():
     args = torch.randn(64, 64), torch.randn(64, 64)
     fails(lambda a, b: a.bfloat16().float() * b, torch.mul, args, products="bfloat16")
+
+
+@pytest.mark.parametrize("products", [None, "bfloat16"])
+def test_a_chunked_recurrence_passes_against_a_naive_one_that_widens_first(products):
+    """The first gate's gradient is exactly 0, which chunks find as the difference of two sums."""
+
+    def naive(q, k, v, gate):
+        q, k, v, gate = (x.float() for x in (q, k, v, gate))
+        state, outputs = 0, []
+        for t in range(q.shape[1]):
+            state = state * gate[:, t, :, None].exp() + k[:, t, :, None] * v[:, t, None]
+            outputs.append((q[:, t, :, None] * state).sum(-2))
+        return torch.stack(outputs, 1).bfloat16()
+
+    def chunked(q, k, v, gate):
+        decay = gate.float().cumsum(1)
+        return (((q * decay.exp()) @ (k * (-decay).exp()).mT).tril() @ v.float()).bfloat16()
+
+    args = [*torch.randn(3, 1, 20, 16), -torch.rand(1, 20, 16) / 4]
+    args = [x.bfloat16().requires_grad_() for x in args]
+    assert_conforms(chunked, naive, args, precision=Precision(products=products))
+    fails(lambda *given: chunked(*given[:3], given[3] * 1.1), naive, args, products=products)

@@ -44,15 +44,19 @@ def usual_elements(gradient: Expected) -> Array:
     )
 
 
-def room_for(usual: Array, dtype: str) -> Room:
+def room_for(usual: Array, dtype: str, has_sums: bool) -> Room:
     """In powers of two, so that a large tensor's first piece mostly foretells it."""
     if not usual.size:
         return Room()
     size, error, bound = np.median(usual, 1)
-    if error < _FEW_STEPS * dtypes.FORMATS[dtype].roundoff * size:
-        return Room()
     of_any = min(_OF_A_SUM * dtypes.FORMATS[dtypes.working(dtype)].roundoff * size, error)
-    return Room(*np.exp2(np.round(np.log2([of_any, min(error, bound / SIGMAS)]))).tolist())
+    of_zero = min(error, bound / SIGMAS)
+    if error < _FEW_STEPS * dtypes.FORMATS[dtype].roundoff * size:
+        # One 16-bit rounding hides any number of steps in float32.
+        if not (has_sums and dtype in dtypes.HALVES):
+            return Room()
+        of_zero = of_any
+    return Room(*np.exp2(np.round(np.log2([of_any, of_zero]))).tolist())
 
 
 def quietest(gradient: Expected) -> tuple[float, float]:
