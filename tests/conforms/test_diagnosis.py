@@ -40,6 +40,7 @@ MEANT = {
 }
 FAULTS = {
     "a factor": (lambda a, b: a @ b * 1.0005, torch.mm, MATRICES),
+    "an offset": (lambda a, b: a @ b + 0.004, torch.mm, MATRICES),
     "a lost term": (lambda a, b: a[:, 1:] @ b[1:], torch.mm, MATRICES),
     "one row": (lambda a, b: torch.cat([gpus.as_tf32(a[:1]), a[1:]]) @ b, torch.mm, MATRICES),
     "a scale of scores": (lambda *qkv: wide_attention(*qkv, scale=1.02), wide_attention, HEADS),

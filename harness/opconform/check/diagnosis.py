@@ -1,7 +1,7 @@
 """The mildest declaration that explains a numeric failure.
 
 To pass under it is not enough, since a wide allowance hides real faults too. The errors must also look like
-its roundings: about as large, in most elements, and no mere factor.
+its roundings: about as large, in most elements, and no mere factor or offset.
 """
 
 import functools
@@ -22,7 +22,7 @@ from opconform.verdict.tally import Tally, concluded
 
 _GROSS = 0.5  # a relative error that no declaration is tried for
 _LEAST_MEDIAN = 0.03  # of error / σ. A kernel that does what it declares has 0.1 to 0.4.
-_MOSTLY = 0.9  # of the squared error, which a factor explains
+_MOSTLY = 0.9  # of the squared error, which a factor explains; and of the errors, which have an offset's sign
 
 
 def diagnosed(
@@ -33,6 +33,8 @@ def diagnosed(
     is_numeric = {result.symptom, *result.other_symptoms} <= {IMPRECISE, WRONG}
     is_usual = not (result.variant or answer.demands.tolerances) and {*names} <= values.keys()
     if not (names and is_numeric and is_usual and (result.relative_error or 0) < _GROSS):
+        return result
+    if "precision=Precision(" in result.reason:  # that of torch's own kernel, which fails alike
         return result
 
     def judged(more: Precision) -> Mapping[str, Tally] | None:
@@ -89,7 +91,9 @@ def _is_rounding(tally: Tally, more: Precision) -> bool:
         return False
     slope = errors @ values / (values @ values)
     if slope * (errors @ values) < _MOSTLY * (errors @ errors):
-        return True
+        # Storing the result blurs an offset, but leaves its sign.
+        signs = np.sign(got - dtypes.widest(expected.rounded))[counts]
+        return bool(abs(signs.sum()) <= _MOSTLY * np.abs(signs).sum())
     # Truncation does shrink a sum whose terms agree in sign, and that to TF32 by a known share.
     if more.products == "tf32":
         return bool(0.5 < -slope / PRODUCT_ROUNDOFF["tf32"] < 1)
