@@ -7,6 +7,9 @@ from opconform.runner.discovery import NO_TELEMETRY
 
 # Tests import frameworks in this process too, not only in workers.
 os.environ.update(NO_TELEMETRY)
+# The threads of torch and of BLAS spin while they wait, which is very slow beside other tests' processes.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 if importlib.util.find_spec("hypothesis"):
     from hypothesis import settings

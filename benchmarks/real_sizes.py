@@ -58,6 +58,11 @@ CHECKS = {
         lambda rows: [normal(rows, 4096), normal(4096)],
     ),
 }
+FOR_A_GPU = {
+    "long-attention": CHECKS["attention"]._replace(
+        rows=4096, arguments=lambda rows: [normal(1, 32, rows, 128) for _ in "qkv"]
+    )
+}
 
 
 class Cost(NamedTuple):
@@ -129,11 +134,12 @@ def cost_of_call(call: Callable[[], object]) -> Cost:
     return Cost(seconds.result(), peak / GIB)
 
 
-def against_the_usual_test(name: str, shrink: int) -> str:
-    title, function, rows, arguments = CHECKS[name]
+def against_the_usual_test(name: str, shrink: int, device: str, engine: str | None) -> str:
+    title, function, rows, arguments = (CHECKS | FOR_A_GPU)[name]
+    torch.set_default_device(device)
     torch.set_num_threads(THREADS)
     torch.manual_seed(0)
-    assertion = partial(opconform.assert_conforms, function, function)
+    assertion = partial(opconform.assert_conforms, function, function, engine=engine)
     assertion(arguments(WARM_UP_ROWS))
     args = arguments(max(1, rows // shrink))
     cost = cost_of_call(partial(assertion, args))  # first, so that the usual test leaves no memory behind
@@ -160,16 +166,18 @@ RUNS = {"growth": growth, "weight": weight}
 
 
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice([*CHECKS, *RUNS]))
+@click.argument("parts", nargs=-1, type=click.Choice([*CHECKS, *FOR_A_GPU, *RUNS]))
 @click.option("--shrink", type=click.IntRange(1), default=1, help="Divide the rows by this.")
-def main(parts: tuple[str, ...], shrink: int) -> None:
+@click.option("--device", default="cpu", help="Of the checks' tensors.")
+@click.option("--engine", help="What computes their verdict.")
+def main(parts: tuple[str, ...], shrink: int, device: str, engine: str | None) -> None:
     parts = parts or (*CHECKS, *RUNS)
-    if checks := [part for part in parts if part in CHECKS]:
+    if checks := [part for part in parts if part not in RUNS]:
         print("| Check | The usual test | `assert_conforms` | Multiple | Its peak memory |")
         print("| --- " * 5 + "|")
     for name in checks:
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # so that each peak is its own
-            print(fresh.submit(against_the_usual_test, name, shrink).result(), flush=True)
+            print(fresh.submit(against_the_usual_test, name, shrink, device, engine).result(), flush=True)
     for part in parts:
         if part in RUNS:
             RUNS[part](shrink)

@@ -45,15 +45,6 @@ ON_THE_HOST = {
 }
 
 
-@pytest.fixture(autouse=True)
-def one_thread():
-    """torch's threads spin while they wait, which other tests' processes make very slow."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
-
-
 @pytest.mark.parametrize("name", [*CALLS, *ON_THE_HOST])
 def test_its_arrays_mean_what_numpys_do(name):
     call = {**CALLS, **ON_THE_HOST}[name]
