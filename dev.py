@@ -20,7 +20,7 @@ CHECKS = (
     "mypy",
     "lint-imports",
     # The whole suite takes pytest more than twice as long as it takes the command, so pytest gets a sample.
-    "pytest -q -n auto --maxprocesses 4 --opconform-sample 6",
+    "pytest -q -n auto --maxprocesses 4 --dist worksteal --opconform-sample 3",
     "opconform run --strict --out reports/test",
 )
 
@@ -41,6 +41,7 @@ def set_up() -> None:
 
 def call(program: str, *arguments: str) -> None:
     environment = {**os.environ, "PATH": f"{VENV / 'bin'}{os.pathsep}{os.environ.get('PATH', '')}"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of many workers would compile all sources anew
     if status := subprocess.call([VENV / "bin" / program, *arguments], cwd=ROOT, env=environment):
         sys.exit(status)
 

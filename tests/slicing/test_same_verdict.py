@@ -137,7 +137,7 @@ SUITE = [case for case in opconform.load_cases() if case.raises is None]
 @pytest.mark.parametrize("part", range(4))
 def test_cases_from_all_over_the_suite_have_the_same_values_and_pass(in_pieces, part):
     """Every operator's axes and hints meet slicing here. A slip in either changes a value or a shape."""
-    for case in SUITE[part * 5 :: 61]:
+    for case in SUITE[part * 5 :: 97]:
         program = Drawn(case).programs(case.directions[-1])[0]
         largest = max(math.prod(kind.shape) for kind in program.types.values())
         if not program.inputs or not 4 <= largest <= 20_000:

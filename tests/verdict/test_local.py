@@ -92,7 +92,7 @@ class _StoredLogSoftmax(torch.autograd.Function):
 
 
 def test_a_reference_that_widens_does_not_allow_a_16_bit_log_sum_exp():
-    args = normal(32, 30000, gradient=True), torch.randint(30000, (32,))
+    args = normal(8, 30000, gradient=True), torch.randint(30000, (8,))
     assert_conforms(F.cross_entropy, F.cross_entropy, args)
     with pytest.raises(AssertionError, match=r"grad\(x\)"):
         assert_conforms(

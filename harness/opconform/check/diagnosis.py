@@ -5,6 +5,7 @@ its roundings: about as large, in most elements, and no mere factor or offset.
 """
 
 import functools
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -20,6 +21,7 @@ from opconform.ops.accuracy.precision import PRODUCT_ROUNDOFF, Declared, Precisi
 from opconform.ops.users.followed import dtypes_in
 from opconform.verdict.tally import Tally, concluded
 
+_SCALE_ERROR = re.compile(r"too (?:large|small) overall")
 _GROSS = 0.5  # a relative error that no declaration is tried for
 _LEAST_MEDIAN = 0.03  # of error / σ. A kernel that does what it declares has 0.1 to 0.4.
 _MOSTLY = 0.9  # of the squared error, which a factor explains; and of the errors, which have an offset's sign
@@ -43,7 +45,14 @@ def diagnosed(
         tallies = walk(lambda name: Tally(values[name]), names)
         return None if any(each.problem for each in concluded(walk, tallies, False).values()) else tallies
 
-    found = _candidates(dtypes_in(answer.program))
+    found = _candidates(present := dtypes_in(answer.program))
+    if len(_SCALE_ERROR.findall(result.reason)) == len(names):
+        # Only truncation is a factor. It makes sums smaller, and but for float8's by less than 16 bits show.
+        may_show = not present.isdisjoint(dtypes.FLOAT8S) or any(
+            t["dtype"] == "float32" for t in result.tensors
+        )
+        if "too large" in result.reason or not may_show:
+            return result
     candidates = {
         more: words for more, words in found if filled(declared, more) != filled(declared, Precision())
     }
