@@ -23,8 +23,8 @@ def _record_activations(seeds: tuple[int, ...]) -> None:
         raise click.ClickException(f"{error}\nPass --no-model to leave out the real activations.") from None
 
 
-def _judged(chosen: list[Workload], seeds: tuple[int, ...], jobs: int) -> list[Verdict]:
-    arguments = zip(*((workload, seed) for seed in seeds for workload in chosen))
+def _judged(chosen: list[Workload], seeds: tuple[int, ...], jobs: int, with_faults: bool) -> list[Verdict]:
+    arguments = zip(*((workload, seed, with_faults) for seed in seeds for workload in chosen))
     if jobs == 1:
         return [verdict for part in map(verdicts, *arguments) for verdict in part]
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
@@ -39,6 +39,7 @@ def _judged(chosen: list[Workload], seeds: tuple[int, ...], jobs: int) -> list[V
 )
 @click.option("--group", type=click.Choice(["even", "uneven", "imitated"]), help="Just that table's.")
 @click.option("--no-model", is_flag=True, help="Leave out the activations of a real model.")
+@click.option("--right-only", is_flag=True, help="Plant no faults, which is quicker.")
 @click.option("--jobs", type=click.IntRange(1), default=2, show_default=True, help="How many processes.")
 @click.option("--verbose", is_flag=True, help="List every tensor that opconform misjudges.")
 def main(
@@ -47,6 +48,7 @@ def main(
     only: tuple[str, ...],
     group: str | None,
     no_model: bool,
+    right_only: bool,
     jobs: int,
     verbose: bool,
 ) -> None:
@@ -65,7 +67,7 @@ def main(
             _record_activations(seeds)
     if not chosen:
         raise click.UsageError("No workload is chosen.")
-    found = _judged(chosen, seeds, jobs)
+    found = _judged(chosen, seeds, jobs, not right_only)
     if verbose:
         print(*figures.mistakes(found), sep="\n")
     print(*figures.summary(found), sep="\n")

@@ -141,17 +141,17 @@ class _Rights:
 
 
 def _of_answer(
-    workload: Workload, seed: int, answer: Answer, rights: Results, slips: Results
+    workload: Workload, seed: int, answer: Answer, rights: Results, slips: Results | None
 ) -> Iterator[Graded]:
     program = answer.program
     plain = evaluate(program, program.inputs)
     rights = [("numpy", plain), *_from_frameworks(program), *rights]
-    faulty = [*_planted(answer, plain), *slips]
+    faulty = [] if slips is None else [*_planted(answer, plain), *slips]
     for name, expected in answer.tensors.items():
         of_tensor = _Rights(workload, name, expected, rights)
         yield from of_tensor.graded()
         yield from filter(None, (of_tensor.fault(source, results[name]) for source, results in faulty))
-        if workload.uneven:
+        if workload.uneven and slips is not None:
             random = np.random.default_rng([seed, zlib.crc32(f"{workload} {name}".encode())])
             yield from of_tensor.with_local_faults(random)
 
@@ -163,7 +163,7 @@ def _for_a_gpu(workload: Workload) -> dict[str, torch_kernels.Kernel]:
     return {"eager": torch.matmul, **kernels} if workload.name == "MatMul" else kernels
 
 
-def graded(workload: Workload, seed: int) -> Iterator[Graded]:
+def graded(workload: Workload, seed: int, with_faults: bool) -> Iterator[Graded]:
     """Only uneven workloads get local faults."""
     (case,) = load_mapping(workload.mapping(), "case.yaml")
     answers = Answers(Drawn(case, seed))
@@ -185,4 +185,6 @@ def graded(workload: Workload, seed: int) -> Iterator[Graded]:
         rights += [(f"{source} on {workload.hardware}", tensors) for source, tensors in found]
     target = replace(ANY_BACKEND, precision=workload.precision)
     for direction in case.directions:
-        yield from _of_answer(workload, seed, answers.to(direction, target), rights, slips)
+        yield from _of_answer(
+            workload, seed, answers.to(direction, target), rights, slips if with_faults else None
+        )

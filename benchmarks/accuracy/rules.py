@@ -72,12 +72,12 @@ def _with_scale_errors(workload: Workload, tensor: Graded) -> Iterator[Graded]:
                 yield tensor._replace(grade=grade, got=scaled)
 
 
-def verdicts(workload: Workload, seed: int) -> list[Verdict]:
+def verdicts(workload: Workload, seed: int, with_faults: bool) -> list[Verdict]:
     torch.set_num_threads(1)
     found, judged = [], {}
     with np.errstate(all="ignore"):
-        for drawn in graded(workload, seed):
-            for tensor in _with_scale_errors(workload, drawn):
+        for drawn in graded(workload, seed, with_faults):
+            for tensor in _with_scale_errors(workload, drawn) if with_faults else [drawn]:
                 # Many kernels give the same bits, which need judging only once.
                 name = tensor.expected.name
                 key = name, tensor.grade in ROUNDINGS, hashlib.sha256(tensor.got.tobytes()).digest()

@@ -3,6 +3,7 @@
 import pytest
 
 from opconform import assert_conforms
+from support import judging
 
 torch = pytest.importorskip("torch")
 F = torch.nn.functional
@@ -167,3 +168,11 @@ def test_a_large_loss_that_is_wrong_only_for_an_upstream_of_one_fails():
     args = (torch.randn(1100, 1000, requires_grad=True),)
     with pytest.raises(AssertionError, match="is exactly 1"):
         assert_conforms(Shortcut.apply, lambda x: x.square().sum(), args)
+
+
+def test_subnormal_results_may_share_a_rounding_after_16_bit_log_probabilities():
+    """Those are on a lattice, which for these upstream gradients matches that of the results."""
+    text = """{op: SoftmaxCrossEntropyLoss, dtypes: [float16], attrs: {reduction: none},
+        inputs: [{shape: [32, 4096], normal: [0, 0.01]}, {shape: [32], randint: [0, 4096]}],
+        backward: {upstream: {uniform: [0.030, 0.033]}}}"""
+    assert judging.result(text, "numpy", "backward").status == "pass"

@@ -18,20 +18,22 @@ from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.model.percent import percent
 from opconform.model.regions import LARGE_PART
-from opconform.ops.accuracy.error import SIGMAS
+from opconform.ops.accuracy.error import SIGMAS, underflow
 from opconform.reference.shaking import TWINS, waves
 from opconform.verdict.parts import Family, Sums
 
 # In roundings: a kernel may store two factors that the definition does not, such as a count and a reciprocal.
 _ANY_SCALE = 2.0
 _NAMED = 4  # parts
-# The channels after the twins': the value, and the error as it counts for the slope and for the mean square.
-_VALUE, _ERROR, _TRIMMED = TWINS, TWINS + 1, TWINS + 2
-_CHANNELS = TWINS + 3
+# The channels after the twins': a subnormal's rounding, the value, the error as it counts for the slope and
+# for the mean square, and the value's square, which is its weight in the slope.
+_UNDERFLOW, _VALUE, _ERROR, _TRIMMED, _WEIGHT = range(TWINS, TWINS + 5)
+_CHANNELS = TWINS + 5
 PRODUCTS = {
     **{twin: range(twin, TWINS) for twin in range(TWINS)},
     _VALUE: range(_ERROR + 1),
-    _TRIMMED: range(_TRIMMED, _CHANNELS),
+    _TRIMMED: range(_TRIMMED, _WEIGHT),
+    _WEIGHT: range(_WEIGHT, _CHANNELS),
 }
 _IS_SQUARE = np.array([a == b for a in range(TWINS) for b in PRODUCTS[a]])
 
@@ -51,6 +53,9 @@ def channels(errors: Array, expected: Expected, largest: float) -> Array:
         np.multiply(expected.twins, weights, out=found[:TWINS], casting="unsafe")
     roundoff = dtypes.FORMATS[expected.dtype].roundoff
     found[_VALUE] = np.clip(expected.value * weights * roundoff, -1, 1)  # in roundings, which float32 holds
+    np.square(found[_VALUE], out=found[_WEIGHT, ...])
+    lost = underflow("float16")  # other types have room to spare
+    found[_UNDERFLOW] = np.clip(expected.value, -lost, lost) * weights if expected.dtype == "float16" else 0
     found[_ERROR] = np.clip(errors * weights, -largest, largest)
     # A σ from a few twins may be far too small, and one such element must not decide a mean.
     trimmed = largest if expected.twins is None else SIGMAS / 2
@@ -101,7 +106,7 @@ class Statistics:
         return [self._of_family(family, each, parts, sharing) for family, each in zip(families, sums)]
 
     def _of_family(self, family: Family, sums: Array, parts: int, sharing: dict[Family, float]) -> _Parts:
-        pairs, along, (power, slope, squares) = np.split(sums, [len(_IS_SQUARE), -3])
+        pairs, along, (lost, power, slope, squares, weights) = np.split(sums, [len(_IS_SQUARE), -5])
         count = pairs[_IS_SQUARE].sum(0) / TWINS
         # Two twins point the same way as often as chance has it in as many dimensions as there are errors.
         strays = (2.0 - _IS_SQUARE) @ np.square(pairs / np.fmax(count, 1e-30) - _IS_SQUARE[:, None])
@@ -120,10 +125,13 @@ class Statistics:
             inner = (x for other, x in sharing.items() if all(np.less_equal(other.block, family.block)))
             sharing[family] = max(float(own.mean()), *inner, 1.0) if len(count) > 1 else max([*inner, 1.0])
             if len(count) == 1 or math.prod(family.block) >= LARGE_PART:
-                spread = np.sqrt(np.maximum(own, sharing[family]) / power[seen])
-                scale_limit[seen] = np.hypot(
-                    self._any_scale, chance.of_a_slope(independent[seen], parts) * spread
-                )
+                shared = np.maximum(own, sharing[family])
+                # Where a few rows carry the slope, so do the few errors that they share.
+                carrying = np.square(power[seen]) / np.fmax(weights[seen], 1e-30) / shared
+                limit = chance.of_a_slope(np.clip(carrying, 1, independent[seen]), parts)
+                spread = np.sqrt(shared / power[seen])
+                # Values that an earlier rounding made equal share the last, which is large if subnormal.
+                scale_limit[seen] = np.hypot(self._any_scale + lost[seen] / power[seen], limit * spread)
                 # An error that only turns a tensor, as crossing kinks does, lowers its slope by its square.
                 turned = np.fmax(squares / np.fmax(power, 1e-30) - np.square(slope), 0) * self._roundoff
                 slope = np.where(slope < 0, np.minimum(slope + turned, 0), slope)
