@@ -171,8 +171,8 @@ def test_a_large_loss_that_is_wrong_only_for_an_upstream_of_one_fails():
 
 
 def test_subnormal_results_may_share_a_rounding_after_16_bit_log_probabilities():
-    """Those are on a lattice, which for these upstream gradients matches that of the results."""
+    """Those are on a lattice, which for the first upstream gradient matches that of the results."""
     text = """{op: SoftmaxCrossEntropyLoss, dtypes: [float16], attrs: {reduction: none},
-        inputs: [{shape: [32, 4096], normal: [0, 0.01]}, {shape: [32], randint: [0, 4096]}],
-        backward: {upstream: {uniform: [0.030, 0.033]}}}"""
+        inputs: [{shape: [8, 4096], normal: [0, 0.01]}, {shape: [8], randint: [0, 4096]}],
+        backward: {upstream: {values: [0.0322, 1, -1, 0.5, 2, -0.7, 1.3, 0.9]}}}"""
     assert judging.result(text, "numpy", "backward").status == "pass"
