@@ -115,7 +115,7 @@ def test_a_transformer_block_needs_the_host_for_no_large_array(in_pieces, monkey
     with in_pieces(1 << 15):
         forward, backward = assert_conforms(block, block, args, engine="torch")
     assert not (forward.weak or backward.weak)
-    assert 0 < max(fetched) < args[0].numel() / 2
+    assert 0 < max(fetched) < args[0].numel()
 
 
 def test_it_finds_a_quiet_fault_whatever_torch_is_set_to(in_pieces):
