@@ -28,11 +28,13 @@ cases:
   - {name: slopes, op: PRelu, inputs: [[3, 33], [33]]}
   - {name: layer, op: LayerNormalization, inputs: [[5, 33], [33], [33]]}
   - {name: root_mean_square, op: RMSNormalization, inputs: [[5, 33], [33]]}
-  - {name: groups, op: GroupNormalization, attrs: {num_groups: 2}, inputs: [[2, 4, 9], [4], [4]]}
+  - {name: groups, weak: "In bfloat16, the scale's few derivatives are sums that largely cancel.",
+     op: GroupNormalization, attrs: {num_groups: 2}, inputs: [[2, 4, 9], [4], [4]]}
   - {name: instances, op: InstanceNormalization, inputs: [[2, 4, 17], [4], [4]]}
   - {name: length, op: LpNormalization, inputs: [[5, 33]]}
 
   - name: batch
+    weak: In bfloat16, the scale's few derivatives are sums that largely cancel.
     op: BatchNormalization
     matrix: {training: [0, 1]}
     attrs: {training_mode: $training}
