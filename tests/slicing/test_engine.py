@@ -6,13 +6,9 @@ import pytest
 import opconform
 from opconform import assert_conforms, dtypes
 from opconform.adapter.engines import engine_named, engines
-from opconform.answer.sliced import Effort
-from opconform.answer.solve import Solver
 from opconform.check.programs import Drawn
-from opconform.model.graph import differentiated
-from opconform.model.observation import Observation, Sample
 from opconform.reference.engines import NUMPY
-from opconform.verdict.judge import judge
+from support.solving import result_of, solved
 
 torch = pytest.importorskip("torch")
 array = pytest.importorskip("opconform_torch.engine.array")
@@ -68,9 +64,7 @@ def test_an_index_out_of_range_is_numpys_error_and_no_device_side_assert():
 
 
 def verdict(program, values, engine):
-    judged = [name for name in program.results if differentiated(name) or not program.wrt]
-    answer = Solver(effort=Effort(engine=engines(engine, ()))).solve(program, judged=judged)
-    return judge(answer, Observation((Sample(0, 0, 0, values, {}),)))
+    return result_of(solved(program, engine=engines(engine, ())), values)
 
 
 @pytest.mark.parametrize("part", range(2))

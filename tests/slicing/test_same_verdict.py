@@ -10,13 +10,9 @@ from hypothesis import strategies as st
 
 import opconform
 from opconform import dtypes
-from opconform.answer.sliced import Effort
-from opconform.answer.solve import Solver
 from opconform.check.programs import Drawn
-from opconform.model.graph import differentiated
-from opconform.model.observation import Observation, Sample
-from opconform.verdict.judge import judge
 from support.case_text import case_of
+from support.solving import result_of, solved
 
 GRAPHS = {
     "softmax": "{op: Softmax, inputs: [[B, R, C]]}",
@@ -38,15 +34,6 @@ def program_of(graph, dtype, direction, **sizes):
     for letter, size in sizes.items():
         text = text.replace(f"{letter},", f"{size},").replace(f"{letter}]", f"{size}]")
     return Drawn(case_of(text)).programs(direction)[0]
-
-
-def solved(program, **effort):
-    judged = [name for name in program.results if differentiated(name) or not program.wrt]
-    return Solver(effort=Effort(**effort)).solve(program, judged=judged)
-
-
-def result_of(answer, values):
-    return judge(answer, Observation((Sample(0, 0, 0, values, {}),)))
 
 
 def spoilt(array, fault, place):

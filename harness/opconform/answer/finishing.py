@@ -92,7 +92,7 @@ class Finishing:
             seen = (
                 usual if own == kind.shape else regrouping.usual_elements(sample_of(bounded, own, whole(own)))
             )
-            self._rooms[name] = regrouping.room_for(seen, kind.dtype, self._longest_sum > 1)
+            self._rooms[name] = self._room_for(name, seen)
         if self._rooms[name].of_any > quietest[0]:
             bounded = regrouping.with_room(bounded, self._rooms[name])
         return bounded, (usual, quietest)
@@ -101,7 +101,8 @@ class Finishing:
         """Returns whether that changes any element."""
         usual, quietest = zip(*pieces)
         before, least = self._rooms[name], np.min(quietest, 0)
-        self._rooms[name] = regrouping.room_for(
-            np.hstack(usual), self._kinds[name].dtype, self._longest_sum > 1
-        )
+        self._rooms[name] = self._room_for(name, np.hstack(usual))
         return regrouping.as_it_acts(before, least) != regrouping.as_it_acts(self._rooms[name], least)
+
+    def _room_for(self, name: str, usual: Array) -> Room:
+        return regrouping.room_for(usual, self._kinds[name].dtype, has_sums=self._longest_sum > 1)
