@@ -14,3 +14,23 @@ known:
       inputs: {input: {shape: [2, 1], values: [-40000, -40000]}, target: {values: [0, 0]}}
       backward: false
     gives: .inf
+
+  - reason: nll_loss adds up the weights of a mean in 16 bits, so the total that it divides by is several roundings off.
+    example: "bfloat16, one weight of 1 and fifteen of 0.0038: the total is 1; the right value is 1.057."
+    kind: fault
+    ordinary: true
+    versions: ["2.13.0"]
+    op: [NegativeLogLikelihoodLoss, SoftmaxCrossEntropyLoss]
+    params: {reduction: mean, weighted: true}
+    dtype: [float16, bfloat16]
+    symptom: [wrong, imprecise]
+    max_error: 0.06
+    witness:
+      op: NegativeLogLikelihoodLoss
+      dtypes: [bfloat16]
+      inputs:
+        input: {shape: [16, 2], values: [-1, 0]}
+        target: {values: [0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]}
+        weight: {values: [1, 0.0038]}
+      backward: false
+    gives: 1
