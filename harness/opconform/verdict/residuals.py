@@ -6,7 +6,7 @@ just as a kernel's are, so they tell by how much.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -91,6 +91,24 @@ class _Parts(NamedTuple):
         return np.asarray(np.abs(self.slope) / self.scale_limit)
 
 
+def _has_values(power: Array, count: Array) -> Array:
+    """Elsewhere the values are zero but for roundings."""
+    return np.asarray(power > 1e-12 * np.maximum(count, 1))
+
+
+def _usual_sharing(sums: Array) -> float:
+    """How many times the variance of independent errors the twins' slopes have, in the parts of a family."""
+    pairs, along, (_, power, *_) = np.split(sums, [len(_IS_SQUARE), -5])
+    seen = _has_values(power, pairs[_IS_SQUARE].sum(0) / TWINS)
+    return float((np.square(along).mean(0)[seen] / power[seen]).mean()) if seen.any() else 1.0
+
+
+def _inherited(family: Family, sharing: Mapping[Family, float]) -> float:
+    """An error that a part's elements share is shared by those of them that lie in another part."""
+    overlaps = (math.prod(map(min, family.block, other.block)) / math.prod(other.block) for other in sharing)
+    return max([1.0, *(1 + (shared - 1) * overlap for shared, overlap in zip(sharing.values(), overlaps))])
+
+
 class Statistics:
     def __init__(self, sums: Sums, dtype: str, by_twins: bool) -> None:
         self._sums, self._by_twins, self._roundoff = sums, by_twins, dtypes.FORMATS[dtype].roundoff
@@ -99,13 +117,15 @@ class Statistics:
 
     @cached_property
     def _all(self) -> list[_Parts]:
-        """From the smallest parts up, since what they share, larger parts share too."""
         families = sorted(self._sums.families, key=lambda family: math.prod(family.block))
-        sums = [self._sums.of(family) for family in families]
-        parts, sharing = 1 << (sum(each.shape[1] for each in sums) - 1).bit_length(), dict[Family, float]()
-        return [self._of_family(family, each, parts, sharing) for family, each in zip(families, sums)]
+        sums = {family: self._sums.of(family) for family in families}
+        parts = 1 << (sum(each.shape[1] for each in sums.values()) - 1).bit_length()
+        sharing = {
+            f: _usual_sharing(each) for f, each in sums.items() if self._by_twins and each.shape[1] > 1
+        }
+        return [self._of_family(f, each, parts, _inherited(f, sharing)) for f, each in sums.items()]
 
-    def _of_family(self, family: Family, sums: Array, parts: int, sharing: dict[Family, float]) -> _Parts:
+    def _of_family(self, family: Family, sums: Array, parts: int, sharing: float) -> _Parts:
         pairs, along, (lost, power, slope, squares, weights) = np.split(sums, [len(_IS_SQUARE), -5])
         count = pairs[_IS_SQUARE].sum(0) / TWINS
         # Two twins point the same way as often as chance has it in as many dimensions as there are errors.
@@ -116,25 +136,20 @@ class Statistics:
             # A row or column may share one error, as that of a sum. Its own twins may miss that; all do not.
             excess = np.mean(strays[full] / (TWINS * (TWINS - 1)) - 1 / count[full])
             size_limit = np.maximum(size_limit, chance.with_a_shared_error(math.sqrt(max(excess, 0)), parts))
-        seen = power > 1e-12 * np.maximum(count, 1)  # else the values are zero but for roundings
+        seen = _has_values(power, count)
         power, scale_limit = np.where(seen, power, 0), np.full(len(count), np.inf)
         slope = np.where(seen, slope / power, 0)
-        if self._by_twins and seen.any():
-            # How many times the variance of independent errors the twins' slopes have.
-            own = np.square(along).mean(0)[seen] / power[seen]
-            inner = (x for other, x in sharing.items() if all(np.less_equal(other.block, family.block)))
-            sharing[family] = max(float(own.mean()), *inner, 1.0) if len(count) > 1 else max([*inner, 1.0])
-            if len(count) == 1 or math.prod(family.block) >= LARGE_PART:
-                shared = np.maximum(own, sharing[family])
-                # Where a few rows carry the slope, so do the few errors that they share.
-                carrying = np.square(power[seen]) / np.fmax(weights[seen], 1e-30) / shared
-                limit = chance.of_a_slope(np.clip(carrying, 1, independent[seen]), parts)
-                spread = np.sqrt(shared / power[seen])
-                # Values that an earlier rounding made equal share the last, which is large if subnormal.
-                scale_limit[seen] = np.hypot(self._any_scale + lost[seen] / power[seen], limit * spread)
-                # An error that only turns a tensor, as crossing kinks does, lowers its slope by its square.
-                turned = np.fmax(squares / np.fmax(power, 1e-30) - np.square(slope), 0) * self._roundoff
-                slope = np.where(slope < 0, np.minimum(slope + turned, 0), slope)
+        if self._by_twins and seen.any() and (len(count) == 1 or math.prod(family.block) >= LARGE_PART):
+            shared = np.maximum(np.square(along).mean(0)[seen] / power[seen], sharing)
+            # Where a few rows carry the slope, so do the few errors that they share.
+            carrying = np.square(power[seen]) / np.fmax(weights[seen], 1e-30) / shared
+            limit = chance.of_a_slope(np.clip(carrying, 1, independent[seen]), parts)
+            spread = np.sqrt(shared / power[seen])
+            # Values that an earlier rounding made equal share the last, which is large if subnormal.
+            scale_limit[seen] = np.hypot(self._any_scale + lost[seen] / power[seen], limit * spread)
+            # An error that only turns a tensor, as crossing kinks does, lowers its slope by its square.
+            turned = np.fmax(squares / np.fmax(power, 1e-30) - np.square(slope), 0) * self._roundoff
+            slope = np.where(slope < 0, np.minimum(slope + turned, 0), slope)
         return _Parts(family, count, power, squares, slope, independent, size_limit, scale_limit)
 
     def shares(self) -> tuple[Array, Array]:
