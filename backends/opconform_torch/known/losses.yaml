@@ -16,7 +16,7 @@ known:
     gives: .inf
 
   - reason: nll_loss adds up the weights of a mean in 16 bits, so the total that it divides by is several roundings off.
-    example: "bfloat16, one weight of 1 and fifteen of 0.0038: the total is 1; the right value is 1.057."
+    example: "bfloat16, one weight of 1 and sixteen of 0.0038: the total is 1; the right value is 1.061."
     kind: fault
     ordinary: true
     versions: ["2.13.0"]
@@ -24,13 +24,13 @@ known:
     params: {reduction: mean, weighted: true}
     dtype: [float16, bfloat16]
     symptom: [wrong, imprecise]
-    max_error: 0.06
+    max_error: 0.064
     witness:
       op: NegativeLogLikelihoodLoss
       dtypes: [bfloat16]
       inputs:
-        input: {shape: [16, 2], values: [-1, 0]}
-        target: {values: [0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]}
+        input: {shape: [17, 2], values: [-1, 0]}
+        target: {values: [1, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]}
         weight: {values: [1, 0.0038]}
       backward: false
     gives: 1
