@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.answer.expected import ARRAYS, Expected, stated
+from opconform.answer.expected import ARRAYS, STACKED, Expected, stated
 from opconform.answer.sliced import Pieces, R, Sliced
 from opconform.model.regions import Region, index_of, whole
 from opconform.model.tolerance import Tolerance
@@ -36,12 +36,15 @@ def joined(pieces: Sequence[tuple[Region, Expected]], shape: tuple[int, ...]) ->
     all_pieces, first = [piece for _, piece in pieces], pieces[0][1]
     arrays: dict[str, Any] = {}
     for name in ARRAYS:
-        parts = (getattr(each, name) for each in all_pieces)
-        if (like := next((part for part in parts if part is not None), None)) is None:
+        if not (parts := [part for each in all_pieces if (part := getattr(each, name)) is not None]):
             continue
-        arrays[name] = np.empty((*like.shape[: name == "twins"], *shape), like.dtype)
+        stack = [max(map(len, parts))] if name in STACKED else []
+        arrays[name] = np.zeros((*stack, *shape), parts[0].dtype)
         for region, piece in pieces:
-            arrays[name][index_of(region)] = _or_its_like(piece, name)
+            if name != "others":
+                arrays[name][index_of(region)] = _or_its_like(piece, name)
+            elif piece.others is not None:
+                arrays[name][: len(piece.others)][index_of(region)] = piece.others
     return replace(
         first,
         signed_zero=all(each.signed_zero for each in all_pieces),
@@ -53,7 +56,9 @@ def joined(pieces: Sequence[tuple[Region, Expected]], shape: tuple[int, ...]) ->
 def _or_its_like(piece: Expected, name: str) -> object:
     if (own := getattr(piece, name)) is not None:
         return own
-    return {"open": False, "twins": np.nan}.get(name, _TINY if piece.bound is None else piece.bound)
+    return {"open": False, "twins": np.nan, "unrounded": 0}.get(
+        name, _TINY if piece.bound is None else piece.bound
+    )
 
 
 class Nonzeros:

@@ -11,13 +11,18 @@ from opconform.answer.neighbours import Neighbours
 from opconform.dtypes import Array, as_array
 from opconform.model.regions import Region, whole
 from opconform.model.tolerance import Tolerance
+from opconform.ops.accuracy.codes import neighbours
 from opconform.ops.accuracy.error import SIGMAS, underflow
+from opconform.ops.accuracy.precision import FULL, Declared, each_of, is_full
 from opconform.ops.core import Tensor
 from opconform.reference.shaking import root_mean_square
 
 # A float64 reference is no more accurate than the float64 kernel that it judges, so both errors count.
 _OWN_ERROR = {"float64": 2.0}
-ARRAYS = ("value", "bound", "open", "typical", "derived_bound", "twins")  # the fields that have elements
+_ROUNDED_BY_CHANCE = (*dtypes.HALVES, *dtypes.NARROW_FLOATS)
+# The fields that have elements, and those of them that have a further, first axis.
+ARRAYS = ("value", "bound", "open", "typical", "derived_bound", "unrounded", "twins", "others")
+STACKED = ("twins", "others")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +40,8 @@ class Expected:
     derived_bound: Array | None = None  # the derived bound, whatever tolerance the case states
     twins: Array | None = None  # how far each twin is from the value; NaN where they cannot tell
     one_step: bool = False  # a single rule gives its bound
+    others: Array | None = None  # as in `Error`; where it has any, nothing between them is right
+    unrounded: Array | None = None  # of a result that is rounded by chance: its bound until then
 
     @cached_property
     def rounded(self) -> Array:
@@ -93,12 +100,39 @@ class Expected:
         return 0 if self.open is None else int(np.count_nonzero(self.open))
 
 
-def derived(name: str, tensor: Tensor, *, is_gradient: bool = False, full_precision: bool = True) -> Expected:
+def derived(name: str, tensor: Tensor, *, is_gradient: bool = False, declared: Declared = FULL) -> Expected:
+    error = tensor.error
+    if any(each.rounding for each in each_of(declared)) and tensor.dtype in _ROUNDED_BY_CHANCE:
+        return _by_chance(name, tensor, is_certain=all(each.rounding for each in each_of(declared)))
+    expected = _by_its_error(name, tensor, is_gradient, is_full(declared))
+    has_others = error.others is not None and len(error.others) and expected.bound is not None
+    return replace(expected, others=error.others) if has_others else expected
+
+
+def _by_chance(name: str, tensor: Tensor, is_certain: bool) -> Expected:
+    """No element tells of its odds, unless the last step is known to round so, and its error until then."""
+    error, dtype = tensor.error, tensor.dtype
+    plain = Tensor(tensor.evaluator, tensor.array, dtype, error._replace(unrounded=None, rounded_once=False))
+    usual = _by_its_error(name, plain, is_gradient=False, full_precision=False)
+    if usual.bound is None:
+        return usual
+    if error.unrounded is None or not is_certain:
+        return replace(usual, unrounded=np.full_like(usual.bound, np.inf))
+    real = tensor.array if error.remainder is None else tensor.array + error.remainder
+    reach = np.broadcast_to(error.unrounded.reach, real.shape)
+    low, high = neighbours(real, reach, dtype)
+    lost = np.where(np.abs(real) < underflow(dtype), np.abs(real), 0) if dtype in dtypes.HALVES else 0
+    bound = np.nan_to_num(np.maximum(real - low, high - real) + lost, posinf=0)
+    return replace(usual, value=real, bound=bound, derived_bound=bound, unrounded=reach)
+
+
+def _by_its_error(name: str, tensor: Tensor, is_gradient: bool, full_precision: bool) -> Expected:
     error, dtype = tensor.error, tensor.dtype
     expected = Expected(name, dtype, tensor.array, open=error.open)
     if not dtypes.is_float(dtype):
         # Rounded, since a slack of one step that was summed from parts can fall just short of 1.
-        return expected if error.slack is None else replace(expected, bound=np.round(error.slack, 6))
+        is_exact = error.noise is None and error.slack is None
+        return expected if is_exact else replace(expected, bound=np.round(error.reach, 6))
     if dtype in dtypes.NARROW:  # the slack is a step to the next code
         if error.noise is None and error.slack is None:
             return replace(expected, signed_zero=error.signed_zero)
@@ -129,8 +163,13 @@ def stated(expected: Expected, tolerances: Sequence[Tolerance]) -> Expected:
     rule = next((t for t in reversed(tolerances) if not t.tensors or expected.name in t.tensors), None)
     if rule is None or rule.kind == "derived":
         return expected
-    plain = replace(
-        expected, bound=None, typical=None, twins=None, signed_zero=False, rounds_to_nearest=False
+    plain = Expected(
+        expected.name,
+        expected.dtype,
+        expected.value,
+        open=expected.open,
+        derived_bound=expected.derived_bound,
+        one_step=expected.one_step,
     )
     if rule.kind == "exact":
         return replace(_equal(plain), signed_zero=expected.signed_zero)

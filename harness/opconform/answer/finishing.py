@@ -20,7 +20,7 @@ from opconform.dtypes import Array
 from opconform.model.graph import Program, TensorType, differentiated
 from opconform.model.regions import LARGE_PART, Region, whole
 from opconform.ops import lookup
-from opconform.ops.accuracy.precision import Declared, is_full
+from opconform.ops.accuracy.precision import Declared
 from opconform.ops.core import Tensor
 
 # A large 16-bit result with this many dull elements in its sample needs twins, whatever the rest are like.
@@ -36,15 +36,14 @@ class Finishing:
         first, *others = program.nodes
         # One rule then gives the whole bound, which twins could only repeat.
         self.is_one_step = not others and not program.wrt and lookup(first.op, first.opset).error is not None
-        self._regroups, self._is_full = regrouping.may_be_regrouped(program), is_full(precision)
-        self._precision = precision
+        self._regroups, self._precision = regrouping.may_be_regrouped(program), precision
         self._kinds, self._longest_sum = kinds, longest_sum
         self._rooms: dict[str, Room] = {}
         self.twinned: dict[str, bool] = {}
         self.unbounded: set[str] = set()  # that twins judge alone, which halves their cost
 
     def bounded(self, name: str, tensor: Tensor) -> Expected:
-        expected = derived(name, tensor, is_gradient=bool(differentiated(name)), full_precision=self._is_full)
+        expected = derived(name, tensor, is_gradient=bool(differentiated(name)), declared=self._precision)
         return replace(expected, one_step=True) if self.is_one_step else expected
 
     def dullness(self, bounded: Expected, region: Region | None = None) -> Array:

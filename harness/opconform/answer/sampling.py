@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.answer.expected import ARRAYS, Expected
+from opconform.answer.expected import ARRAYS, STACKED, Expected
 from opconform.dtypes import Array
 from opconform.model.regions import Region, listed
 
@@ -40,7 +40,7 @@ def picked(expected: Expected, places: Array) -> Expected:
     index: Any = (..., *np.unravel_index(places, shape or (1,)))
 
     def taken(name: str, part: Array) -> Array:
-        leading = part.shape[:1] if name == "twins" else ()
+        leading = part.shape[:1] if name in STACKED else ()
         return np.asarray(np.broadcast_to(part, leading + shape).reshape(leading + (shape or (1,)))[index])
 
     parts = ((name, getattr(expected, name)) for name in ARRAYS)

@@ -25,6 +25,8 @@ _MORE_ROOM = {"float32": 8.0}
 def dullness(expected: Expected, longest_sum: int, size: int) -> Array:
     """How many elements have a dull bound, and how many a sharp one. `size` is the whole tensor's."""
     dtype, magnitude = expected.dtype, np.abs(expected.value * 1.0)
+    if expected.unrounded is not None and np.median(expected.unrounded - dtypes.ulp(magnitude, dtype)) < 0:
+        return np.array([0, magnitude.size])  # it is held to its two neighbours
     if dtype in dtypes.NARROW_FLOATS:
         dull = np.count_nonzero(0 if expected.bound is None else expected.bound)
         return np.array([dull, magnitude.size - dull])

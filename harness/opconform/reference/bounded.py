@@ -12,6 +12,7 @@ from opconform import dtypes
 from opconform.dtypes import Array, as_array
 from opconform.model.graph import Program
 from opconform.ops import Operator, lookup
+from opconform.ops.accuracy.candidates import by_chance
 from opconform.ops.accuracy.error import GIVEN, Call, Error, rounding
 from opconform.ops.accuracy.hints import ErrorRule
 from opconform.ops.accuracy.movement import Moved
@@ -32,6 +33,7 @@ from opconform.ops.core.disputes import Reading, read_as
 from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
 from opconform.ops.users.followed import dtypes_in
+from opconform.reference.discrete import error_of
 from opconform.reference.engines import NUMPY, Engine
 from opconform.reference.evaluator import Evaluator, compute, unrounded
 from opconform.reference.folding import foldable_constants
@@ -168,7 +170,7 @@ class Reference(Evaluator):
         forward = partial(compute, use)
         (total,) = forward(use.arrays)
         call = Call(
-            present(self._as_read, use.inputs),
+            present(lambda x: by_chance(self._as_read(x)), use.inputs),
             total,
             use.dtypes[0],
             use.settings,
@@ -251,17 +253,9 @@ class Reference(Evaluator):
             if dtypes.is_float(dtype) and value.ndim:  # again, if NumPy had to compute it
                 value = self.engine.holding(value)
             rule = rules[index] if isinstance(rules, tuple) else rules
-            error = rule(
-                Call(
-                    operands,
-                    value,
-                    dtype,
-                    use.settings,
-                    self._precision_of(dtype),
-                    _nth(forward, index),
-                    use.repeated,
-                )
-            )
+            precision = self._precision_of(dtype)
+            call = Call(operands, value, dtype, use.settings, precision, _nth(forward, index), use.repeated)
+            error = error_of(use.operator, rule, call)
             if undefined:
                 error = error.plus(undefined)._replace(rounded_once=error.rounded_once)
             only_moves = use.operator.name == "Cast" or isinstance(rule, Moved)

@@ -5,8 +5,8 @@ twin the errors meet as they do in a kernel. The twins advance together: a value
 each is from it, and its `error.noise` their spread, which hints and jumps then go by. What a twin does
 to an element depends on no other element, so it is the same however a tensor is cut.
 
-Only floats have twins. An index, a code or a condition keeps the reference's value, with the error that its
-rule gives, so a kink that a kernel could cross counts even if no twin happens to cross it.
+Only floats have twins. An index, a code, a whole number or a condition keeps the reference's value, with the
+error that its rule gives, so a kink that a kernel could cross counts even if no twin happens to cross it.
 """
 
 from collections.abc import Sequence
@@ -162,8 +162,9 @@ class Twins(Reference):
         known: Error | None = None,
     ) -> Tensor:
         """`known` is an error whose spread need not be found again, should its twins stay as they are."""
-        if x.dtype not in dtypes.FLOATS:
+        if x.dtype not in dtypes.FLOATS or (twins is None and error.others is not None):
             return Tensor(self, x.array, x.dtype, error)
+        error = error._replace(others=None)
         is_shaken = error.noise is not None or error.slack is not None
         if twins is not None and (not is_shaken or (x.dtype == "float32" and self.coarsest in dtypes.HALVES)):
             carried = self._with_twins(x, twins, error, known)

@@ -11,8 +11,9 @@ from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.model.regions import Positions, Region, as_rows_and_columns, listed, whole
 from opconform.model.result import HISTOGRAM_EDGES
+from opconform.ops.accuracy.candidates import as_steps
 
-_WORST_SHOWN = 8
+_WORST_SHOWN, _MOST_LISTED = 8, 4
 _MAP_CELLS = 32
 
 Shape = tuple[int, ...]
@@ -96,6 +97,13 @@ def _worst(
             "expected": _number(value, value, bound, expected.dtype),
             "bound": f"{bound:.2g}",
         }
+        if expected.others is not None and (steps := expected.others[(slice(None), *index)]).any():
+            codes = np.unique(expected.value[index] + as_steps(np.append(steps, 0), expected.value)).tolist()
+            if len(codes) <= _MOST_LISTED:
+                row |= {
+                    "expected": " or ".join(_number(x, x, 0, expected.dtype) for x in codes),
+                    "bound": "0",
+                }
         rows.append((-float(flat[position]), row))
     return rows
 

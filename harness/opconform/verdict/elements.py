@@ -5,6 +5,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.answer.expected import Expected
 from opconform.dtypes import Array, as_array
+from opconform.ops.accuracy.candidates import as_steps
 from opconform.ops.accuracy.error import SIGMAS, underflow
 
 # Rounding to nearest matches truncation on half of all values, so this many in a row do so by chance
@@ -39,6 +40,11 @@ def error_ratios(got: Array, expected: Expected) -> Array:
         # Unsigned subtraction wraps to the exact distance, which float64 could not hold.
         distance = np.maximum(got, value).astype(np.uint64) - np.minimum(got, value).astype(np.uint64)
         ratios = np.where(distance == 0, 0.0, distance / bound)
+    if expected.others is not None:
+        others = np.asarray(expected.others)
+        codes = np.asarray(value) + as_steps(others, np.asarray(value))
+        is_stray = others.any(0) & (np.asarray(got) != codes).all(0)
+        ratios = np.where(is_stray & (ratios > 0), np.inf, ratios)
     return ratios if expected.open is None else np.where(expected.open, 0.0, ratios)
 
 

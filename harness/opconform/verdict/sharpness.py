@@ -13,6 +13,7 @@ from opconform.dtypes import Array
 from opconform.model.percent import percent
 from opconform.model.regions import LARGE_PART
 from opconform.ops.accuracy.error import SIGMAS
+from opconform.verdict.odds import odds
 from opconform.verdict.tally import Tally, compare
 
 WEAK_RESOLUTION = 0.1
@@ -44,6 +45,16 @@ def sharpness_of(tally: Tally) -> Sharpness:
     """Wrong answers are tried on its sample."""
     if not tally.judged:
         return Sharpness()
+    found, expected = _of_values(tally), tally.sample[1]
+    if expected.unrounded is None or not (expected.bound is not None and expected.bound.any()):
+        return found
+    nearest = odds(dtypes.widest(expected.rounded), expected)
+    weakness = "" if nearest.problem else f"{expected.name}: rounding to nearest would pass too"
+    resolution = max(found.resolution or 0, nearest.resolution)
+    return found._replace(resolution=resolution, weakness=found.weakness or weakness)
+
+
+def _of_values(tally: Tally) -> Sharpness:
     expected = tally.sample[1]
     is_float = expected.dtype in dtypes.FLOATS
     if tally.open == tally.judged:

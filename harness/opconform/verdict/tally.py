@@ -24,6 +24,7 @@ from opconform.model.result import DTYPE, SHAPE
 from opconform.ops.accuracy.error import SIGMAS
 from opconform.verdict.describe import Damage
 from opconform.verdict.elements import error_ratios, truncated
+from opconform.verdict.odds import odds
 from opconform.verdict.parts import Sums
 from opconform.verdict.residuals import PRODUCTS, Statistics, channels
 from opconform.verdict.symptom import Harm, harm, usual_size
@@ -160,7 +161,7 @@ class Tally:
         of_parts = float(np.max(self.statistics.shares())) if self.statistics else 0.0
         offence = self.statistics.offence() if self.statistics and of_parts > 1 else None
         used = max(used, of_parts) if self.has_twins else used
-        if problem := truncated(*self.sample):
+        if problem := truncated(*self.sample) or odds(*self.sample).problem:
             return Comparison(problem, used), 0.0
         return (Comparison(offence.text, used), offence.error) if offence else (Comparison(used=used), 0.0)
 

@@ -109,6 +109,10 @@ def _bitwise(name: str) -> Callable[..., Tensor]:
     return lambda x, other, *, to: _binary(name if to == "bool" else f"Bitwise{name}")(x, other, to=to)
 
 
+def _shift(direction: str) -> Callable[..., Tensor]:
+    return lambda x, other, *, to: op.BitShift(cast(x, to), cast(other, to), direction=direction)
+
+
 def _divide(x: Any, other: Any, rounding_mode: str | None = None, *, to: str) -> Tensor | None:
     if rounding_mode is None:
         return _div(x, other, to=to)
@@ -274,6 +278,8 @@ RULES = {
     "ne": lambda x, other, *, common: ~_equal(x, other, common=common),
     **{f"logical_{name.lower()}": _logical(name) for name in ("And", "Or", "Xor")},
     **{f"bitwise_{name.lower()}": _bitwise(name) for name in ("And", "Or", "Xor")},
+    **dict.fromkeys(("__lshift__", "__ilshift__", "bitwise_left_shift"), _shift("LEFT")),
+    **dict.fromkeys(("__rshift__", "__irshift__", "bitwise_right_shift"), _shift("RIGHT")),
     "logical_not": lambda x: ~x.to("bool"),
     "bitwise_not": lambda x: ~x if x.dtype == "bool" else op.BitwiseNot(x),
     "isnan": lambda x: op.IsNaN(x),

@@ -138,6 +138,7 @@ def _grouped_product(
 
 RULES = {
     **dict.fromkeys(("mm", "bmm"), lambda x, mat2, out_dtype=None, *, to: _product(x, mat2, to)),
+    "_int_mm": lambda x, mat2, *, to: _product(x, mat2, to),
     "mv": lambda x, vec: x @ vec,
     "dot": lambda x, tensor: x @ tensor,
     "vdot": lambda x, other: x @ other,

@@ -1,6 +1,6 @@
 """The vocabulary of accuracy rules. Each number is justified where it stands; none depends on a backend."""
 
-from opconform.ops.accuracy.codes import either_code
+from opconform.ops.accuracy.codes import either_code, whole_number
 from opconform.ops.accuracy.error import EXACT, Call, Error, Rule, open_if_inexact, rounding, stored
 from opconform.ops.accuracy.hints import (
     above,
@@ -87,6 +87,7 @@ __all__ = [
     "where_not_finite",
     "where_set",
     "where_zero",
+    "whole_number",
     "widened",
     "with_gradient_hint",
 ]

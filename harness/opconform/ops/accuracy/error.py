@@ -30,11 +30,15 @@ class Error(NamedTuple):
     open: Array | None = None  # where any value at all is right
     rounded_once: bool = False  # the only error is one correct rounding of the value
     signed_zero: bool = False  # even the sign of a zero is determined
-    # For a 16-bit value that is a float32 one correctly rounded: the error before that rounding.
+    # For a float32 value that is correctly or stochastically rounded: the error before that rounding.
     unrounded: "Error | None" = None
     # Of a sum that a kernel may go on adding to: its number of terms, and how far they agree in sign.
     terms: tuple[Any, Any] | None = None
     falls: Array | None = None  # where the slack is a jump to a lower value; twins take it that way
+    # Of a code: how far each other right one is from it, along a first axis that zeros fill up. An element
+    # that has a slack and no others may be anywhere within that. An empty list marks whole numbers.
+    others: Array | None = None
+    remainder: Array | None = None  # of a narrow float that is rounded by chance: the real value, less it
     twins: Array | None = None  # among twins only: how far each is from the value, along a first axis
 
     @property
@@ -65,6 +69,7 @@ class Error(NamedTuple):
             _combine(np.add, self.slack, other.slack),
             _combine(np.logical_or, self.open, other.open),
             falls=self.falls if other.slack is None else other.falls,
+            others=self.others if other.noise is None and other.slack is None else None,
             twins=self.twins,
         )
 

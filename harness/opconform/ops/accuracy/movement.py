@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from opconform.dtypes import Array, as_array
+from opconform.ops.accuracy.candidates import candidates, is_listed, moved_others
 from opconform.ops.accuracy.error import Call, Error, Rule, open_if_inexact
 from opconform.ops.core.tensor import Tensor
 
@@ -21,7 +22,7 @@ class Moved:
         }
         signed_zero = all(x.error.signed_zero for x in sources.values())
         if not call.inexact():
-            return Error(signed_zero=signed_zero)
+            return Error(signed_zero=signed_zero, others=moved_others(call, list(sources)))
 
         def carried(part: int) -> Array | None:
             if all(x.error.parts[part] is None for x in sources.values()):
@@ -40,15 +41,42 @@ class Moved:
         in_other_slices = any(i in call.repeated and x.error.noise is not None for i, x in sources.items())
         if in_other_slices or (may_repeat and noise is not None and _repeats_noise(call, sources, noise)):
             error = error.shared()
-        error = error.plus(open_if_inexact(call, list(sources)))
+        error = error._replace(others=moved_others(call, list(sources)))
+        is_read = self.repeats and len(sources) == 1
+        error = error.plus(_by_uncertain_index(call) if is_read else open_if_inexact(call, list(sources)))
         first, *others = sources.items()
         if first[1].error.unrounded and not others:
             index, x = first
             inner = x.error.unrounded.map(
                 lambda part: call.replacing({index: np.broadcast_to(part, x.shape) * 1.0})
             )
-            error = error._replace(unrounded=inner)
+            remainder = None if x.error.remainder is None else call.replacing({index: x.error.remainder})
+            error = error._replace(unrounded=inner, remainder=remainder)
         return error
+
+
+def _by_uncertain_index(call: Call) -> Error:
+    """Of a gather. An element may be that of any candidate of its own index, and no other is touched."""
+    whole = open_if_inexact(call, [0])
+    if whole.open is None or len(call.operands) != 2:
+        return whole
+    x, index = call.operands
+    assert x is not None and index is not None
+    if not is_listed(index):
+        return whole
+    (own, *others), unlisted = candidates(index)
+    places = np.arange(x.size, dtype=float).reshape(x.shape)
+    reach = np.where(False if x.error.open is None else x.error.open, np.inf, x.error.reach + 0 * places)
+    jump = np.zeros(call.result.shape)
+    try:
+        usual = call.replacing({0: places})
+        for other in others:
+            gap = np.abs(call.replacing({1: other}) * 1.0 - call.result) + call.forward(reach, other)
+            jump = np.maximum(jump, np.where(call.forward(places, other) == usual, 0, gap))
+        elsewhere = call.forward(places, np.where(unlisted, own == 0, own).astype(own.dtype)) != usual
+    except ValueError:  # a candidate is out of range
+        return whole
+    return Error(slack=jump if jump.any() else None, open=elsewhere | ~np.isfinite(jump))
 
 
 def _repeats_noise(call: Call, sources: Mapping[int, Tensor], noise: Array) -> bool:

@@ -24,7 +24,7 @@ def opaque(ulps: float, *, from_stored: bool = False) -> Rule:
         if call.dtype in dtypes.NARROW_FLOATS:
             real = dtypes.widest(call.replacing({}))
             before = rule(call._replace(result=real, dtype="float32"))
-            stepped = either_code(lambda x: dtypes.convert(x, call.dtype), real, before.reach)
+            stepped = either_code(lambda x: dtypes.convert(x, call.dtype), real, before.reach, call.dtype)
             return stepped.plus(Error(open=before.open))
         floats = {i: x for i, x in enumerate(call.operands) if x is not None and dtypes.is_float(x.dtype)}
         reaches = {i: x.error.reach for i, x in floats.items() if np.any(x.error.reach)}

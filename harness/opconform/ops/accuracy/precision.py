@@ -15,6 +15,7 @@ _CHOICES = {
     "hardware": ("ampere", "ada", "hopper", "blackwell", "cdna3"),
     "partial_sums": _NARROW,
     "float8_sums": ("fast",),
+    "rounding": ("stochastic",),
 }
 
 
@@ -29,6 +30,7 @@ class Precision:
     hardware: str | None = None  # how its tensor cores add, and what its approximate functions cost
     partial_sums: str | None = None  # a sum of products may be split, and its parts stored in this dtype
     float8_sums: str | None = None  # "fast": a tensor core's short sum is never moved into float32
+    rounding: str | None = None  # "stochastic": a result of 16 bits or fewer is either neighbour, by chance
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():

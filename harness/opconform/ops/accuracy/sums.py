@@ -161,7 +161,7 @@ def summed(
             found["undecided"] = open_if_inexact(call, list(sources)).open is not None
         return found
 
-    return Adding(survey, _of_a_sum)
+    return Adding(survey, _of_a_sum, data)
 
 
 def _of_a_sum(call: Call, found: Survey) -> Error:
@@ -235,7 +235,7 @@ def contracted(
             found |= {} if np.isfinite(call.result).all() else {"open": _infinite_terms(call, product)}
         return found
 
-    return Adding(survey, _of_a_contraction)
+    return Adding(survey, _of_a_contraction, (0, 1))
 
 
 def _of_a_contraction(call: Call, found: Survey) -> Error:

@@ -8,7 +8,9 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.dtypes import Array
-from opconform.ops.accuracy.error import Call, Error, hypot, open_if_inexact
+from opconform.ops.accuracy.error import Call, Error, hypot
+from opconform.ops.accuracy.precision import FULL
+from opconform.ops.core.tensor import Tensor
 
 # Sums over the terms, by name. What is absent is zero. A name that ends in "norm" adds up in squares, and
 # lists and runs are joined.
@@ -19,11 +21,22 @@ Survey = dict[str, Any]
 class Adding:
     survey: Callable[[Call, float], Survey]  # given the share of all terms that the call has
     conclude: Callable[[Call, Survey], Error]  # it reads none of the operands
+    data: tuple[int, ...]  # the operands that hold the terms or their factors
 
     def __call__(self, call: Call) -> Error:
-        if not dtypes.is_float(call.dtype):
-            return open_if_inexact(call, [])
-        return self.conclude(call, self.survey(call, 1.0))
+        if dtypes.is_float(call.dtype):
+            return self.conclude(call, self.survey(call, 1.0))
+        if not call.inexact():
+            return Error()
+        # Uncertain integers add up as floats do, but nothing is rounded.
+        operands = [
+            Tensor(x.evaluator, x.array * 1.0, "float64", x.error) if x is not None and i in self.data else x
+            for i, x in enumerate(call.operands)
+        ]
+        error = self(
+            call._replace(operands=operands, result=call.result * 1.0, dtype="float64", precision=FULL)
+        )
+        return error.map(lambda part: part * (error.reach > 0.5))._replace(open=error.open)
 
 
 class Runs(NamedTuple):

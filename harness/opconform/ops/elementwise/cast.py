@@ -13,6 +13,7 @@ from opconform.ops.accuracy import (
     shifts,
     stepwise,
     unit_slope,
+    whole_number,
 )
 from opconform.ops.core import Tensor, composite, disputed, op, primitive, require
 from opconform.ops.elementwise.narrowing import ROUND_MODES, has_no_code, narrowed
@@ -43,14 +44,14 @@ def _code_error(call: Call, x: Tensor) -> Error:
     reach = x.error.shared().reach + np.nan_to_num(np.abs(real.astype(np.float32) - real), posinf=0)
     if x.error.exact and not reach.any():
         return Error(signed_zero=x.error.signed_zero)
-    return either_code(call.forward, real, reach).plus(Error(open=x.error.open))
+    return either_code(call.forward, real, reach, call.dtype).plus(Error(open=x.error.open))
 
 
 def _cast_error(call: Call) -> Error:
     (x,) = call.operands
     assert x is not None
     if not dtypes.is_float(call.dtype):
-        return stepwise(call)
+        return whole_number(call) if x.dtype in dtypes.FLOATS and call.dtype != "bool" else stepwise(call)
     if call.dtype in dtypes.NARROW:
         return _code_error(call, x)
     if x.dtype in dtypes.NARROW and (x.dtype, call.dtype) != (dtypes.EXPONENT, "float16"):

@@ -3,12 +3,12 @@
 import numpy as np
 
 from opconform.dtypes import Array
-from opconform.ops.accuracy import Call, Error, stepwise, stored
+from opconform.ops.accuracy import Call, Error, stepwise, stored, whole_number
 from opconform.ops.core import Tensor, op, primitive, zero_gradient
 from opconform.ops.elementwise.arithmetic import no_integer_quotient
 from opconform.ops.elementwise.bounds import keeping_zeros
 
-_WHOLE = keeping_zeros(stepwise)
+_WHOLE = keeping_zeros(whole_number)
 
 
 @primitive("Floor", error=_WHOLE, jumps=True, gradient=zero_gradient)

@@ -24,7 +24,7 @@ def quantised(quotient: Array, zero_point: Any, dtype: str, saturate: int = 1) -
 
 
 def near_a_tie(quotient: Array, reach: Any, zero_point: Any, dtype: str, saturate: int = 1) -> Error:
-    return either_code(lambda real: quantised(real, zero_point, dtype, saturate), quotient, reach)
+    return either_code(lambda real: quantised(real, zero_point, dtype, saturate), quotient, reach, dtype)
 
 
 def has_no_level(quotient: Array, dtype: str) -> Array:

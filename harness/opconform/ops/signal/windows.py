@@ -42,7 +42,7 @@ def _window(name: str, weights: Callable[..., Sequence[float]], **opsets: Any) -
         if dtypes.is_float(call.dtype):
             rounded = before.plus(stored(call))
         else:  # a cosine is flat at its peak, so with halves for weights every kernel gets 1 there
-            rounded = either_code(np.trunc, real, before.reach * (tuple(own) != _HANN))
+            rounded = either_code(np.trunc, real, before.reach * (tuple(own) != _HANN), call.dtype)
         if call.dtype in dtypes.HALVES:
             rounded = rounded._replace(unrounded=before)
         return rounded if decided(call).exact else decided(call)

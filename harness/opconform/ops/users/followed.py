@@ -121,7 +121,7 @@ def _reinterpretation_error(call: Call) -> Error:
         unsure = unsure | (x.array == 0)
     reach = np.broadcast_to(0 if x.error.rounded_once else x.error.reach, x.shape)
     if x.size == call.result.size:
-        near = either_code(call.forward, x.array, np.where(unsure, 0, reach))
+        near = either_code(call.forward, x.array, np.where(unsure, 0, reach), call.dtype)
         return near.plus(Error(open=unsure))._replace(signed_zero=True)
     by_byte = np.repeat(unsure | (reach > 0), dtypes.NUMPY[x.dtype].itemsize, -1)
     return Error(open=np.asarray(by_byte.reshape(*call.result.shape, -1).any(-1)), signed_zero=True)
