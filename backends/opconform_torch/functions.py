@@ -21,6 +21,7 @@ from opconform_torch.engine import TorchEngine as TorchEngine
 from opconform_torch.following.follower import Follower as Follower
 from opconform_torch.following.outside import followed as followed
 from opconform_torch.following.widening import RoundedOnce as RoundedOnce
+from opconform_torch.generators import Generators as Generators
 from opconform_torch.objects import as_argument as as_argument
 from opconform_torch.objects import copies as copies
 from opconform_torch.objects import has_values as has_values

@@ -43,11 +43,12 @@ class Follower(Mode):
         notebook: Any,
         capture: Callable[[torch.Tensor], Tensor],
         outside: Outside,
+        generators: Any,
         known: Iterable[torch.Tensor] = (),
     ) -> None:
         super().__init__()
         self._notebook, self._capture, self._outside = notebook, capture, outside
-        self._storages = Storages(notebook)
+        self._storages, self._generators = Storages(notebook), generators
         self._detached = WeakIdKeyDictionary()  # views that no gradient passes through
         self._places = WeakIdKeyDictionary()  # where each captured tensor was in memory
         self._known: dict[int, dict[int, torch.Tensor]] = {}
@@ -144,6 +145,7 @@ class Follower(Mode):
             return tensor
         self._storages.verify(tensor)
         value, real = self._notebook.detached(self._value(tensor)), array_of(as_real(tensor)).copy()
+        self._notebook.steers(value)
         exact = self._notebook.at_hand(self._value(tensor)) if in_python else None
         is_exact = exact is not None and np.array_equal(
             dtypes.widest(exact), dtypes.widest(real), equal_nan=True
@@ -216,6 +218,7 @@ class Follower(Mode):
                 return torch.scalar_tensor(args[0], dtype=given.get("dtype"), device=given.get("device"))
         for operand in operation.operands:
             self.meet(operand)
+        self._generators.meet(given.get("generator"))
         if name == "_local_scalar_dense":
             return func(self.as_it_leaves(args[0], in_python=True))
         if name.startswith("as_strided") or name == "set_":
@@ -228,10 +231,6 @@ class Follower(Mode):
         is_composite = torch._C._dispatch_has_kernel_for_dispatch_key(func.name(), _COMPOSITE)
         with _autocast_inside(func) if is_composite else contextlib.nullcontext():
             if rule or not is_composite:
-                if torch.Tag.nondeterministic_seeded in func.tags and not rule:
-                    raise CannotFollow(
-                        f"{users_line()}: {operation.name} draws random numbers; pass them in as a tensor"
-                    )
                 returned = self._followed(operation, given, rule, may_give_up=is_composite and not written)
                 if returned is not NotImplemented:
                     return returned
@@ -255,8 +254,11 @@ class Follower(Mode):
             self._note_views(operation, results)
             return returned
         numbers = self._numbers_in(given)
-        is_constant = not numbers and all(self._storages[x].is_constant for x in operands)
+        draws = torch.Tag.nondeterministic_seeded in operation.function.tags
+        is_constant = not (numbers or draws) and all(self._storages[x].is_constant for x in operands)
         if self._stands(operation, results, rule, is_constant):
+            for x in () if is_constant else operands:
+                self._notebook.steers(self._value(x))
             return self._constants(returned, results)
         if operation.name.removeprefix("aten.") in _EMPTY:
             values = [self._notebook.unwritten(real_dtype(y)).expand(Window.of(y).shape) for y in results]
@@ -265,6 +267,11 @@ class Follower(Mode):
                 values = self._by_rule(operation, rule, numbers, results) if rule or numbers else []
         if not values and may_give_up:
             return NotImplemented
+        if not values and draws:
+            raise CannotFollow(
+                f"{users_line()}: {operation.name} draws random numbers in a way that has no rule; pass them "
+                "in as a tensor"
+            )
         if not values:
             values = self._opaque(
                 operation, on_arrays or OnArrays(with_signs_of(results, operation)), results

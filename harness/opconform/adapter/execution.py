@@ -16,7 +16,7 @@ from opconform.adapter.trials import Trials, require_met
 from opconform.dtypes import Array
 from opconform.model.graph import Program, gradient_name
 from opconform.model.layouts import fitted
-from opconform.model.observation import Observation, Sample, modified
+from opconform.model.observation import Observation, Sample, modified, picks
 from opconform.model.placement import ZERO, laid_out, placed
 from opconform.model.result import CRASH, ERROR, NATIVE, REJECTED, UNSUPPORTED
 from opconform.model.variants import words_of
@@ -160,6 +160,8 @@ def _samples(
             if training and not set(outcome.waived).isdisjoint(map(gradient_name, training.update)):
                 raise Unsupported("training needs a gradient that it does not give")
             sample = _observed(program, constants, inputs, given, outcome)
+            if not (program.wrt or repetition):
+                sample = replace(sample, more=tuple(_more(compiled, program, inputs, job, entering, limits)))
             if index or step or repetition:
                 sample = replace(
                     sample, program=index, step=step, repetition=repetition, changed_inputs=changed
@@ -170,6 +172,19 @@ def _samples(
             if weights is None:
                 return
             changed = {**{x: fitted(w, job.layouts.get(x)) for x, w in weights.items()}, **upstreams[step]}
+
+
+def _more(
+    compiled: Compiled,
+    program: Program,
+    inputs: Mapping[str, Array],
+    job: Job,
+    entering: Callable[[str], None],
+    limits: Limits,
+) -> Iterator[dict[str, Array]]:
+    for _ in range(program.repeats - 1):
+        entering(RUNNING)
+        yield picks(compiled.run({x: _copy(a, job.layouts.get(x), limits) for x, a in inputs.items()}).values)
 
 
 def _in_turn(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from opconform.answer.assembly import Nonzeros, in_one_piece
 from opconform.answer.expected import Expected, stated
 from opconform.answer.sliced import R, Sliced
+from opconform.answer.ways import Ways
 from opconform.dtypes import Array
 from opconform.model.graph import Program, TensorType
 from opconform.model.tolerance import Tolerance
@@ -32,6 +33,8 @@ class Answer:
     readings: Mapping[str, Callable[[], "Answer"]] = field(default_factory=dict)
     # The answer once some inputs have been replaced, as by a step of training.
     on_inputs: Callable[[Mapping[str, Array]], "Answer"] | None = None
+    # Where `tensors` allow for every way in which steps may choose or draw, the sharper answers for each way.
+    ways: Ways | None = None
     sliced: Sliced | None = None  # for large tensors, whose `tensors` are computed only if they are read
 
     demands: Demands = Demands()

@@ -1,8 +1,9 @@
 """From a program and its arrays to the answer."""
 
 import contextlib
+import math
 import weakref
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations
@@ -14,13 +15,17 @@ from opconform.answer.answer import Answer
 from opconform.answer.assembly import Assembled
 from opconform.answer.finishing import Finishing
 from opconform.answer.sliced import Effort, Sliced, can_be_kept
+from opconform.answer.ways import Ways
 from opconform.dtypes import Array
 from opconform.model.graph import Program, TensorType, gradient_name
 from opconform.model.regions import whole
+from opconform.ops import lookup
 from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.ops.core import InvalidInput, Tensor
+from opconform.ops.core.choices import Choice, Pick, Way
 from opconform.ops.core.validation import TooLarge, is_size_limited, size_limit
 from opconform.reference.bounded import Reference
+from opconform.reference.choosing import Choosing
 from opconform.reference.evaluator import Evaluator, Float64
 from opconform.reference.slicing import sizes
 from opconform.reference.slicing.footprint import bytes_of, require_room_for_stages, require_room_for_tensors
@@ -29,6 +34,9 @@ from opconform.reference.slicing.sketch import Sketch
 from opconform.reference.twins import Twins
 
 ONE_THREAD = Effort()
+# The fewest show a bias of 8 points in a frequency, and the most one of 1.3.
+_FEWEST_PICKS, _MOST_PICKS = 2**11, 2**16
+_CHEAP_ELEMENTS = 2**26  # over all calls
 
 
 def solve(program: Program, arrays: Mapping[str, Array] | None = None, precision: Declared = FULL) -> Answer:
@@ -45,9 +53,23 @@ def typed(program: Program) -> Program:
 
 
 def _typed(program: Program, evaluator: Evaluator) -> Program:
+    evaluator.choosing = choosing = Choosing()
     values = evaluator.forward(program)
     evaluator.forget()
+    program = replace(program, repeats=_repeats(program, choosing.choices.values()))
     return with_types(program, {name: TensorType(value.dtype, value.shape) for name, value in values.items()})
+
+
+def _repeats(program: Program, choices: Iterable[Choice]) -> int:
+    """Enough for the fewest picks, and more where calls are cheap. It never depends on a kernel's speed."""
+    picks = [each for each in choices if isinstance(each.law, Pick)]
+    if len(picks) != 1 or not (at_once := math.prod(picks[0].shape)):
+        return 1
+    law, weights = picks[0][:2]
+    assert isinstance(law, Pick) and weights is not None
+    size = max(weights.size, sum(x.size for x in program.inputs.values()))
+    wanted = max(_FEWEST_PICKS, min(_MOST_PICKS, at_once * min(_CHEAP_ELEMENTS // size, _FEWEST_PICKS)))
+    return 1 if law.may_repeat else -(-wanted // at_once)
 
 
 def with_types(program: Program, types: Mapping[str, TensorType]) -> Program:
@@ -75,9 +97,13 @@ class Solver:
     """Keeps the first forward pass that it computes, so that a backward program need not repeat it."""
 
     def __init__(
-        self, precision: Declared = FULL, taken: frozenset[str] = frozenset(), effort: Effort = ONE_THREAD
+        self,
+        precision: Declared = FULL,
+        taken: frozenset[str] = frozenset(),
+        effort: Effort = ONE_THREAD,
+        way: Way | None = None,
     ) -> None:
-        self._precision, self._taken, self._effort = precision, taken, effort
+        self._precision, self._taken, self._effort, self._way = precision, taken, effort, way
         self._kept: tuple[Program, Reference, dict[str, Tensor]] | None = None
 
     def solve(
@@ -113,7 +139,7 @@ class Solver:
 
     def _whole(self, program: Program, judged: Collection[str]) -> Answer:
         reference, values = self._forward(program)
-        values = {**values, **_gradients(program, reference, values)}
+        values = {**values, **_further(program, reference, values)}
         kinds = {name: TensorType(values[name].dtype, values[name].shape) for name in judged}
         finishing = Finishing(program, kinds, self._precision, reference.longest_sum)
         with np.errstate(all="ignore"):
@@ -132,9 +158,9 @@ class Solver:
         return replace(self._answer(program, reference, values, judged), tensors=tensors, undefined=undefined)
 
     def _in_slices(self, program: Program, judged: Collection[str]) -> Answer:
-        outline = Outline(self._precision, self._taken)
+        outline = Outline(self._precision, self._taken, self._way)
         values = outline.forward(program)
-        values |= _gradients(program, outline, values)
+        values |= _further(program, outline, values)
         outline.forget()
         answer = self._answer(program, outline, values, judged)
         require_room_for_tensors(
@@ -160,20 +186,30 @@ class Solver:
             replace(program, types={name: TensorType(x.dtype, x.shape) for name, x in values.items()}),
             readings={"; ".join(taken): cache(partial(again, frozenset(taken), None)) for taken in choices},
             on_inputs=partial(again, self._taken),
+            ways=self._ways(program, reference, values) if self._way is None else None,
         )
+
+    def _ways(self, program: Program, reference: Reference, values: Mapping[str, Tensor]) -> Ways | None:
+        doubts = {key: each.law for key, each in reference.choosing.doubts(reference.is_in_doubt).items()}
+        codes = [name for name in program.outputs if values[name].dtype not in dtypes.FLOATS]
+        has_steps = len(program.nodes) > 1 or lookup(program.nodes[0].op, program.nodes[0].opset).is_users
+        codes = [name for name in codes if has_steps and reference.is_in_doubt(values[name])]
+        if not (doubts or (codes and len(program.results) > 1)):
+            return None
+        return Ways(program, doubts, codes, partial(Solver, self._precision, self._taken, self._effort))
 
     def _twins(self, program: Program, dull: list[str]) -> dict[str, Tensor]:
         if not dull:
             return {}
-        twins = Twins(self._precision, self._taken, self._effort.engine(False))
+        twins = Twins(self._precision, self._taken, self._effort.engine(False), self._way)
         values = twins.forward(program)
-        values |= _gradients(program, twins, values)
+        values |= _further(program, twins, values)
         twins.forget()
         return {name: values[name] for name in dull}
 
     def _forward(self, program: Program) -> tuple[Reference, dict[str, Tensor]]:
         if self._kept is None or not _starts_with(program, self._kept[0]):
-            reference = Reference(self._precision, self._taken, self._effort.engine(False))
+            reference = Reference(self._precision, self._taken, self._effort.engine(False), self._way)
             weakref.finalize(self, reference.forget)
             evaluated = program, reference, reference.forward(program)
             if self._kept:
@@ -202,10 +238,12 @@ def _starts_with(program: Program, earlier: Program) -> bool:
     )
 
 
-def _gradients(program: Program, reference: Reference, values: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    upstream = {}
+def _further(program: Program, reference: Reference, values: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """The gradients, and the operands of choices."""
+    upstream, operands = {}, reference.choosing.operands() if reference.choosing.way else {}
     for name, source in program.seeded.items():
         upstream[name] = reference.given(name, program.inputs[name])
         if upstream[name].shape != values[source].shape:
             raise InvalidInput(f"{name} must have shape {list(values[source].shape)}")
-    return {**upstream, **reference.backward(program, {**values, **upstream})} if program.wrt else {}
+    gradients = reference.backward(program, {**values, **upstream}) if program.wrt else {}
+    return {**operands, **upstream, **gradients}

@@ -33,7 +33,7 @@ def diagnosed(
     """`result`, of those `values`, with a last line that names the declaration, if there is one."""
     names = [tensor["name"] for tensor in result.tensors]
     is_numeric = {result.symptom, *result.other_symptoms} <= {IMPRECISE, WRONG}
-    is_usual = not (result.variant or answer.demands.tolerances) and {*names} <= values.keys()
+    is_usual = not (result.variant or answer.demands.tolerances or answer.ways) and {*names} <= values.keys()
     if not (names and is_numeric and is_usual and (result.relative_error or 0) < _GROSS):
         return result
     if "precision=Precision(" in result.reason:  # that of torch's own kernel, which fails alike

@@ -78,6 +78,7 @@ class Program:
     original: bytes = b""
     # With 2, each `grad(x)` has an upstream gradient in turn, and a run also returns `second_gradients`.
     order: int = 1
+    repeats: int = 1  # how many runs it takes to judge how often it picks what, as a sampler does
 
     @property
     def direction(self) -> str:

@@ -29,6 +29,8 @@ class Sample:
     refusal: str = ""  # what it raised there
     control: "Sample | None" = None  # a usual call on the variant's values, if those are not the program's
     unsteady: tuple[str, ...] = ()  # the results whose bits differ from an earlier call's, against a promise
+    more: tuple[Mapping[str, Array], ...] = ()  # the `picks` of further runs, for `Program.repeats`
+    has_same_draws: bool = False  # it is known to draw the very numbers that the reference has drawn
 
     def is_like(self, other: "Sample") -> bool:
         """Whether it has the same bits, and did the same to memory."""
@@ -53,6 +55,13 @@ class Observation:
     seconds: float = 0.0
     parts: tuple[str, ...] = ()  # the operators of the graph that it ran, if not the program's own
     by_mistake: bool = False  # the exception is of a kind that nobody raises to reject an input
+
+
+def picks(values: Mapping[str, Array]) -> dict[str, Array]:
+    """Copies of the results that are about as small as the smallest integer one, such as a token's score."""
+    arrays = {name: np.asarray(x) for name, x in values.items()}
+    least = min((x.size for x in arrays.values() if x.dtype.kind in "iu" and x.size), default=0)
+    return {name: x.copy() for name, x in arrays.items() if x.size <= 16 * least}
 
 
 def modified(before: Mapping[str, Array], after: Mapping[str, Array]) -> tuple[str, ...]:

@@ -29,10 +29,12 @@ from opconform.ops.accuracy.precision import (
 from opconform.ops.accuracy.sums import is_a_product
 from opconform.ops.accuracy.surveys import Survey, merged
 from opconform.ops.core import Tensor
+from opconform.ops.core.choices import Way
 from opconform.ops.core.disputes import Reading, read_as
 from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
 from opconform.ops.users.followed import dtypes_in
+from opconform.reference.choosing import Choosing
 from opconform.reference.discrete import error_of
 from opconform.reference.engines import NUMPY, Engine
 from opconform.reference.evaluator import Evaluator, compute, unrounded
@@ -63,9 +65,14 @@ class Reference(Evaluator):
     """
 
     def __init__(
-        self, declared: Declared = FULL, taken: frozenset[str] = frozenset(), engine: Engine = NUMPY
+        self,
+        declared: Declared = FULL,
+        taken: frozenset[str] = frozenset(),
+        engine: Engine = NUMPY,
+        way: Way | None = None,
     ) -> None:
         super().__init__()
+        self.choosing: Choosing = Choosing(way)
         self.declared, self.engine = declared, engine
         self.precision = FULL
         self.coarsest = ""  # of the program's float inputs
@@ -100,6 +107,9 @@ class Reference(Evaluator):
             gradients = super().backward(program, values)
         self._products.clear()
         return gradients
+
+    def is_in_doubt(self, x: Tensor) -> bool:
+        return not x.error.exact
 
     def entering(self, op: str) -> None:
         self.precision = precision_for(self.declared, op)

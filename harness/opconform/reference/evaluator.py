@@ -1,6 +1,7 @@
 """Evaluation in the tensors' own dtypes, which the reference and the recorder specialise."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -14,9 +15,11 @@ from opconform.ops.accuracy.hints import ErrorRule, widened
 from opconform.ops.accuracy.movement import Moved
 from opconform.ops.accuracy.sums import regrouped, stored_in_stages
 from opconform.ops.core import InvalidInput, Tensor, broadcast_shape, detached, op, sum_to_shape, zeros_like
+from opconform.ops.core.choices import Key, Made
 from opconform.ops.core.signature import call_with
 from opconform.ops.core.tensor import present
 from opconform.ops.core.validation import TooLarge, limit_size
+from opconform.reference.choosing import Choosing, chosen
 from opconform.reference.flattening import opened
 from opconform.reference.reverse import backpropagate
 from opconform.reference.tape import Body, Operands, Step, Use
@@ -29,6 +32,7 @@ class Evaluator:
 
     def __init__(self) -> None:
         self.tape: list[Step] = []
+        self.choosing: Choosing | None = None
         self.all_wide = False  # every operator keeps float32 inside, not only those that say `wide`
         self._terms: dict[Tensor, list[Tensor]] = {}  # of each sum of gradients that no step has read yet
 
@@ -42,7 +46,7 @@ class Evaluator:
     def forward(self, program: Program, inputs: Mapping[str, Array] | None = None) -> dict[str, Tensor]:
         given = {**(program.inputs if inputs is None else inputs), **program.constants}
         values = {name: self.given(name, array) for name, array in given.items()}
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), self.choosing.at_work() if self.choosing else nullcontext():
             for node in program.nodes:
                 operands = [values[name] if name else None for name in node.inputs]
                 try:
@@ -111,6 +115,17 @@ class Evaluator:
     ) -> Tensor:
         return tensor
 
+    def chosen(self, key: Key, made: Made, dtype: str) -> Tensor:
+        """What a way gives as that choice."""
+        return chosen(self, made, dtype)
+
+    def rankings_to_follow(self) -> Mapping[int, Array]:
+        """Called before the steps of a followed reference. They are those that a way gives, by number."""
+        if not (self.choosing and self.choosing.is_on):
+            return {}
+        self.choosing.enter()
+        return self.choosing.rankings_here()
+
     def entering(self, op: str) -> None:
         """Called before the forward or the gradient of each of the graph's own nodes."""
 
@@ -133,6 +148,8 @@ class Evaluator:
 
     def node(self, node: Node, operands: Operands) -> Sequence[Tensor]:
         self.entering(node.op)
+        if self.choosing:
+            self.choosing.enter()
         operator = lookup(node.op, node.opset)
         operator.check_choices(node.attrs, node.opset)
         if (first := operator.first_opset_for(operands)) > node.opset:
@@ -172,8 +189,14 @@ class Evaluator:
         if operator.reads_dtypes:
             settings["types"] = (*given, *result_dtypes)
         use = Use(operator, inputs, attrs, settings, result_dtypes, opset)
-        body = self.expand(use, operator.function) if operator.is_composite else None
+        choosing = self.choosing if self.choosing and self.choosing.is_on else None
+        use, body = choosing.met(use, self) if choosing else use, None
+        if use.operator.is_composite:
+            with choosing.inside(use.operator) if choosing else nullcontext():
+                body = self.expand(use, use.operator.function)
         outputs = self.composed(use, body.outputs) if body else self.primitive(use)
+        if choosing and use.key in choosing.choices:
+            choosing.results[use.key] = outputs
         self.tape.append(Step(inputs, outputs, use, body))
         return outputs
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from opconform.model.regions import Region
 from opconform.ops import Operator
 from opconform.ops.core import Tensor
+from opconform.ops.core.choices import Key
 from opconform.reference.reverse import Link, link
 
 Operands = Sequence[Tensor | None]
@@ -23,6 +24,7 @@ class Use(NamedTuple):
     repeated: Sequence[int] = ()  # as in `Call`
     sizes: Sequence[int] = ()  # of a slice: those of the whole operands and result
     within: tuple[Region, tuple[int, ...]] | None = None  # as in `Call`
+    key: Key | None = None  # of a step that a way can name
 
     @property
     def arrays(self) -> list[Any]:

@@ -22,6 +22,7 @@ from opconform.model.result import (
     WRONG,
     Result,
 )
+from opconform.verdict.choices import in_its_own_way
 from opconform.verdict.findings import Findings
 
 UNNAMED = {**dict.fromkeys(("id", "file", "case", "op", "dtype", "backend", "direction"), ""), "params": {}}
@@ -146,10 +147,16 @@ def _by_any_reading(before: Findings, answer: Answer, demands: Demands, sample: 
 
 
 def _with_values(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
-    found = replace(before, lines=[], symptoms=set(), tensors=[])
     weighs = not (sample.program or sample.step or sample.repetition or sample.variant)
-    found.judge_values(_where(sample), sample, answer, demands.tolerances, weighs)
-    return found
+
+    def compared(before: Findings, answer: Answer, sample: Sample) -> Findings:
+        found = replace(before, lines=[], symptoms=set(), tensors=[])
+        found.judge_values(_where(sample), sample, answer, demands.tolerances, weighs)
+        return found
+
+    if answer.ways:
+        return in_its_own_way(answer, sample, before, compared, weighs)
+    return compared(before, answer, sample)
 
 
 def _where(sample: Sample) -> str:

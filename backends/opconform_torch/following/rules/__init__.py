@@ -7,6 +7,7 @@ fits a call that sets nothing which it does not declare. It may also declare the
 - `shapes`, those of all results, of which the operands that it writes come first;
 - `common`, the dtype in which its first two operands meet;
 - `notebook`, the evaluator;
+- `first`, `given` and `results`: torch's own first argument, all its arguments by name, and its results;
 - `replace`, which sets a tensor argument by name;
 - `rerun`, which has torch do the operation on another first argument, and on others by name.
 
@@ -33,7 +34,7 @@ from opconform_torch.following.rules import pairs
 from opconform_torch.windows import Window
 
 # They say where and how a result is stored, and not what it is.
-_OF_STORAGE = {"dtype", "layout", "device", "pin_memory", "memory_format", "non_blocking", "out"}
+_OF_STORAGE = {"dtype", "layout", "device", "pin_memory", "memory_format", "non_blocking", "out", "generator"}
 _rules = functools.cache(lambda: gather_tables(__name__, "RULES"))
 _parameters = functools.cache(lambda rule: inspect.signature(rule).parameters)
 
@@ -60,6 +61,9 @@ class Fitted:
             "rerun": lambda: self._rerun,
             "device": lambda: results[0].device.type,
             "notebook": lambda: notebook,
+            "first": lambda: first[1],
+            "given": lambda: self.given,
+            "results": lambda: results,
             "replace": lambda: lambda name, value: replace(self.given[name], value),
         }
         named = {name: operand(value) for name, value in rest if name in parameters}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from opconform import Tensor, dtypes, op
-from opconform_torch.arrays import saturates
+from opconform_torch.arrays import array_of, saturates
 
 Shape = tuple[int, ...]
 
@@ -86,8 +86,15 @@ def _subtracted_from(
     return _sub(other, scaled_and_spread(x, alpha, to, shape, notebook), to=to)
 
 
-def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[..., Tensor]:
-    return lambda x, other, *, common: compare(cast(x, common), cast(other, common))
+def _comparison(name: str) -> Callable[..., Tensor]:
+    def rule(x: Any, other: Any, *, common: str, results: Any, notebook: Any) -> Tensor:
+        if isinstance(x, Tensor) and not isinstance(other, Tensor) and notebook.is_uniform(x):
+            coin: Tensor = notebook.as_coin(x, other, name in ("lt", "le"), array_of(results[0]).copy())
+            return coin
+        found: Tensor = getattr(operator, name)(cast(x, common), cast(other, common))
+        return found
+
+    return rule
 
 
 def _equal(x: Any, other: Any, *, common: str) -> Tensor:
@@ -273,7 +280,7 @@ RULES = {
     "glu": _glu,
     "where": _where,
     "masked_fill": lambda x, mask, value, *, to: _where(mask, value, x, to=to),
-    **{name: _comparison(getattr(operator, name)) for name in ("lt", "le", "gt", "ge")},
+    **{name: _comparison(name) for name in ("lt", "le", "gt", "ge")},
     "eq": _equal,
     "ne": lambda x, other, *, common: ~_equal(x, other, common=common),
     **{f"logical_{name.lower()}": _logical(name) for name in ("And", "Or", "Xor")},

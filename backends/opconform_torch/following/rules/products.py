@@ -113,6 +113,7 @@ def _grouped_product(
         return None
 
     def cut(matrix: Tensor, axis: int) -> tuple[list[Tensor], Tensor]:
+        notebook.steers(offs)
         ends = [0, *offs.static(), matrix.shape[axis]]
         *groups, rest = (op.Slice(matrix, [start], [end], [axis]) for start, end in itertools.pairwise(ends))
         return groups, rest

@@ -1,10 +1,15 @@
 """Operations along axes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import torch
+
 from opconform import Tensor, dtypes, op
+from opconform_torch.arrays import array_of
+
+Results = Sequence[torch.Tensor]
 
 
 def _axes(x: Tensor, dim: Any) -> list[int]:
@@ -26,17 +31,44 @@ def _truth(name: str) -> Callable[..., Tensor | None]:
     return rule
 
 
-def _position(name: str) -> Callable[..., Tensor]:
-    def rule(x: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
-        return getattr(op, name)(x.reshape([x.size]) if dim is None else x, axis=dim or 0)
+def _ranked(
+    x: Tensor, dim: int, count: int, first: torch.Tensor, results: Results, notebook: Any, **law: bool
+) -> tuple[Tensor, ...]:
+    """`count` is 1 for indices alone. The notebook may want the function to go on with other indices."""
+    *values, indices = results
+    if not -x.ndim <= dim < x.ndim or not x.size:
+        raise ValueError("there is nothing to rank")
+    axis = dim % x.ndim
+    shape = (*x.shape[:axis], indices.numel() * x.shape[axis] // x.size, *x.shape[axis + 1 :])
+    if (wanted := notebook.next_ranking(shape)) is not None:
+        others = torch.tensor(wanted, device=indices.device)
+        indices.copy_(others.reshape(indices.shape))
+        for each in values if count == 2 else ():
+            each.copy_(first.gather(axis, others))
+    found: tuple[Tensor, ...] = notebook.ranked(
+        x, array_of(indices).reshape(shape).copy(), count, axis=axis, **law
+    )
+    return found
+
+
+def _position(largest: bool) -> Callable[..., Tensor]:
+    def rule(
+        x: Tensor, dim: int | None = None, keepdim: bool = False, *, results: Results, notebook: Any
+    ) -> Tensor:
+        x = x.reshape([x.size]) if dim is None else x
+        return _ranked(x, dim or 0, 1, results[0], results, notebook, largest=largest)[0]
 
     return rule
 
 
 def _extreme(name: str) -> Callable[..., Any]:
-    def rule(x: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
+    def rule(
+        x: Tensor, dim: int | None = None, keepdim: bool = False, *, results: Results, notebook: Any
+    ) -> Any:
         value = getattr(op, f"Reduce{name}")(x, _axes(x, dim))
-        return value if dim is None else (value, _position(f"Arg{name}")(x, dim))
+        if dim is None:
+            return value
+        return value, _position(name == "Max")(x, dim, results=results, notebook=notebook)
 
     return rule
 
@@ -77,21 +109,31 @@ def _without_nan(x: Tensor) -> Tensor:
 
 
 def _top(
-    x: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True, *, notebook: Any
-) -> tuple[Tensor, Tensor]:
-    how = {"axis": dim, "largest": int(largest), "sorted": int(sorted), "outputs": 2}
-    ranked = notebook.unordered(x) if dtypes.is_float(x.dtype) else x  # torch promises no order among equals
-    return op.TopK(ranked, [k], **how)
+    x: Tensor,
+    k: int,
+    dim: int = -1,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    first: torch.Tensor,
+    results: Results,
+    notebook: Any,
+) -> tuple[Tensor, ...]:
+    law = {"largest": largest, "is_sorted": sorted, "orders_equals": False}
+    return _ranked(x, dim, 2, first, results, notebook, **law)[::-1]
 
 
 def _sort(
-    x: Tensor, stable: bool | None = None, dim: int = -1, descending: bool = False, *, notebook: Any
-) -> Any:
-    if not x.ndim:
-        return None
-    if stable:
-        return op.TopK(x, [x.shape[dim]], axis=dim, largest=int(descending), outputs=2)
-    return _top(x, x.shape[dim], dim, descending, notebook=notebook)
+    x: Tensor,
+    stable: bool | None = None,
+    dim: int = -1,
+    descending: bool = False,
+    *,
+    first: torch.Tensor,
+    results: Results,
+    notebook: Any,
+) -> tuple[Tensor, ...]:
+    return _ranked(x, dim, 2, first, results, notebook, largest=descending, orders_equals=bool(stable))[::-1]
 
 
 def _softmax(name: str) -> Callable[..., Tensor]:
@@ -109,8 +151,8 @@ RULES = {
     "all": _truth("ReduceMin"),
     "max": _extreme("Max"),
     "min": _extreme("Min"),
-    "argmax": _position("ArgMax"),
-    "argmin": _position("ArgMin"),
+    "argmax": _position(largest=True),
+    "argmin": _position(largest=False),
     "var": _spread(lambda variance, mean: variance),
     "std": _spread(lambda variance, mean: op.Sqrt(variance)),
     "var_mean": _spread(lambda variance, mean: (variance, mean)),

@@ -106,6 +106,17 @@ def calling(with_gradients: bool) -> contextlib.nullcontext[None]:
     return contextlib.nullcontext()
 
 
+class Generators:
+    """A reference that is an operator draws from none of the user's."""
+
+    def __init__(self, given: Any = ()) -> None: ...
+
+    def rewound(self) -> contextlib.nullcontext[None]:
+        return contextlib.nullcontext()
+
+    def advance(self) -> None: ...
+
+
 def allocating_by(allocate: Callable[..., Any]) -> contextlib.nullcontext[None]:
     return contextlib.nullcontext()
 

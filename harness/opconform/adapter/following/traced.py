@@ -2,12 +2,14 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from opconform import dtypes
 from opconform.adapter.following.framework import torch_functions
 from opconform.adapter.following.nesting import leaves
+from opconform.dtypes import Array
+from opconform.model.graph import Program
 from opconform.ops.core import InvalidInput, Tensor, catalogue
 from opconform.ops.core.validation import CannotFollow
 from opconform.ops.users.followed import replayed
@@ -61,27 +63,35 @@ def _is_attribute(parameter: inspect.Parameter) -> bool:
 def _followed(call: Callable[..., Any], operands: Sequence[Tensor | None], count: int) -> list[Tensor]:
     """It is followed anew for each set of values, since it may branch on them."""
     torch = torch_functions()
+    generators = torch.Generators()
 
-    def attempt(outside: Any) -> tuple[Notebook, list[Tensor]]:
-        notebook = Notebook()
+    def attempt(rankings: Mapping[int, Array], outside: Any) -> tuple[Notebook, list[Tensor]]:
+        notebook = Notebook(rankings)
 
         def captured(tensor: Any) -> Tensor:
             return notebook.constant(array := torch.array(tensor).copy(), dtypes.name_of(array))
 
-        follower, tensors = torch.Follower(notebook, captured, outside), []
+        follower, tensors = torch.Follower(notebook, captured, outside, generators), []
         for index, x in enumerate(operands):
             tensors.append(None if x is None else torch.tensor(dtypes.convert(x.array, x.dtype).copy()))
             if x is not None:
                 follower.give(tensors[-1], notebook.given(f"input {index}", torch.array(tensors[-1]).copy()))
         try:
-            returned = follower.call(lambda: call(*tensors))
+            with generators.rewound():
+                returned = follower.call(lambda: call(*tensors))
         except (RuntimeError, AssertionError, IndexError) as error:
             raise InvalidInput(str(error).partition("\n")[0] or "an assertion of its own fails") from error
         if follower.obstacle_to_gradients:
             raise CannotFollow(follower.obstacle_to_gradients)
         return notebook, [follower.result(y) for _, y in leaves(returned, "", torch) if torch.is_tensor(y)]
 
-    notebook, results = torch.followed(attempt)
-    if len(results) != count:
-        raise InvalidInput(f"it returns {len(results)} tensors; name each in `outputs`, which has {count}")
-    return replayed(*(x for x in operands if x is not None), program=notebook.program(results))
+    def program(rankings: Mapping[int, Array]) -> Program:
+        notebook, results = torch.followed(functools.partial(attempt, rankings))
+        if len(results) != count:
+            raise InvalidInput(
+                f"it returns {len(results)} tensors; name each in `outputs`, which has {count}"
+            )
+        found: Program = notebook.program(results)
+        return found
+
+    return replayed(*(x for x in operands if x is not None), program=program({}), again=program)

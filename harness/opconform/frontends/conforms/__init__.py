@@ -112,6 +112,9 @@ def assert_conforms(
     except Exception as error:
         listener.results.append(_of_exception(error, examination, about))
         raise
+    finally:
+        if examination:
+            examination.arguments.generators.advance()
     if allow_weak or listener.allow_weak:
         results = [result.excused("allow_weak=True") for result in results]
     listener.results += results

@@ -26,9 +26,10 @@ class Arguments:
 
     def __init__(self, args: Sequence[Any], kwargs: Mapping[str, Any], reference: Any, kernel: Any) -> None:
         self.args, self.kwargs = tuple(args), dict(kwargs)
-        given = (leaf for _, leaf in leaves((self.args, self.kwargs), "", numpy_functions))
+        given = [leaf for _, leaf in leaves((self.args, self.kwargs), "", numpy_functions)]
         in_numpy = isinstance(reference, Operator) and any(map(numpy_functions.is_tensor, given))
         self.framework: Any = numpy_functions if in_numpy else torch_functions()
+        self.generators = self.framework.Generators(given)
         self.positions = self._positional_names(reference, kernel)
         self._aliases = dict(zip(self._parameter_names(kernel), self.positions))
         self.state = self.state_of(self.args, self.kwargs)

@@ -1,7 +1,7 @@
 """Calling a user's kernel, forward and backward, and observing what it does."""
 
 import contextlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from opconform.frontends.conforms.buffers import Copies
 from opconform.frontends.conforms.own_state import KernelState
 from opconform.frontends.conforms.reference import Followed
 from opconform.model.graph import Program, gradient_name, upstream_name
-from opconform.model.observation import Sample, modified
+from opconform.model.observation import Sample, modified, picks
 from opconform.model.variants import BACKWARD_TWICE, GUARDED, NO_GRAD, REUSED, Variant
 from opconform.ops.core.validation import CannotFollow
 
@@ -171,3 +171,14 @@ class KernelCall:
 
     def _array(self, value: Any) -> Array:
         return np.array(self._framework.array(value) if self._framework.is_tensor(value) else value)
+
+
+def further_picks(
+    kernel: Any, arguments: Arguments, followed: Followed, count: int
+) -> Iterator[dict[str, Array]]:
+    """Of calls that all start alike, but for the random generators, which run on."""
+    with arguments.generators.rewound():
+        for _ in range(count):
+            with contextlib.closing(KernelCall(kernel, arguments, followed, USUAL)) as call:
+                call.run()
+                yield picks(call.forward_sample().values)

@@ -15,7 +15,7 @@ from opconform.answer.solve import Solver
 from opconform.dtypes import Array
 from opconform.frontends.conforms import hints
 from opconform.frontends.conforms.arguments import Arguments, is_within, updated_name
-from opconform.frontends.conforms.calling import USUAL, KernelCall
+from opconform.frontends.conforms.calling import USUAL, KernelCall, further_picks
 from opconform.frontends.conforms.reference import Followed, follow_function, follow_operator
 from opconform.frontends.conforms.upstream import backward_program, given_upstream
 from opconform.frontends.listening import LABEL
@@ -27,6 +27,7 @@ from opconform.ops import Operator
 from opconform.ops.accuracy.precision import FULL, Declared, Precision, filled
 from opconform.ops.core import InvalidInput
 from opconform.ops.core.validation import CannotFollow
+from opconform.verdict.choices import UNREAD
 from opconform.verdict.judge import judge, unjudged
 
 __tracebackhide__ = True
@@ -85,7 +86,13 @@ class Examination:
 
     @functools.cached_property
     def usual(self) -> Attempt:
-        return self.call()
+        call = self.call()
+        if (repeats := self.followed.program.repeats) == 1:
+            return call
+        self.raised_in = FORWARD
+        more = tuple(further_picks(self.kernel, self.arguments, self.followed, repeats))
+        self.raised_in = ""
+        return call._replace(samples={**call.samples, FORWARD: replace(call.samples[FORWARD], more=more[1:])})
 
     @property
     def dtype(self) -> str:
@@ -161,7 +168,8 @@ class Examination:
         """
         samples, refusal, backward = {}, "", backward or self.backward
         kernel = self.kernel if function is None else function
-        with contextlib.closing(KernelCall(kernel, self.arguments, self.followed, variant)) as call:
+        call = KernelCall(kernel, self.arguments, self.followed, variant)
+        with contextlib.closing(call), self.arguments.generators.rewound():
             self._calls.append(call)
             try:
                 call.run(self._expendable)
@@ -208,6 +216,35 @@ class Examination:
         self._answers.append((program, answer))
         return answer
 
+    def _judged(
+        self, answer: Answer, sample: Sample, remarks: tuple[str, ...], about: Mapping[str, Any]
+    ) -> Result:
+        """Raises CannotFollow if nothing tells what the kernel has drawn."""
+        result = judge(answer, Observation((sample,), remarks=remarks), about)
+        if UNREAD in result.weak_reason and self._draws_alike:
+            result = judge(
+                answer, Observation((replace(sample, has_same_draws=True),), remarks=remarks), about
+            )
+        if UNREAD in result.weak_reason and not about["params"]:
+            raise CannotFollow(
+                f"{self._framework.defined_at(self.reference)}: {hints.unread(result.weak_reason)}"
+            )
+        return result
+
+    @functools.cached_property
+    def _draws_alike(self) -> bool:
+        """Whether the kernel asks torch's generators for the same as the reference, in the same order."""
+
+        def draws_of(function: Any) -> Any:
+            call, generators = (
+                KernelCall(function, self.arguments, self.followed, USUAL),
+                self.arguments.generators,
+            )
+            with contextlib.closing(call), generators.rewound():
+                return generators.draws_of(call.run)
+
+        return not isinstance(self.reference, Operator) and draws_of(self.kernel) == draws_of(self.reference)
+
     def _forward_result(self, call: Attempt, about: Mapping[str, Any]) -> Result:
         followed, answer, made = self.followed, self.answer(self.followed.program), call.made
         memos = {updated_name(name) for name in followed.memos}
@@ -231,7 +268,7 @@ class Examination:
             *(f"{name} is not judged: it owes nothing to the arguments" for name in sorted(passed_over)),
             *(f"{name} is not judged: it is in may_modify, and the kernel has none" for name in needless),
         )
-        result = judge(answer, Observation((sample,), remarks=remarks), about)
+        result = self._judged(answer, sample, remarks, about)
         if result.status == PASS:
             reasons = hints.lacking_state([followed.updates[y] for y in lacking if y not in needless])
             if self.settings.order != 0:
@@ -261,8 +298,10 @@ class Examination:
             return None
         unseen = tuple(map(gradient_name, needless + lost))
         unseen += tuple(map(gradient_name, unseen)) if program.order > 1 else ()
-        seen = Observation((replace(sample, waived=(*unseen, *waived)),), remarks=self._remarks)
-        result = judge(answer, seen, self.named(about, call.variant, BACKWARD))
+        # The outputs tell which choices the gradients must follow.
+        both = {**call.samples[FORWARD].values, **sample.values}
+        seen = replace(sample, values=both, waived=(*unseen, *waived))
+        result = self._judged(answer, seen, self._remarks, self.named(about, call.variant, BACKWARD))
         if result.status == PASS:
             return _blinded(result, list(map(hints.lost, lost)))
         cut = [y for y in program.sources if not self._framework.wants_gradient(made.outputs.get(y))]

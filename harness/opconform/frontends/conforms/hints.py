@@ -35,6 +35,13 @@ def carried(variables: Sequence[str]) -> str:
     )
 
 
+def unread(reason: str) -> str:
+    return (
+        f"{reason}. Have both functions return what they draw, such as a dropout mask, or pass it in as a "
+        "tensor. Write a sampler's reference with torch.multinomial"
+    )
+
+
 def against_blindness(reasons: Sequence[str]) -> str:
     """Other inputs cannot help where nothing was compared."""
     if all(_NOT_JUDGED in reason for reason in reasons):

@@ -2,7 +2,7 @@
 
 import functools
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from types import GeneratorType
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.following.framework import ONLY_TORCH
 from opconform.adapter.following.nesting import leaves
+from opconform.answer.solve import typed
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import OUTPUT, Arguments, updated_name
 from opconform.frontends.conforms.counterparts import paired
@@ -22,6 +23,7 @@ from opconform.model.suggest import did_you_mean
 from opconform.ops import Operator
 from opconform.ops.accuracy.precision import Precision
 from opconform.ops.core import InvalidInput, Tensor, op
+from opconform.ops.core.choices import Pick
 from opconform.ops.core.validation import CannotFollow
 from opconform.ops.users.followed import FOLLOWED
 from opconform.reference.following import Notebook
@@ -59,19 +61,40 @@ class Followed:
 
 
 def follow_function(reference: Any, arguments: Arguments, kernel: Any, with_gradients: bool) -> Followed:
-    followed: Followed = arguments.framework.followed(
-        lambda outside: _Following(reference, arguments, kernel, outside).followed(with_gradients)
-    )
-    return followed
+    def followed(rankings: Mapping[int, Array]) -> Followed:
+        found: Followed = arguments.framework.followed(
+            lambda outside: _Following(reference, arguments, kernel, outside, rankings).followed(
+                with_gradients
+            )
+        )
+        return found
+
+    last: dict[Hashable, Program] = {}
+
+    def again(rankings: Mapping[int, Array]) -> Program:
+        """Several evaluators ask for the same, one after another."""
+        if (key := tuple((number, x.tobytes()) for number, x in rankings.items())) not in last:
+            last.clear()
+            last[key] = followed(rankings).steps
+        return last[key]
+
+    first = followed({})
+    (node,) = first.program.nodes
+    program = replace(first.program, nodes=(replace(node, attrs={**node.attrs, "again": again}),))
+    if any(isinstance(step.attrs.get("law"), Pick) for step in first.steps.nodes):
+        program = typed(program)
+    return replace(first, program=program)
 
 
 class _Following:
     """One run of the reference, which leaves everything as it was."""
 
-    def __init__(self, reference: Any, arguments: Arguments, kernel: Any, outside: Any) -> None:
+    def __init__(
+        self, reference: Any, arguments: Arguments, kernel: Any, outside: Any, rankings: Mapping[int, Array]
+    ) -> None:
         self._reference, self._arguments, self._kernel = reference, arguments, kernel
         self._torch = torch = arguments.framework
-        self._notebook, self._overlaps = Notebook(), torch.overlaps(arguments.tensors)
+        self._notebook, self._overlaps = Notebook(rankings), torch.overlaps(arguments.tensors)
         self._copies = self._copied()
         self._args, self._kwargs = arguments.with_tensors(self._copies)
         self._given = arguments.state_of(self._args, self._kwargs)
@@ -85,7 +108,9 @@ class _Following:
         }
         self._captured: dict[str, Any] = {}
         self._before: dict[str, Array] = {}  # of those
-        self._follower = torch.Follower(self._notebook, self._capture, outside, known.values())
+        self._follower = torch.Follower(
+            self._notebook, self._capture, outside, arguments.generators, known.values()
+        )
 
     def followed(self, with_gradients: bool) -> Followed:
         try:
@@ -142,7 +167,7 @@ class _Following:
     def _returned(self, with_gradients: bool) -> Any:
         call = functools.partial(self._reference, *self._args, **self._kwargs)
         try:
-            with self._torch.calling(with_gradients):
+            with self._torch.calling(with_gradients), self._arguments.generators.rewound(as_reference=True):
                 return self._follower.call(call, with_gradients)
         except (TypeError, AttributeError, RuntimeError) as error:
             if _is_of_another_library(error):
@@ -305,6 +330,7 @@ def follow_operator(operator: Operator, arguments: Arguments, count: int) -> Fol
         name: dtypes.convert(array, inner.types[name].dtype) for name, array in inner.constants.items()
     }
     program = Program((node,), inner.inputs, constants, names, types=_types(inner, dict(zip(names, values))))
+    program = typed(program) if operator.draws else program
     return Followed(program, names, tuple(y for y in names if program.types[y].dtype in dtypes.FLOATS))
 
 

@@ -24,7 +24,7 @@ from opconform.ops.accuracy.hints import (
     widened,
     with_gradient_hint,
 )
-from opconform.ops.accuracy.movement import decided, extremum, from_shape, moved
+from opconform.ops.accuracy.movement import any_value, decided, extremum, from_shape, moved
 from opconform.ops.accuracy.pointwise import (
     correctly_rounded,
     exact,
@@ -50,6 +50,7 @@ __all__ = [
     "Rule",
     "above",
     "added",
+    "any_value",
     "below",
     "call_for",
     "clear_of_poles",

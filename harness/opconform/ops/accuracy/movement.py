@@ -119,6 +119,11 @@ def decided(call: Call) -> Error:
     return open_if_inexact(call, [])
 
 
+def any_value(call: Call) -> Error:
+    """Of a draw, until it is known how it fell; and of memory that nothing has written."""
+    return Error(open=np.ones(call.result.shape, bool))
+
+
 def from_shape(call: Call) -> Error:
     """Does not depend on the operands' elements at all: Shape, EyeLike."""
     return Error()

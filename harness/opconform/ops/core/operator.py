@@ -55,6 +55,10 @@ class Operator:
     is_followed: bool = False
     # A primitive whose float operands decide its result's shape.
     shaped_by_values: bool = False
+    # `choice(*inputs)` on Tensors: its `Choice`, or None where it has none to make. It computes nothing.
+    choice: Function | None = None
+    # That choice is random.
+    draws: bool = False
     # `undefined(*arrays)`: a mask of the elements for which any value, or an error, is right.
     undefined: Function | None = None
 

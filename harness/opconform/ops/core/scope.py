@@ -1,8 +1,6 @@
 """ONNX's operators that the catalogue leaves out on purpose."""
 
 _KINDS = {
-    "draws random numbers": "Bernoulli Multinomial RandomNormal RandomNormalLike RandomUniform "
-    "RandomUniformLike",
     "works on sequences": "ConcatFromSequence SequenceAt SequenceConstruct SequenceEmpty SequenceErase "
     "SequenceInsert SequenceLength SequenceMap SplitToSequence",
     "works on optionals": "Optional OptionalGetElement OptionalHasElement",

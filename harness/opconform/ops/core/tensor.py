@@ -17,6 +17,8 @@ class Evaluation(Protocol):
 
     def entering_step(self, op: str, operands: Any) -> None: ...
 
+    def rankings_to_follow(self) -> Any: ...
+
 
 def _operation(name: str, swapped: bool = False) -> Callable[..., "Tensor"]:
     return lambda *operands: getattr(op, name)(*_alike(*operands)[:: -1 if swapped else 1])

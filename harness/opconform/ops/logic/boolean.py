@@ -2,9 +2,13 @@
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy import Call, Error, moved, shifts, stepwise
 from opconform.ops.core import Tensor, op, primitive
+from opconform.ops.core.choices import Choice, Cut
+
+_STEEP = 1e4  # what masks before a softmax use in the place of infinity starts here
 
 
 @primitive("Not", since=1, error=stepwise)
@@ -49,8 +53,26 @@ def _where_error(call: Call) -> Error:
     return error.plus(Error(slack=slack, open=uncertain & wild, falls=falls))
 
 
+def _cut(condition: Tensor, x: Tensor, y: Tensor) -> Choice | None:
+    numbers = [(masks, each) for masks, each in ((True, x), (False, y)) if each.size == 1]
+    if len(numbers) != 1 or not dtypes.is_float(x.dtype) or condition.size < max(x.size, y.size):
+        return None
+    ((masks_where, number),) = numbers
+    law = Cut(masks_where, is_steep=bool(abs(number.array.item()) >= _STEEP))
+    return Choice(
+        law,
+        condition,
+        "bool",
+        condition.shape,
+        lambda: condition.array,
+        lambda made: op.Where(made, x, y),
+        ranks=y if masks_where else x,
+    )
+
+
 @primitive(
     "Where",
+    choice=_cut,
     moves_narrow=True,
     error=_where_error,
     shift=shifts.of_a_choice,

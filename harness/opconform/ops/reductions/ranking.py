@@ -1,6 +1,7 @@
 """Operators that say where the largest or smallest elements are."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from opconform.ops.accuracy import (
     widened,
 )
 from opconform.ops.core import Tensor, checked_axis, op, primitive, require, vector, zeros_like
-from opconform.ops.core.axes import along_its_axis, reducing
+from opconform.ops.core.axes import Axes, along_its_axis, reducing
+from opconform.ops.core.choices import Choice, Ranking
 
 
 def _ranking(x: Array, axis: int, largest: int) -> Array:
@@ -71,16 +73,37 @@ def _position(find: Callable[..., Array], x: Array, axis: int, keepdims: int, la
     return x.shape[axis] - 1 - found if last else found
 
 
-@primitive(
-    "ArgMax", axes=lambda x, *, axis, keepdims: reducing([axis], x, keepdims), error=_winner_error(largest=1)
-)
+def _winner(largest: bool) -> Callable[..., Choice]:
+    def choice(x: Tensor, *, axis: int, keepdims: int, select_last_index: int) -> Choice:
+        axis = checked_axis(axis, x.ndim)
+        shape = (*x.shape[:axis], *[1] * bool(keepdims), *x.shape[axis + 1 :])
+        usual = partial(_position, np.argmax if largest else np.argmin)
+        return Choice(
+            Ranking(axis, largest),
+            x,
+            "int64",
+            with_length(x, axis, 1),
+            lambda: usual(x.array, axis, 1, select_last_index),
+            lambda indices: indices.reshape(shape),
+        )
+
+    return choice
+
+
+def with_length(x: Tensor, axis: int, length: int) -> tuple[int, ...]:
+    return (*x.shape[:axis], length, *x.shape[axis + 1 :])
+
+
+def _reducing(x: Tensor, *, axis: int, keepdims: int) -> Axes:
+    return reducing([axis], x, keepdims)
+
+
+@primitive("ArgMax", axes=_reducing, error=_winner_error(largest=1), choice=_winner(largest=True))
 def arg_max(x: Array, *, axis: int, keepdims: int, select_last_index: int) -> Array:
     return _position(np.argmax, x, axis, keepdims, select_last_index)
 
 
-@primitive(
-    "ArgMin", axes=lambda x, *, axis, keepdims: reducing([axis], x, keepdims), error=_winner_error(largest=0)
-)
+@primitive("ArgMin", axes=_reducing, error=_winner_error(largest=0), choice=_winner(largest=False))
 def arg_min(x: Array, *, axis: int, keepdims: int, select_last_index: int) -> Array:
     return _position(np.argmin, x, axis, keepdims, select_last_index)
 
@@ -132,8 +155,26 @@ def _top_gradient(
     return widened(gradient, lambda _, x: _open_rows(_contested(x, axis, largest, count), axis), x)
 
 
+def _top(x: Tensor, k: Tensor, *, axis: int, largest: int, sorted: int) -> Choice | None:
+    if k.shape != (1,):
+        return None
+    axis = checked_axis(axis, x.ndim)
+    return Choice(
+        Ranking(axis, bool(largest), bool(sorted)),
+        x,
+        "int64",
+        with_length(x, axis, *k.static()),
+        lambda: top_k(x.array, k.array, axis=axis, largest=largest, sorted=sorted)[1],
+        lambda indices: (op.GatherElements(x, indices, axis=axis), indices),
+    )
+
+
 @primitive(
-    "TopK", axes=along_its_axis, error=(_top_values_error, _top_indices_error), gradient=(_top_gradient, None)
+    "TopK",
+    axes=along_its_axis,
+    choice=_top,
+    error=(_top_values_error, _top_indices_error),
+    gradient=(_top_gradient, None),
 )
 def top_k(x: Array, k: Array, *, axis: int, largest: int, sorted: int) -> tuple[Array, Array]:
     """Always in order, which `sorted=0` allows."""

@@ -1,6 +1,6 @@
 """The steps of a reference that was written in a framework, and followed into a program."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,15 +9,19 @@ import numpy as np
 from opconform import dtypes
 from opconform.dtypes import Array
 from opconform.model.graph import Program
+from opconform.model.observation import modified
 from opconform.ops.accuracy.codes import either_code
-from opconform.ops.accuracy.error import Call, Error, rounding
-from opconform.ops.accuracy.movement import moved
+from opconform.ops.accuracy.error import Call, Error, rounding, underflow
+from opconform.ops.accuracy.movement import any_value, moved
 from opconform.ops.accuracy.opaque import opaque
 from opconform.ops.core.axes import along, pointwise
-from opconform.ops.core.catalogue import lookup, unlisted
+from opconform.ops.core.catalogue import lookup, op, unlisted
+from opconform.ops.core.choices import Choice, Draw, Ranking
 from opconform.ops.core.operator import Function, Operator
 from opconform.ops.core.tensor import Tensor
 from opconform.ops.core.validation import CannotFollow
+
+Again = Callable[[Mapping[int, Array]], Program]  # given the indices of rankings, by their numbers
 
 # As for a user's own primitive.
 _ULPS = 4
@@ -67,14 +71,21 @@ def _opaque_gradient(g: Tensor, y: Tensor, *inputs: Tensor, step: Opaque, index:
     return g.evaluator.call(OPAQUE, [g, *inputs], {"step": back}, 1)[0]
 
 
-def replayed(*inputs: Tensor, program: Program) -> list[Tensor]:
+def replayed(*inputs: Tensor, program: Program, again: Again | None = None) -> list[Tensor]:
     """The outputs of `program`, whose constants are as they were written and not yet rounded.
+
+    Its steps may depend on its rankings, as a loop over experts does. `again` follows it anew for others.
 
     Inputs that come wider than it has them are a kernel's promise to keep float32 inside, so all stays wide.
     """
     evaluator = inputs[0].evaluator
     values = dict(zip(program.inputs, inputs))
     is_wide = any(x.dtype != program.types[name].dtype for name, x in values.items())
+    if again and (rankings := _differing(evaluator.rankings_to_follow(), program)):
+        first, program = program, again(rankings)
+        # It may now read a tensor that it had not, such as another expert's weight.
+        for name in modified(program.inputs, {n: first.inputs.get(n, np.zeros(0)) for n in program.inputs}):
+            values[name] = evaluator.constant(x := program.inputs[name], dtypes.name_of(x))
     kept: Callable[[str], str] = dtypes.working if is_wide else str
     for name, array in program.constants.items():
         values[name] = evaluator.constant(array, kept(program.types[name].dtype))
@@ -93,6 +104,36 @@ def replayed(*inputs: Tensor, program: Program) -> list[Tensor]:
             results = [*evaluator.call(lookup(node.op), operands, attrs, len(node.outputs))]
         values.update(zip(node.outputs, results))
     return [values[name] for name in program.outputs]
+
+
+def _differing(rankings: Mapping[int, Array], program: Program) -> Mapping[int, Array]:
+    """All of them, unless they are those that the program was followed with."""
+    own = {n.attrs["number"]: program.constants[n.inputs[1]] for n in program.nodes if n.op == RANKING.name}
+    return {} if all(np.array_equal(x, own.get(number, ())) for number, x in rankings.items()) else rankings
+
+
+def _ranked(x: Tensor, own: Tensor, *, law: Ranking, number: int, outputs: int) -> tuple[Tensor, ...]:
+    """Indices, and perhaps values. `own` are the indices that the framework has found."""
+    if outputs == 1:
+        return ((op.ArgMax if law.largest else op.ArgMin)(x, axis=law.axis),)
+    how = {"axis": law.axis, "largest": int(law.largest), "sorted": int(law.is_sorted), "outputs": 2}
+    count, is_float = [own.shape[law.axis]], dtypes.is_float(x.dtype)
+    if law.orders_equals:
+        return tuple(reversed(op.TopK(x, count, **how)))
+    scores = x.evaluator.call(UNORDERED, [x if is_float else x.to("float64")], {}, 1)[0]
+    values, indices = op.TopK(scores, count, **how)
+    return indices, values if is_float else op.TopK(x, count, **how)[0]
+
+
+def _ranking(x: Tensor, own: Tensor, *, law: Ranking) -> Choice:
+    def results(indices: Tensor) -> tuple[Tensor, Tensor]:
+        return indices, op.GatherElements(x, indices, axis=law.axis)
+
+    return Choice(law, x, "int64", own.shape, lambda: own.array, results)
+
+
+def _draw(own: Tensor, operand: Tensor | None = None, *, law: Draw) -> Choice:
+    return Choice(law, operand, own.dtype, own.shape, lambda: own.array, lambda y: y, is_frameworks=True)
 
 
 def dtypes_in(program: Program) -> set[str]:
@@ -128,7 +169,7 @@ def _reinterpretation_error(call: Call) -> Error:
 
 
 def _step(name: str, function: Function, **details: Any) -> Operator:
-    return unlisted(Operator(name, function, family="custom", outputs=("y",), **details))
+    return unlisted(Operator(name, function, **{"family": "custom", "outputs": ("y",), **details}))
 
 
 OPAQUE = _step(
@@ -161,7 +202,7 @@ UNORDERED = _step(
     lambda x: x,
     is_composite=False,
     # Any error at all leaves that order open.
-    error=lambda call: moved(0)(call).plus(Error(rounding(call.result, "float64"))),
+    error=lambda call: moved(0)(call).plus(Error(rounding(call.result, "float64") + underflow("float64"))),
     axes=pointwise,
     gradient=lambda g, y, x: g,
     result_dtypes=lambda x: [x],
@@ -170,7 +211,7 @@ UNWRITTEN = _step(
     "unwritten memory",
     lambda x: x,
     is_composite=False,
-    error=lambda call: Error(open=np.ones(call.result.shape, bool)),
+    error=any_value,
     axes=pointwise,
     result_dtypes=lambda x: [x],
 )
@@ -183,6 +224,23 @@ REINTERPRET = _step(
     jumps=True,
     reads_dtypes=True,
     result_dtypes=lambda x, *, to: [to],
+)
+RANKING = _step(
+    "ranking",
+    _ranked,
+    is_composite=True,
+    choice=_ranking,
+    outputs=("indices", "values"),
+    result_dtypes=lambda x, own: ["int64", x],
+)
+DRAW = _step(
+    "draw",
+    lambda own, operand=None, *, law: own.evaluator.call(UNWRITTEN, [own], {}, 1),
+    is_composite=True,
+    choice=_draw,
+    draws=True,
+    no_gradient=("own", "operand"),
+    result_dtypes=lambda own, operand: [own],
 )
 FOLLOWED = _step(
     "followed reference",

@@ -10,10 +10,12 @@ from opconform.ops.accuracy.hints import ErrorRule
 from opconform.ops.accuracy.precision import Declared
 from opconform.ops.core import Tensor
 from opconform.ops.core.axes import Axes, pointwise
+from opconform.ops.core.choices import Way
 from opconform.ops.core.tensor import present
+from opconform.ops.users.followed import UNORDERED
 from opconform.reference.bounded import Reference
 from opconform.reference.slicing.shapes import zeros
-from opconform.reference.slicing.sketch import Event, Sketch, Symbol, Value, value_of
+from opconform.reference.slicing.sketch import Event, Sketch, Symbol, Value, events_for, value_of
 from opconform.reference.tape import Operands, Step, Use
 
 _FEW = 32  # elements of a constant that is worth knowing again
@@ -22,8 +24,8 @@ _FEW = 32  # elements of a constant that is worth knowing again
 class Outline(Sketch, Reference):
     """A step that has been taken already is not taken again, as gradient rules often would."""
 
-    def __init__(self, declared: Declared, taken: frozenset[str]) -> None:
-        super().__init__(declared, taken)
+    def __init__(self, declared: Declared, taken: frozenset[str], way: Way | None = None) -> None:
+        Reference.__init__(self, declared, taken, way=way)
         self.op = ""
         self._made: dict[Hashable, list[Value]] = {}
 
@@ -41,6 +43,13 @@ class Outline(Sketch, Reference):
         if key not in self._made:
             self._made[key] = list(map(value_of, make()))
         return [Symbol(self, value) for value in self._made[key]]
+
+    def is_in_doubt(self, x: Tensor) -> bool:
+        """Errors are not known yet, so whatever comes from given floats, or from a tie, may be."""
+        events = events_for([value_of(x)], lambda value: False)
+        operands = (value for event in events for value in event.operands if value and value.name is not None)
+        has_ties = any(event.use and event.use.operator is UNORDERED for event in events)
+        return has_ties or any(dtypes.is_float(value.dtype) for value in operands)
 
     def entering(self, op: str) -> None:
         super().entering(op)
