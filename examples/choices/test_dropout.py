@@ -51,7 +51,9 @@ def attention_kernel(q, k, v, fault=None):
     scores = q.float() @ k.float().mT / 8
     shape = (len(q), 1, *scores.shape[2:]) if fault == "all heads share a mask" else scores.shape
     weights, keeps = (scores - scores.amax(-1, keepdim=True)).exp(), mask(shape).expand(scores.shape)
-    total = (weights * keeps if fault == "the sum leaves out what is dropped" else weights).sum(-1, keepdim=True)
+    total = (weights * keeps if fault == "the sum leaves out what is dropped" else weights).sum(
+        -1, keepdim=True
+    )
     used = keeps.mT if fault == "it returns another mask than it uses" else keeps
     return (weights * used @ v.float() / total / (1 - RATE)).to(q.dtype), keeps
 
@@ -64,7 +66,9 @@ NORM, HEADS = [(128, 256), (128, 256), (256,), (256,)], [(2, 4, 64, 64)] * 3
 
 
 def test_right_norm(seed):
-    assert_conforms(fused, dropout_add_norm, randn(*NORM, dtype=torch.float32 if seed % 2 else torch.bfloat16))
+    assert_conforms(
+        fused, dropout_add_norm, randn(*NORM, dtype=torch.float32 if seed % 2 else torch.bfloat16)
+    )
 
 
 def test_right_attention(seed):

@@ -1,4 +1,4 @@
-"""Mixtral's block of experts, as transformers loops over them, against one that sorts the tokens into groups."""
+"""Mixtral's block of experts, as transformers loops over them, against one that groups the tokens."""
 
 from functools import partial
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -105,6 +106,8 @@ class Solver:
     ) -> None:
         self._precision, self._taken, self._effort, self._way = precision, taken, effort, way
         self._kept: tuple[Program, Reference, dict[str, Tensor]] | None = None
+        self._first: Program | None = None  # with ways
+        self._memory: dict[Any, Any] = {}  # of its ways
 
     def solve(
         self, program: Program, arrays: Mapping[str, Array] | None = None, judged: Collection[str] = ()
@@ -196,7 +199,10 @@ class Solver:
         codes = [name for name in codes if has_steps and reference.is_in_doubt(values[name])]
         if not (doubts or (codes and len(program.results) > 1)):
             return None
-        return Ways(program, doubts, codes, partial(Solver, self._precision, self._taken, self._effort))
+        solver_for = partial(Solver, self._precision, self._taken, self._effort)
+        is_known = self._first is None or _starts_with(program, self._first)
+        self._first = self._first or program
+        return Ways(program, doubts, codes, solver_for, self._memory if is_known else {})
 
     def _twins(self, program: Program, dull: list[str]) -> dict[str, Tensor]:
         if not dull:

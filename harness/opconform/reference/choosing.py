@@ -109,14 +109,14 @@ class Choosing:
 
 def chosen(evaluator: Any, made: Made, dtype: str) -> Tensor:
     x: Tensor = evaluator.constant(made.values, dtype)
-    if made.unsure is None or not made.unsure.any():
+    if made.doubt is None or not made.doubt.any():
         return x
-    return widened(x, _either_way, evaluator.constant(made.unsure, "bool"))
+    return widened(x, _either_way, evaluator.constant(made.doubt, "float64"))
 
 
-def _either_way(x: Tensor, unsure: Tensor) -> Error:
+def _either_way(x: Tensor, doubt: Tensor) -> Error:
     """Each by chance, and by itself."""
-    return Error(noise=unsure.array * 1.0)
+    return Error(noise=doubt.array)
 
 
 def _as_composite(use: Use, function: Callable[..., Any], made: Way, evaluator: Any) -> Use:

@@ -92,7 +92,9 @@ class Key(NamedTuple):
 
 class Made(NamedTuple):
     values: Array
-    unsure: Array | None = None  # the flags that may have fallen either way
+    doubt: Array | None = (
+        None  # for each flag that may have fallen the other way, a σ as a share of that jump
+    )
 
 
 Way = Mapping[Key, Made]

@@ -1,17 +1,22 @@
 """Reading a kernel's random flags from its results, as a dropout mask shows in what it has dropped."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from opconform import dtypes
 from opconform.answer.ways import Trace, Ways
 from opconform.dtypes import Array
-from opconform.ops.core.choices import Coin, Key, Made
+from opconform.ops.core.choices import Choice, Coin, Key, Made
 from opconform.verdict.choices.search import distance
 
 _MOST_ROUNDS = 24
+_REAL_SIGMAS = 12  # a limit is at least this many times a right kernel's usual error
+# As a share of the jump: the σ of a flag that is not certain, whose bound must still hold the other side.
+_LEAST_DOUBT = 0.3
 
 
 class Evidence(NamedTuple):
@@ -25,32 +30,51 @@ class Evidence(NamedTuple):
     elements: Array  # a mask
 
 
+class Votes(NamedTuple):
+    """For each flag, from all the elements that it reaches."""
+
+    tells: Array  # its two sides are so far apart that any result rules one out
+    excludes: Array  # the result at hand does
+    objects: Array  # some element wants it the other way
+    firm: Array  # by how many more of those that rule a side out, than want it as it is
+    evidence: Array  # the logarithm of how much likelier the results are if it is the other way
+
+
 class Read(NamedTuple):
     trace: Trace
     # Of each choice, where its flags are known. That does not depend on how they fell.
     sure: Mapping[Key, Array]
-    disputed: float  # the share of the flags in `settled` that the results have otherwise
+    disputed: float  # the share of the flags from an earlier reading that some result has otherwise
 
 
 def can_be_read(trace: Trace, key: Key, values: Mapping[str, Array]) -> bool:
     return not trace.way[key].values.size or any(_evidence(trace, key, values))
 
 
-def read(ways: Ways, trace: Trace, values: Mapping[str, Array], settled: Mapping[Key, Array]) -> Read:
-    """`settled` marks the flags that are known already, and must stay as they are in `trace`."""
+def odds_of(choice: Choice) -> Array:
+    """That a flag is set."""
+    assert isinstance(choice.law, Coin)
+    odds = np.array(0.5) if choice.operand is None else choice.operand.array
+    return 1 - odds if choice.law.of_unset else odds
+
+
+def read(ways: Ways, trace: Trace, values: Mapping[str, Array]) -> Read:
+    """Flags that an earlier reading has left in no doubt stay as they are."""
     keys = list(trace.of_law(Coin))
-    limits = _limits(ways, trace, keys, values)
-    sure = {}
+    settled = {key: False if (doubt := trace.way[key].doubt) is None else doubt == 0 for key in keys}
+    limits, sure = _limits(ways, trace, keys, values), {}
     for _ in range(_MOST_ROUNDS):
         way, has_changed, disputes = dict(trace.way), False, list[Array]()
         for key in keys:
-            flags = trace.way[key].values
-            locked = settled.get(key, np.zeros(flags.shape, bool))
-            tells, turns, objects = (x.reshape(flags.shape) for x in _votes(trace, key, values, limits))
-            sure[key] = tells | locked
-            disputes += [objects[tells & locked]]
-            way[key] = Made(flags ^ (turns & ~locked), ~sure[key])
-            has_changed |= bool((turns & tells & ~locked).any())
+            flags, votes = trace.way[key].values, _votes(trace, key, values, limits)
+            odds = np.clip(odds_of(trace.choices[key]), 1e-30, 1 - 1e-15)
+            turning = np.where(flags, -1, 1) * special.logit(odds) + votes.evidence
+            turns = np.where(votes.firm != 0, votes.firm > 0, turning > 0) & ~np.asarray(settled[key])
+            doubt = np.maximum(2 * np.sqrt(special.expit(-np.abs(turning))), _LEAST_DOUBT)
+            way[key] = Made(flags ^ turns, np.where(settled[key] | votes.excludes, 0, doubt))
+            sure[key] = votes.tells
+            disputes.append(votes.objects[votes.tells & settled[key]])
+            has_changed |= bool((turns & votes.excludes).any())
         # A norm after the mask makes each element depend a little on all flags of its row.
         trace = ways.trace(way)
         if not has_changed:
@@ -85,22 +109,20 @@ def _limits(ways: Ways, trace: Trace, keys: Collection[Key], values: Mapping[str
     return {name: tensors[name].limits() for name in names}
 
 
-def _votes(
-    trace: Trace, key: Key, values: Mapping[str, Array], limits: Mapping[str, Array]
-) -> tuple[Array, Array, Array]:
-    """Which flags the results tell, which they would rather have the other way, and which any would."""
-    size = trace.way[key].values.size
-    tells, firm, faint, objections = np.zeros((4, size))
+def _votes(trace: Trace, key: Key, values: Mapping[str, Array], limits: Mapping[str, Array]) -> Votes:
+    shape = trace.way[key].values.shape
+    sums = np.zeros((len(Votes._fields), math.prod(shape)))
     for each in _evidence(trace, key, values):
         limit, dtype = limits[each.name][each.elements], dtypes.name_of(values[each.name])
         if dtypes.is_float(dtype):
             larger = np.nan_to_num(np.fmax(np.abs(each.value), np.abs(each.flipped)), posinf=0)
             limit = limit + dtypes.ulp(larger, dtype)
-        is_telling = distance(each.value, each.flipped) > 2 * limit
+        gap = distance(each.value, each.flipped)
         here, there = distance(each.got, each.value), distance(each.got, each.flipped)
-        vote = (there < here) * 1.0 - (here < there)
-        tells += np.bincount(each.places, is_telling, size)
-        firm += np.bincount(each.places, vote * is_telling, size)
-        faint += np.bincount(each.places, vote, size)
-        objections += np.bincount(each.places, is_telling & (there <= limit), size)
-    return tells > 0, np.where(tells > 0, firm, faint) > 0, objections > 0
+        tells, excludes = gap > 2 * limit, (gap > limit) & (np.maximum(here, there) > limit)
+        firm = ((there < here) * 1.0 - (here < there)) * excludes
+        evidence = np.nan_to_num((here - there) * (here + there) / np.square(limit / _REAL_SIGMAS) / 2)
+        parts = tells, excludes, tells & (there <= limit), firm, np.clip(evidence, -100, 100)
+        sums += [np.bincount(each.places, part, math.prod(shape)) for part in parts]
+    tells, excludes, objects, firm, evidence = sums.reshape(len(sums), *shape)
+    return Votes(tells > 0, excludes > 0, objects > 0, firm, evidence)

@@ -1,103 +1,135 @@
-"""What a kernel has drawn, and whether that follows the reference's distributions."""
+"""What a kernel has drawn, by the first of three ways that tells, and whether it drew fairly."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
-from opconform import dtypes
 from opconform.answer.expected import Expected
-from opconform.answer.ways import Trace, Ways
+from opconform.answer.ways import Trace
 from opconform.dtypes import Array
-from opconform.ops.core.choices import Coin, Draw, Key, Made, Pick, Spread
+from opconform.model.percent import percent
+from opconform.model.result import WRONG
+from opconform.ops.core.choices import Coin, Draw, Key, Made, Pick, Spread, Unknown
 from opconform.reference.origins import Block
 from opconform.verdict.choices import coins, laws, samplers
+from opconform.verdict.choices.close_calls import searched
+from opconform.verdict.choices.inquiry import Inquiry
 from opconform.verdict.choices.options import as_rows
+from opconform.verdict.findings import Findings
 from opconform.verdict.frequencies import Outcome
+from opconform.verdict.sharpness import WEAK_RESOLUTION
 
-Values = Mapping[str, Array]
-
-
-def shown_in(trace: Trace, block: Block, values: Values) -> tuple[Array, Array, list[str]]:
-    """A choice as the kernel's results have it, a mask of where they do, and those results."""
-    size, names = int(np.prod(block.shape)), []
-    kind = np.float64 if block.key in trace.of_law(Spread) or block.key not in trace.choices else np.int64
-    found, is_shown = np.zeros(size, kind), np.zeros(size, bool)
-    for name, got in reversed(list(values.items())):
-        if (labels := trace.origins[name].copy_of) is not None:
-            own, places = block.places(labels)
-            found[places], is_shown[places] = dtypes.widest(got)[own], True
-            names += [name] if places.size else []
-    return found.reshape(block.shape), is_shown.reshape(block.shape), names[::-1]
+UNREAD = "the reference draws random numbers, and the kernel neither draws the same nor shows its own"
+_SAME = "it draws the same random numbers as the reference, and is judged for those"
+_READ = "its own random draws were read from its results"
+_GROSS = 0.5  # a relative error, beside which what was read means nothing
 
 
-def block_showing(trace: Trace, key: Key, values: Values) -> Block | None:
-    """Of a draw that the results show whole."""
-    own = (block for block in trace.blocks if block.key == key)
-    return next((block for block in own if shown_in(trace, block, values)[1].all()), None)
+def with_draws(inquiry: Inquiry, weighs: bool) -> Findings:
+    draws = inquiry.trace.of_law(Draw)
+    # Picks can be pooled over calls only if their odds are the same in each. The same few picks say little.
+    if len(draws) == 1 and inquiry.trace.of_law(Pick) and (block := inquiry.block_showing(*draws)):
+        return _by_frequencies(inquiry, block, weighs)
+    if inquiry.has_same_draws is not False and all(each.is_frameworks for each in draws.values()):
+        may_turn = any(isinstance(x.law, Pick) or x.law == Unknown(True) for x in draws.values())
+        found = inquiry.compared()
+        if not found.lines or (inquiry.has_same_draws and not may_turn):
+            found, inquiry.has_same_draws = searched(inquiry, found), True
+            inquiry.notes.remarks += (_SAME,)
+            inquiry.hints.append(_SAME)
+            return found
+    if all(_can_be_read(inquiry, key) for key in draws):
+        return _by_reading(inquiry, weighs)
+    inquiry.notes.weaken(UNREAD, blind=True)
+    return inquiry.nothing()
 
 
-def sampler_in(trace: Trace, values: Values) -> Block | None:
-    """Its picks can be pooled over calls only if its odds are the same in each."""
-    draws = trace.of_law(Draw)
-    if len(draws) != 1 or not (picks := trace.of_law(Pick)):
-        return None
-    return block_showing(trace, next(iter(picks)), values)
+def _can_be_read(inquiry: Inquiry, key: Key) -> bool:
+    if isinstance(law := inquiry.trace.choices[key].law, Coin):
+        return coins.can_be_read(inquiry.trace, key, inquiry.values)
+    return isinstance(law, Spread) and bool(inquiry.block_showing(key))
 
 
-def are_readable(trace: Trace, values: Values) -> bool:
-    return all(
-        coins.can_be_read(trace, key, values)
-        if isinstance(each.law, Coin)
-        else isinstance(each.law, Spread) and block_showing(trace, key, values)
-        for key, each in trace.of_law(Draw).items()
-    )
+def _by_reading(inquiry: Inquiry, weighs: bool) -> Findings:
+    inquiry.has_same_draws = False
+    sure: Mapping[Key, Array] = {}
+    blocks = filter(None, map(inquiry.block_showing, inquiry.trace.of_law(Spread)))
+    inquiry.go({block.key: Made(inquiry.trace.shown(block, inquiry.values)[0]) for block in blocks})
+    if inquiry.trace.of_law(Coin):
+        inquiry.trace, sure, disputed = coins.read(inquiry.ways, inquiry.trace, inquiry.values)
+        if disputed > 0.01:
+            inquiry.hints.append(
+                f"the gradients have another mask than the outputs, in {percent(disputed)} of it"
+            )
+    found = searched(inquiry)
+    inquiry.notes.remarks += (_READ,)
+    if (found.error or 0) < _GROSS:
+        for outcome in _by_their_laws(inquiry, sure):
+            _note(inquiry, outcome, "its draws", weighs)
+    return found
 
 
-def shown_numbers(trace: Trace, values: Values) -> dict[Key, Made]:
-    blocks = (block_showing(trace, key, values) for key in trace.of_law(Spread))
-    return {block.key: Made(shown_in(trace, block, values)[0]) for block in blocks if block}
-
-
-def by_their_laws(ways: Ways, trace: Trace, sure: Mapping[Key, Array]) -> list[Outcome]:
-    """Of the numbers and the flags in `trace`."""
-    flags = trace.of_law(Coin)
-    operands = ways.operands(trace.way, [key for key, each in flags.items() if each.operand is not None])
-    masks = [_flags(trace, key, sure[key], operands.get(key)) for key in flags]
+def _by_their_laws(inquiry: Inquiry, sure: Mapping[Key, Array]) -> list[Outcome]:
+    trace = inquiry.trace
+    operands = inquiry.ways.operands(trace.way, [k for k in sure if trace.choices[k].operand is not None])
+    masks = [_flags(trace, key, sure[key], operands.get(key)) for key in sure]
     numbers = [
         laws.of_numbers(trace.way[key].values, each.dtype, each.law)
         for key, each in trace.choices.items()
         if isinstance(each.law, Spread)
     ]
-    return [*numbers, *([laws.of_flags(masks)] if masks else [])]
+    return [*numbers, laws.of_flags(masks)] if masks else numbers
 
 
 def _flags(trace: Trace, key: Key, sure: Array, operand: Expected | None) -> laws.Flags:
     law, values = trace.choices[key].law, trace.way[key].values
     assert isinstance(law, Coin)
-    odds, doubt = (0.5, 0.0) if operand is None else (operand.value, operand.limits())
-    odds = 1 - odds if law.of_unset else odds
-    least, most = (
-        np.broadcast_to(np.clip(odds + x * (doubt + law.grain), 0, 1), values.shape) for x in (-1, 1)
-    )
+    odds, doubt = coins.odds_of(trace.choices[key]), law.grain + (0 if operand is None else operand.limits())
+    least, most = (np.broadcast_to(np.clip(odds + side * doubt, 0, 1), values.shape) for side in (-1, 1))
     return laws.Flags(values, sure, least, most)
 
 
-def of_a_sampler(
-    ways: Ways, trace: Trace, block: Block, calls: Sequence[Values]
-) -> tuple[Outcome, Made | None, Values]:
-    """With the positions and the results of the first call whose picks fit the way of `trace`."""
-    operands = ways.operands(
-        trace.way, [key for key, each in trace.choices.items() if each.operand is not None]
-    )
-    odds = samplers.odds_of(ways, trace, block.key, block.table, operands)
-    picks = np.array([as_rows(shown_in(trace, block, each)[0], -1) for each in calls])
+def _by_frequencies(inquiry: Inquiry, block: Block, weighs: bool) -> Findings:
+    """What else the kernel returns is judged for the picks of one call."""
+    trace, first = inquiry.trace, inquiry.values
+    calls = [first, *({**first, **each} for each in inquiry.sample.more)]
+    names = trace.shown(block, first)[2]
+    if any(each[name].shape != x.shape for each in calls for name, x in first.items()):
+        inquiry.notes.add(WRONG, f"{names[0]}: its shape differs from one call to the next")
+        return inquiry.nothing()
+    with_operands = [key for key, each in trace.choices.items() if each.operand is not None]
+    operands = inquiry.ways.operands(trace.way, with_operands)
+    odds = samplers.odds_of(inquiry.ways, trace, block.key, block.table, operands)
+    picks = np.array([as_rows(trace.shown(block, each)[0], -1) for each in calls])
     outcome = samplers.of_picks(picks, odds)
+    if names[0] in inquiry.names or outcome.problem:
+        _note(inquiry, outcome, names[0], weighs)
+        count = f"{len(calls):,} calls" if len(calls) > 1 else "one call"
+        inquiry.notes.remarks += (f"its picks were held to their support and frequencies, in {count}",)
+    inquiry.names = [name for name in inquiry.names if name not in names]
+    if outcome.problem or not inquiry.names:
+        return inquiry.nothing()
+    is_usual = odds.usual[np.arange(picks.shape[1])[:, None], picks].all((1, 2))
+    if is_usual.any():
+        tokens, inquiry.values = picks[is_usual.argmax()], calls[is_usual.argmax()]
+        if block.table is not None:
+            tokens = (as_rows(block.table, -1)[:, None, :] == tokens[:, :, None]).argmax(2)
+        inquiry.go({block.key: Made(tokens.reshape(block.shape))})
+    elif following := [name for name in inquiry.names if block.key in trace.origins[name].upstream]:
+        inquiry.notes.weaken(
+            f"{following[0]} is not judged: each call picks some token by a close call", True
+        )
+        inquiry.names = [name for name in inquiry.names if name not in following]
+    return searched(inquiry) if inquiry.names else inquiry.nothing()
+
+
+def _note(inquiry: Inquiry, outcome: Outcome, subject: str, weighs: bool) -> None:
+    notes = inquiry.notes
     if outcome.problem:
-        return outcome, None, calls[0]
-    rows = np.arange(picks.shape[1])[:, None]
-    for tokens, values in zip(picks, calls):
-        if odds.usual[rows, tokens].all():
-            if block.table is not None:
-                tokens = (as_rows(block.table, -1)[:, None, :] == tokens[:, :, None]).argmax(2)
-            return outcome, Made(tokens.reshape(block.shape)), values
-    return outcome, None, calls[0]
+        notes.add(WRONG, f"{subject}: {outcome.problem}")
+    if weighs:
+        notes.resolution = max(notes.resolution or 0, outcome.resolution)
+    if weighs and outcome.resolution >= WEAK_RESOLUTION:
+        notes.weaken(
+            f"{subject}: a frequency that is {percent(outcome.resolution)} off would pass too", False
+        )

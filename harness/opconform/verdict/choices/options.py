@@ -54,8 +54,8 @@ class Ranks:
         self.reach = as_rows(np.broadcast_to(operand.limits(), self.shape), law.axis)
         # Floats that one rounding has made equal may have been ranked before it.
         is_given = operand.bound is None and (operand.signed_zero or operand.value.dtype.kind != "f")
-        self._is_settled = law.orders_equals and is_given
-        self._usual = as_rows(choice.usual(), law.axis) if self._is_settled else None
+        self.is_settled = law.orders_equals and is_given
+        self._usual = as_rows(choice.usual(), law.axis) if self.is_settled else None
 
     @property
     def has_an_order(self) -> bool:
@@ -102,7 +102,7 @@ class Ranks:
     def contested(self, chosen: Array) -> Array:
         if not self._law.is_sorted and chosen.shape[1] > 1:
             return np.ones(len(chosen), bool)
-        if self._is_settled:
+        if self.is_settled:
             return np.zeros(len(chosen), bool)
         rival = self._rival(chosen, 1)
         return np.asarray(((rival >= self._at(chosen, -1)) & (rival > -np.inf)).any(1))
@@ -128,7 +128,7 @@ class Ranks:
                     yield moved
 
     def pushed(self, chosen: Array, push: Array) -> Array:
-        if self._is_settled:
+        if self.is_settled:
             return chosen
         places = np.full(self.scores.shape, chosen.shape[1])
         np.put_along_axis(places, chosen, np.arange(chosen.shape[1]), 1)

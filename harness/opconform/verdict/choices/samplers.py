@@ -16,6 +16,7 @@ from opconform.verdict.frequencies import Counts, Outcome, resolution, surprise
 
 _BANDS = 16  # of the tokens, by their index
 _FAMILIES = 6
+_NOTHING = 1e-30  # as a bound; even a zero has one, for what may have underflowed
 
 
 class Odds(NamedTuple):
@@ -59,7 +60,7 @@ def odds_of(
     else:
         limit, sigma = (each / as_rows(expected.value, -1).sum(1, keepdims=True) for each in (limit, sigma))
     # Where a weight may be zero, that is a jump and no rounding.
-    error = np.where(limit >= weights, limit, sigma)
+    error = np.where(limit >= weights, limit, sigma) * (limit > _NOTHING)
     others = [weights, *(_weights(each, key) for each in _with_cuts_moved(ways, trace, operands))]
     least, most = by_token(np.maximum(np.min(others, 0) - error, 0)), by_token(np.max(others, 0) + error)
     for each in (each for each in ranks if each.scores.shape == least.shape):

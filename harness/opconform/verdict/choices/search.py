@@ -92,13 +92,15 @@ class Search:
         rows = np.flatnonzero(self._options.contested(self._chosen) & is_free)
         if not rows.size:
             return nothing
-        self._try_far_ways(rows)
-        if not (self._change * (self._errors(self._vector) > 1)).any():
+        is_off, far_ways = self._errors(self._vector) > 1, self._far_ways(rows)
+        if not any(self._change[is_off].any() for _ in far_ways):
             return nothing
         self._push_misfits(rows)
         owners = self._owners(rows)
         is_owning = np.isin(rows, owners)
         untried = np.isin(owners, self._improve(rows[is_owning], owners))
+        if self._target.misfits(self._vector).any():
+            list(far_ways)
         is_shared = (owners == _NOBODY) & (self._change > 0)
         if untried.any() or np.count_nonzero(~is_owning) > _FEW_ROWS:
             untried |= is_shared
@@ -136,18 +138,18 @@ class Search:
     def _errors(self, vector: Array) -> Array:
         return self._target.apart(self._target.got, vector)
 
-    def _try_far_ways(self, rows: Array) -> None:
-        """To learn which elements the close calls can change at all."""
+    def _far_ways(self, rows: Array) -> Iterator[Array]:
+        """Each is evaluated when it is asked for, to learn what the close calls can change at all."""
         options, random = self._options, np.random.default_rng(0)
         shape = (len(self._chosen), options.shape[options.axis])
         for push in (random.uniform(-1, 1, shape) for _ in range(_RANDOM_WAYS)):
-            self._evaluated(rows, options.pushed(self._chosen, np.sign(push))[rows])
+            yield self._evaluated(rows, options.pushed(self._chosen, np.sign(push))[rows])
         for move in range(2):
             others = [
                 next(itertools.islice(options.moves(row, self._chosen[row]), move, None), None)
                 for row in rows
             ]
-            self._evaluated(
+            yield self._evaluated(
                 rows, np.array([self._chosen[r] if x is None else x for r, x in zip(rows, others)])
             )
 

@@ -1,0 +1,96 @@
+"""How a kernel has decided rankings and cuts: as it shows, or as a search finds."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.answer.expected import Expected
+from opconform.dtypes import Array
+from opconform.ops.core.choices import Cut, Key, Made, Ranking
+from opconform.verdict.choices.inquiry import Inquiry
+from opconform.verdict.choices.options import Ranks, as_rows, from_rows, options_of
+from opconform.verdict.choices.search import Search, Target
+from opconform.verdict.findings import Findings
+
+_UNTRIED = "it may follow from close calls that have too many candidates to try; return the indices too"
+_OTHERWISE = "it decides some close calls otherwise than the reference, as it may"
+
+
+class NoOrder(Exception):
+    """Scores are NaN or open, so that only the answer for all ways can tell."""
+
+
+def take_rankings(inquiry: Inquiry, weighs: bool) -> None:
+    """Each is as the kernel shows it, in the rows where that is right, and otherwise as usual."""
+    operands: Mapping[Key, Expected] = {}
+    for key in inquiry.trace.of_law(Ranking):
+        if key not in (trace := inquiry.trace).way:
+            continue
+        if key not in operands:
+            operands = inquiry.ways.operands(trace.way, trace.of_law(Ranking))
+        ranks, like = Ranks(trace.choices[key], operands[key]), trace.way[key].values
+        if not ranks.has_an_order:
+            raise NoOrder
+        *shown, names = trace.shown(next(each for each in trace.blocks if each.key == key), inquiry.values)
+        usual, (got, is_shown) = as_rows(like, ranks.axis), (as_rows(x, ranks.axis) for x in shown)
+        if (is_stale := ranks.wrong(usual)).any():
+            usual = np.where(is_stale[:, None], ranks.best(usual.shape[1]), usual)
+        chosen = ranks.completed(np.where(is_shown, got, usual), is_shown)
+        if (wrong := np.flatnonzero(ranks.wrong(chosen))).size:
+            where = f"in row {wrong[0]} of the ranking" if len(chosen) > 1 else "in the ranking"
+            inquiry.hints.append(f"{where}, {ranks.complaint(wrong[0], chosen[wrong[0]])}")
+            chosen[wrong] = usual[wrong]
+        if names:
+            inquiry.shown[key] = np.asarray(is_shown.any(1))
+        if weighs and names and names[0] in inquiry.names and _is_all_tied(ranks, chosen):
+            inquiry.notes.weaken(f"{names[0]}: any answer would pass, since all that it ranks is tied", True)
+        if not np.array_equal(chosen, as_rows(like, ranks.axis)):
+            inquiry.go({key: Made(from_rows(chosen, like, ranks.axis))})
+            operands = {}
+
+
+def _is_all_tied(ranks: Ranks, chosen: Array) -> bool:
+    if not chosen.size or chosen.shape[1] == ranks.scores.shape[1]:
+        return False
+    lower, upper = ranks.scores - ranks.reach, ranks.scores + ranks.reach
+    return not ranks.is_settled and bool((lower.max(1) <= upper.min(1)).all())
+
+
+def searched(inquiry: Inquiry, found: Findings | None = None) -> Findings:
+    """`found` is the verdict for the way that the inquiry has come to, if that is at hand."""
+    found, first = found or inquiry.compared(), inquiry.trace
+    count = len(first.of_law(Ranking, Cut))
+    if not (found.lines and count) or inquiry.hints:
+        return found
+    for _ in range(min(count, 2)):  # one choice may have to follow a later one
+        start = inquiry.trace
+        target = Target(inquiry.values, inquiry.ways.answer(start.way, list(inquiry.values)).tensors)
+        untried = _search_each(inquiry, target)
+        if inquiry.trace is start or not (found := inquiry.compared()).lines:
+            break
+    if not found.lines and inquiry.trace is not first:
+        inquiry.notes.remarks += (_OTHERWISE,)
+    if not (found.lines and untried.any()):
+        return found
+    excused = target.tensors(np.where(untried, target.vector(inquiry.trace.values), target.got))
+    rest = inquiry.compared(
+        {n: dtypes.convert(x, dtypes.name_of(inquiry.values[n])) for n, x in excused.items()}
+    )
+    if not rest.lines:
+        inquiry.notes.weaken(f"{found.lines[0]}, but {_UNTRIED}", blind=True)
+    return rest
+
+
+def _search_each(inquiry: Inquiry, target: Target) -> Array:
+    """Returns a mask of the elements that a way which was not tried might explain."""
+    untried, ways = np.zeros(len(target.got), bool), inquiry.ways
+    for key in inquiry.trace.of_law(Ranking, Cut):
+        if key in (trace := inquiry.trace).way:
+            options = options_of(
+                trace.choices[key], ways.operands(trace.way, trace.of_law(Ranking, Cut))[key]
+            )
+            is_free = ~inquiry.shown.get(key, np.zeros((), bool))
+            inquiry.trace, more = Search(ways, trace, key, inquiry.kept, options, target).found(is_free)
+            untried |= more
+    return untried

@@ -1,0 +1,112 @@
+"""What is known so far of how a kernel has chosen, and its verdict for that way."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from opconform.answer.answer import Answer
+from opconform.answer.ways import Ways
+from opconform.dtypes import Array
+from opconform.model.observation import Sample
+from opconform.model.result import WRONG
+from opconform.ops.core.choices import Draw, Key, Made, Way
+from opconform.reference.origins import Block
+from opconform.verdict.findings import Findings
+
+Compare = Callable[[Findings, Answer, Sample], Findings]
+Values = Mapping[str, Array]
+
+
+class Known(NamedTuple):
+    """What the outputs have told, which the gradients must follow."""
+
+    way: Way
+    shown: Mapping[Key, Array]  # of each ranking, the rows that the results show
+    has_same_draws: bool | None  # as the reference; None while that is not known
+
+
+class Inquiry:
+    """`names` are the results to judge. All of the sample's may tell of its choices."""
+
+    def __init__(
+        self,
+        ways: Ways,
+        sample: Sample,
+        names: Collection[str],
+        before: Findings,
+        compare: Compare,
+        known: Known,
+    ) -> None:
+        self.ways, self.sample, self.names = ways, sample, list(names)
+        self.values: Values = {name: x for name, x in sample.values.items() if name in ways.program.results}
+        self._before, self._compare = before, compare
+        self.trace, self.shown, self.has_same_draws = (
+            ways.trace(known.way),
+            dict(known.shown),
+            known.has_same_draws,
+        )
+        self.notes = Findings()  # about the choices themselves
+        self.hints: list[str] = []  # that end the message of a failure
+
+    @property
+    def known(self) -> Known:
+        return Known(self.trace.way, self.shown, self.has_same_draws)
+
+    @property
+    def kept(self) -> Way:
+        """The choices that do not follow from earlier ones."""
+        keys = {*self.shown, *self.trace.of_law(Draw)}
+        return {key: made for key, made in self.trace.way.items() if key in keys}
+
+    def go(self, changes: Way) -> None:
+        """Hidden choices after the first change are made anew, since their operands may differ now."""
+        way, kept, is_after = {}, self.kept, False
+        for key, made in self.trace.way.items():
+            if key in changes or key in kept or not is_after:
+                way[key] = changes.get(key, made)
+            is_after |= key in changes
+        if changes:
+            self.trace = self.ways.trace(way)
+
+    def nothing(self) -> Findings:
+        return replace(self._before, lines=[], symptoms=set(), tensors=[])
+
+    def compared(self, values: Values | None = None) -> Findings:
+        """Codes that the kernel shows are judged first, and then what follows from those very codes."""
+        sample, way = replace(self.sample, values=values or self.values), self.trace.way
+
+        def judged(before: Findings, way: Way, names: Collection[str]) -> Findings:
+            return self._compare(before, self.ways.answer(way, names), sample)
+
+        codes = [name for name in self.ways.codes if name in self.values]
+        rest = [name for name in self.names if name not in codes]
+        if not (codes and rest and (shown := self._shown_codes(codes, rest))):
+            return judged(self._before, way, self.names)
+        if (first := judged(self._before, way, codes)).lines:
+            return judged(self._before, way, self.names)
+        return judged(first if codes[0] in self.names else self._before, {**way, **shown}, rest)
+
+    def _shown_codes(self, codes: Collection[str], rest: Collection[str]) -> Way:
+        trace = self.ways.trace(self.trace.way, of_codes=True)
+        read, found = frozenset().union(*(trace.origins[name].upstream for name in rest)), {}
+        for block in (each for each in trace.blocks if each.key in read and each.key not in trace.choices):
+            values, is_shown, _ = trace.shown(block, {name: self.values[name] for name in codes})
+            if is_shown.all() and not np.abs(values).max(initial=0) >= 2**53:
+                found[block.key] = Made(values)
+        return found
+
+    def block_showing(self, key: Key) -> Block | None:
+        """Of a choice that the results show whole."""
+        own = (block for block in self.trace.blocks if block.key == key)
+        return next((block for block in own if self.trace.shown(block, self.values)[1].all()), None)
+
+    def concluded(self, found: Findings) -> Findings:
+        notes = self.notes
+        found.add(WRONG, *notes.lines)
+        found.lines += self.hints if found.lines else []
+        found.weaken(notes.weak, notes.blind)
+        found.remarks = tuple(dict.fromkeys(found.remarks + notes.remarks))
+        found.resolution = max(filter(None, (found.resolution, notes.resolution)), default=None)
+        return found
