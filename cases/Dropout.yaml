@@ -14,6 +14,15 @@ cases:
     inputs: {data: [5, 67], ratio: {values: 0}, training_mode: {values: 1}}
     outputs: [output, mask]
 
+  - name: training
+    matrix: {ratio: [0.125, 0.75]}
+    inputs: {data: [65, 131], ratio: {values: $ratio}, training_mode: {values: 1}}
+    outputs: [output, mask]
+
+  - name: training_without_the_mask
+    attrs: {seed: 7}
+    inputs: {data: {shape: [65, 131], values: [1.5, -2, 0, 0.25, 3]}, training_mode: {values: 1}}
+
   - name: ratio_as_an_attribute
     opset: 10
     dtypes: [float32, float64]

@@ -12,7 +12,7 @@ from opconform import dtypes
 from opconform.answer.expected import Expected
 from opconform.dtypes import Array
 from opconform.model.graph import Program
-from opconform.ops.core.choices import Choice, Cut, Key, Law, Pick, Ranking, Way
+from opconform.ops.core.choices import Choice, Cut, Draw, Key, Law, Pick, Ranking, Way
 from opconform.ops.core.validation import MAX_AT_ONCE, size_limit
 from opconform.reference.origins import Block, Origin, Origins
 
@@ -52,6 +52,10 @@ class Ways:
     solver_for: Callable[[Way], Any]  # gives a `Solver`
     memory: dict[Any, Any]  # for the verdict; the backward program shares it with the forward one
     _answers: dict[Hashable, Any] = field(default_factory=dict)
+
+    @property
+    def draws(self) -> bool:
+        return any(isinstance(law, Draw) for law in self.doubts.values())
 
     @property
     def forward(self) -> "Ways":

@@ -54,7 +54,7 @@ def _mask(x: Tensor, ratio: Tensor | None, training: Tensor | None, *, seed: int
     def results(keeps: Tensor) -> tuple[Tensor, Tensor]:
         return _scaled(x, keeps, ratio), keeps
 
-    return Choice(Coin(of_unset=True), ratio, "bool", x.shape, usual, results)
+    return Choice(Coin(of_unset=True, may_repeat=seed is not None), ratio, "bool", x.shape, usual, results)
 
 
 def _gradient(

@@ -36,6 +36,7 @@ class Coin:
 
     of_unset: bool = False
     grain: float = 0.0  # how far off the odds may be, where they are those of a coarse uniform number
+    may_repeat: bool = False  # another step may rightly draw the same, as with a fixed seed
 
 
 @dataclass(frozen=True)

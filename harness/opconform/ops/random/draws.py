@@ -71,7 +71,8 @@ _define_numbers("RandomNormal", _normal)
 
 
 def _flags(odds: Tensor, *, seed: float | None) -> Choice:
-    return Choice(Coin(), odds, "bool", odds.shape, lambda: bernoulli(odds.array, seed=seed), lambda y: y)
+    law = Coin(may_repeat=seed is not None)
+    return Choice(law, odds, "bool", odds.shape, lambda: bernoulli(odds.array, seed=seed), lambda y: y)
 
 
 @primitive(

@@ -24,7 +24,7 @@ _MAY_BE_IGNORED = {
     "softmax_precision": "chooses a working precision",
     "accuracy_level": "chooses a working precision",
     "precision": "chooses a working precision",
-    "seed": "Dropout at inference draws nothing",
+    "seed": "ONNX fixes no generator",
     "sorted": "a sorted result is right either way",
     "hidden_size": "the weights' shapes tell it",
     "kernel_shape": "the weights' shapes tell it, where it is optional",

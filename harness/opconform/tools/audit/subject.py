@@ -11,11 +11,14 @@ from opconform.answer.answer import Answer
 from opconform.check.answers import Answers
 from opconform.dtypes import Array
 from opconform.model.graph import FORWARD, gradient_name
+from opconform.model.observation import Observation, Sample
+from opconform.model.result import PASS
 from opconform.ops import lookup
 from opconform.ops.core.validation import TooLarge, size_limit
 from opconform.reference.bounded import Reference
 from opconform.tools.audit.logic_faults import Fault, Planted
 from opconform.tools.audit.result_faults import OF_ALL_TENSORS, OF_ONE_TENSOR, truncation
+from opconform.verdict.judge import judge
 from opconform.verdict.tally import compare
 
 # Below, around and above the ranges where operators change their behaviour.
@@ -75,6 +78,9 @@ class Subject:
         return {n: a for n, a in results.items() if n in self.answer.tensors and not _same(a, self.right[n])}
 
     def catches(self, changed: Mapping[str, Array] | None) -> bool:
+        if changed and self.answer.ways:
+            sample = Sample(0, 0, 0, {**self.right, **changed}, {})
+            return judge(self.answer, Observation((sample,))).status != PASS
         return changed is None or any(
             e.name in changed and compare(changed[e.name], e).problem for e in self.answer.expected()
         )

@@ -40,6 +40,8 @@ def export_check(answers: Answers, target: Target, direction: str, root: Path, n
     entry: dict[str, Any] = {"case_id": case.id, "about": named, "builtin": is_builtin(case.path)}
     try:
         _require_values_only(case, direction)
+        if answer.ways and answer.ways.draws:
+            raise Unsupported("it draws random numbers, so no file can hold its expected outputs")
         model = to_onnx(answers.drawn.programs(direction)[0], domains=[DOMAIN])
     except Unsupported as error:
         return {**entry, "unsupported": str(error)}

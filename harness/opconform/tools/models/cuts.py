@@ -2,13 +2,14 @@
 
 The reference cannot cross a node that it lacks. It could cross a rounding to whole numbers, but one tie that
 a right runtime breaks the other way would change all that follows. So it judges such a value, and goes on
-from the backend's.
+from the backend's. It does the same with what is drawn at random.
 """
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from opconform import dtypes
+from opconform.answer.solve import Solver
 from opconform.model.graph import Program
 from opconform.ops import lookup
 from opconform.tools.models.parts import Passage, Values
@@ -29,12 +30,20 @@ def _around(visit: Visit, passage: Passage) -> Iterator[str]:
 
     if visit.lacking:
         yield from (*visit.inputs, *visit.outputs)
-    elif visit.op == "QuantizeLinear":  # to show its input would undo the fusion that ends with it
+    elif draws(visit, passage) or visit.op == "QuantizeLinear":
         yield from visit.outputs
     elif visit.op not in _INDEPENDENT:
         jumps = visit.op in _QUANTISING or any(lookup(node.op, node.opset).jumps for node in visit.nodes)
         if jumps or not all(map(is_float, visit.outputs)):
             yield from filter(is_float, visit.inputs)
+
+
+def draws(visit: Visit, passage: Passage) -> bool:
+    """Dropout does only in training."""
+    if not any(lookup(node.op, node.opset).draws for node in visit.nodes):
+        return False
+    ways = Solver().solve(passage.program([visit], passage.trace.values, visit.outputs)).ways
+    return bool(ways and ways.draws)
 
 
 def cut(program: Program, names: Collection[str], values: Values) -> Program:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from opconform.answer.solve import typed
 from opconform.model.graph import Node, Program
 from opconform.model.observation import Observation
 from opconform.model.result import FAILURES, PASS, UNSUPPORTED, Result
@@ -59,6 +60,11 @@ class ModelExamination:
         if visit.lacking:
             return Located(not_judged(visit.lacking))
         inside, values = self._inside[passage], self._values[passage]
+        if visit.op == "Multinomial":  # one call says too little of its frequencies
+            program = typed(passage.program([visit], values, visit.outputs))
+            return Located(
+                self._candidate.verdict(program, self._candidate.last_of([program])), [visit], [program]
+            )
         if not self._shown[passage].keys() >= set(visit.outputs):
             alone = self._tried(passage, [visit], visit.outputs)
             return alone._replace(result=replace(alone.result, remarks=(*alone.result.remarks, _ALONE)))

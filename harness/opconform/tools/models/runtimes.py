@@ -17,7 +17,6 @@ from opconform.tools.models.model_file import opset_of
 from opconform.tools.models.protos import alone, as_node
 from opconform.tools.models.trace import Runtime, is_tensor
 
-_RANDOM = ("Random", "Bernoulli", "Multinomial")
 _USUAL = "onnxruntime"
 
 
@@ -37,13 +36,9 @@ def _first_that_can(
 
 
 def _by_onnx(proto: onnx.NodeProto, given: Mapping[str, Any], model: onnx.ModelProto) -> dict[str, Any]:
-    seeded = onnx.NodeProto()
-    seeded.CopyFrom(proto)
-    if proto.op_type.startswith(_RANDOM) and all(each.name != "seed" for each in proto.attribute):
-        seeded.attribute.append(onnx.helper.make_attribute("seed", 1.0))
     try:
         opsets = {entry.domain: entry.version for entry in model.opset_import} | {"": opset_of(model)}
-        results = ReferenceEvaluator(seeded, opsets=opsets).run(None, dict(given))
+        results = ReferenceEvaluator(proto, opsets=opsets).run(None, dict(given))
     except Exception:  # it has no one kind of error for what it lacks
         return {}
     return {y: np.asarray(x) if np.isscalar(x) else x for y, x in zip(proto.output, results) if y}

@@ -1,5 +1,6 @@
 """What a kernel has drawn, by the first of three ways that tells, and whether it drew fairly."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -72,13 +73,18 @@ def _by_reading(inquiry: Inquiry, weighs: bool) -> Findings:
 def _by_their_laws(inquiry: Inquiry, sure: Mapping[Key, Array]) -> list[Outcome]:
     trace = inquiry.trace
     operands = inquiry.ways.operands(trace.way, [k for k in sure if trace.choices[k].operand is not None])
-    masks = [_flags(trace, key, sure[key], operands.get(key)) for key in sure]
+    groups = defaultdict[Key | None, list[laws.Flags]](list)  # that must be independent of each other
+    for key, each in trace.choices.items():
+        if isinstance(each.law, Coin):
+            groups[key if each.law.may_repeat else None].append(
+                _flags(trace, key, sure[key], operands.get(key))
+            )
     numbers = [
         laws.of_numbers(trace.way[key].values, each.dtype, each.law)
         for key, each in trace.choices.items()
         if isinstance(each.law, Spread)
     ]
-    return [*numbers, laws.of_flags(masks)] if masks else numbers
+    return [*numbers, *map(laws.of_flags, groups.values())]
 
 
 def _flags(trace: Trace, key: Key, sure: Array, operand: Expected | None) -> laws.Flags:
@@ -127,7 +133,7 @@ def _note(inquiry: Inquiry, outcome: Outcome, subject: str, weighs: bool) -> Non
     notes = inquiry.notes
     if outcome.problem:
         notes.add(WRONG, f"{subject}: {outcome.problem}")
-    if weighs:
+    if weighs and outcome.resolution:
         notes.resolution = max(notes.resolution or 0, outcome.resolution)
     if weighs and outcome.resolution >= WEAK_RESOLUTION:
         notes.weaken(

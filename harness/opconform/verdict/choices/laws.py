@@ -29,6 +29,8 @@ class Flags(NamedTuple):
 
 def of_flags(masks: Sequence[Flags]) -> Outcome:
     """Several masks must be independent of each other too."""
+    if not (masks := [each for each in masks if each.values.size]):
+        return Outcome()
     seen = [_seen(each) for each in masks]
     coarsest = max(resolution(*each, _FAMILIES) for each in seen)
     for number, each in enumerate(masks, 1):
@@ -97,7 +99,7 @@ def of_numbers(values: Array, dtype: str, law: Spread) -> Outcome:
         return Outcome(
             f"{strays.size:,} of {x.size:,} draws cannot come from a {_named(law)}, such as {strays[0]:.6g}"
         )
-    if not law.width:
+    if not (law.width and x.size):
         return Outcome()
 
     def share_below(points: Array) -> Array:

@@ -108,6 +108,8 @@ def _among_rivals(ranks: Ranks, least: Array, most: Array) -> tuple[Array, Array
 
 def of_picks(picks: Array, odds: Odds) -> Outcome:
     """`picks` has an axis of calls, one of rows, and one of the picks that a call makes in a row."""
+    if not picks.size:
+        return Outcome()
     (rows, count), tries = odds.usual.shape, picks.shape[0] * picks.shape[2]
     row_of = np.broadcast_to(np.arange(rows)[:, None], picks.shape)
     inside = np.clip(picks, 0, count - 1)
