@@ -1,4 +1,5 @@
 op: Bernoulli
+opset: 21  # the last for which ONNX Runtime has a kernel
 dtypes: floats
 cases:
   - name: any_odds

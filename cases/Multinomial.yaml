@@ -1,4 +1,5 @@
 op: Multinomial
+opset: 21  # the last for which ONNX Runtime has a kernel
 dtypes: floats
 cases:
   - name: one_pick_in_each_call

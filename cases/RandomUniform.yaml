@@ -1,4 +1,5 @@
 op: RandomUniform
+opset: 21  # the last for which ONNX Runtime has a kernel
 dtypes: floats
 cases:
   - name: unit
@@ -6,7 +7,7 @@ cases:
 
   - name: limits
     matrix: {low: [-3, 2.5]}
-    attrs: {dtype: $dtype, shape: [33001], low: $low, high: 7, seed: 3}
+    attrs: {dtype: $dtype, shape: [65539], low: $low, high: 7, seed: 3}
 
   - name: empty
     dtypes: [float32]

@@ -1,6 +1,7 @@
 """torch's random generators: each call starts from the same state, and the user's go on as after one call."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -33,7 +34,7 @@ class Generators:
         try:
             yield
             if as_reference and not self._end:
-                self._end = {key: (each, each.get_state()) for key, (each, _) in self._start.items()}
+                self._end = self._now()
         finally:
             _restore(self._start)
 
@@ -47,8 +48,15 @@ class Generators:
             call()
         return log.draws
 
-    def now(self) -> list[bytes]:
-        return [each.get_state().numpy().tobytes() for each, _ in self._start.values()]
+    def marked(self) -> Callable[[], None]:
+        """What takes them back to here."""
+        return functools.partial(_restore, self._now())
+
+    def as_bytes(self) -> list[bytes]:
+        return [state.numpy().tobytes() for _, state in self._now().values()]
+
+    def _now(self) -> States:
+        return {key: (each, each.get_state()) for key, (each, _) in self._start.items()}
 
 
 class _Log(Mode):
@@ -60,9 +68,9 @@ class _Log(Mode):
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if torch.Tag.nondeterministic_seeded not in func.tags:
             return func(*args, **kwargs or {})
-        before = self._generators.now()
+        before = self._generators.as_bytes()
         returned = func(*args, **kwargs or {})
-        if self._generators.now() != before:  # as attention without dropout leaves them
+        if self._generators.as_bytes() != before:  # as attention without dropout leaves them
             name = func.overloadpacket.__name__.removesuffix("_").removesuffix("_like")
             self.draws.append((name, tuple(tree_leaves(returned)[0].shape)))
         return returned

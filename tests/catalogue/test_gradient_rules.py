@@ -81,7 +81,7 @@ def test_a_wrong_rule_is_noticed(monkeypatch):
 def test_gradient_graph_holds_no_values_of_the_inputs_it_was_built_on(operator):
     seen = set()
     for case, answer in programs_of(operator):
-        if case.name not in seen:
+        if case.name not in seen and not (answer.ways and answer.ways.draws):
             other = Answers(Drawn(case, seed=1)).to(BACKWARD).program
             if other.types == answer.program.types:
                 seen.add(case.name)

@@ -32,7 +32,8 @@ def in_scope(test):
     graph = test.model.graph
     types = (value.type.tensor_type.elem_type for value in (*graph.input, *graph.output))
     known = all(node.op_type in ops.names() and not node.domain for node in graph.node)
-    return known and all(code in dtypes.BY_ONNX_CODE for code in types)
+    is_drawn = any(node.op_type in ("Bernoulli", "RandomUniformLike") for node in graph.node)
+    return known and not is_drawn and all(code in dtypes.BY_ONNX_CODE for code in types)
 
 
 @functools.cache

@@ -95,7 +95,7 @@ def out_of_torchs_sight(x):
         (with_a_backward_pass, 1, "takes a gradient itself"),
         (out_of_torchs_sight, 0, r"(?s)torch's own result .* grad\(x\)"),
         (lambda x: F.layer_norm(x, x.shape, eps=x.var().item()), 0, "computed from a rounded one"),
-        (lambda x: x + torch.rand_like(x), 0, "aten.rand_like draws random numbers"),
+        (lambda x: torch.poisson(x.abs()), 0, "aten.poisson draws random numbers"),
     ],
 )
 def test_what_cannot_be_followed_is_refused_at_the_users_line(reference, line, words):

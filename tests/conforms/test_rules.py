@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from opconform import CannotFollow, assert_conforms
+from opconform import assert_conforms
 
 torch = pytest.importorskip("torch")
 F, nn, aten = torch.nn.functional, torch.nn, torch.ops.aten
@@ -99,10 +99,12 @@ def test_packed_sequences():
     tells_apart(packed, lambda *args: packed(*args, lengths=torch.tensor([3, 4, 1])), args)
 
 
-def test_dropout_between_recurrent_layers_is_refused():
-    layer = nn.GRU(4, 4, num_layers=2, dropout=0.5)
-    with pytest.raises(CannotFollow, match="random"):
-        assert_conforms(layer, layer, draw((2, 2, 4)))
+@pytest.mark.parametrize("kind", [nn.GRU, nn.LSTM])
+def test_dropout_between_recurrent_layers(kind):
+    layer = kind(4, 4, num_layers=2, dropout=0.5)
+    assert_conforms(layer, layer, draw((2, 2, 4)))
+    with pytest.raises(AssertionError, match="the same random numbers"):
+        assert_conforms(lambda x: layer(x * 1.01), layer, draw((2, 2, 4)))
 
 
 @in_each_dtype

@@ -174,7 +174,7 @@ def test_kernel():
     assert_conforms(lambda x: x.view(5), torch.exp, [torch.ones(3)])
 
 def test_reference():
-    assert_conforms(torch.exp, torch.rand_like, [torch.ones(3)])
+    assert_conforms(torch.exp, torch.poisson, [torch.ones(3)])
 
 def test_wrong():
     assert_conforms(torch.exp, torch.sin, [torch.ones(3)])

@@ -261,6 +261,7 @@ def test_a_copy_for_a_device_keeps_strides_alignment_and_guards():
 
 # These have no tensor whose size matters, or would take the reference too long at that size.
 WITHOUT_A_LONG_AXIS = {
+    *("RandomNormal", "RandomUniform"),  # their shape is an attribute
     "AffineGrid",
     "Constant",
     "DeformConv",

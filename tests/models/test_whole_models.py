@@ -111,25 +111,25 @@ def test_a_node_that_the_catalogue_lacks_costs_only_itself():
     }}""")
     done, results = judged(model, *ORT, "-b", "numpy")
     statuses = [result["status"] for result in results]
-    assert statuses[:5] == ["pass", "unsupported", "unsupported", "pass", "pass"]
-    assert statuses[5:] == ["pass", "unsupported", "unsupported", "pass", "unsupported"]
+    assert statuses[:5] == ["pass", "unsupported", "pass", "pass", "pass"]
+    assert statuses[5:] == ["pass", "unsupported", "pass", "pass", "unsupported"]
     assert (done.exit_code, "1 node of com.microsoft.Inverse: not judged" in done.output) == (0, True)
 
 
 def test_an_output_that_was_not_compared_makes_the_pass_blind():
-    model = saved(f"""{HEADER} g (float[4] x) => (float[4] y, float[4] noise) {{
+    model = saved(f"""{HEADER} g (float[2, 2] x) => (float[2, 2] y, float[2, 2] inverse) {{
         y = Neg(x)
-        noise = RandomNormalLike(x)
+        inverse = com.microsoft.Inverse(x)
     }}""")
     done, results = judged(model, *ORT)
     assert (done.exit_code, results[-1]["blind"]) == (1, True)
-    assert "BLIND net/outputs float32 onnxruntime forward: noise:" in done.output
+    assert "BLIND net/outputs float32 onnxruntime forward: inverse:" in done.output
     assert judged(model, *ORT, "--allow-weak")[0].exit_code == 0
 
 
-@pytest.mark.parametrize(("unjudged", "status"), [("", 0), ("noise = RandomNormalLike(x)", 1)])
+@pytest.mark.parametrize(("unjudged", "status"), [("", 0), ("inverse = com.microsoft.Inverse(x)", 1)])
 def test_blind_outputs_fail_the_run_only_if_a_node_was_not_judged(unjudged, status):
-    model = saved(f"""{HEADER} g (float[64] x) => (float[64] y) <float big = {{1e7}}> {{
+    model = saved(f"""{HEADER} g (float[8, 8] x) => (float[8, 8] y) <float big = {{1e7}}> {{
         {unjudged}
         s = Add(x, big)
         t = Sub(s, big)

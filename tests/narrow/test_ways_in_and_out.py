@@ -27,7 +27,7 @@ def test_spellings(spelling):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("op: RandomNormal", "RandomNormal draws random numbers"),
+        ("op: ImageDecoder", "ImageDecoder decodes images"),
         ("op: sequenceat", "SequenceAt works on sequences"),
         ("op: Upsample", "use Resize"),
         ("op: Neg, dtypes: [complex64]", "no complex dtypes"),

@@ -231,9 +231,13 @@ class Follower(Mode):
         is_composite = torch._C._dispatch_has_kernel_for_dispatch_key(func.name(), _COMPOSITE)
         with _autocast_inside(func) if is_composite else contextlib.nullcontext():
             if rule or not is_composite:
+                draws = is_composite and torch.Tag.nondeterministic_seeded in func.tags
+                rewind = self._generators.marked() if draws else None
                 returned = self._followed(operation, given, rule, may_give_up=is_composite and not written)
                 if returned is not NotImplemented:
                     return returned
+                if rewind:  # its parts draw the same again
+                    rewind()
             with self:
                 return func._op_dk(_COMPOSITE, *args, **kwargs)
 

@@ -91,7 +91,7 @@ class Expected:
         size = np.where(counts if self.open is None else counts & ~self.open, size, 0)
         if not (largest := float(size.max(initial=0))):  # exact zeros show no scale error
             return 0.0, 0.0
-        with np.errstate(over="ignore"):
+        with np.errstate(all="ignore"):
             ratio = np.inf if self.bound is None else np.fmax.reduce(size / self.bound, None, initial=0)
         return float(ratio), largest
 

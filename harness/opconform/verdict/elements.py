@@ -43,6 +43,7 @@ def error_ratios(got: Array, expected: Expected) -> Array:
     if expected.others is not None:
         others = np.asarray(expected.others)
         codes = np.asarray(value) + as_steps(others, np.asarray(value))
+        codes = dtypes.widest(dtypes.convert(codes, expected.dtype))
         is_stray = others.any(0) & (np.asarray(got) != codes).all(0)
         ratios = np.where(is_stray & (ratios > 0), np.inf, ratios)
     return ratios if expected.open is None else np.where(expected.open, 0.0, ratios)

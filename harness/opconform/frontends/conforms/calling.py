@@ -56,7 +56,8 @@ class KernelCall:
         for name, x in self._given.items():
             if dtypes.is_float(dtypes.name_of(values := self.state.before[name])):
                 self._framework.overwrite(x, np.roll(values, 1))
-        self._call()
+        with self._arguments.generators.rewound():
+            self._call()
         kept = {
             n: y for n, y in self._arguments.outputs_in(self.returned).items() if self._framework.is_tensor(y)
         }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.dtypes import Array, as_array
 from opconform.ops.accuracy.candidates import candidates, is_listed, moved_others
 from opconform.ops.accuracy.error import Call, Error, Rule, open_if_inexact
@@ -43,7 +44,8 @@ class Moved:
             error = error.shared()
         error = error._replace(others=moved_others(call, list(sources)))
         is_read = self.repeats and len(sources) == 1
-        error = error.plus(_by_uncertain_index(call) if is_read else open_if_inexact(call, list(sources)))
+        by_index = _by_uncertain_index(call) if is_read else open_if_inexact(call, list(sources))
+        error = by_index if by_index.others is not None else error.plus(by_index)
         first, *others = sources.items()
         if first[1].error.unrounded and not others:
             index, x = first
@@ -67,16 +69,20 @@ def _by_uncertain_index(call: Call) -> Error:
     (own, *others), unlisted = candidates(index)
     places = np.arange(x.size, dtype=float).reshape(x.shape)
     reach = np.where(False if x.error.open is None else x.error.open, np.inf, x.error.reach + 0 * places)
-    jump = np.zeros(call.result.shape)
+    jump, steps = np.zeros(call.result.shape), [np.zeros(call.result.shape)]
     try:
         usual = call.replacing({0: places})
         for other in others:
-            gap = np.abs(call.replacing({1: other}) * 1.0 - call.result) + call.forward(reach, other)
-            jump = np.maximum(jump, np.where(call.forward(places, other) == usual, 0, gap))
+            is_other = call.forward(places, other) != usual
+            steps.append(np.where(is_other, call.replacing({1: other}) * 1.0 - call.result, 0))
+            jump = np.maximum(jump, np.abs(steps[-1]) + np.where(is_other, call.forward(reach, other), 0))
         elsewhere = call.forward(places, np.where(unlisted, own == 0, own).astype(own.dtype)) != usual
     except ValueError:  # a candidate is out of range
         return whole
-    return Error(slack=jump if jump.any() else None, open=elsewhere | ~np.isfinite(jump))
+    # A step between two float64 entries is rounded, and would miss the other.
+    is_table = x.error.exact and dtypes.NUMPY[x.dtype].itemsize <= (4 if dtypes.is_float(x.dtype) else 8)
+    listed = np.nan_to_num(np.stack(steps), posinf=0, neginf=0) if is_table and x.dtype != "bool" else None
+    return Error(slack=jump if jump.any() else None, open=elsewhere | ~np.isfinite(jump), others=listed)
 
 
 def _repeats_noise(call: Call, sources: Mapping[int, Tensor], noise: Array) -> bool:

@@ -1,11 +1,13 @@
 """How a kernel has decided rankings and cuts: as it shows, or as a search finds."""
 
+import itertools
 from collections.abc import Mapping
 
 import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
+from opconform.answer.ways import Trace
 from opconform.dtypes import Array
 from opconform.ops.core.choices import Cut, Key, Made, Ranking
 from opconform.verdict.choices.inquiry import Inquiry
@@ -37,6 +39,15 @@ def take_rankings(inquiry: Inquiry, weighs: bool) -> None:
         if (is_stale := ranks.wrong(usual)).any():
             usual = np.where(is_stale[:, None], ranks.best(usual.shape[1]), usual)
         chosen = ranks.completed(np.where(is_shown, got, usual), is_shown)
+        if (
+            ranks.wrong(chosen).any()
+            and not ranks.malformed(chosen).any()
+            and _has_hidden_causes(inquiry, key)
+        ):
+            _explain(inquiry, key, ranks, chosen)
+            operands = inquiry.ways.operands(inquiry.trace.way, inquiry.trace.of_law(Ranking))
+            ranks, like = Ranks(inquiry.trace.choices[key], operands[key]), inquiry.trace.way[key].values
+            usual = ranks.best(chosen.shape[1])
         if (wrong := np.flatnonzero(ranks.wrong(chosen))).size:
             where = f"in row {wrong[0]} of the ranking" if len(chosen) > 1 else "in the ranking"
             inquiry.hints.append(f"{where}, {ranks.complaint(wrong[0], chosen[wrong[0]])}")
@@ -48,6 +59,29 @@ def take_rankings(inquiry: Inquiry, weighs: bool) -> None:
         if not np.array_equal(chosen, as_rows(like, ranks.axis)):
             inquiry.go({key: Made(from_rows(chosen, like, ranks.axis))})
             operands = {}
+
+
+def _has_hidden_causes(inquiry: Inquiry, key: Key) -> bool:
+    operand = inquiry.trace.choices[key].operand
+    causes = operand.error.upstream if operand is not None and operand.error else frozenset()
+    return any(
+        cause not in inquiry.shown for cause in causes.intersection(inquiry.trace.of_law(Ranking, Cut))
+    )
+
+
+def _explain(inquiry: Inquiry, key: Key, ranks: Ranks, chosen: Array) -> None:
+    """Looks for earlier choices, such as of a router's groups, after which the one that is shown is right."""
+
+    def beaten(trace: Trace) -> dict[str, Array]:
+        operand = trace.choices[key].operand
+        assert operand is not None
+        return {"": ranks.beaten(chosen, operand.array)}
+
+    inquiry.shown[key] = np.ones(len(chosen), bool)
+    inquiry.go({key: Made(from_rows(chosen, inquiry.trace.way[key].values, ranks.axis))})
+    none = np.zeros(chosen.shape)
+    target = Target({"": none}, {"": Expected("", "float64", none, none + 1)}, beaten)
+    _search_each(inquiry, target, until=key)
 
 
 def _is_all_tied(ranks: Ranks, chosen: Array) -> bool:
@@ -69,6 +103,9 @@ def searched(inquiry: Inquiry, found: Findings | None = None) -> Findings:
         untried = _search_each(inquiry, target)
         if inquiry.trace is start or not (found := inquiry.compared()).lines:
             break
+        before, after = (target.misfits(target.vector(each.values)).sum() for each in (start, inquiry.trace))
+        if 2 * after > before:  # most of it is no matter of close calls
+            break
     if not found.lines and inquiry.trace is not first:
         inquiry.notes.remarks += (_OTHERWISE,)
     if not (found.lines and untried.any()):
@@ -82,10 +119,10 @@ def searched(inquiry: Inquiry, found: Findings | None = None) -> Findings:
     return rest
 
 
-def _search_each(inquiry: Inquiry, target: Target) -> Array:
+def _search_each(inquiry: Inquiry, target: Target, until: Key | None = None) -> Array:
     """Returns a mask of the elements that a way which was not tried might explain."""
     untried, ways = np.zeros(len(target.got), bool), inquiry.ways
-    for key in inquiry.trace.of_law(Ranking, Cut):
+    for key in itertools.takewhile(lambda each: each != until, inquiry.trace.of_law(Ranking, Cut)):
         if key in (trace := inquiry.trace).way:
             options = options_of(
                 trace.choices[key], ways.operands(trace.way, trace.of_law(Ranking, Cut))[key]

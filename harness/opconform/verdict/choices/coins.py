@@ -13,7 +13,8 @@ from opconform.dtypes import Array
 from opconform.ops.core.choices import Choice, Coin, Key, Made
 from opconform.verdict.choices.search import distance
 
-_MOST_ROUNDS = 24
+_MOST_ROUNDS, _FRESH_STARTS = 12, 8
+_FEW = 0.1  # of the flags; where more fit neither way, the kernel is wrong
 _REAL_SIGMAS = 12  # a limit is at least this many times a right kernel's usual error
 # As a share of the jump: the σ of a flag that is not certain, whose bound must still hold the other side.
 _LEAST_DOUBT = 0.3
@@ -36,6 +37,7 @@ class Votes(NamedTuple):
     tells: Array  # its two sides are so far apart that any result rules one out
     excludes: Array  # the result at hand does
     objects: Array  # some element wants it the other way
+    misfits: Array  # some element fits neither way
     firm: Array  # by how many more of those that rule a side out, than want it as it is
     evidence: Array  # the logarithm of how much likelier the results are if it is the other way
 
@@ -44,6 +46,7 @@ class Read(NamedTuple):
     trace: Trace
     # Of each choice, where its flags are known. That does not depend on how they fell.
     sure: Mapping[Key, Array]
+    misfits: Mapping[Key, Array]
     disputed: float  # the share of the flags from an earlier reading that some result has otherwise
 
 
@@ -62,17 +65,39 @@ def read(ways: Ways, trace: Trace, values: Mapping[str, Array]) -> Read:
     """Flags that an earlier reading has left in no doubt stay as they are."""
     keys = list(trace.of_law(Coin))
     settled = {key: False if (doubt := trace.way[key].doubt) is None else doubt == 0 for key in keys}
-    limits, sure = _limits(ways, trace, keys, values), {}
+    limits, random = _limits(ways, trace, keys, values), np.random.default_rng(0)
+    found = _read(ways, trace, values, limits, settled)
+    # In a short row of a norm, some wrong flags may hold each other in place. Those start anew.
+    for _ in range(_FRESH_STARTS):
+        way, count = dict(found.trace.way), 0
+        for key, is_stuck in found.misfits.items():
+            if (is_stuck := is_stuck & ~np.asarray(settled[key])).any() and is_stuck.mean() < _FEW:
+                drawn = random.random(is_stuck.shape) < odds_of(trace.choices[key])
+                way[key], count = Made(np.where(is_stuck, drawn, way[key].values)), count + 1
+        if not count:
+            break
+        found = _read(ways, ways.trace(way), values, limits, settled)
+    return found
+
+
+def _read(
+    ways: Ways,
+    trace: Trace,
+    values: Mapping[str, Array],
+    limits: Mapping[str, Array],
+    settled: Mapping[Key, Array | bool],
+) -> Read:
+    sure, misfits = {}, {}
     for _ in range(_MOST_ROUNDS):
         way, has_changed, disputes = dict(trace.way), False, list[Array]()
-        for key in keys:
+        for key in settled:
             flags, votes = trace.way[key].values, _votes(trace, key, values, limits)
             odds = np.clip(odds_of(trace.choices[key]), 1e-30, 1 - 1e-15)
             turning = np.where(flags, -1, 1) * special.logit(odds) + votes.evidence
             turns = np.where(votes.firm != 0, votes.firm > 0, turning > 0) & ~np.asarray(settled[key])
             doubt = np.maximum(2 * np.sqrt(special.expit(-np.abs(turning))), _LEAST_DOUBT)
             way[key] = Made(flags ^ turns, np.where(settled[key] | votes.excludes, 0, doubt))
-            sure[key] = votes.tells
+            sure[key], misfits[key] = votes.tells, votes.misfits
             disputes.append(votes.objects[votes.tells & settled[key]])
             has_changed |= bool((turns & votes.excludes).any())
         # A norm after the mask makes each element depend a little on all flags of its row.
@@ -80,7 +105,7 @@ def read(ways: Ways, trace: Trace, values: Mapping[str, Array]) -> Read:
         if not has_changed:
             break
     disputed = np.concatenate(disputes)
-    return Read(trace, sure, float(disputed.mean()) if disputed.size else 0.0)
+    return Read(trace, sure, misfits, float(disputed.mean()) if disputed.size else 0.0)
 
 
 def _evidence(trace: Trace, key: Key, values: Mapping[str, Array]) -> Iterator[Evidence]:
@@ -122,7 +147,14 @@ def _votes(trace: Trace, key: Key, values: Mapping[str, Array], limits: Mapping[
         tells, excludes = gap > 2 * limit, (gap > limit) & (np.maximum(here, there) > limit)
         firm = ((there < here) * 1.0 - (here < there)) * excludes
         evidence = np.nan_to_num((here - there) * (here + there) / np.square(limit / _REAL_SIGMAS) / 2)
-        parts = tells, excludes, tells & (there <= limit), firm, np.clip(evidence, -100, 100)
+        parts = (
+            tells,
+            excludes,
+            tells & (there <= limit),
+            np.minimum(here, there) > limit,
+            firm,
+            np.clip(evidence, -100, 100),
+        )
         sums += [np.bincount(each.places, part, math.prod(shape)) for part in parts]
-    tells, excludes, objects, firm, evidence = sums.reshape(len(sums), *shape)
-    return Votes(tells > 0, excludes > 0, objects > 0, firm, evidence)
+    tells, excludes, objects, misfits, firm, evidence = sums.reshape(len(sums), *shape)
+    return Votes(tells > 0, excludes > 0, objects > 0, misfits > 0, firm, evidence)

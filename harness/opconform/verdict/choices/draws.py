@@ -57,7 +57,7 @@ def _by_reading(inquiry: Inquiry, weighs: bool) -> Findings:
     blocks = filter(None, map(inquiry.block_showing, inquiry.trace.of_law(Spread)))
     inquiry.go({block.key: Made(inquiry.trace.shown(block, inquiry.values)[0]) for block in blocks})
     if inquiry.trace.of_law(Coin):
-        inquiry.trace, sure, disputed = coins.read(inquiry.ways, inquiry.trace, inquiry.values)
+        inquiry.trace, sure, _, disputed = coins.read(inquiry.ways, inquiry.trace, inquiry.values)
         if disputed > 0.01:
             inquiry.hints.append(
                 f"the gradients have another mask than the outputs, in {percent(disputed)} of it"

@@ -1,6 +1,6 @@
 """What is known so far of how a kernel has chosen, and its verdict for that way."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -75,27 +75,39 @@ class Inquiry:
 
     def compared(self, values: Values | None = None) -> Findings:
         """Codes that the kernel shows are judged first, and then what follows from those very codes."""
-        sample, way = replace(self.sample, values=values or self.values), self.trace.way
+        sample, way = replace(self.sample, values=values or self.values), dict(self.trace.way)
+        found, left = self._before, list(self.names)
+        for names, codes in self._shown_codes():
+            first = self._compare(found, self.ways.answer(way, names), sample)
+            if first.lines:
+                break
+            found = first if set(names) <= set(left) else found
+            way, left = {**way, **codes}, [name for name in left if name not in names]
+        return self._compare(found, self.ways.answer(way, left), sample) if left else replace(found)
 
-        def judged(before: Findings, way: Way, names: Collection[str]) -> Findings:
-            return self._compare(before, self.ways.answer(way, names), sample)
-
-        codes = [name for name in self.ways.codes if name in self.values]
-        rest = [name for name in self.names if name not in codes]
-        if not (codes and rest and (shown := self._shown_codes(codes, rest))):
-            return judged(self._before, way, self.names)
-        if (first := judged(self._before, way, codes)).lines:
-            return judged(self._before, way, self.names)
-        return judged(first if codes[0] in self.names else self._before, {**way, **shown}, rest)
-
-    def _shown_codes(self, codes: Collection[str], rest: Collection[str]) -> Way:
-        trace = self.ways.trace(self.trace.way, of_codes=True)
-        read, found = frozenset().union(*(trace.origins[name].upstream for name in rest)), {}
-        for block in (each for each in trace.blocks if each.key in read and each.key not in trace.choices):
-            values, is_shown, _ = trace.shown(block, {name: self.values[name] for name in codes})
-            if is_shown.all() and not np.abs(values).max(initial=0) >= 2**53:
-                found[block.key] = Made(values)
-        return found
+    def _shown_codes(self) -> Iterator[tuple[list[str], Way]]:
+        """Results that show codes which others follow from, the earliest first; and those codes."""
+        own = {name: self.values[name] for name in self.ways.codes if name in self.values}
+        if not own or len(self.values) < 2:
+            return
+        trace, shown = self.ways.trace(self.trace.way, of_codes=True), {}
+        for block in (each for each in trace.blocks if each.key not in trace.choices):
+            values, is_shown, names = trace.shown(block, own)
+            followed = any(block.key in trace.origins[y].upstream for y in self.names if y not in names)
+            if names and followed and is_shown.all() and not np.abs(values).max() >= 2**53:
+                shown[block.key] = names, Made(values)
+        while shown:
+            free = [
+                key
+                for key, (names, _) in shown.items()
+                if all(trace.origins[y].upstream & shown.keys() == {key} for y in names)
+            ]
+            if not free:
+                return
+            yield (
+                [*dict.fromkeys(y for key in free for y in shown[key][0])],
+                {key: shown.pop(key)[1] for key in free},
+            )
 
     def block_showing(self, key: Key) -> Block | None:
         """Of a choice that the results show whole."""

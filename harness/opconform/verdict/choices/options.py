@@ -66,10 +66,22 @@ class Ranks:
         if self._usual is not None:
             ordered = np.asarray if self._law.is_sorted else np.sort
             return np.asarray((ordered(chosen) != ordered(self._usual)).any(1))
+        is_malformed = self.malformed(chosen)
+        inside = np.where(is_malformed[:, None], 0, chosen)
+        return np.asarray(is_malformed | (self._rival(inside, -1) > self._at(inside, 1)).any(1))
+
+    def malformed(self, chosen: Array) -> Array:
+        """A mask of the rows that are wrong whatever the scores are."""
         is_stray = ((chosen < 0) | (chosen >= self.scores.shape[1])).any(1)
-        inside = np.where(is_stray[:, None], 0, chosen)
-        is_repeated = (np.diff(np.sort(inside, 1)) == 0).any(1)
-        return is_stray | is_repeated | (self._rival(inside, -1) > self._at(inside, 1)).any(1)
+        return np.asarray(is_stray | (np.diff(np.sort(chosen, 1)) == 0).any(1))
+
+    def beaten(self, chosen: Array, operand: Array) -> Array:
+        """For each place, by how many usual bounds another element would beat it, were the operand that."""
+        usual = self.reach.sum(1, keepdims=True) / np.maximum((self.reach > 0).sum(1, keepdims=True), 1)
+        other = copy.copy(self)
+        other.scores = as_rows(operand, self.axis) * (1.0 if self._law.largest else -1.0)
+        lead = other._rival(chosen, 0) - other._at(chosen, 0)
+        return np.where(lead > 0, lead / usual, 0)
 
     def complaint(self, row: int, chosen: Array) -> str:
         """About a row that is wrong."""

@@ -6,7 +6,7 @@ choice. Each further one then tries another move in all rows at once, and each r
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +31,13 @@ _NOBODY = -1
 class Target:
     """The kernel's results as one vector, with how far off each element may be."""
 
-    def __init__(self, values: Mapping[str, Array], tensors: Mapping[str, Expected]) -> None:
+    def __init__(
+        self,
+        values: Mapping[str, Array],
+        tensors: Mapping[str, Expected],
+        results_of: Callable[[Trace], Mapping[str, Array]] = lambda trace: trace.values,
+    ) -> None:
+        self.results_of = results_of
         self.shapes = {name: each.value.shape for name, each in tensors.items()}
         self._stored = {name: each.dtype for name, each in tensors.items() if each.bound is None}
         self.got = self.vector(values)
@@ -81,7 +87,10 @@ class Search:
         self._ways, self._key, self._options, self._target = ways, key, options, target
         self._before = {**dict(itertools.takewhile(lambda each: each[0] != key, trace.way.items())), **kept}
         self._first, self._like = trace, trace.way[key].values
-        self._chosen, self._vector = as_rows(self._like, options.axis).copy(), target.vector(trace.values)
+        self._chosen, self._vector = (
+            as_rows(self._like, options.axis).copy(),
+            target.vector(target.results_of(trace)),
+        )
         self._start = self._chosen.copy()
         self._change = np.zeros(len(self._vector))  # the most that any right choice has changed each element
         self._moves_left = _MOST_MOVES
@@ -107,11 +116,13 @@ class Search:
         else:
             for row in rows[~is_owning]:
                 untried |= is_shared & bool(self._improve(row[None], np.where(is_shared, row, _NOBODY)).size)
-        # Many rows may each move a sum by a little.
-        within = distance(self._target.got, self._vector) <= self._change * (
-            2 + math.sqrt(len(rows)) * is_shared
+        # Many rows may each move a sum by a little, and a row's own elements may change places.
+        farthest = self._change[np.isfinite(self._change) & ~is_shared].max(initial=0)
+        reach = np.where(
+            is_shared, self._change * (2 + math.sqrt(len(rows))), 2 * np.maximum(self._change, farthest)
         )
-        untried &= (self._change > 0) & (within | ~self._target.misfits(self._vector) | ~is_shared)
+        is_near = (distance(self._target.got, self._vector) <= reach) | ~self._target.misfits(self._vector)
+        untried &= (self._change > 0) & is_near
         is_new = not np.array_equal(self._chosen, self._start)
         return Found((is_new and self._trace(self._chosen)) or self._first, untried)
 
@@ -127,9 +138,10 @@ class Search:
         chosen = self._chosen.copy()
         chosen[rows] = choice
         trace = self._trace(chosen)
-        if not trace or any(trace.values[name].shape != shape for name, shape in self._target.shapes.items()):
+        results = self._target.results_of(trace) if trace else {}
+        if not results or any(results[name].shape != shape for name, shape in self._target.shapes.items()):
             return self._vector
-        vector = self._target.vector(trace.values)
+        vector = self._target.vector(results)
         if is_right:
             is_noticed = self._target.apart(vector, self._vector) > _NOTICEABLE
             self._change = np.maximum(self._change, np.where(is_noticed, distance(vector, self._vector), 0))
