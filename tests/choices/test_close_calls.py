@@ -98,7 +98,10 @@ def biased_router(x, weight, bias, dtype=None, shows=False, scores_bias=False):
 
 @pytest.mark.parametrize("shows", [False, True])
 def test_a_router_in_two_stages(shows):
-    args = [each.bfloat16() for each in (torch.randn(128, 32), torch.randn(64, 32) / 8, torch.randn(64) / 10)]
+    args = [
+        each.bfloat16()
+        for each in (torch.randn(128 if shows else 24, 32), torch.randn(64, 32) / 8, torch.randn(64) / 10)
+    ]
     reference = partial(biased_router, shows=shows)
     (result,) = passes(partial(reference, dtype=torch.float32), reference, args)
     assert result.resolution < 0.03

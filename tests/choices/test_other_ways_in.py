@@ -43,7 +43,7 @@ def dropout(rate=None, forgets=False):
         return Saved(x * keeps / (1 - ratio), keeps)
 
     def backward(g, x, ratio, training_mode, *, saved):
-        return g[0] * (RANDOM.random(x.shape) >= ratio if forgets else saved[0]) / (1 - ratio)
+        return g[0] * (RANDOM.random(x.shape) >= ratio if forgets else saved) / (1 - ratio)
 
     return kernels("Dropout", forward, backward)
 

@@ -37,6 +37,7 @@ class Origin(NamedTuple):
     copy_of: Array | None = None  # labels
     coin: Array | None = None  # the label of the flag that reaches each element through no sum
     flipped: Array | None = None  # what the element would be if that flag alone had fallen otherwise
+    is_coupled: bool = False  # other flags reach it too, through a sum such as a norm's
 
 
 class Origins(Float64):
@@ -109,7 +110,12 @@ class Origins(Float64):
 
         coin = labels("coin")
         flipped = None if coin is None else moved(lambda x: _part(x, "flipped", x.array))
-        return Origin(copy_of=labels("copy_of"), coin=coin, flipped=flipped)
+        return Origin(
+            copy_of=labels("copy_of"),
+            coin=coin,
+            flipped=flipped,
+            is_coupled=any(x.is_coupled for x in origins.values()),
+        )
 
     def _looked_up(self, use: Use) -> Array | None:
         """A sampler picks a position among sorted tokens, and returns the token that stands there."""
@@ -151,7 +157,8 @@ def _of_each_element(use: Use, index: int, y: Tensor, origins: Mapping[int, Orig
         )
 
     other = unrounded(compute(use, list(map(flipped, use.inputs)))[index], y.dtype)
-    return Origin(copy_of=copy_of, coin=coin, flipped=other)
+    is_coupled = any(each.is_coupled or each.coin is None for each in origins.values())
+    return Origin(copy_of=copy_of, coin=coin, flipped=other, is_coupled=is_coupled)
 
 
 def _holds_the_same(array: Array, y: Tensor) -> bool:

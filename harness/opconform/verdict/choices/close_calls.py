@@ -1,7 +1,7 @@
 """How a kernel has decided rankings and cuts: as it shows, or as a search finds."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from opconform.verdict.findings import Findings
 
 _UNTRIED = "it may follow from close calls that have too many candidates to try; return the indices too"
 _OTHERWISE = "it decides some close calls otherwise than the reference, as it may"
+_KICKS = 3
+_FEW = 0.25  # of the elements; if more do not fit, no further search will mend that
 
 
 class NoOrder(Exception):
@@ -81,7 +83,8 @@ def _explain(inquiry: Inquiry, key: Key, ranks: Ranks, chosen: Array) -> None:
     inquiry.go({key: Made(from_rows(chosen, inquiry.trace.way[key].values, ranks.axis))})
     none = np.zeros(chosen.shape)
     target = Target({"": none}, {"": Expected("", "float64", none, none + 1)}, beaten)
-    _search_each(inquiry, target, until=key)
+    keys = list(inquiry.trace.of_law(Ranking, Cut))
+    _search(inquiry, target, keys[: keys.index(key)])
 
 
 def _is_all_tied(ranks: Ranks, chosen: Array) -> bool:
@@ -94,40 +97,64 @@ def _is_all_tied(ranks: Ranks, chosen: Array) -> bool:
 def searched(inquiry: Inquiry, found: Findings | None = None) -> Findings:
     """`found` is the verdict for the way that the inquiry has come to, if that is at hand."""
     found, first = found or inquiry.compared(), inquiry.trace
-    count = len(first.of_law(Ranking, Cut))
-    if not (found.lines and count) or inquiry.hints:
+    if not (found.lines and first.of_law(Ranking, Cut)) or inquiry.hints:
         return found
-    for _ in range(min(count, 2)):  # one choice may have to follow a later one
+    for _ in range(2):  # the bounds are those of the way that a search starts from
         start = inquiry.trace
         target = Target(inquiry.values, inquiry.ways.answer(start.way, list(inquiry.values)).tensors)
-        untried = _search_each(inquiry, target)
+        untried = _search(inquiry, target, list(start.of_law(Ranking, Cut)))
         if inquiry.trace is start or not (found := inquiry.compared()).lines:
             break
-        before, after = (target.misfits(target.vector(each.values)).sum() for each in (start, inquiry.trace))
-        if 2 * after > before:  # most of it is no matter of close calls
-            break
+        if 2 * target.excess(inquiry.trace) > target.excess(start):
+            break  # most of it is no matter of close calls
     if not found.lines and inquiry.trace is not first:
         inquiry.notes.remarks += (_OTHERWISE,)
     if not (found.lines and untried.any()):
         return found
     excused = target.tensors(np.where(untried, target.vector(inquiry.trace.values), target.got))
-    rest = inquiry.compared(
-        {n: dtypes.convert(x, dtypes.name_of(inquiry.values[n])) for n, x in excused.items()}
-    )
+    kinds = {name: dtypes.name_of(got) for name, got in inquiry.values.items()}
+    rest = inquiry.compared({name: dtypes.convert(x, kinds[name]) for name, x in excused.items()})
     if not rest.lines:
-        inquiry.notes.weaken(f"{found.lines[0]}, but {_UNTRIED}", blind=True)
+        inquiry.give_up(found, _UNTRIED)
     return rest
 
 
-def _search_each(inquiry: Inquiry, target: Target, until: Key | None = None) -> Array:
-    """Returns a mask of the elements that a way which was not tried might explain."""
-    untried, ways = np.zeros(len(target.got), bool), inquiry.ways
-    for key in itertools.takewhile(lambda each: each != until, inquiry.trace.of_law(Ranking, Cut)):
-        if key in (trace := inquiry.trace).way:
-            options = options_of(
-                trace.choices[key], ways.operands(trace.way, trace.of_law(Ranking, Cut))[key]
-            )
-            is_free = ~inquiry.shown.get(key, np.zeros((), bool))
-            inquiry.trace, more = Search(ways, trace, key, inquiry.kept, options, target).found(is_free)
-            untried |= more
+def _search(inquiry: Inquiry, target: Target, keys: Sequence[Key]) -> Array:
+    """Returns a mask of the elements that a way which was not tried might explain.
+
+    Where a row has close calls in two choices, neither move may fit better by itself. So if nothing else is
+    left, earlier choices take one move after another, and the later ones are searched for each.
+    """
+    untried, movable = _search_each(inquiry, target, keys)
+    best, start = inquiry.trace, inquiry.trace.way
+    for number, key in itertools.product(range(_KICKS), movable):
+        misfits = target.misfits(target.vector(target.results_of(best)))
+        if not misfits.any() or np.mean(untried[misfits]) < 0.5 or misfits.mean() > _FEW:
+            break
+        if kicked := _search_of(inquiry, target, key).kicked(_free_rows(inquiry, key), start[key], number):
+            inquiry.trace = kicked
+            _search_each(inquiry, target, keys[keys.index(key) + 1 :])
+            inquiry.trace = best = min(best, inquiry.trace, key=target.excess)
     return untried
+
+
+def _search_each(inquiry: Inquiry, target: Target, keys: Sequence[Key]) -> tuple[Array, list[Key]]:
+    """With that mask come the choices, but for the last, that could explain any of it."""
+    untried, movable = np.zeros(len(target.got), bool), []
+    hidden = [key for key in keys if _free_rows(inquiry, key).any()]
+    for key in (key for key in hidden if key in inquiry.trace.way):
+        is_last = key == hidden[-1]
+        inquiry.trace, more = _search_of(inquiry, target, key).found(_free_rows(inquiry, key), is_last)
+        untried |= more
+        movable += [key] if more.any() and not is_last else []
+    return untried, movable
+
+
+def _search_of(inquiry: Inquiry, target: Target, key: Key) -> Search:
+    ways, trace = inquiry.ways, inquiry.trace
+    options = options_of(trace.choices[key], ways.operands(trace.way, trace.of_law(Ranking, Cut))[key])
+    return Search(ways, trace, key, inquiry.kept, options, target)
+
+
+def _free_rows(inquiry: Inquiry, key: Key) -> Array:
+    return ~inquiry.shown.get(key, np.zeros((), bool))

@@ -13,8 +13,10 @@ from opconform.dtypes import Array
 from opconform.ops.core.choices import Choice, Coin, Key, Made
 from opconform.verdict.choices.search import distance
 
-_MOST_ROUNDS, _FRESH_STARTS = 12, 8
-_FEW = 0.1  # of the flags; where more fit neither way, the kernel is wrong
+_MOST_ROUNDS = 12
+_LARGEST, _FRESH_STARTS = 12, 48  # tries
+_SHORT, _FEW_ROWS = 64, 0.05
+_MOST_STUCK = 0.5  # of the flags; where more do not fit, the kernel is wrong
 _REAL_SIGMAS = 12  # a limit is at least this many times a right kernel's usual error
 # As a share of the jump: the σ of a flag that is not certain, whose bound must still hold the other side.
 _LEAST_DOUBT = 0.3
@@ -37,17 +39,19 @@ class Votes(NamedTuple):
     tells: Array  # its two sides are so far apart that any result rules one out
     excludes: Array  # the result at hand does
     objects: Array  # some element wants it the other way
-    misfits: Array  # some element fits neither way
+    misfits: Array  # some element fits badly as it is
     firm: Array  # by how many more of those that rule a side out, than want it as it is
     evidence: Array  # the logarithm of how much likelier the results are if it is the other way
+    gap: Array  # between its two sides
+    error: Array  # squared, as it is
 
 
 class Read(NamedTuple):
     trace: Trace
     # Of each choice, where its flags are known. That does not depend on how they fell.
     sure: Mapping[Key, Array]
-    misfits: Mapping[Key, Array]
     disputed: float  # the share of the flags from an earlier reading that some result has otherwise
+    is_stuck: bool  # a few short rows do not fit, and the reading may be to blame
 
 
 def can_be_read(trace: Trace, key: Key, values: Mapping[str, Array]) -> bool:
@@ -63,49 +67,77 @@ def odds_of(choice: Choice) -> Array:
 
 def read(ways: Ways, trace: Trace, values: Mapping[str, Array]) -> Read:
     """Flags that an earlier reading has left in no doubt stay as they are."""
-    keys = list(trace.of_law(Coin))
-    settled = {key: False if (doubt := trace.way[key].doubt) is None else doubt == 0 for key in keys}
-    limits, random = _limits(ways, trace, keys, values), np.random.default_rng(0)
-    found = _read(ways, trace, values, limits, settled)
-    # In a short row of a norm, some wrong flags may hold each other in place. Those start anew.
-    for _ in range(_FRESH_STARTS):
-        way, count = dict(found.trace.way), 0
-        for key, is_stuck in found.misfits.items():
-            if (is_stuck := is_stuck & ~np.asarray(settled[key])).any() and is_stuck.mean() < _FEW:
-                drawn = random.random(is_stuck.shape) < odds_of(trace.choices[key])
-                way[key], count = Made(np.where(is_stuck, drawn, way[key].values)), count + 1
-        if not count:
-            break
-        found = _read(ways, ways.trace(way), values, limits, settled)
-    return found
+    reading = _Reading(ways, trace, values)
+    reading.converge(reading.settled)
+    is_stuck = sum(map(reading.free_stuck_rows, reading.settled)) > 0
+    objections = [each.objects[each.tells & reading.settled[key]] for key, each in reading.votes.items()]
+    disputed = np.concatenate(objections)
+    sure = {key: each.tells for key, each in reading.votes.items()}
+    return Read(reading.trace, sure, float(disputed.mean()) if disputed.size else 0.0, is_stuck)
 
 
-def _read(
-    ways: Ways,
-    trace: Trace,
-    values: Mapping[str, Array],
-    limits: Mapping[str, Array],
-    settled: Mapping[Key, Array | bool],
-) -> Read:
-    sure, misfits = {}, {}
-    for _ in range(_MOST_ROUNDS):
-        way, has_changed, disputes = dict(trace.way), False, list[Array]()
-        for key in settled:
-            flags, votes = trace.way[key].values, _votes(trace, key, values, limits)
-            odds = np.clip(odds_of(trace.choices[key]), 1e-30, 1 - 1e-15)
-            turning = np.where(flags, -1, 1) * special.logit(odds) + votes.evidence
-            turns = np.where(votes.firm != 0, votes.firm > 0, turning > 0) & ~np.asarray(settled[key])
-            doubt = np.maximum(2 * np.sqrt(special.expit(-np.abs(turning))), _LEAST_DOUBT)
-            way[key] = Made(flags ^ turns, np.where(settled[key] | votes.excludes, 0, doubt))
-            sure[key], misfits[key] = votes.tells, votes.misfits
-            disputes.append(votes.objects[votes.tells & settled[key]])
-            has_changed |= bool((turns & votes.excludes).any())
-        # A norm after the mask makes each element depend a little on all flags of its row.
-        trace = ways.trace(way)
-        if not has_changed:
-            break
-    disputed = np.concatenate(disputes)
-    return Read(trace, sure, misfits, float(disputed.mean()) if disputed.size else 0.0)
+class _Reading:
+    def __init__(self, ways: Ways, trace: Trace, values: Mapping[str, Array]) -> None:
+        self._ways, self.trace, self._values = ways, trace, values
+        made = {key: trace.way[key] for key in trace.of_law(Coin)}
+        self.settled = {
+            key: np.zeros(flags.shape, bool) if doubt is None else doubt == 0
+            for key, (flags, doubt) in made.items()
+        }
+        self._limits = _limits(ways, trace, made, values)
+        self.votes: dict[Key, Votes] = {}
+
+    def converge(self, held: Mapping[Key, Array], rounds: int = _MOST_ROUNDS) -> None:
+        """A norm after the mask makes each element depend a little on all the flags of its row."""
+        for _ in range(rounds):
+            way, has_changed = dict(self.trace.way), False
+            for key in held:
+                flags, votes = way[key].values, _votes(self.trace, key, self._values, self._limits)
+                odds = np.clip(odds_of(self.trace.choices[key]), 1e-30, 1 - 1e-15)
+                turning = np.where(flags, -1, 1) * special.logit(odds) + votes.evidence
+                turns = np.where(votes.firm != 0, votes.firm > 0, turning > 0) & ~held[key]
+                doubt = np.maximum(2 * np.sqrt(special.expit(-np.abs(turning))), _LEAST_DOUBT)
+                way[key] = Made(flags ^ turns, np.where(self.settled[key] | votes.excludes, 0, doubt))
+                self.votes[key], has_changed = votes, has_changed or bool((turns & votes.excludes).any())
+            self.trace = self._ways.trace(way)
+            if not has_changed:
+                return
+
+    def free_stuck_rows(self, key: Key) -> bool:
+        """In a short row of a norm, a few wrong flags can hold each other in place, and so fit nearly.
+
+        So can the flag of an element that dominates its row, which shows in the others more than in it.
+        Such rows start again, with one of their largest turned or from random flags, and keep what fits
+        better. Returns whether a few short ones are left.
+        """
+        shape, random = self.settled[key].shape, np.random.default_rng(0)
+        is_coupled = any(
+            self.trace.origins[x.name].is_coupled for x in _evidence(self.trace, key, self._values)
+        )
+        if not (is_coupled and shape and math.prod(shape)):
+            return False
+        for done in range(_LARGEST + _FRESH_STARTS * (shape[-1] < _SHORT)):
+            votes, flags = self.votes[key], self.trace.way[key].values
+            is_stuck = (votes.misfits & ~self.settled[key]).any(-1, keepdims=True)
+            if not is_stuck.any() or votes.misfits.mean() > _MOST_STUCK:
+                break
+            held = self.settled[key] | ~is_stuck
+            if done < _LARGEST:
+                place = done % min(_LARGEST // 2, shape[-1])
+                turned = ~held & (np.arange(shape[-1]) == np.argsort(-votes.gap, -1)[..., place, None])
+                held |= turned
+            else:
+                turned = ~held & (random.random(shape) < 0.5)
+            self._set(key, flags ^ turned)
+            self.converge({**self.settled, key: held}, _MOST_ROUNDS // 2)
+            now = _votes(self.trace, key, self._values, self._limits)
+            is_better = now.error.sum(-1, keepdims=True) < votes.error.sum(-1, keepdims=True)
+            self._set(key, np.where(is_better, self.trace.way[key].values, flags))
+            self.converge({**self.settled, key: np.ones(shape, bool)}, 1)
+        return shape[-1] < _SHORT and bool(0 < self.votes[key].misfits.any(-1).mean() < _FEW_ROWS)
+
+    def _set(self, key: Key, flags: Array) -> None:
+        self.trace = self._ways.trace({**self.trace.way, key: Made(flags)})
 
 
 def _evidence(trace: Trace, key: Key, values: Mapping[str, Array]) -> Iterator[Evidence]:
@@ -147,14 +179,9 @@ def _votes(trace: Trace, key: Key, values: Mapping[str, Array], limits: Mapping[
         tells, excludes = gap > 2 * limit, (gap > limit) & (np.maximum(here, there) > limit)
         firm = ((there < here) * 1.0 - (here < there)) * excludes
         evidence = np.nan_to_num((here - there) * (here + there) / np.square(limit / _REAL_SIGMAS) / 2)
-        parts = (
-            tells,
-            excludes,
-            tells & (there <= limit),
-            np.minimum(here, there) > limit,
-            firm,
-            np.clip(evidence, -100, 100),
-        )
+        error = np.square(np.nan_to_num(here / limit, posinf=1e9))
+        marks = tells, excludes, tells & (there <= limit), here > limit / 3
+        parts = *marks, firm, np.clip(evidence, -100, 100), np.nan_to_num(gap, posinf=0), error
         sums += [np.bincount(each.places, part, math.prod(shape)) for part in parts]
-    tells, excludes, objects, misfits, firm, evidence = sums.reshape(len(sums), *shape)
-    return Votes(tells > 0, excludes > 0, objects > 0, misfits > 0, firm, evidence)
+    tells, excludes, objects, misfits, *others = sums.reshape(len(sums), *shape)
+    return Votes(tells > 0, excludes > 0, objects > 0, misfits > 0, *others)

@@ -23,6 +23,7 @@ from opconform.verdict.sharpness import WEAK_RESOLUTION
 UNREAD = "the reference draws random numbers, and the kernel neither draws the same nor shows its own"
 _SAME = "it draws the same random numbers as the reference, and is judged for those"
 _READ = "its own random draws were read from its results"
+_STUCK = "the mask of so short a row may have been misread; return the mask too, or use longer rows"
 _GROSS = 0.5  # a relative error, beside which what was read means nothing
 
 
@@ -54,16 +55,20 @@ def _can_be_read(inquiry: Inquiry, key: Key) -> bool:
 def _by_reading(inquiry: Inquiry, weighs: bool) -> Findings:
     inquiry.has_same_draws = False
     sure: Mapping[Key, Array] = {}
+    is_stuck = False
     blocks = filter(None, map(inquiry.block_showing, inquiry.trace.of_law(Spread)))
     inquiry.go({block.key: Made(inquiry.trace.shown(block, inquiry.values)[0]) for block in blocks})
     if inquiry.trace.of_law(Coin):
-        inquiry.trace, sure, _, disputed = coins.read(inquiry.ways, inquiry.trace, inquiry.values)
+        inquiry.trace, sure, disputed, is_stuck = coins.read(inquiry.ways, inquiry.trace, inquiry.values)
         if disputed > 0.01:
             inquiry.hints.append(
                 f"the gradients have another mask than the outputs, in {percent(disputed)} of it"
             )
     found = searched(inquiry)
     inquiry.notes.remarks += (_READ,)
+    if found.lines and is_stuck:
+        inquiry.give_up(found, _STUCK)
+        found = inquiry.nothing()
     if (found.error or 0) < _GROSS:
         for outcome in _by_their_laws(inquiry, sure):
             _note(inquiry, outcome, "its draws", weighs)

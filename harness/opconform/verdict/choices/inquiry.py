@@ -25,6 +25,7 @@ class Known(NamedTuple):
     way: Way
     shown: Mapping[Key, Array]  # of each ranking, the rows that the results show
     has_same_draws: bool | None  # as the reference; None while that is not known
+    obstacle: str = ""  # why the way may not be the kernel's
 
 
 class Inquiry:
@@ -47,12 +48,13 @@ class Inquiry:
             dict(known.shown),
             known.has_same_draws,
         )
+        self._obstacle, self._is_misled = known.obstacle, bool(known.obstacle)
         self.notes = Findings()  # about the choices themselves
         self.hints: list[str] = []  # that end the message of a failure
 
     @property
     def known(self) -> Known:
-        return Known(self.trace.way, self.shown, self.has_same_draws)
+        return Known(self.trace.way, self.shown, self.has_same_draws, self._obstacle)
 
     @property
     def kept(self) -> Way:
@@ -114,7 +116,15 @@ class Inquiry:
         own = (block for block in self.trace.blocks if block.key == key)
         return next((block for block in own if self.trace.shown(block, self.values)[1].all()), None)
 
+    def give_up(self, found: Findings, obstacle: str) -> None:
+        """On a failure that a way which was not found might explain."""
+        self._obstacle = obstacle
+        self.notes.weaken(f"{found.lines[0]}, but {obstacle}", blind=True)
+
     def concluded(self, found: Findings) -> Findings:
+        if found.lines and self._is_misled:
+            self.give_up(found, self._obstacle)
+            found = self.nothing()
         notes = self.notes
         found.add(WRONG, *notes.lines)
         found.lines += self.hints if found.lines else []

@@ -23,6 +23,7 @@ from opconform.verdict.choices.options import Options, as_rows, from_rows
 _MOST_MOVES = 96  # evaluations, for one choice
 _FEW_ROWS = 8  # that can be tried one at a time
 _RANDOM_WAYS = 3
+_FEW_LEFT = 0.25  # of the contested rows
 # In σ. A right kernel's mean square is near 0.2, since σ is near the largest error.
 _LOOSE_FIT, _NOTICEABLE, _FAR = 0.5, 0.25, 1e4
 _NOBODY = -1
@@ -67,6 +68,11 @@ class Target:
     def misfits(self, vector: Array) -> Array:
         return np.asarray(distance(self.got, vector) > self._limits)
 
+    def excess(self, trace: Trace) -> float:
+        """How badly a way fits. A count of misfits would say less, since the bounds are another way's."""
+        vector = self.vector(self.results_of(trace))
+        return float(np.square(self.apart(self.got, vector)[self.misfits(vector)]).sum())
+
 
 def distance(a: Array, b: Array) -> Array:
     same = (a == b) | (np.isnan(a) & np.isnan(b))
@@ -95,8 +101,17 @@ class Search:
         self._change = np.zeros(len(self._vector))  # the most that any right choice has changed each element
         self._moves_left = _MOST_MOVES
 
-    def found(self, is_free: Array) -> Found:
-        """`is_free` marks the rows that may change."""
+    def kicked(self, is_free: Array, start: Made, number: int) -> Trace | None:
+        """With that move from `start` in each row that does not fit, though it may fit no better alone."""
+        first = as_rows(start.values, self._options.axis)
+        if not (rows := np.flatnonzero(self._options.contested(first) & is_free)).size:
+            return None
+        for row in self._unfit(rows, self._owners(rows)):
+            self._chosen[row] = self._move(row, first[row], number)
+        return None if np.array_equal(self._chosen, self._start) else self._trace(self._chosen)
+
+    def found(self, is_free: Array, is_last: bool) -> Found:
+        """`is_free` marks the rows that may change. Only the last choice can be tried in all its ways."""
         nothing = Found(self._first, np.zeros(len(self._vector), bool))
         rows = np.flatnonzero(self._options.contested(self._chosen) & is_free)
         if not rows.size:
@@ -108,6 +123,12 @@ class Search:
         owners = self._owners(rows)
         is_owning = np.isin(rows, owners)
         untried = np.isin(owners, self._improve(rows[is_owning], owners))
+        # A few rows may need a later choice to move too. Many are no matter of close calls.
+        may_need_more = not is_last and len(unfit := self._unfit(rows, owners)) <= max(
+            2, _FEW_LEFT * len(rows)
+        )
+        if may_need_more:
+            untried = np.isin(owners, unfit)
         if self._target.misfits(self._vector).any():
             list(far_ways)
         is_shared = (owners == _NOBODY) & (self._change > 0)
@@ -122,7 +143,7 @@ class Search:
             is_shared, self._change * (2 + math.sqrt(len(rows))), 2 * np.maximum(self._change, farthest)
         )
         is_near = (distance(self._target.got, self._vector) <= reach) | ~self._target.misfits(self._vector)
-        untried &= (self._change > 0) & is_near
+        untried &= is_near & ((self._change > 0) | may_need_more)
         is_new = not np.array_equal(self._chosen, self._start)
         return Found((is_new and self._trace(self._chosen)) or self._first, untried)
 
@@ -156,14 +177,14 @@ class Search:
         shape = (len(self._chosen), options.shape[options.axis])
         for push in (random.uniform(-1, 1, shape) for _ in range(_RANDOM_WAYS)):
             yield self._evaluated(rows, options.pushed(self._chosen, np.sign(push))[rows])
-        for move in range(2):
-            others = [
-                next(itertools.islice(options.moves(row, self._chosen[row]), move, None), None)
-                for row in rows
-            ]
+        for number in range(2):
             yield self._evaluated(
-                rows, np.array([self._chosen[r] if x is None else x for r, x in zip(rows, others)])
+                rows, np.array([self._move(row, self._chosen[row], number) for row in rows])
             )
+
+    def _move(self, row: int, chosen: Array, number: int) -> Array:
+        """The row stays as it is if it has fewer."""
+        return next(itertools.islice(self._options.moves(row, chosen), number, None), chosen)
 
     def _push_misfits(self, rows: Array) -> None:
         """A result that is shaped like the operand, as masked logits are, says what the kernel favours."""
@@ -197,7 +218,16 @@ class Search:
         patterns = sum((change > least) << bit for bit, change in enumerate(changes))
         by_code = np.full(1 << count, _NOBODY)
         by_code[codes] = rows
-        return np.asarray(by_code[patterns])
+        owners = np.asarray(by_code[patterns])
+        # An element that no way has changed goes with its neighbours, as an expert that none has chosen.
+        for part, is_still in zip(
+            *(self._target.tensors(x).values() for x in (owners, np.equal(patterns, 0)))
+        ):
+            if part.ndim > 1 and part.size:
+                highest = part.max(-1, keepdims=True)
+                is_agreed = ((part == highest) | is_still).all(-1, keepdims=True)
+                np.copyto(part, highest, where=is_agreed & is_still)
+        return owners
 
     def _keep_better(self, rows: Array, choice: Array, owners: Array) -> Array:
         """Returns the rows that have taken it."""
