@@ -1,5 +1,6 @@
 """Pieces of what is expected, put together."""
 
+import functools
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -71,29 +72,33 @@ class Nonzeros:
         self.count += examined
 
 
-class Assembled(Mapping[str, Expected]):
-    """Whole tensors, for those who cannot do with pieces, such as an export. Reading one raises TooLarge."""
+class Deferred(Mapping[str, Expected]):
+    """Tensors whose names are known, and that are all computed when the first is read."""
 
-    def __init__(self, sliced: Sliced, names: Collection[str]) -> None:
-        self._sliced, self._whole = sliced, dict[str, Expected]()
-        self._kinds = {name: sliced.kinds[name] for name in names}
+    def __init__(self, names: Collection[str], compute: Callable[[], Mapping[str, Expected]]) -> None:
+        self._names, self._computed = tuple(names), functools.cache(compute)
 
     def __getitem__(self, name: str) -> Expected:
-        kinds = self._kinds
-        if not self._whole:
-            size = sum(math.prod(kind.shape) for kind in kinds.values())
-            require_memory(
-                _BYTES * size, "to hold all its bounds at once", "`opconform run` judges it in pieces"
-            )
-            found = self._sliced.walk(lambda name: Pieces(), kinds)
-            self._whole = {name: joined(pieces, kinds[name].shape) for name, pieces in found.items()}
-        return self._whole[name]
+        return self._computed()[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._kinds
+        return name in self._names
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._kinds)
+        return iter(self._names)
 
     def __len__(self) -> int:
-        return len(self._kinds)
+        return len(self._names)
+
+
+def assembled(sliced: Sliced, names: Collection[str]) -> Deferred:
+    """Whole tensors, for those who cannot do with pieces, such as an export. Reading one raises TooLarge."""
+    kinds = {name: sliced.kinds[name] for name in names}
+
+    def whole_tensors() -> dict[str, Expected]:
+        size = sum(math.prod(kind.shape) for kind in kinds.values())
+        require_memory(_BYTES * size, "to hold all its bounds at once", "`opconform run` judges it in pieces")
+        found = sliced.walk(lambda name: Pieces(), kinds)
+        return {name: joined(pieces, kinds[name].shape) for name, pieces in found.items()}
+
+    return Deferred(kinds, whole_tensors)

@@ -13,7 +13,8 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.answer import Answer
-from opconform.answer.assembly import Assembled
+from opconform.answer.assembly import Deferred, assembled
+from opconform.answer.expected import Expected
 from opconform.answer.finishing import Finishing
 from opconform.answer.sliced import Effort, Sliced, can_be_kept
 from opconform.answer.ways import Ways
@@ -136,29 +137,39 @@ class Solver:
             return None
         gradients = [name for name in backward.results if name not in forward.tensors]
         return (
-            replace(forward, tensors=Assembled(both.sliced, forward.tensors), sliced=both.sliced),
-            replace(both, tensors=Assembled(both.sliced, gradients)),
+            replace(forward, tensors=assembled(both.sliced, forward.tensors), sliced=both.sliced),
+            replace(both, tensors=assembled(both.sliced, gradients)),
         )
 
     def _whole(self, program: Program, judged: Collection[str]) -> Answer:
         reference, values = self._forward(program)
         values = {**values, **_further(program, reference, values)}
-        kinds = {name: TensorType(values[name].dtype, values[name].shape) for name in judged}
-        finishing = Finishing(program, kinds, self._precision, reference.longest_sum)
+        answer = self._answer(program, reference, values, judged)
+        finished = partial(
+            self._finished, program, {name: values[name] for name in judged}, reference.longest_sum
+        )
+        # A step inside a composite may be undefined where its result is never used.
+        undefined = reference.met_undefined and any(values[n].error.open is not None for n in program.results)
+        return replace(
+            answer, tensors=Deferred(judged, finished) if answer.ways else finished(), undefined=undefined
+        )
+
+    def _finished(
+        self, program: Program, values: Mapping[str, Tensor], longest_sum: int
+    ) -> dict[str, Expected]:
+        kinds = {name: TensorType(x.dtype, x.shape) for name, x in values.items()}
+        finishing = Finishing(program, kinds, self._precision, longest_sum)
         with np.errstate(all="ignore"):
-            bounded = {name: finishing.bounded(name, values[name]) for name in judged}
+            bounded = {name: finishing.bounded(name, x) for name, x in values.items()}
             for name, each in bounded.items():
                 counts = finishing.dullness(each, whole(kinds[name].shape))
                 finishing.drops_bounds(name, counts[0])
                 finishing.decide_on_twins(name, counts)
-            twins = self._twins(program, [name for name in judged if finishing.twinned[name]])
-            tensors = {
+            twins = self._twins(program, [name for name in values if finishing.twinned[name]])
+            return {
                 name: finishing.final(name, whole(kinds[name].shape), each, twins.get(name))[0].on_the_host()
                 for name, each in bounded.items()
             }
-        # A step inside a composite may be undefined where its result is never used.
-        undefined = reference.met_undefined and any(values[n].error.open is not None for n in program.results)
-        return replace(self._answer(program, reference, values, judged), tensors=tensors, undefined=undefined)
 
     def _in_slices(self, program: Program, judged: Collection[str]) -> Answer:
         outline = Outline(self._precision, self._taken, self._way)
@@ -177,7 +188,7 @@ class Solver:
             self._effort.threads,
             is_narrow and not sliced.finishing.is_one_step,
         )
-        return replace(answer, tensors=Assembled(sliced, judged), sliced=sliced)
+        return replace(answer, tensors=assembled(sliced, judged), sliced=sliced)
 
     def _answer(
         self, program: Program, reference: Reference, values: Mapping[str, Tensor], judged: Collection[str]
