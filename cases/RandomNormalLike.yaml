@@ -11,5 +11,5 @@ cases:
 
   - name: only_the_shape_is_read
     dtypes: [integers, bool]
-    attrs: {dtype: float32}
+    attrs: {dtype: float32, mean: 1, scale: 3, seed: 3}
     inputs: {input: [17, 257]}

@@ -27,7 +27,7 @@ jobs:
       - uses: actions/setup-python@v5
         with: {python-version: "3.11"}
       - run: pip install tox
-      - run: tox -e lint,types,lowest,published-kernels,quantisers
+      - run: tox -e lint,types,lowest,published-kernels,quantisers,choices
 
   backend:
     runs-on: ubuntu-latest

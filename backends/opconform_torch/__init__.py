@@ -11,6 +11,7 @@ from opconform.conventions import memory_range
 from opconform.dtypes import Array
 from opconform_torch import gpus
 from opconform_torch.arrays import array_of, host_tensor, moved, strided_copy, torch_dtype
+from opconform_torch.generators import Generators
 from opconform_torch.kernels import IN_PLACE, KERNELS
 from opconform_torch.script import source
 
@@ -85,6 +86,9 @@ class TorchBackend(EagerBackend):
         outputs = forward(*primals)
         sources, seeds = _reached(outputs, upstream)
         return outputs, torch.autograd.grad(sources, primals, seeds, create_graph=True, allow_unused=True)
+
+    def mark_generators(self) -> Callable[[], None]:
+        return Generators().marked()
 
     def script(self, program: Program, literal: Callable[[Array], str]) -> str:
         return source(self, program, literal, str(self.target))

@@ -201,3 +201,20 @@ def test_picks_that_depend_on_earlier_ones_need_the_same_numbers():
     passes(generate, generate, args)
     with pytest.raises(CannotFollow, match="neither draws the same"):
         assert_conforms(partial(generate, pick=lambda x: gumbel(x.flip(1))), generate, args)
+
+
+def test_a_sampler_may_repeat_itself_only_if_the_reference_does():
+    def seeded(logits):
+        return torch.multinomial(logits.softmax(-1), 1, generator=torch.Generator().manual_seed(1))
+
+    args = (torch.randn(2048, 8),)
+    assert "in one call" in passes(seeded, seeded, args)[0].remarks[0]
+    fails(seeded, sample, args, "every call gave the same picks")
+
+
+@pytest.mark.parametrize("size", [(3,), (8, 8)])
+def test_normal_numbers_around_a_tensor(size):
+    args = torch.randn(size), torch.rand(size)
+    passes(torch.normal, torch.normal, args)
+    passes(lambda mean, std: torch.normal(mean, 2.0), lambda mean, std: torch.normal(mean, 2.0), args)
+    fails(lambda mean, std: torch.normal(mean, std * std), torch.normal, args)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from opconform import Saved, traced
+from opconform import Kernels, Saved, traced
 from support.judging import kernels, result, results
 from support.models import HEADER, command, judged, saved
 
@@ -104,3 +104,23 @@ def test_a_corpus_leaves_out_what_is_drawn(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     command("export", "--op", "Bernoulli", "--out", "corpus")
     assert "it draws random numbers" in (tmp_path / "corpus" / "manifest.json").read_text()
+
+
+@pytest.mark.parametrize("is_alone", [True, False])
+def test_a_kernel_that_autograd_differentiates_keeps_its_mask(is_alone):
+    torch = pytest.importorskip("torch")
+    backend = Kernels("mine", arrays="torch")
+
+    @backend.forward("Dropout", autograd=True)
+    def drop(x, ratio, training_mode):
+        numbers = torch.tensor(RANDOM.random(x.shape)) if is_alone else torch.rand_like(x)
+        return x * (numbers >= ratio) / (1 - ratio)
+
+    backend.forward("Neg", autograd=True)(lambda x: -x)
+    last = "" if is_alone else ", {op: Neg, in: y, out: z}"
+    case = f"""
+        inputs: {{x: [64, 64], p: {{values: 0.25}}, on: {{values: 1, dtype: bool}}}}
+        graph: [{{op: Dropout, in: [x, p, on], out: y}}{last}]
+        backward: {{wrt: [x]}}
+    """
+    assert [(each.status, each.reason) for each in results(case, backend)] == [("pass", "")] * 2

@@ -78,6 +78,10 @@ class EagerBackend(Backend):
         """As `differentiate`, inside a function that `differentiate` is given. For `max_order = 2`."""
         raise Unsupported("it gives no second derivatives")
 
+    def mark_generators(self) -> Callable[[], None]:
+        """What takes the framework's random generators back to where they are now."""
+        return lambda: None
+
     def staged(self, graph: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
         """The whole graph, a function from tensors to tensors, for a compiler to wrap. Called once."""
         return graph

@@ -196,8 +196,9 @@ class Solver:
         again = partial(_solved_anew, program, judged, self._precision, self._effort)
         met = [] if self._taken else sorted(reference.reading.met)
         choices = (taken for count in range(len(met)) for taken in combinations(met, count + 1))
+        program = replace(program, types={name: TensorType(x.dtype, x.shape) for name, x in values.items()})
         return Answer(
-            replace(program, types={name: TensorType(x.dtype, x.shape) for name, x in values.items()}),
+            program,
             readings={"; ".join(taken): cache(partial(again, frozenset(taken), None)) for taken in choices},
             on_inputs=partial(again, self._taken),
             ways=self._ways(program, reference, values) if self._way is None else None,

@@ -15,8 +15,10 @@ from opconform.model.graph import Program
 from opconform.ops.core.choices import Choice, Cut, Draw, Key, Law, Pick, Ranking, Way
 from opconform.ops.core.validation import MAX_AT_ONCE, size_limit
 from opconform.reference.origins import Block, Origin, Origins
+from opconform.reference.slicing.footprint import require_memory
 
 _KEPT = 4  # answers
+_BYTES = 256  # for each element of the inputs and the results
 
 
 class Trace(NamedTuple):
@@ -82,6 +84,10 @@ class Ways:
         def fills(key: Key, choice: Choice) -> bool:
             return key in self.doubts or not isinstance(choice.law, Cut)
 
+        sizes = (
+            math.prod(self.program.types[x].shape) for x in (*self.program.inputs, *self.program.results)
+        )
+        require_memory(_BYTES * sum(sizes), "to follow a kernel's choices", "use fewer rows")
         evaluator = Origins(way, fills if self.doubts else lambda key, choice: False, of_codes)
         with size_limit(MAX_AT_ONCE):
             found = evaluator.run(self.program)

@@ -116,6 +116,8 @@ def simpler(name: str, given: Mapping[str, Any]) -> Callable[[], Any] | None:
     """The same call in other operations of torch's, where those are easier to follow."""
     if name.startswith("_foreach_") and hasattr(torch.ops.aten, plain := name.removeprefix("_foreach_")):
         return None if plain in ("norm", "max") else functools.partial(_one_by_one, plain, given)
+    if name == "normal" and tensors_in([given.get("mean"), given.get("std")]) and "out" not in given:
+        return functools.partial(_normal_around, **given)
     if name == "masked_select" and "out" not in given:
         return lambda: torch.Tensor.__getitem__(
             *torch.broadcast_tensors(given["self"], given["mask"])
@@ -126,6 +128,14 @@ def simpler(name: str, given: Mapping[str, Any]) -> Callable[[], Any] | None:
     if indices and any(i is not None and i.dtype in (torch.bool, torch.uint8) and i.ndim for i in indices):
         return lambda: getattr(torch.ops.aten, name)(*{**given, "indices": _positions(indices)}.values())
     return None
+
+
+def _normal_around(mean: Any, std: Any = 1.0, generator: torch.Generator | None = None) -> torch.Tensor:
+    """It has the numbers of torch's own, and as there no gradient."""
+    like = tensors_in([mean, std])
+    shape = torch.broadcast_shapes(*(x.shape for x in like))
+    with torch.no_grad():
+        return like[0].new_empty(shape).normal_(generator=generator) * std + mean
 
 
 def _positions(indices: Sequence[torch.Tensor | None]) -> list[torch.Tensor | None]:

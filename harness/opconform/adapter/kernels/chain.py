@@ -1,6 +1,6 @@
 """Running a graph on a user's kernels, node by node, forward and then backward."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -179,10 +179,13 @@ class _Run:
     def __init__(self, chain: Chain, values: Values, twice: bool) -> None:
         self.chain, self.program, self.values, self._twice = chain, chain.program, values, twice
         self.buffers, self._saved = Buffers(chain.arrays), dict[int, Any]()
+        self._rewinds: dict[int, Callable[[], None]] = {}  # to the random numbers that each node first had
         self._seen: dict[int, Values] = {}  # each forward kernel's operands and results, as it left them
 
     def forward(self, index: int, values: Values) -> Values:
-        node, (kernel, _, _, contract) = self.program.nodes[index], self.chain.forwards[index]
+        node, (kernel, _, autograd, contract) = self.program.nodes[index], self.chain.forwards[index]
+        if autograd and self.program.wrt:
+            self._rewinds.setdefault(index, self.chain.arrays.mark_generators())()
         values = self._expendable(node, contract, values)
         extras: Values = {"outputs": len(node.outputs)}
         if declares(kernel, "out"):
@@ -265,11 +268,16 @@ class _Run:
 
         def forward(*varied: Any) -> list[Any]:
             results = self.forward(index, {**self.values, **dict(zip(primals, varied))})
-            return [results[name] for name in upstream]
+            return [results[name] for name in (*upstream, *others)]
 
-        arrays = self.chain.arrays
+        # It runs the kernel again. One that draws by itself must be judged for the outputs of that run.
+        node, arrays = self.program.nodes[index], self.chain.arrays
+        is_alone = len(self.program.nodes) == 1 and (lookup(node.op).draws or lookup(node.op).is_followed)
+        others = [y for y in node.outputs if y and y not in upstream] if is_alone else []
         differentiate = arrays.differentiate_twice if self._twice else arrays.differentiate
-        _, found = differentiate(forward, [*primals.values()], [*upstream.values()])
+        outputs, found = differentiate(forward, [*primals.values()], [*upstream.values()])
+        if is_alone:
+            self.values.update(zip((*upstream, *others), outputs))
         by_name = dict(zip(primals, found))
         for name in (name for name, gradient in by_name.items() if gradient is None):
             raise Unsupported(f"its {self.program.nodes[index].op} gives no gradient for {name}")

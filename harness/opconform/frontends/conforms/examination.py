@@ -87,12 +87,20 @@ class Examination:
     @functools.cached_property
     def usual(self) -> Attempt:
         call = self.call()
-        if (repeats := self.followed.program.repeats) == 1:
+        if (repeats := self.followed.program.repeats) == 1 or self._has_a_fixed_seed():
             return call
         self.raised_in = FORWARD
         more = tuple(further_picks(self.kernel, self.arguments, self.followed, repeats))
         self.raised_in = ""
         return call._replace(samples={**call.samples, FORWARD: replace(call.samples[FORWARD], more=more[1:])})
+
+    def _has_a_fixed_seed(self) -> bool:
+        """Whether the reference seeds a generator in each call, so that all its calls are one."""
+        if isinstance(self.reference, Operator):
+            return False
+        calls = further_picks(self.reference, self.arguments, self.followed, 2)
+        first, second = (self.arguments.generators.as_bytes() for _ in calls)
+        return bool(first == second)
 
     @property
     def dtype(self) -> str:

@@ -117,6 +117,8 @@ def _by_frequencies(inquiry: Inquiry, block: Block, weighs: bool) -> Findings:
         _note(inquiry, outcome, names[0], weighs)
         count = f"{len(calls):,} calls" if len(calls) > 1 else "one call"
         inquiry.notes.remarks += (f"its picks were held to their support and frequencies, in {count}",)
+    if outcome.problem and len(calls) > 1 and (picks == picks[0]).all():
+        inquiry.hints.append("every call gave the same picks")
     inquiry.names = [name for name in inquiry.names if name not in names]
     if outcome.problem or not inquiry.names:
         return inquiry.nothing()
