@@ -97,7 +97,7 @@ def test_a_model_that_draws(tmp_path, monkeypatch):
     }}""")
     done, found = judged(model, "-b", "onnxruntime")
     assert (done.exit_code, "5 of 5 nodes judged" in done.output) == (0, True)
-    assert [(each["status"], each.get("weak", False)) for each in found[:5]] == [("pass", False)] * 5
+    assert [(each["status"], each.get("weak", False)) for each in found] == [("pass", False)] * 6
 
 
 def test_a_corpus_leaves_out_what_is_drawn(tmp_path, monkeypatch):

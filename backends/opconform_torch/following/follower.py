@@ -238,7 +238,7 @@ class Follower(Mode):
                     return returned
                 if rewind:  # its parts draw the same again
                     rewind()
-            with self:
+            with self, _plain_layers(name):
                 return func._op_dk(_COMPOSITE, *args, **kwargs)
 
     def _followed(
@@ -472,3 +472,14 @@ def _autocast_inside(func: Any) -> Iterator[None]:
             if not torch._C._dispatch_has_kernel_for_dispatch_key(func.name(), key):
                 stack.enter_context(torch._C._SetExcludeDispatchKeyGuard(key, False))
         yield
+
+
+@contextlib.contextmanager
+def _plain_layers(name: str) -> Iterator[None]:
+    """oneDNN would take a whole layer of an LSTM as one operation, which has no rule and no float64."""
+    was_enabled = torch._C._get_mkldnn_enabled()
+    torch._C._set_mkldnn_enabled(was_enabled and name != "lstm")
+    try:
+        yield
+    finally:
+        torch._C._set_mkldnn_enabled(was_enabled)

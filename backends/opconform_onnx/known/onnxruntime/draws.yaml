@@ -8,4 +8,5 @@ known:
     versions: ["1.32.0"]
     op: Bernoulli
     symptom: wrong
+    max_error: 1
     witness: {op: Bernoulli, opset: 21, dtypes: [float32], inputs: {input: {shape: [64], values: [1]}}}

@@ -28,9 +28,10 @@ def _around(visit: Visit, passage: Passage) -> Iterator[str]:
     def is_float(name: str) -> bool:
         return dtypes.is_float(passage.types[name].dtype)
 
-    if visit.lacking:
+    if visit.lacking or visit.op == "Multinomial":
         yield from (*visit.inputs, *visit.outputs)
-    elif draws(visit, passage) or visit.op == "QuantizeLinear":
+    # To show a quantiser's input would undo the fusion that ends with it.
+    elif visit.op == "QuantizeLinear" or _draws(visit, passage):
         yield from visit.outputs
     elif visit.op not in _INDEPENDENT:
         jumps = visit.op in _QUANTISING or any(lookup(node.op, node.opset).jumps for node in visit.nodes)
@@ -38,7 +39,14 @@ def _around(visit: Visit, passage: Passage) -> Iterator[str]:
             yield from filter(is_float, visit.inputs)
 
 
-def draws(visit: Visit, passage: Passage) -> bool:
+def only_draws(visit: Visit) -> bool:
+    """No value passes through it, so its own check says all that there is to say of it."""
+    return visit.op != "Dropout" and any(
+        lookup(node.op, node.opset).draws for node in visit.nodes if not visit.lacking
+    )
+
+
+def _draws(visit: Visit, passage: Passage) -> bool:
     """Dropout does only in training."""
     if not any(lookup(node.op, node.opset).draws for node in visit.nodes):
         return False

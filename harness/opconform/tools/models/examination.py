@@ -10,7 +10,7 @@ from opconform.model.observation import Observation
 from opconform.model.result import FAILURES, PASS, UNSUPPORTED, Result
 from opconform.report.text import counted
 from opconform.tools.models.bench import Candidate, not_judged, showing
-from opconform.tools.models.cuts import cut, cuts
+from opconform.tools.models.cuts import cut, cuts, only_draws
 from opconform.tools.models.parts import Part, Passage, Values
 from opconform.tools.models.search import smallest
 from opconform.tools.models.trace import Visit, is_tensor
@@ -89,7 +89,10 @@ class ModelExamination:
         ends = passage.tensors_among([*passage.model.outputs, *shown])
         if not (names := [name for name in ends if not passage.makers[name].lacking]):
             return Located(not_judged("none of its outputs comes from a node that the catalogue has"))
-        part, values = passage.needed(passage.judged, names), {**passage.trace.values, **_tensors(seen)}
+        computed = [name for name in names if not only_draws(passage.makers[name])]
+        visits = [visit for visit in passage.judged if not (computed and only_draws(visit))]
+        ends, names = [name for name in ends if name in computed or name not in names], computed or names
+        part, values = passage.needed(visits, names), {**passage.trace.values, **_tensors(seen)}
         result = self._candidate.verdict(cut(passage.program(part, values, names), shown, values), seen)
         if shown:
             remark = f"judged in stretches, between {counted(len(shown), 'value')} that the backend showed"
