@@ -23,6 +23,11 @@ cases:
     attrs: {seed: 7}
     inputs: {data: {shape: [65, 131], values: [1.5, -2, 0, 0.25, 3]}, training_mode: {values: 1}}
 
+  - name: training_on_edge_values
+    dtypes: [float32]
+    inputs: {data: {shape: [65, 131], special: true}, ratio: {values: 0.25}, training_mode: {values: 1}}
+    backward: false
+
   - name: ratio_as_an_attribute
     opset: 10
     dtypes: [float32, float64]

@@ -14,6 +14,10 @@ cases:
     attrs: {sample_size: 4099, seed: 3}
     inputs: {input: {shape: [3, 5], values: [0, -.inf, 1, -.inf, 2, -.inf, 3]}}
 
+  - name: no_rows
+    dtypes: [float32]
+    inputs: {input: [0, 3]}
+
   - name: needs_a_shift
     dtypes: [float32, float64]
     attrs: {sample_size: 4099, seed: 3}

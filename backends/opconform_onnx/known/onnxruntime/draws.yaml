@@ -10,3 +10,12 @@ known:
     symptom: wrong
     max_error: 1
     witness: {op: Bernoulli, opset: 21, dtypes: [float32], inputs: {input: {shape: [64], values: [1]}}}
+
+  - reason: Multinomial refuses a batch of no rows.
+    example: "An input of shape [0, 3] is an error; the right result has shape [0, 1]."
+    kind: fault
+    versions: ["1.32.0"]
+    op: Multinomial
+    case: no_rows
+    symptom: rejected
+    witness: {op: Multinomial, opset: 21, dtypes: [float32], inputs: {input: {shape: [0, 3], values: []}}}

@@ -55,7 +55,7 @@ class Read(NamedTuple):
 
 
 def can_be_read(trace: Trace, key: Key, values: Mapping[str, Array]) -> bool:
-    return not trace.way[key].values.size or any(_evidence(trace, key, values))
+    return any(_evidence(trace, key, values))
 
 
 def odds_of(choice: Choice) -> Array:
@@ -174,8 +174,10 @@ def _votes(trace: Trace, key: Key, values: Mapping[str, Array], limits: Mapping[
         if dtypes.is_float(dtype):
             larger = np.nan_to_num(np.fmax(np.abs(each.value), np.abs(each.flipped)), posinf=0)
             limit = limit + dtypes.ulp(larger, dtype)
-        gap = distance(each.value, each.flipped)
-        here, there = distance(each.got, each.value), distance(each.got, each.flipped)
+        # A mask that multiplies leaves a NaN as it is, and turns an infinity that it drops into one.
+        gap = np.where(np.isnan(each.value) | np.isnan(each.flipped), 0, distance(each.value, each.flipped))
+        got = np.where(np.isnan(each.got) & np.isinf(gap), 0, each.got)
+        here, there = distance(got, each.value), distance(got, each.flipped)
         tells, excludes = gap > 2 * limit, (gap > limit) & (np.maximum(here, there) > limit)
         firm = ((there < here) * 1.0 - (here < there)) * excludes
         evidence = np.nan_to_num((here - there) * (here + there) / np.square(limit / _REAL_SIGMAS) / 2)

@@ -1,5 +1,6 @@
 """What a kernel has drawn, by the first of three ways that tells, and whether it drew fairly."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -28,9 +29,15 @@ _GROSS = 0.5  # a relative error, beside which what was read means nothing
 
 
 def with_draws(inquiry: Inquiry, weighs: bool) -> Findings:
-    draws = inquiry.trace.of_law(Draw)
+    draws = {key: each for key, each in inquiry.trace.of_law(Draw).items() if math.prod(each.shape)}
+    if not draws:
+        return searched(inquiry)
     # Picks can be pooled over calls only if their odds are the same in each. The same few picks say little.
-    if len(draws) == 1 and inquiry.trace.of_law(Pick) and (block := inquiry.block_showing(*draws)):
+    if (
+        len(draws) == 1
+        and draws.keys() <= inquiry.trace.of_law(Pick).keys()
+        and (block := inquiry.block_showing(*draws))
+    ):
         return _by_frequencies(inquiry, block, weighs)
     if inquiry.has_same_draws is not False and all(each.is_frameworks for each in draws.values()):
         may_turn = any(isinstance(x.law, Pick) or x.law == Unknown(True) for x in draws.values())

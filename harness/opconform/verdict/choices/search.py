@@ -93,10 +93,8 @@ class Search:
         self._ways, self._key, self._options, self._target = ways, key, options, target
         self._before = {**dict(itertools.takewhile(lambda each: each[0] != key, trace.way.items())), **kept}
         self._first, self._like = trace, trace.way[key].values
-        self._chosen, self._vector = (
-            as_rows(self._like, options.axis).copy(),
-            target.vector(target.results_of(trace)),
-        )
+        self._chosen = as_rows(self._like, options.axis).copy()
+        self._vector = target.vector(target.results_of(trace))
         self._start = self._chosen.copy()
         self._change = np.zeros(len(self._vector))  # the most that any right choice has changed each element
         self._moves_left = _MOST_MOVES
@@ -122,30 +120,35 @@ class Search:
         self._push_misfits(rows)
         owners = self._owners(rows)
         is_owning = np.isin(rows, owners)
-        untried = np.isin(owners, self._improve(rows[is_owning], owners))
+        unfinished = self._improve(rows[is_owning], owners)
         # A few rows may need a later choice to move too. Many are no matter of close calls.
-        may_need_more = not is_last and len(unfit := self._unfit(rows, owners)) <= max(
-            2, _FEW_LEFT * len(rows)
-        )
-        if may_need_more:
-            untried = np.isin(owners, unfit)
+        unfit = self._unfit(rows, owners)
+        may_need_more = not is_last and len(unfit) <= max(2, _FEW_LEFT * len(rows))
+        untried = np.isin(owners, unfit if may_need_more else unfinished)
         if self._target.misfits(self._vector).any():
             list(far_ways)
         is_shared = (owners == _NOBODY) & (self._change > 0)
-        if untried.any() or np.count_nonzero(~is_owning) > _FEW_ROWS:
+        if untried.any() or not self._improve_one_by_one(rows[~is_owning], is_shared):
             untried |= is_shared
-        else:
-            for row in rows[~is_owning]:
-                untried |= is_shared & bool(self._improve(row[None], np.where(is_shared, row, _NOBODY)).size)
-        # Many rows may each move a sum by a little, and a row's own elements may change places.
-        farthest = self._change[np.isfinite(self._change) & ~is_shared].max(initial=0)
-        reach = np.where(
-            is_shared, self._change * (2 + math.sqrt(len(rows))), 2 * np.maximum(self._change, farthest)
-        )
-        is_near = (distance(self._target.got, self._vector) <= reach) | ~self._target.misfits(self._vector)
-        untried &= is_near & ((self._change > 0) | may_need_more)
+        untried &= self._is_within_reach(is_shared, len(rows)) & ((self._change > 0) | may_need_more)
         is_new = not np.array_equal(self._chosen, self._start)
         return Found((is_new and self._trace(self._chosen)) or self._first, untried)
+
+    def _improve_one_by_one(self, rows: Array, is_shared: Array) -> bool:
+        """For rows that show only in what several add to. Returns whether all their moves were tried."""
+        if len(rows) > _FEW_ROWS:
+            return False
+        return not sum(self._improve(row[None], np.where(is_shared, row, _NOBODY)).size for row in rows)
+
+    def _is_within_reach(self, is_shared: Array, rows: int) -> Array:
+        """Many rows may each move a sum by a little, and a row's own elements may change places."""
+        farthest = self._change[np.isfinite(self._change) & ~is_shared].max(initial=0)
+        reach = np.where(
+            is_shared, self._change * (2 + math.sqrt(rows)), 2 * np.maximum(self._change, farthest)
+        )
+        return np.asarray(
+            (distance(self._target.got, self._vector) <= reach) | ~self._target.misfits(self._vector)
+        )
 
     def _trace(self, chosen: Array) -> Trace | None:
         made = Made(from_rows(chosen, self._like, self._options.axis))
