@@ -136,3 +136,16 @@ def test_float8():
 def test_too_few_elements_to_see_the_odds_make_a_weak_pass():
     with pytest.warns(WeakPass, match="rounding to nearest would pass"):
         assert_conforms(stochastic, torch.Tensor.bfloat16, (torch.randn(8),), precision=STOCHASTIC)
+
+
+@pytest.mark.parametrize("ties", [1, 2000])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16], ids=str)
+def test_hidden_codes_that_turn_move_whole_rows_of_a_scaled_product(ties, dtype):
+    def layer(x, weight, tie=0.0):
+        return (torch._int_mm(codes(x, tie).to(torch.int8), weight) * 0.01).to(dtype)
+
+    x = torch.randint(40, (32, 256)) * 3.0
+    x.view(-1)[torch.randperm(x.numel())[:ties]] += 1.5
+    args = x, torch.randint(-128, 128, (256, 64), dtype=torch.int8)
+    for tie in (1e-3, -1e-3):
+        passes(partial(layer, tie=tie), layer, args)

@@ -111,8 +111,8 @@ def moved_others(call: Call, sources: Sequence[int]) -> Array | None:
 def by_chance(x: Tensor) -> Tensor:
     """As a step reads it that keeps no list: each code is off by itself, so that the errors add in squares.
 
-    At an exact tie a kernel may take the next code half of the time, so σ is half a step. Each further
-    code stands for a 6σ of the real value.
+    As everywhere, σ is near the largest error, which is one step: a single code that turns moves a whole
+    row of a product by that. Each further code stands for a 6σ of the real value.
     """
     error = x.error
     if error.others is None or error.slack is None or not len(error.others):
@@ -120,7 +120,7 @@ def by_chance(x: Tensor) -> Tensor:
     steps = np.abs(error.others)
     is_chance = steps.max(0) > 0
     least = np.where(is_chance, np.where(steps > 0, steps, np.inf).min(0), 0)
-    noise, rest = least / 2 + (steps.max(0) - least) / SIGMAS, error.slack * ~is_chance
+    noise, rest = least + (steps.max(0) - least) / SIGMAS, error.slack * ~is_chance
     return Tensor(x.evaluator, x.array, x.dtype, Error(noise, rest if rest.any() else None, error.open))
 
 
