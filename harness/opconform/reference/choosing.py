@@ -121,9 +121,14 @@ def _either_way(x: Tensor, doubt: Tensor) -> Error:
 
 def _as_composite(use: Use, function: Callable[..., Any], made: Way, evaluator: Any) -> Use:
     operator = dataclasses.replace(
-        use.operator, function=function, is_composite=True, choice=function, error=None, gradient=None
+        use.operator,
+        function=function,
+        is_composite=True,
+        choice=function,
+        error=None,
+        gradient=None,
+        undefined=None,
     )
-    operator.undefined = None
     return use._replace(operator=operator, settings={"use": use, "made": made, "evaluator": evaluator})
 
 

@@ -38,7 +38,8 @@ def of_flags(masks: Sequence[Flags]) -> Outcome:
             list(_counts_of_flags(each, f"mask {number}" if len(masks) > 1 else "the mask"))
         ):
             return Outcome(problem, coarsest)
-    odds, sure = (np.concatenate([np.ravel(part(each)) for each in masks]) for part in (_middle, _sure))
+    odds = np.concatenate([np.ravel((each.least + each.most) / 2) for each in masks])
+    sure = np.concatenate([np.ravel(each.sure) for each in masks])
     residuals = (np.concatenate([each.values.ravel() for each in masks]) - odds) * sure
     bias = max(float((each.most - each.least).max(initial=0)) for each in masks) / 2
     return Outcome(repeating("flags", residuals, odds * (1 - odds) * sure, bias), coarsest)
@@ -49,14 +50,6 @@ def repeating(what: str, residuals: Array, variances: Array, bias: float = 0.0) 
         return ""
     apart, correlation = found
     return f"{what} that lie {apart:,} apart have a correlation of {correlation:.2g}; expected 0"
-
-
-def _middle(flags: Flags) -> Array:
-    return np.asarray((flags.least + flags.most) / 2)
-
-
-def _sure(flags: Flags) -> Array:
-    return flags.sure
 
 
 def _seen(flags: Flags) -> tuple[int, float, float]:

@@ -101,10 +101,10 @@ class Ranks:
 
     def completed(self, partial: Array, is_shown: Array) -> Array:
         """With the best of the rest in the places that are not shown."""
-        chosen, count = partial.copy(), self.scores.shape[1]
+        chosen = partial.copy()
         for row in np.flatnonzero(~is_shown.all(1) & (np.diff(np.sort(partial, 1)) == 0).any(1)):
             order = np.argsort(-self.scores[row], kind="stable")
-            rest = order[~np.isin(order, partial[row, is_shown[row]])][:count]
+            rest = order[~np.isin(order, partial[row, is_shown[row]])]
             chosen[row, ~is_shown[row]] = rest[: np.count_nonzero(~is_shown[row])]
         return chosen
 
@@ -191,11 +191,7 @@ class Cuts:
         assert isinstance(choice.law, Cut) and choice.ranks is not None
         self.shape, self._masked = choice.shape, choice.law.masks_where
         self.unsure = as_rows(np.broadcast_to(operand.limits() > 0, self.shape), -1)
-        self._settled = as_rows(operand.value, -1)
         self._ranks = as_rows(np.broadcast_to(choice.ranks.array, self.shape), -1)
-
-    def wrong(self, chosen: Array) -> Array:
-        return np.asarray(((chosen != self._settled) & ~self.unsure).any(1))
 
     def contested(self, chosen: Array) -> Array:
         return np.asarray(self.unsure.any(1))
