@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import torch
@@ -25,6 +25,13 @@ def allocating_by(allocate: Allocate) -> Iterator[None]:
         _ALLOCATORS[thread := threading.get_ident()] = allocate
         patches.callback(_ALLOCATORS.pop, thread, None)
         yield
+
+
+def spoil_free_memory(sizes: Iterable[int], like: torch.Tensor | None) -> None:
+    """The next blocks of those many bytes that the allocator hands out then hold NaN, in any float dtype."""
+    device = "cpu" if like is None else like.device
+    blocks = [torch.full((size,), 0xFF, dtype=torch.uint8, device=device) for size in sizes]
+    blocks.clear()
 
 
 def _asking_thread() -> int:

@@ -10,6 +10,7 @@ import torch
 from opconform.dtypes import Array
 from opconform_torch import gpus
 from opconform_torch.allocation import allocating_by as allocating_by
+from opconform_torch.allocation import spoil_free_memory as spoil_free_memory
 from opconform_torch.arrays import array_of, host_tensor, on_device, window_on
 from opconform_torch.arrays import as_complex as as_complex
 from opconform_torch.arrays import as_real as as_real
@@ -37,7 +38,7 @@ from opconform_torch.objects import undoing as undoing
 
 VERSION = str(torch.__version__)
 is_inferring, inferring = torch.is_inference_mode_enabled, torch.inference_mode
-is_recording = torch.is_grad_enabled
+is_recording, manual_seed = torch.is_grad_enabled, torch.manual_seed
 
 
 def array(tensor: torch.Tensor) -> Array:
@@ -68,6 +69,17 @@ def wants_gradient(tensor: Any) -> bool:
 
 def device_of(tensor: torch.Tensor) -> str:
     return str(tensor.device)
+
+
+def moved_to(tensor: torch.Tensor, device: str) -> torch.Tensor:
+    return tensor.detach().to(device).requires_grad_(tensor.requires_grad)
+
+
+def require_device(device: str) -> None:
+    try:
+        torch.ones(1, device=device).item()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise ValueError(str(error).partition("\n")[0]) from error
 
 
 def hardware_of(tensor: torch.Tensor) -> str | None:

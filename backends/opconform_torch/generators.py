@@ -31,6 +31,7 @@ class Generators:
     @contextlib.contextmanager
     def rewound(self, as_reference: bool = False) -> Iterator[None]:
         """With `as_reference`, the block is a call of the reference."""
+        _restore(self._start)
         try:
             yield
             if as_reference and not self._end:

@@ -22,7 +22,8 @@ from opconform.reference.evaluator import evaluate
 from opconform.reference.recorder import decompose, gradient_graph
 
 if TYPE_CHECKING:
-    from opconform.frontends.conforms import Inconclusive, WeakPass, assert_conforms
+    from opconform.frontends.conforms.assertion import Inconclusive, WeakPass, assert_conforms
+    from opconform.frontends.conforms.expectation import Expectation, expect
     from opconform.frontends.functions import Check, load_cases, run
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "Check",
     "Compiled",
     "EagerBackend",
+    "Expectation",
     "HarnessError",
     "Inconclusive",
     "Kernel",
@@ -53,6 +55,7 @@ __all__ = [
     "decompose",
     "dtypes",
     "evaluate",
+    "expect",
     "gather_tables",
     "gradient_graph",
     "gradient_name",
@@ -67,11 +70,14 @@ __all__ = [
     "unwritten",
     "upstream_name",
 ]
+_MODULES = {
+    **dict.fromkeys(("Inconclusive", "WeakPass", "assert_conforms"), "conforms.assertion"),
+    **dict.fromkeys(("Expectation", "expect"), "conforms.expectation"),
+}
 
 
 def __getattr__(name: str) -> Any:
     """The library brings the loader and the runner with it, which no worker needs."""
     if name not in __all__:
         raise AttributeError(f"module 'opconform' has no attribute {name!r}")
-    module = "conforms" if name in ("Inconclusive", "WeakPass", "assert_conforms") else "functions"
-    return getattr(importlib.import_module(f"opconform.frontends.{module}"), name)
+    return getattr(importlib.import_module(f"opconform.frontends.{_MODULES.get(name, 'functions')}"), name)

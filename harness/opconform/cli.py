@@ -19,6 +19,7 @@ COMMANDS = {
     "judge": "Judge the outputs that such a runtime sends back.",
     "repro": "Write a standalone script for a check.",
     "model": "Run an ONNX model on backends, and find its first wrong node.",
+    "verify": "Judge generated kernels against a problem in KernelBench's form.",
     "import": "Write cases for the operators of an ONNX model.",
     "list": "List the operators.",
     "backends": "Show the installed backends, and how to install the rest.",

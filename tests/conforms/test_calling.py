@@ -164,21 +164,21 @@ def test_thorough_finds_what_one_call_cannot(forward, variant, words):
         assert_conforms(function(forward), reference, draw(), thorough=True)
 
 
-def test_thorough_passes_a_right_kernel_and_lets_it_refuse_layouts():
+def test_an_error_in_a_variant_fails_unless_requires_rules_that_out():
     def contiguous_only(x, y):
         assert x.is_contiguous()
         return torch.empty_like(x).copy_(reference(x, y))
 
     assert {r.status for r in assert_conforms(function(), reference, draw(), thorough=True)} == {"pass"}
-    results = assert_conforms(function(contiguous_only), reference, draw(), thorough=True)
-    assert {r.params["variant"] for r in results if r.status == "unsupported"} == {
-        "transposed",
-        "strided",
-        "padded",
-        "broadcast",
-        "broadcast_rows",
-        "broadcast_columns",
-    }
+    with pytest.raises(
+        AssertionError, match=r'(?s)assert x.is_contiguous\(\).*add "contiguous" .*to its requires'
+    ):
+        assert_conforms(function(contiguous_only), reference, draw(), thorough=True)
+    results = assert_conforms(
+        function(contiguous_only), reference, draw(), thorough=True, requires="contiguous"
+    )
+    assert {r.status for r in results} == {"pass"}
+    assert any(r.params == {"variant": "unaligned"} for r in results)
 
 
 @pytest.mark.parametrize(("wants_gradient", "backward"), [(True, False), (False, None)])

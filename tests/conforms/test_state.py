@@ -265,7 +265,7 @@ def test_a_cache_in_the_kernels_closure_is_put_back_after_each_call(cached):
     kernel, total, options = cached(past), past.sum(0), {"thorough": True, "requires": "given_sizes"}
 
     def reference(x):
-        return total + x
+        return torch.stack([total, x]).sum(0)
 
     if cached is in_place:  # which nothing tells from a workspace that is not cleared
         fails(r"(?s)\[reused\].*pass may_modify=\['cache', 'length'\]", kernel, reference, [x], **options)

@@ -283,3 +283,24 @@ def test_every_operator_meets_an_axis_past_16_bits():
         each for each in map(ops.lookup, ops.names()) if each.is_users or each.vendor or each.body_inputs
     )
     assert set(ops.names()) - {each.name for each in others} - reached == WITHOUT_A_LONG_AXIS
+
+
+def test_a_kernel_that_keeps_its_first_input_is_caught():
+    kept = {}
+
+    def captured(x):
+        return np.tanh(kept.setdefault(x.shape, x))
+
+    backend = Kernels("mine")
+    backend.forward("Tanh")(captured)
+    (found,) = results("{op: Tanh, inputs: [[4, 9]], backward: false}", backend)
+    assert found.variant == "new_buffers" and "on other values in new buffers" in found.reason
+
+
+@pytest.mark.parametrize(("requires", "status"), [((), "fail"), ("one_backward", "pass")])
+def test_an_error_in_a_second_backward_pass_names_the_word_that_rules_it_out(requires, status):
+    backend = Kernels("mine", requires=requires)
+    backend.forward("Neg")(lambda x: Saved(-x, [-1]))
+    backend.backward("Neg")(lambda grad, x, *, saved: grad * saved.pop())
+    _, found = results("{op: Neg, inputs: [[9]]}", backend)
+    assert found.status == status and ('add "one_backward"' in found.reason) == (status == "fail")

@@ -13,4 +13,4 @@ def solved(program, **effort):
 
 
 def result_of(answer, values):
-    return judge(answer, Observation((Sample(0, 0, 0, values, {}),)))
+    return judge(answer, Observation((Sample(values),)))

@@ -13,7 +13,7 @@ EXP = Program((Node("Exp", ("x",), ("y",)),), {"x": X}, {}, ("y",))
 
 
 def gave(**values):
-    return Observation((Sample(0, 0, 0, values, {}),))
+    return Observation((Sample(values),))
 
 
 def test_a_program_is_judged_on_the_callers_own_arrays():

@@ -18,6 +18,7 @@ from opconform_torch.following import rules
 from opconform_torch.following.calls import Calls, unobserved
 from opconform_torch.following.operation import OnArrays, Operation, real_dtype, tensors_in, users_line
 from opconform_torch.following.outside import Leaving, Outside
+from opconform_torch.following.positions import idle_windows
 from opconform_torch.following.rules.pairs import Pair
 from opconform_torch.following.signs import with_signs_of
 from opconform_torch.following.storages import Storages
@@ -263,6 +264,7 @@ class Follower(Mode):
         if self._stands(operation, results, rule, is_constant):
             for x in () if is_constant else operands:
                 self._notebook.steers(self._value(x))
+            self._notebook.idle_windows.update(idle_windows(operation, results))
             return self._constants(returned, results)
         if operation.name.removeprefix("aten.") in _EMPTY:
             values = [self._notebook.unwritten(real_dtype(y)).expand(Window.of(y).shape) for y in results]

@@ -12,14 +12,14 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
 from opconform.adapter.limits import Limits, require_taken
-from opconform.adapter.trials import Trials, require_met
+from opconform.adapter.variants.of_graphs import Graph, require_met
 from opconform.dtypes import Array
 from opconform.model.graph import Program, gradient_name
 from opconform.model.layouts import fitted
 from opconform.model.observation import Observation, Sample, modified, picks
 from opconform.model.placement import ZERO, laid_out, placed
 from opconform.model.result import CRASH, ERROR, NATIVE, REJECTED, UNSUPPORTED
-from opconform.model.variants import words_of
+from opconform.model.variants import Variant, words_of
 from opconform.ops import UnknownOperator
 from opconform.ops.core import InvalidInput
 
@@ -222,9 +222,8 @@ def _observed(
     changed = modified(
         {**program.constants, **inputs}, {**constants, **given, **(outcome.inputs_after or {})}
     )
-    return Sample(
-        0, 0, 0, values, {}, changed, _shared(program, given, outcome), outcome.faults, outcome.waived
-    )
+    shared = _shared(program, given, outcome)
+    return Sample(values, modified=changed, shared=shared, faults=outcome.faults, waived=outcome.waived)
 
 
 def _in_variants(
@@ -238,20 +237,21 @@ def _in_variants(
 ) -> Iterator[Sample]:
     if not (limits.is_thorough or limits.protects or compiled.promises):
         return
+
+    def entering_variant(variant: Variant) -> None:
+        entering(f"{RUNNING} {words_of(variant.name)}" if variant.name else RUNNING)
+
+    def refusal(error: Exception) -> str:
+        stopped, message = _interpret(backend, error, valid=True)
+        if stopped == REJECTED:
+            return "\n".join([message, *getattr(error, "__notes__", ())])
+        raise Unsupported(message) if stopped == UNSUPPORTED else error
+
     program = job.programs[0]
-    trials = Trials(compiled, program, job.may_modify, limits, partial(_observed, program, constants))
-    for variant in trials.variants(backend.takes_strides):
-        entering(f"{RUNNING} {words_of(variant.name)}")
-        try:
-            yield from filter(None, [trials.sample(variant, usual)])
-        except Exception as error:
-            stopped, message = _interpret(backend, error, valid=True)
-            if stopped in (ERROR, CRASH):
-                raise
-            if stopped == REJECTED:
-                refusal = "\n".join([message, *getattr(error, "__notes__", ())])
-                yield Sample(0, 0, 0, {}, {}, variant=variant, refusal=refusal)
-                return
+    graph = Graph(
+        backend, compiled, program, entering_variant, partial(_observed, program, constants), refusal
+    )
+    yield from graph.samples(usual, job.may_modify, limits)
 
 
 def _descend(

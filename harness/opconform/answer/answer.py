@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from opconform.answer.assembly import Nonzeros, in_one_piece
 from opconform.answer.expected import Expected, stated
@@ -36,6 +37,8 @@ class Answer:
     # Where `tensors` allow for every way in which steps may choose or draw, the sharper answers for each way.
     ways: Ways | None = None
     sliced: Sliced | None = None  # for large tensors, whose `tensors` are computed only if they are read
+    # Of an answer that judges many kernels: what the verdict prepares to pass each tensor quickly.
+    gauges: dict[str, Any] | None = None
 
     demands: Demands = Demands()
     equivalent: "Answer | None" = None  # of a second program, which is run after the first

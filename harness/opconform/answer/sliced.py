@@ -76,6 +76,10 @@ class Sliced:
         self.finishing = Finishing(program, self.kinds, outline.declared, outline.longest_sum)
         self._kept: Mapping[str, Pieces] = {}
 
+    @property
+    def keeps_its_pieces(self) -> bool:
+        return not self.effort.rows and can_be_kept(self.kinds.values())
+
     def walk(
         self,
         receiver_for: Callable[[str], R],

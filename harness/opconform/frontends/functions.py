@@ -91,6 +91,6 @@ class Check:
 
     def judge(self, arrays: Mapping[str, ArrayLike]) -> Result:
         """`arrays` has the names that `reference` has."""
-        sample = Sample(0, 0, 0, {name: np.asarray(array) for name, array in arrays.items()}, {})
+        sample = Sample({name: np.asarray(array) for name, array in arrays.items()})
         result = result_of(self._answers, self._target, self.direction, Observation((sample,)))
         return self._gates.allowing(result)

@@ -22,6 +22,15 @@ REPEATING = {"broadcast": slice(None), "broadcast_rows": slice(-1), "broadcast_c
 FAR = 2**31  # elements, from which on an offset no longer fits in 32 bits
 
 
+def differs(shape: tuple[int, ...], layout: str) -> bool:
+    """Whether a tensor of that shape lies otherwise in that layout than in the plain one."""
+    if len(shape) < LAYOUTS[layout] or 0 in shape:
+        return False
+    if layout in REPEATING:
+        return max(shape[REPEATING[layout]]) > 1
+    return layout == "unaligned" or (max(shape) > 1 and (layout != "odd_strides" or 1 in shape))
+
+
 def fitted(array: Array, layout: str | None) -> Array:
     """With the first elements repeated along the axes that have stride 0 in that layout."""
     if layout not in REPEATING:

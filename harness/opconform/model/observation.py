@@ -1,7 +1,8 @@
 """What a backend did with a job."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +13,24 @@ from opconform.model.variants import Variant
 _MANY = 1 << 14  # elements, from which on a copy costs more than a comparison
 
 
+class Breach(NamedTuple):
+    """Of a promise."""
+
+    symptom: str
+    how: str
+
+
 @dataclass(frozen=True)
 class Sample:
     """One run of one program."""
 
-    program: int
-    step: int
-    repetition: int
-    values: Mapping[str, Array]
-    changed_inputs: Mapping[str, Array]  # what this step ran on, where that is not the program's own
+    values: Mapping[str, Array] = field(default_factory=dict)
+    _: KW_ONLY
+    program: int = 0
+    step: int = 0
+    repetition: int = 0
+    # What this step ran on, where that is not the program's own.
+    changed_inputs: Mapping[str, Array] = field(default_factory=dict)
     modified: tuple[str, ...] = ()
     shared: tuple[str, ...] = ()  # the outputs in `Program.aliases` that do share their input's memory
     faults: tuple[str, ...] = ()
@@ -28,14 +38,15 @@ class Sample:
     variant: Variant | None = None  # how it was called, if not as usual
     refusal: str = ""  # what it raised there
     control: "Sample | None" = None  # a usual call on the variant's values, if those are not the program's
-    unsteady: tuple[str, ...] = ()  # the results whose bits differ from an earlier call's, against a promise
+    broken: Mapping[str, Breach] = field(default_factory=dict)  # by result
     more: tuple[Mapping[str, Array], ...] = ()  # the `picks` of further runs, for `Program.repeats`
     has_same_draws: bool = False  # it is known to draw the very numbers that the reference has drawn
 
     def is_like(self, other: "Sample") -> bool:
         """Whether it has the same bits, and did the same to memory."""
         return (
-            self.values.keys() == other.values.keys()
+            not self.refusal
+            and self.values.keys() == other.values.keys()
             and (self.modified, self.shared, self.faults) == (other.modified, other.shared, other.faults)
             and not modified(other.values, self.values)
         )
@@ -73,4 +84,6 @@ def _same_bits(a: Array, b: Array) -> bool:
         return False
     if a.size < _MANY:
         return a.tobytes() == b.tobytes()
+    if a.flags.c_contiguous and b.flags.c_contiguous and not a.nbytes % 8:
+        a, b = (x.reshape(-1).view(np.uint64) for x in (a, b))  # which is several times as fast
     return np.array_equal(a.view(f"u{a.itemsize}"), b.view(f"u{b.itemsize}"))

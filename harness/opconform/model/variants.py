@@ -1,22 +1,21 @@
 """The further ways in which a kernel is called, each of which gives one kind of fault away."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from opconform.dtypes import Array
-from opconform.model.layouts import LAYOUTS, REPEATING
+from opconform.model.layouts import LAYOUTS
 from opconform.model.suggest import did_you_mean, spelled
 
 GUARDED, GUARDED_HUGE, REUSED, BACKWARD_TWICE = "guarded", "guarded_huge", "reused", "backward_twice"
 PROTECTED_END, PROTECTED_START = "protected_end", "protected_start"
-NO_GRAD, OTHER_SIZES, OTHER_VALUES = "no_grad", "other_sizes", "other_values"
-PROMISES = DETERMINISTIC, UNUSED_CACHE, LARGE_OFFSETS = "deterministic", "unused_cache", "large_offsets"
-REQUIREMENTS = CONTIGUOUS, CONTIGUOUS_ROWS, ALIGNED, ONE_BACKWARD = (
-    "contiguous",
-    "contiguous_rows",
-    "aligned",
-    "one_backward",
-)
+NO_GRAD, NEW_BUFFERS, OTHER_SIZES, OTHER_VALUES = "no_grad", "new_buffers", "other_sizes", "other_values"
+DETERMINISTIC, UNUSED_CACHE, LARGE_OFFSETS = "deterministic", "unused_cache", "large_offsets"
+BATCH_INVARIANT, KEEPS_NAN = "batch_invariant", "keeps_nan"
+PROMISES = (DETERMINISTIC, BATCH_INVARIANT, KEEPS_NAN, UNUSED_CACHE, LARGE_OFFSETS)
+CONTIGUOUS, CONTIGUOUS_ROWS, ALIGNED = "contiguous", "contiguous_rows", "aligned"
+ONE_BACKWARD, GIVEN_SIZES, GIVEN_VALUES = "one_backward", "given_sizes", "given_values"
+REQUIREMENTS = (CONTIGUOUS, CONTIGUOUS_ROWS, ALIGNED, ONE_BACKWARD, GIVEN_SIZES, GIVEN_VALUES)
 WORDS = {
     GUARDED: "with NaN around its tensors",
     GUARDED_HUGE: "with huge numbers around its tensors",
@@ -37,55 +36,45 @@ WORDS = {
     UNUSED_CACHE: "with NaN in the unused part of the cache",
     LARGE_OFFSETS: "when {} reaches past 2³¹ elements",
     NO_GRAD: "under no_grad",
-    OTHER_SIZES: "when {}",
-    OTHER_VALUES: "when {}",
+    NEW_BUFFERS: "in a later call, on other values in new buffers",
+    **dict.fromkeys((OTHER_SIZES, OTHER_VALUES, BATCH_INVARIANT, KEEPS_NAN), "when {}"),
 }
+_ANY_DETAIL = {
+    OTHER_SIZES: "its inputs have other sizes",
+    OTHER_VALUES: "its inputs have other values",
+    BATCH_INVARIANT: "the batch is another",
+    KEEPS_NAN: "an input is not finite",
+}
+STACKED = "; and "  # joins a change of values to those that it builds on
 _ALIGNMENT = 16  # bytes
 
 
 class Variant(NamedTuple):
     name: str
-    tensor: str = (
-        ""  # the one that has another layout, or all if none; of other sizes or values, what they are
-    )
-
-    @property
-    def words(self) -> str:
-        return words_of(self.name, self.tensor)
+    detail: str = ""  # the tensor that has another layout, or none if all have; or what its inputs are like
+    unless: tuple[str, ...] = ()  # the words of `requires` that rule it out
 
     @property
     def dependence(self) -> str:
         """What a failure in this variant says of itself."""
+        usual = "when called as usual"
         if self.name in (*LAYOUTS, LARGE_OFFSETS) and self.name not in ("unaligned", "odd_strides"):
-            usual = f"a contiguous {self.tensor}" if self.tensor else "contiguous tensors"
-            return f"it passes with {usual}, and fails {self.words}"
-        return f"it passes when called as usual, and fails {self.words}"
+            usual = f"with a contiguous {self.detail}" if self.detail else "with contiguous tensors"
+        lines = [f"it passes {usual}, and fails {words_of(self.name, self.detail)}"]
+        if self.unless:
+            words = " or ".join(f'"{word}"' for word in self.unless)
+            lines.append(f"if it is never called so, add {words} to its requires")
+        return "\n".join(lines)
 
 
-def words_of(name: str, tensor: str = "") -> str:
+USUAL = Variant("")
+
+
+def words_of(name: str, detail: str = "") -> str:
     """A stored result may name a variant that this release lacks."""
-    return WORDS[name].format(tensor or "a tensor") if name in WORDS else f"in the variant {name}"
-
-
-def layout_variants(tensors: Mapping[str, tuple[int, ...]], repeatable: Iterable[str]) -> Iterator[Variant]:
-    """One tensor at a time, or a kernel that reads one with another's strides would pass.
-
-    `tensors` are shapes. Only those that are `repeatable` may have their values changed.
-    """
-    for layout in LAYOUTS:
-        names = [x for x in (repeatable if layout in REPEATING else tensors) if differs(tensors[x], layout)]
-        yield from (Variant(layout, name) for name in names)
-        if layout == "padded" and len(names) > 1:  # as slices of one packed tensor are
-            yield Variant(layout)
-
-
-def differs(shape: tuple[int, ...], layout: str) -> bool:
-    """Whether a tensor of that shape lies otherwise in that layout than in the plain one."""
-    if len(shape) < LAYOUTS[layout] or 0 in shape:
-        return False
-    if layout in REPEATING:
-        return max(shape[REPEATING[layout]]) > 1
-    return layout == "unaligned" or (max(shape) > 1 and (layout != "odd_strides" or 1 in shape))
+    if name not in WORDS:
+        return f"in the variant {name}"
+    return WORDS[name].format(detail or _ANY_DETAIL.get(name, "a tensor"))
 
 
 def unmet(array: Array, requirements: Iterable[str]) -> str:

@@ -47,6 +47,7 @@ class Notebook(Sketch):
         self.inputs: dict[str, Array] = {}
         self.remarks: dict[str, None] = {}
         self.allowed: dict[str, Precision] = {}  # by step
+        self.idle_windows: set[int] = set()  # the sizes from which limits on positions would change something
         self._constants: dict[str, Array] = {}
         self._nodes: list[Node] = []
         self._types: dict[str, TensorType] = {}

@@ -124,7 +124,9 @@ class Board:
 
     def _hire(self) -> None:
         try:
-            process = Process("examining", (self._settings, self._folder), self._settings.start_limit)
+            process = Process(
+                "opconform.runner.examining", (self._settings, self._folder), self._settings.start_limit
+            )
         except (CannotStart, OSError):
             self._most = len(self._seats)
         else:

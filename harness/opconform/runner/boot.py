@@ -25,4 +25,4 @@ if __name__ == "__main__":
     sys.path[:] = plan["path"] or sys.path
     sys.meta_path.insert(0, Borrowed(plan["packages"]))
 
-    importlib.import_module(f"opconform.runner.{plan['role']}").serve(*plan["descriptors"])
+    importlib.import_module(plan["role"]).serve(*plan["descriptors"])

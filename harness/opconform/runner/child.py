@@ -30,6 +30,13 @@ def messages_on(channel: socket.socket) -> Iterator[Any]:
         yield pickle.loads(stream.read(*wire.HEADER.unpack(header)))
 
 
+def forget_output(output: int) -> None:
+    """So that a crash quotes its own check's output, and a talkative backend cannot fill the disk."""
+    if os.lseek(output, 0, os.SEEK_CUR):
+        os.ftruncate(output, 0)
+        os.lseek(output, 0, os.SEEK_SET)
+
+
 def _die_with_parent(lifeline: int) -> None:
     """The lifeline is a pipe that only the parent holds open.
 

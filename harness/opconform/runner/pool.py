@@ -78,7 +78,11 @@ class Pool:
         greeting = name, discovery.bundled().get(name.base), settings
         try:
             process = Process(
-                "worker", greeting, settings.start_limit, settings.memory, name.options.get("python")
+                "opconform.runner.worker",
+                greeting,
+                settings.start_limit,
+                settings.memory,
+                name.options.get("python"),
             )
             self.workers.append(Worker(process))
         except CannotStart as error:

@@ -10,7 +10,7 @@ from opconform.adapter.execution import COMPILING, RUNNING
 from opconform.model.observation import Observation
 from opconform.model.result import CRASH, ERROR, TIMEOUT
 from opconform.runner import discovery, wire
-from opconform.runner.child import messages_on, settle_in
+from opconform.runner.child import forget_output, messages_on, settle_in
 from opconform.runner.host import Host, only_this_process
 from opconform.runner.loaded import Tracker
 from opconform.runner.parcel import Parcel, packed
@@ -35,7 +35,7 @@ def serve(connection: int, clock: int, lifeline: int) -> None:
     tracker = Tracker()
     channel.sendall(wire.frame(replace(host.info, loaded=tuple(tracker.news()))))
     for parcel, sources in messages:
-        _forget_output(output)
+        forget_output(output)
         observation = host.execute(parcel.opened(), sources, timer.enter)
         if observation.stopped == CRASH:  # only a new process can use the device again
             os.write(output, f"{observation.message}\n".encode())
@@ -80,10 +80,3 @@ class _Timer:
         self.enter("waiting")
         late, self._late = self._late, ""
         return late
-
-
-def _forget_output(output: int) -> None:
-    """So that a crash quotes its own check's output, and a talkative backend cannot fill the disk."""
-    if os.lseek(output, 0, os.SEEK_CUR):
-        os.ftruncate(output, 0)
-        os.lseek(output, 0, os.SEEK_SET)

@@ -16,6 +16,7 @@ from opconform.model.percent import percent
 from opconform.model.result import FAILURES, IMPRECISE, PASS, SHAPE, SYMPTOMS, Result
 from opconform.model.tolerance import Tolerance
 from opconform.reference.slicing.pieces import Rows
+from opconform.verdict.gauge import Gauge
 from opconform.verdict.sharpness import Sharpness, sharpness, sharpness_of
 from opconform.verdict.tally import Comparison, Tally, Walk, concluded, malformed
 
@@ -53,28 +54,31 @@ class Findings:
         self, where: str, sample: Sample, answer: Answer, tolerances: Sequence[Tolerance], weighs: bool
     ) -> None:
         """With `weighs`, it also notes how much a pass would say."""
-        found, sound = {}, {}
+        found, sound, gauged = {}, {}, {}
         for name in (name for name in answer.tensors if name not in sample.waived):
             if (got := sample.values.get(name)) is None:
                 found[name] = Comparison("missing", malformed=SHAPE)
             elif misfit := malformed(got, answer.kind_of(name)):
                 found[name] = misfit
+            elif (gauge := _gauge(answer, name)) and (passed := gauge.passed(got)) is not None:
+                found[name], gauged[name] = passed, gauge
             else:
                 sound[name] = got
         walk, tallies = _tallied(answer, sound, tolerances, weighs)
         found |= concluded(walk, tallies, describes=True)
         for name in (name for name in answer.tensors if name in found):
             self._note(where + name, found[name])
-        for name, tally in tallies.items() if weighs else ():
-            # Several backends are judged by a tensor that is at hand, so its sharpness is found just once.
-            self._weigh(
-                name,
-                tally,
-                sharpness_of(tally) if answer.sliced else sharpness(stated(answer.tensors[name], tolerances)),
-            )
-        if weighs and (judged := sum(each.judged for each in tallies.values())) < (
-            size := sum(x.size for x in sound.values())
-        ):
+        if not weighs:
+            return
+        for name in answer.tensors:
+            if name in gauged:
+                self._weigh(name, gauged[name].tally, gauged[name].sharpness)
+            elif name in tallies and answer.sliced:
+                self._weigh(name, tallies[name], sharpness_of(tallies[name]))
+            elif name in tallies:  # several backends are judged by it, so its sharpness is found just once
+                self._weigh(name, tallies[name], sharpness(stated(answer.tensors[name], tolerances)))
+        judged, size = sum(each.judged for each in tallies.values()), sum(x.size for x in sound.values())
+        if judged < size:
             self.judged_share = judged / size
 
     def _note(self, label: str, comparison: Comparison) -> None:
@@ -130,6 +134,16 @@ class Findings:
             variant=self.variant,
             seconds=seen.seconds,
         )
+
+
+def _gauge(answer: Answer, name: str) -> Gauge | None:
+    if answer.gauges is None or answer.demands.tolerances:
+        return None
+    if name not in answer.gauges:
+        is_at_hand = not answer.sliced or answer.sliced.keeps_its_pieces
+        answer.gauges[name] = Gauge(answer.tensors[name]) if is_at_hand else None
+    gauge: Gauge | None = answer.gauges[name]
+    return gauge
 
 
 def _tallied(

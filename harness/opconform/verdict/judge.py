@@ -11,7 +11,6 @@ from opconform.model.result import (
     ACCEPTED,
     CRASH,
     FAIL,
-    IMPRECISE,
     LOWERING,
     MEMORY,
     PASS,
@@ -105,16 +104,21 @@ def _of_samples(first: Answer, seen: Observation) -> Findings:
         assert answer
         if sample.changed_inputs and answer.on_inputs:
             answer = answer.on_inputs(sample.changed_inputs)
-        if sample.control and (
-            answer.invalid or _of_sample(found, answer, first.demands, sample.control).lines
-        ):
-            continue
-        if sample.variant and answer.undefined:
+        if sample.variant and not _can_be_blamed(answer, first.demands, sample):
             continue
         found = _of_sample(found, answer, first.demands, sample)
         if found.lines:
             break
     return found
+
+
+def _can_be_blamed(answer: Answer, demands: Demands, sample: Sample) -> bool:
+    """Whether a failure would be the variant's. A stated tolerance holds only for the case's own values."""
+    if answer.invalid or answer.undefined:
+        return False
+    if sample.control:
+        return not _of_sample(Findings(), answer, demands, sample.control).lines
+    return not (sample.changed_inputs and demands.tolerances)
 
 
 def _of_sample(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
@@ -124,7 +128,8 @@ def _of_sample(before: Findings, answer: Answer, demands: Demands, sample: Sampl
     else:
         found = _by_any_reading(before, answer, demands, sample)
         found.add(MEMORY, *(_where(sample) + line for line in _memory_problems(answer, demands, sample)))
-    found.add(IMPRECISE, *(f"{name}: its bits differ from one call to the next" for name in sample.unsteady))
+    for name, (symptom, how) in sample.broken.items():
+        found.add(symptom, f"{name}: {how}")
     if found.lines and sample.variant:
         found.lines.append(sample.variant.dependence)
         found.variant = sample.variant.name

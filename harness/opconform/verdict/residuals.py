@@ -35,6 +35,8 @@ PRODUCTS = {
     _TRIMMED: range(_TRIMMED, _WEIGHT),
     _WEIGHT: range(_WEIGHT, _CHANNELS),
 }
+# Of those products, the two that depend on the kernel, for channels of the value, the error and that trimmed.
+OF_ERRORS = {0: range(1, 2), 2: range(2, 3)}
 _IS_SQUARE = np.array([a == b for a in range(TWINS) for b in PRODUCTS[a]])
 
 
@@ -51,18 +53,27 @@ def channels(errors: Array, expected: Expected, largest: float) -> Array:
         )
     else:
         np.multiply(expected.twins, weights, out=found[:TWINS], casting="unsafe")
-    roundoff = dtypes.FORMATS[expected.dtype].roundoff
-    found[_VALUE] = np.clip(expected.value * weights * roundoff, -1, 1)  # in roundings, which float32 holds
+    found[_VALUE] = weighted_values(expected, weights)
     np.square(found[_VALUE], out=found[_WEIGHT, ...])
     lost = underflow("float16")  # other types have room to spare
     found[_UNDERFLOW] = np.clip(expected.value, -lost, lost) * weights if expected.dtype == "float16" else 0
-    found[_ERROR] = np.clip(errors * weights, -largest, largest)
-    # A σ from a few twins may be far too small, and one such element must not decide a mean.
-    trimmed = largest if expected.twins is None else SIGMAS / 2
-    found[_TRIMMED] = np.clip(found[_ERROR], -trimmed, trimmed)
+    clip_errors(errors * weights, largest, expected.twins is not None, found[_ERROR:_WEIGHT])
     if not math.isfinite(found.sum()):
         np.nan_to_num(found, copy=False, posinf=0, neginf=0)
     return found
+
+
+def weighted_values(expected: Expected, weights: Array) -> Array:
+    """In roundings, which float32 holds."""
+    found: Array = np.clip(expected.value * weights * dtypes.FORMATS[expected.dtype].roundoff, -1, 1)
+    return found
+
+
+def clip_errors(weighted: Array, largest: float, by_twins: bool, into: Array) -> None:
+    """As they count for the slope, and for the mean square."""
+    # A σ from a few twins may be far too small, and one such element must not decide a mean.
+    for place, most in enumerate((largest, SIGMAS / 2 if by_twins else largest)):
+        into[place] = np.clip(weighted, -most, most)
 
 
 class Offence(NamedTuple):
@@ -81,6 +92,14 @@ class _Parts(NamedTuple):
     independent: Array  # errors
     size_limit: Array
     scale_limit: Array  # infinite where it is not judged
+
+    def with_errors(self, sums: Array, roundoff: float) -> "_Parts":
+        """Given those of `OF_ERRORS`."""
+        along, squares = sums
+        slope = np.where(self.power > 0, along / self.power, 0)
+        # An error that only turns a tensor, as crossing kinks does, lowers its slope by its square.
+        turned = np.fmax(squares / np.fmax(self.power, 1e-30) - np.square(slope), 0) * roundoff
+        return self._replace(squares=squares, slope=np.where(slope < 0, np.minimum(slope + turned, 0), slope))
 
     @property
     def size_share(self) -> Array:
@@ -138,7 +157,6 @@ class Statistics:
             size_limit = np.maximum(size_limit, chance.with_a_shared_error(math.sqrt(max(excess, 0)), parts))
         seen = _has_values(power, count)
         power, scale_limit = np.where(seen, power, 0), np.full(len(count), np.inf)
-        slope = np.where(seen, slope / power, 0)
         if self._by_twins and seen.any() and (len(count) == 1 or math.prod(family.block) >= LARGE_PART):
             shared = np.maximum(np.square(along).mean(0)[seen] / power[seen], sharing)
             # Where a few rows carry the slope, so do the few errors that they share.
@@ -147,10 +165,13 @@ class Statistics:
             spread = np.sqrt(shared / power[seen])
             # Values that an earlier rounding made equal share the last, which is large if subnormal.
             scale_limit[seen] = np.hypot(self._any_scale + lost[seen] / power[seen], limit * spread)
-            # An error that only turns a tensor, as crossing kinks does, lowers its slope by its square.
-            turned = np.fmax(squares / np.fmax(power, 1e-30) - np.square(slope), 0) * self._roundoff
-            slope = np.where(slope < 0, np.minimum(slope + turned, 0), slope)
-        return _Parts(family, count, power, squares, slope, independent, size_limit, scale_limit)
+        found = _Parts(family, count, power, squares, slope, independent, size_limit, scale_limit)
+        return found.with_errors(np.array([slope, squares]), self._roundoff)
+
+    def largest_share(self, errors: Sums) -> float:
+        """Of any limit, for another kernel's sums of `OF_ERRORS`."""
+        found = [each.with_errors(errors.of(each.family), self._roundoff) for each in self._all]
+        return float(np.max([share.max() for each in found for share in (each.size_share, each.scale_share)]))
 
     def shares(self) -> tuple[Array, Array]:
         """Of its limit, for each part's root mean square and for its slope."""

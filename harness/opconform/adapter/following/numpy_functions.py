@@ -1,7 +1,7 @@
 """What `assert_conforms` needs of NumPy. The names are those of `opconform_torch.functions`."""
 
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -114,11 +114,19 @@ class Generators:
     def rewound(self) -> contextlib.nullcontext[None]:
         return contextlib.nullcontext()
 
+    def marked(self) -> Callable[[], None]:
+        return lambda: None
+
     def advance(self) -> None: ...
 
 
 def allocating_by(allocate: Callable[..., Any]) -> contextlib.nullcontext[None]:
     return contextlib.nullcontext()
+
+
+def spoil_free_memory(sizes: Iterable[int], like: Any) -> None:
+    blocks = [np.full(size, 0xFF, np.uint8) for size in sizes]
+    blocks.clear()
 
 
 def is_machinery(value: Any) -> bool:

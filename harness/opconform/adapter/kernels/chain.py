@@ -122,12 +122,7 @@ class Chain(Compiled):
         return self._outcome(inputs, twice=False)
 
     def run_backward_twice(self, inputs: Mapping[str, Array]) -> Outcome:
-        try:
-            return self._outcome(inputs, twice=True)
-        except (
-            Exception
-        ) as error:  # to refuse a second pass is right, as torch does once it has freed its tensors
-            raise Unsupported(str(error)) from error
+        return self._outcome(inputs, twice=True)
 
     def _outcome(self, inputs: Mapping[str, Array], twice: bool) -> Outcome:
         program, given = self.program, {name: self.arrays.tensor(array) for name, array in inputs.items()}

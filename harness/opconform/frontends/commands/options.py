@@ -130,18 +130,7 @@ known_options = (
         "--no-known", "use_known", flag_value=False, default=True, help="Ignore all known failures."
     ),
 )
-
-engine_options = group(
-    "settings",
-    Settings,
-    click.option(
-        "-j",
-        "--jobs",
-        type=COUNT,
-        default=cores,
-        help="The most workers per backend, and the most processes for references. Default: the cores.",
-    ),
-    seed_option,
+limit_options = (
     click.option(
         "--timeout",
         type=SECONDS,
@@ -162,9 +151,8 @@ engine_options = group(
         metavar="SIZE",
         help="The limit on a worker's memory, such as 4G, or none. Default: a third of the machine's.",
     ),
-    click.option(
-        "--repeat", type=COUNT, default=1, help="Run each compiled graph this often, judging every run."
-    ),
+)
+effort_options = (
     click.option("--judge-rows", type=COUNT, metavar="N", help="Judge large tensors on a sample of N rows."),
     click.option(
         "--engine",
@@ -172,6 +160,24 @@ engine_options = group(
         metavar="NAME",
         help="What computes the verdict: numpy, torch or torch:device=cuda. Default: numpy, or a GPU in use.",
     ),
+)
+
+engine_options = group(
+    "settings",
+    Settings,
+    click.option(
+        "-j",
+        "--jobs",
+        type=COUNT,
+        default=cores,
+        help="The most workers per backend, and the most processes for references. Default: the cores.",
+    ),
+    seed_option,
+    *limit_options,
+    click.option(
+        "--repeat", type=COUNT, default=1, help="Run each compiled graph this often, judging every run."
+    ),
+    *effort_options,
     click.option("--in-process", is_flag=True, help="No workers, for a debugger. A crash ends the run."),
     click.option("--control", metavar="BACKEND", help="Report only the failures that this backend lacks."),
     _ops_option(),

@@ -10,6 +10,7 @@ from opconform.adapter.following import numpy_functions
 from opconform.adapter.following.framework import torch_functions
 from opconform.adapter.following.nesting import leaves, mapped
 from opconform.adapter.kernels.contract import UPSTREAM
+from opconform.dtypes import Array
 from opconform.frontends.conforms.state import State, is_value, parent_of
 from opconform.model.suggest import did_you_mean
 from opconform.ops import Operator
@@ -24,20 +25,26 @@ class Arguments:
     it by its identity.
     """
 
-    def __init__(self, args: Sequence[Any], kwargs: Mapping[str, Any], reference: Any, kernel: Any) -> None:
-        self.args, self.kwargs = tuple(args), dict(kwargs)
+    def __init__(
+        self,
+        args: Sequence[Any],
+        kwargs: Mapping[str, Any],
+        reference: Any,
+        kernel: Any,
+        positions: Sequence[str] | None = None,
+    ) -> None:
+        """Either function may be None. `positions` are the names of `args`, if those are settled."""
+        self.args, self.kwargs, self._reference, self.kernel = tuple(args), dict(kwargs), reference, kernel
         given = [leaf for _, leaf in leaves((self.args, self.kwargs), "", numpy_functions)]
         in_numpy = isinstance(reference, Operator) and any(map(numpy_functions.is_tensor, given))
         self.framework: Any = numpy_functions if in_numpy else torch_functions()
         self.generators = self.framework.Generators(given)
-        self.positions = self._positional_names(reference, kernel)
-        self._aliases = dict(zip(self._parameter_names(kernel), self.positions))
+        self.positions = positions or self._positional_names(reference, kernel)
         self.state = self.state_of(self.args, self.kwargs)
         owners = [
             self.state,
             *(State.of_function(f, self.framework, self.state) for f in (reference, kernel)),
         ]
-        self._kernels_variables = {place.variable for place in owners[-1].places.values()}
         kept = {
             id(x)
             for state in owners
@@ -67,13 +74,38 @@ class Arguments:
         args, kwargs = mapped(replaced, (self.args, self.kwargs), self.framework)
         return args, kwargs
 
-    def chosen(self, may_modify: Iterable[str | int], others: Iterable[str]) -> set[str]:
+    def with_values(self, values: Mapping[str, Array]) -> "Arguments":
+        """With those of `values` that are arguments in the place of its own. They may have any shape."""
+        if values.keys().isdisjoint(self.tensors):
+            return self
+        framework = self.framework
+        tensors = {
+            n: framework.with_values(x, values[n]) if n in values else x for n, x in self.tensors.items()
+        }
+        return self._like(*self.with_tensors(tensors), self.kernel)
+
+    def copied(self) -> "Arguments":
+        copies = self.framework.copies(self.tensors)
+        tensors = {name: self.framework.as_argument(copies[name], x)[0] for name, x in self.tensors.items()}
+        return self._like(*self.with_tensors(tensors), self.kernel)
+
+    def beside(self, kernel: Any) -> "Arguments":
+        return self._like(self.args, self.kwargs, kernel)
+
+    def _like(self, args: Sequence[Any], kwargs: Mapping[str, Any], kernel: Any) -> "Arguments":
+        other = Arguments(args, kwargs, self._reference, kernel, self.positions)
+        other.generators = self.generators
+        return other
+
+    def chosen(self, may_modify: Iterable[str | int], others: Iterable[str], kernel: Any) -> set[str]:
         """The names for those positions and names, with those of the tensors inside them.
 
         `others` are names of no argument.
         """
-        others = (*others, *self._kernels_variables, UPSTREAM)
-        known = {name: name for each in others for name in _with_holders(each)} | self._aliases
+        places = State.of_function(kernel, self.framework, self.state).places.values()
+        others = (*others, *(place.variable for place in places), UPSTREAM)
+        known = {name: name for each in others for name in _with_holders(each)}
+        known |= zip(self._parameter_names(kernel), self.positions)
         known |= {name: name for name in self.state.places}
         found = set()
         for each in may_modify:

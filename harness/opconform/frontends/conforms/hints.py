@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from opconform.frontends.conforms.arguments import OUTPUT, updated_name
+from opconform.model.variants import BATCH_INVARIANT
 
 _NOT_JUDGED, _MOST_NAMED = "is not judged", 3
 
@@ -26,6 +27,12 @@ def lost(name: str) -> str:
         f"grad({name}) {_NOT_JUDGED}: the kernel has tensors of its own, but none with that name and shape, "
         "or with those values. Pass the weights as arguments"
     )
+
+
+def untested(promise: str) -> str:
+    if promise == BATCH_INVARIANT:
+        return f"{promise} {_NOT_JUDGED}: the reference computes no result row by row along the first axis"
+    return f"{promise} {_NOT_JUDGED}: no NaN in an argument reaches a result of the reference"
 
 
 def carried(variables: Sequence[str]) -> str:

@@ -1,13 +1,14 @@
 """Further backward passes of a kernel whose first has passed, if the user has given no upstream."""
 
-from collections.abc import Mapping
+import functools
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from opconform import dtypes
-from opconform.frontends.conforms.examination import Attempt, Examination
+from opconform.frontends.conforms.caller import Attempt
+from opconform.frontends.conforms.examination import Examination
 from opconform.frontends.conforms.self_check import self_checked
 from opconform.frontends.conforms.upstream import backward_program, ones_for_scalars
 from opconform.model.graph import BACKWARD, Program
@@ -24,19 +25,23 @@ class Outcome(NamedTuple):
     backward: Program | None  # that it is of
 
 
-def under_other_upstreams(examination: Examination, result: Result, about: Mapping[str, Any]) -> Outcome:
+def under_other_upstreams(examination: Examination, result: Result) -> Outcome:
     """They make one result together with the first."""
-    first = examination.backward
-    if not first or result.status != PASS or examination.settings.upstream is not None:
+    problem, first = examination.problem, examination.problem.backward
+    if not first or result.status != PASS or problem.settings.upstream is not None:
         return Outcome(result, first)
-    followed, seed = examination.followed, examination.settings.seed
+    under = functools.partial(
+        backward_program, problem.followed, first.wrt, first.order, problem.settings.seed
+    )
 
     def judged(call: Attempt) -> Result | None:
-        found = examination.backward_result(call, about)
+        if call.refusal:
+            return examination.refused(call)
+        found = examination.backward_result(call)
         return next(self_checked(examination, [found], call)) if found and found.status != PASS else found
 
     # A fused loss takes another path for an upstream gradient of exactly 1.
-    if ones := backward_program(followed, first.wrt, first.order, seed, ones_for_scalars(followed)):
+    if ones := problem.once("ones", lambda: under(ones_for_scalars(problem.followed))):
         call = examination.call(backward=ones)
         other = None if _is_a_multiple(examination.usual, call) else judged(call)
         if other and other.status != PASS:
@@ -46,14 +51,14 @@ def under_other_upstreams(examination: Examination, result: Result, about: Mappi
     # A small gradient may cancel by chance, and then says nothing.
     at_first = blind = _blind_tensors(examination, first) if result.blind else set()
     for draw in range(1, _REDRAWS + 1):
-        if not blind or not (again := backward_program(followed, first.wrt, first.order, seed, draw=draw)):
+        if not blind or not (again := problem.once(("draw", draw), functools.partial(under, draw=draw))):
             break
         other = judged(examination.call(backward=again))
         if other and other.status != PASS:
             return Outcome(_when(other, "the upstream gradient is drawn anew"), again)
         blind = blind & _blind_tensors(examination, again)
     if seen := sorted(at_first - blind):
-        rest = examination.backward_result(examination.usual, about, waived=seen) or result
+        rest = examination.backward_result(examination.usual, waived=seen) or result
         late = f"{seen[0]}: zeros would pass under one upstream gradient, and not under another"
         result = replace(rest, weak=True, weak_reason=rest.weak_reason or late)
     return Outcome(result, first)
@@ -63,7 +68,7 @@ def _is_a_multiple(first: Attempt, of: Attempt) -> bool:
     """Whether its gradients are those for an upstream gradient of 1, bit for bit, times its own."""
     assert first.backward
     factors = [first.backward.inputs[name] for name in first.backward.seeded]
-    if len(factors) > 1 or abs(factor := dtypes.widest(factors[0]).item()) not in (2, 4):
+    if of.refusal or len(factors) > 1 or abs(factor := dtypes.widest(factors[0]).item()) not in (2, 4):
         return False
     sample = of.samples[BACKWARD]
     with np.errstate(all="ignore"):
@@ -73,7 +78,7 @@ def _is_a_multiple(first: Attempt, of: Attempt) -> bool:
 
 def _blind_tensors(examination: Examination, program: Program) -> set[str]:
     """None of a large program, which would take too long again."""
-    answer = examination.answer(program)
+    answer = examination.problem.answer(program)
     return set() if answer.sliced else {each.name for each in answer.expected() if sharpness(each).blind}
 
 

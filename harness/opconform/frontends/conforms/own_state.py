@@ -54,6 +54,11 @@ class KernelState:
         self._before: dict[int, Array] = {}
         self._changed: set[str] = set()  # by the kernel's own names
 
+    def strangers(self) -> list[Any]:
+        """Its own tensors that stand for none of the reference's."""
+        known = {id(x) for x in self.inputs.values()}
+        return [x for x in self._own.tensors.values() if id(x) not in known and self._framework.has_values(x)]
+
     def note_values(self, known: Mapping[str, Array]) -> None:
         """Before the call. `known` are those of some inputs, which then need no copy."""
         self._before = {id(self.inputs[name]): array for name, array in known.items()}
@@ -92,13 +97,32 @@ class KernelState:
         ]
         advancing = (*caches, *counts) if caches else ()
         variables = set(map(self._own.variable_of, (*self._changed, *declared, *advancing)))
-        self._restore(variables, {key for key, x in self._private.items() if x.variable not in variables})
+        spared = {key for key, x in self._private.items() if x.variable not in variables}
+        if declared or self._may_advance(after):
+            self._restore(variables, spared)
+        else:
+            state = {id(self._own.tensors.get(name)) for name in self._changed} | set(
+                map(id, self.inputs.values())
+            )
+            spared |= {
+                id(x) for name, x in self._own.tensors.items() if self._own.places[name].in_module
+            } - state
+            self._restore(variables, spared, modules=False)
         left = set(map(self._own.variable_of, changed)) - variables
         return sorted(left | set(map(self._own.variable_of, counts)) - variables) if left else []
 
-    def _restore(self, variables: Collection[str] | None, spared: Collection[int]) -> None:
+    def _may_advance(self, after: State) -> bool:
+        """Whether what its modules are assigned may stand for state of the reference's."""
+        is_assigned = any(after.values.get(name) is not self._own.values.get(name) for name in self._changed)
+        followed = self._followed
+        own = [name for name in (*followed.updates.values(), *followed.removed) if name in followed.own]
+        return is_assigned or any(name not in self.counterparts for name in own)
+
+    def _restore(
+        self, variables: Collection[str] | None, spared: Collection[int], modules: bool = True
+    ) -> None:
         self._snapshots[self._given].restore()
-        self._snapshots[self._own].restore(variables)
+        self._snapshots[self._own].restore(variables, modules)
         for key, x in self._watched.items():
             if key not in spared and self._is_written(x):
                 self._framework.overwrite(x, self._before[key])

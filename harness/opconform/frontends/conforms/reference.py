@@ -48,6 +48,7 @@ class Followed:
     pinned: frozenset[str] = frozenset()  # arguments whose place in memory matters to it
     remarks: tuple[str, ...] = ()
     allowed: Mapping[str, Precision] = field(default_factory=dict)  # for its steps, by torch's settings
+    idle_windows: tuple[int, ...] = ()  # for each limit on positions that changes nothing, where it would
     with_gradients: bool = True  # autograd was on for it, and so is for the kernel
     obstacle_to_gradients: str = ""
     wrapped: tuple[str, ...] = ()  # tensors that want a gradient, and only wrap others
@@ -60,12 +61,10 @@ class Followed:
         return node.attrs["program"] if node.op == FOLLOWED.name else self.program
 
 
-def follow_function(reference: Any, arguments: Arguments, kernel: Any, with_gradients: bool) -> Followed:
+def follow_function(reference: Any, arguments: Arguments, with_gradients: bool) -> Followed:
     def followed(rankings: Mapping[int, Array]) -> Followed:
         found: Followed = arguments.framework.followed(
-            lambda outside: _Following(reference, arguments, kernel, outside, rankings).followed(
-                with_gradients
-            )
+            lambda outside: _Following(reference, arguments, outside, rankings).followed(with_gradients)
         )
         return found
 
@@ -90,9 +89,9 @@ class _Following:
     """One run of the reference, which leaves everything as it was."""
 
     def __init__(
-        self, reference: Any, arguments: Arguments, kernel: Any, outside: Any, rankings: Mapping[int, Array]
+        self, reference: Any, arguments: Arguments, outside: Any, rankings: Mapping[int, Array]
     ) -> None:
-        self._reference, self._arguments, self._kernel = reference, arguments, kernel
+        self._reference, self._arguments = reference, arguments
         self._torch = torch = arguments.framework
         self._notebook, self._overlaps = Notebook(rankings), torch.overlaps(arguments.tensors)
         self._copies = self._copied()
@@ -157,12 +156,7 @@ class _Following:
 
     @functools.cached_property
     def _kernels_floats(self) -> list[Place]:
-        state = State.of_function(self._kernel, self._torch, self._given)
-        return [
-            state.places[name]
-            for name, x in state.tensors.items()
-            if self._torch.has_values(x) and dtypes.canonical(str(x.dtype)) in dtypes.FLOATS
-        ]
+        return floats_of(self._arguments.kernel, self._given, self._torch)
 
     def _returned(self, with_gradients: bool) -> Any:
         call = functools.partial(self._reference, *self._args, **self._kwargs)
@@ -225,6 +219,7 @@ class _Following:
             pinned=frozenset(self._pinned()),
             remarks=tuple(notebook.remarks),
             allowed=notebook.allowed,
+            idle_windows=tuple(sorted(notebook.idle_windows)),
             obstacle_to_gradients=follower.obstacle_to_gradients,
             wrapped=tuple(
                 n
@@ -296,6 +291,16 @@ class _Following:
         if self._torch.is_tensor(result):
             return self._torch.apart(result) if self._follower.has_changed(result) else result
         return np.array(result)
+
+
+def floats_of(function: Any, given: State, framework: Any) -> list[Place]:
+    """Its own, and not its arguments'."""
+    state = State.of_function(function, framework, given)
+    return [
+        state.places[name]
+        for name, x in state.tensors.items()
+        if framework.has_values(x) and dtypes.canonical(str(x.dtype)) in dtypes.FLOATS
+    ]
 
 
 def _is_of_another_library(error: Exception) -> bool:

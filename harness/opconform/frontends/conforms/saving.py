@@ -105,11 +105,13 @@ def _is_slot(value: Any) -> bool:
     return isinstance(value, slice) and value.stop is Ellipsis
 
 
-def save(examination: Examination, backward: Program | None, failures: Sequence[Result], folder: Path) -> str:
+def save(
+    examination: Examination, kernel: Any, backward: Program | None, failures: Sequence[Result], folder: Path
+) -> str:
     """Returns the command that runs it. Raises ValueError for what cannot be stored."""
-    arguments, followed = examination.arguments, examination.followed
-    framework, reference = arguments.framework, examination.reference
-    names = _input_names(examination)
+    arguments, followed = examination.problem.arguments, examination.problem.followed
+    framework, reference = arguments.framework, examination.problem.reference
+    names = _input_names(examination, kernel)
     spelt = _spelt([*names, *followed.program.outputs])
     is_tensor = {
         y: not followed.eager or framework.is_tensor(followed.eager[y]) for y in followed.program.outputs
@@ -133,11 +135,7 @@ def save(examination: Examination, backward: Program | None, failures: Sequence[
         updated=tuple(updates.values()),
     )
     is_operator = isinstance(reference, Operator)
-    files = {
-        "functions.pickle": _pickled(
-            flat(examination.kernel), flat(reference.name if is_operator else reference)
-        )
-    }
+    files = {"functions.pickle": _pickled(flat(kernel), flat(reference.name if is_operator else reference))}
     inputs = {}
     for name in names:
         array = followed.program.inputs[name]
@@ -153,7 +151,7 @@ def save(examination: Examination, backward: Program | None, failures: Sequence[
     order = gradients.get("order", 1)
     case = {
         "op": "Saved",
-        "dtypes": [examination.dtype],
+        "dtypes": [examination.problem.dtype],
         "inputs": inputs,
         "outputs": outputs,
         "backward": gradients or False,
@@ -173,7 +171,7 @@ def save(examination: Examination, backward: Program | None, failures: Sequence[
         ],
         arrays="numpy" if framework is numpy_functions else "torch",
         device=framework.device_of(tensors[names[0]]),
-        precision=examination.precision(examination.settings.precision, by_step=False),
+        precision=examination.problem.precision(examination.problem.settings.precision, by_step=False),
         outputs=outputs,
         inputs=", ".join(inputs),
         autograd=bool(gradients),
@@ -182,7 +180,7 @@ def save(examination: Examination, backward: Program | None, failures: Sequence[
     )
     files["saved_backend.py"] = source.encode()
     write_sealed({folder / name: content for name, content in files.items()})
-    seed = ["--seed", str(examination.settings.seed)] if examination.settings.seed else []
+    seed = ["--seed", str(examination.problem.settings.seed)] if examination.problem.settings.seed else []
     return shlex.join(
         ["opconform", "run", str(folder / "case.yaml"), "-b", str(folder / "saved_backend.py"), *seed]
     )
@@ -192,7 +190,7 @@ def _require_that_it_shows(
     examination: Examination, failures: Sequence[Result], saved: Collection[str]
 ) -> None:
     """A case that passes would be worse than none."""
-    if examination.followed.pinned:
+    if examination.problem.followed.pinned:
         raise ValueError("a case cannot say where in memory its inputs lie")
     wrong = [tensor["name"] for result in failures for tensor in result.tensors]
     if wrong and not any(name in saved or differentiated(name) in saved for name in wrong):
@@ -201,7 +199,7 @@ def _require_that_it_shows(
 
 def _upstream(examination: Examination, backward: Program) -> Array | None:
     """Unless the case draws the same."""
-    if backward is examination.backward and examination.settings.upstream is None:
+    if backward is examination.problem.backward and examination.problem.settings.upstream is None:
         return None
     first, *others = (backward.inputs[upstream_name(y)] for y in backward.sources)
     if not all(np.array_equal(first, other) for other in others):
@@ -209,15 +207,15 @@ def _upstream(examination: Examination, backward: Program) -> Array | None:
     return first
 
 
-def _input_names(examination: Examination) -> tuple[str, ...]:
+def _input_names(examination: Examination, kernel: Any) -> tuple[str, ...]:
     """Parameters are inputs where both sides are modules that have them. Others stay inside the pickle."""
-    arguments, framework = examination.arguments, examination.arguments.framework
+    arguments, framework = examination.problem.arguments, examination.problem.arguments.framework
     shared = [
         x
-        for x in examination.followed.captured
+        for x in examination.problem.followed.captured
         if all(
             x.removeprefix("self.") in framework.parameters(f)
-            for f in (examination.kernel, examination.reference)
+            for f in (kernel, examination.problem.reference)
         )
     ]
     if not (names := (*arguments.tensors, *shared)):

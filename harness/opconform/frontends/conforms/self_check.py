@@ -1,5 +1,6 @@
 """The followed program against torch's own run of the reference, so that no verdict rests on a misreading."""
 
+import functools
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +12,8 @@ from opconform import dtypes
 from opconform.answer.answer import Answer
 from opconform.answer.solve import Solver
 from opconform.dtypes import Array
-from opconform.frontends.conforms.examination import Attempt, Examination
+from opconform.frontends.conforms.caller import Attempt
+from opconform.frontends.conforms.examination import Examination
 from opconform.frontends.conforms.hints import listed
 from opconform.model.graph import FORWARD, Program
 from opconform.model.observation import Observation, Sample, modified
@@ -30,21 +32,26 @@ _MUCH_FURTHER = 4  # times as far off as torch, for which torch's own error is n
 
 def self_checked(examination: Examination, results: Sequence[Result], call: Attempt) -> Iterator[Result]:
     """`results`, of that call, with what that adds to them. Raises CannotFollow."""
-    if not examination.followed.eager:  # it is an operator
+    problem = examination.problem
+    if not problem.followed.eager:  # it is an operator
         yield from results
         return
     for result in results:
-        program = examination.followed.program if result.direction == FORWARD else call.backward
+        program = problem.followed.program if result.direction == FORWARD else call.backward
         assert program
-        got, own = call.samples[result.direction].values, _torchs_own(examination, program, call)
-        if not own or (result.status == PASS and all(_is_near(y, got.get(name)) for name, y in own.items())):
+        if result.status == PASS and result.direction in problem.confirmed:
             yield result
             continue
-        found = _verdict(examination.answer(program), own)
+        got, own = call.samples[result.direction].values, _torchs_own(examination, program, call)
+        if not own or (result.status == PASS and all(_is_near(y, got.get(name)) for name, y in own.items())):
+            problem.confirmed.add(result.direction)
+            yield result
+            continue
+        found = problem.once(id(program), functools.partial(_verdict, problem.answer(program), own))
         if _is_gross(found, examination, own):
             _require_rounding_to_explain(examination, program)
         shared = [name for name in _wrong_tensors(result) if name in _wrong_tensors(found)]
-        if shared and result.symptom in NUMERIC and examination.settings.precision == FULL:
+        if shared and result.symptom in NUMERIC and examination.problem.settings.precision == FULL:
             hint = _why_it_fails_too(examination, program, {name: own[name] for name in shared}, got)
             result = replace(result, reason=f"{result.reason}\n{hint}".strip())
         yield result
@@ -67,7 +74,10 @@ def _why_it_fails_too(
     if not names:
         return ""
     hint = f"the reference fails too in {listed(names)}, as torch computes it"
-    if accurate and _verdict(examination.answer(program), {n: accurate[n] for n in names}).status == PASS:
+    if (
+        accurate
+        and _verdict(examination.problem.answer(program), {n: accurate[n] for n in names}).status == PASS
+    ):
         hint += ", since one of torch's own kernels is inaccurate here"
     if declared := _declaration_that_admits(examination, program, {name: own[name] for name in names}):
         hint += (
@@ -78,10 +88,14 @@ def _why_it_fails_too(
 
 def _declaration_that_admits(examination: Examination, program: Program, own: Mapping[str, Array]) -> str:
     """Many of torch's kernels for the CPU keep their sums, or their steps, in 16 bits."""
-    halves = {kind.dtype for kind in examination.followed.steps.types.values()}.intersection(dtypes.HALVES)
+    halves = {kind.dtype for kind in examination.problem.followed.steps.types.values()}.intersection(
+        dtypes.HALVES
+    )
     for dtype, field in itertools.product(sorted(halves), ("accumulator", "intermediates")):
         declared: dict[str, Any] = {field: dtype}
-        solver = Solver(examination.precision(Precision(**declared)), effort=examination.settings.effort)
+        solver = Solver(
+            examination.problem.precision(Precision(**declared)), effort=examination.problem.settings.effort
+        )
         if _verdict(solver.solve(program, judged=list(own)), own).status == PASS:
             return f'{field}="{dtype}"'
     return ""
@@ -97,16 +111,16 @@ def _distance(a: Array, b: Array) -> float:
 
 def _torchs_own(examination: Examination, program: Program, call: Attempt) -> dict[str, Array]:
     """Empty if autograd has no gradient of the reference."""
-    framework = examination.arguments.framework
+    framework = examination.problem.framework
     if not program.wrt:
-        eager = examination.followed.eager.items()
+        eager = examination.problem.followed.eager.items()
         return _in_dtypes({n: framework.array(y) if framework.is_tensor(y) else y for n, y in eager}, program)
-    is_itself = examination.kernel is examination.reference
+    is_itself = examination.problem.arguments.kernel is examination.problem.reference
     return _values_of(call if is_itself else _called(examination, program), program)
 
 
 def _called(examination: Examination, program: Program) -> Attempt:
-    return examination.call(backward=program if program.wrt else None, function=examination.reference)
+    return examination.of_the_reference().call(backward=program if program.wrt else None)
 
 
 def _values_of(call: Attempt, program: Program) -> dict[str, Array]:
@@ -136,7 +150,7 @@ def _is_near(own: Array, got: Array | None) -> bool:
 
 def _verdict(answer: Answer, values: Mapping[str, Array]) -> Result:
     absent = tuple(name for name in answer.tensors if name not in values)
-    return judge(answer, Observation((Sample(0, 0, 0, values, {}, waived=absent),)))
+    return judge(answer, Observation((Sample(values, waived=absent),)))
 
 
 def _is_gross(found: Result, examination: Examination, own: Mapping[str, Array]) -> bool:
@@ -145,28 +159,28 @@ def _is_gross(found: Result, examination: Examination, own: Mapping[str, Array])
     if found.symptom == NON_FINITE:  # unless torch's has overflowed
         return all(np.isfinite(dtypes.plain(y)).all() for y in own.values())
     share, error = found.ruined_share or 0, found.relative_error or 0
-    if any(kind.dtype in dtypes.HALVES for kind in examination.followed.steps.types.values()):
+    if any(kind.dtype in dtypes.HALVES for kind in examination.problem.followed.steps.types.values()):
         return share >= _GROSS_SHARE and error >= _GROSS_ERROR
     return share > 0
 
 
 def _rounded_once(examination: Examination, program: Program) -> dict[str, Array]:
     """One of torch's kernels may be at fault, so here each is computed in float64 and rounded once."""
-    with examination.arguments.framework.RoundedOnce().applied():
+    with examination.problem.framework.RoundedOnce().applied():
         return _values_of(_called(examination, program), program)
 
 
 def _require_rounding_to_explain(examination: Examination, program: Program) -> None:
-    own, answer = _rounded_once(examination, program), examination.answer(program)
-    if examination.settings.precision != FULL:  # the reference has made no promise
-        solver = Solver(examination.precision(FULL), effort=examination.settings.effort)
+    own, answer = _rounded_once(examination, program), examination.problem.answer(program)
+    if examination.problem.settings.precision != FULL:  # the reference has made no promise
+        solver = Solver(examination.problem.precision(FULL), effort=examination.problem.settings.effort)
         answer = solver.solve(program, judged=list(answer.tensors))
     found = _verdict(answer, own) if own else None
     if found and not _is_gross(found, examination, own):
         return
     details = "".join(f"\n  {line}" for line in found.reason.splitlines()[:2]) if found else ""
+    place = examination.problem.framework.defined_at(examination.problem.reference)
     raise CannotFollow(
-        f"{examination.arguments.framework.defined_at(examination.reference)}: torch's own result of the "
-        "reference is not what its operations give. It may compute outside torch, or keep state out of "
-        f"sight; if not, opconform has misread it{details}"
+        f"{place}: torch's own result of the reference is not what its operations give. It may compute "
+        f"outside torch, or keep state out of sight; if not, opconform has misread it{details}"
     )

@@ -129,10 +129,10 @@ class Snapshot:
             return not isinstance(value, np.ndarray) or value.tobytes() != self._arrays[name].tobytes()
         return old is not value and not (is_number(old) and is_number(value) and old == value)
 
-    def restore(self, variables: Collection[str] | None = None) -> None:
-        """With `variables`, just modules, and what is reached through those."""
+    def restore(self, variables: Collection[str] | None = None, modules: bool = True) -> None:
+        """With `variables`, just what is reached through those, and the `modules`."""
         for place, undo in self._undo:
-            if variables is None or place.in_module or place.variable in variables:
+            if variables is None or (modules if place.in_module else place.variable in variables):
                 undo()
 
 

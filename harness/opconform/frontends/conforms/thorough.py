@@ -1,130 +1,133 @@
-"""The further calls of a kernel that has passed, and their results."""
+"""A user's kernel as the subject of variants, and the result of each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from opconform import dtypes
-from opconform.dtypes import Array
-from opconform.frontends.conforms.calling import USUAL
-from opconform.frontends.conforms.examination import Attempt, Examination
-from opconform.frontends.conforms.neighbours import other_sizes, other_values
+from opconform.adapter.backend import Unsupported
+from opconform.adapter.variants.engine import trials
+from opconform.adapter.variants.subject import Arrays, Subject, Trial
+from opconform.frontends.conforms import hints
+from opconform.frontends.conforms.caller import Attempt
+from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.neighbours import Neighbours
+from opconform.frontends.conforms.neighbours.sizes import is_a_list_of_offsets
+from opconform.frontends.conforms.problem import Problem
 from opconform.model import variants as ways
-from opconform.model.graph import upstream_name
-from opconform.model.layouts import REPEATING, fitted
-from opconform.model.observation import modified
-from opconform.model.pages import far_placement
-from opconform.model.placement import placed
-from opconform.model.result import FAIL, FAILURES, IMPRECISE, Result
-from opconform.model.variants import Variant, layout_variants, unmet
+from opconform.model.graph import FORWARD, upstream_name
+from opconform.model.observation import Breach
+from opconform.model.result import CRASH, FAILURES, PASS, Result
+from opconform.model.variants import Variant
 from opconform.ops import Operator
 
 __tracebackhide__ = True
 
-GIVEN_SIZES, GIVEN_VALUES = "given_sizes", "given_values"
-REQUIREMENTS = (*ways.REQUIREMENTS, GIVEN_SIZES, GIVEN_VALUES)
-PROMISES = (ways.DETERMINISTIC, ways.LARGE_OFFSETS)
-_MOST_FAILURES, _REPETITIONS = 4, 8
+_MOST_FAILURES = 4  # after which the rest would mostly repeat them
+_NEED_ROWS_OR_FLOATS = (ways.BATCH_INVARIANT, ways.KEEPS_NAN)
 
 
-class Further:
-    def __init__(self, examination: Examination, passes: list[Result], about: Mapping[str, Any]) -> None:
-        self._examination, self._passes, self._about = examination, list(passes), about
-        self._usual = examination.usual
-        framework, backward = examination.arguments.framework, examination.backward
-        tensors = {
-            n: x
-            for n, x in examination.arguments.tensors.items()
-            if not framework.is_complex(x) and n not in examination.followed.pinned
-        }
-        self._arguments = {name: framework.array(x) for name, x in tensors.items()}
-        upstream = {y: backward.inputs[y] for y in map(upstream_name, backward.sources)} if backward else {}
-        self._arrays: dict[str, Array] = self._arguments | upstream
-
-    def results(
-        self, is_thorough: bool, requires: frozenset[str], promises: frozenset[str]
-    ) -> Iterator[Result]:
-        """After a few failures the rest would mostly repeat them."""
-        failures = 0
-        yield from self._promised(promises)
-        for result in self._thorough(requires) if is_thorough else ():
+def in_variants(
+    examination: Examination,
+    passes: Sequence[Result],
+    neighbours: Neighbours | None,
+    promises: frozenset[str],
+    requires: frozenset[str],
+) -> Iterator[Result]:
+    """Of a kernel whose usual call has given `passes`. With no `neighbours`, only promises count."""
+    failures, untested = 0, set(promises.intersection(_NEED_ROWS_OR_FLOATS))
+    subject = _subject(examination, neighbours, requires, promises)
+    for trial in trials(subject, is_thorough=neighbours is not None):
+        untested.discard(trial.variant.name)
+        for result in _results(examination, passes, trial):
             yield result
-            if (failures := failures + (result.status in FAILURES)) == _MOST_FAILURES:
+            if result.status in FAILURES:
+                failures += 1
+                if neighbours:
+                    neighbours.note_failure(trial.variant)
+            if failures == _MOST_FAILURES or result.status == CRASH:
                 return
-
-    def _promised(self, promises: frozenset[str]) -> Iterator[Result]:
-        for _ in range(_REPETITIONS if ways.DETERMINISTIC in promises else 0):
-            if unsteady := list(self._unsteady(self._examination.call())):
-                yield from unsteady
-                break
-        for name, array in self._arrays.items() if ways.LARGE_OFFSETS in promises else ():
-            if far_placement(array.shape):
-                yield from self._called(Variant(ways.LARGE_OFFSETS, name))
-
-    def _unsteady(self, again: Attempt) -> Iterator[Result]:
-        for result in self._passes:
-            first, second = (call.samples[result.direction].values for call in (self._usual, again))
-            if differing := modified(first, second):
-                about = self._examination.named(self._about, Variant(ways.DETERMINISTIC), result.direction)
-                reason = "\n".join(f"{name}: its bits differ from one call to the next" for name in differing)
-                yield Result(
-                    **about, status=FAIL, reason=reason, symptom=IMPRECISE, variant=ways.DETERMINISTIC
-                )
-
-    def _thorough(self, requires: frozenset[str]) -> Iterator[Result]:
-        examination = self._examination
-        names = [ways.GUARDED, ways.GUARDED_HUGE, ways.REUSED]
-        if examination.backward:
-            names += [ways.NO_GRAD, *[ways.BACKWARD_TWICE] * (ways.ONE_BACKWARD not in requires)]
-        for name in names:
-            yield from self._called(Variant(name))
-        followed = examination.followed
-        written = {*examination.may_modify, *followed.updates.values()}.intersection(self._arguments)
-        floats = [
-            x
-            for x, array in self._arrays.items()
-            if dtypes.is_float(dtypes.name_of(array)) and x not in written
-        ]
-        for variant in layout_variants({name: x.shape for name, x in self._arrays.items()}, floats):
-            chosen = [self._arrays[variant.tensor]] if variant.tensor else self._arrays.values()
-            if not requires or not any(unmet(placed(x, variant.name), requires) for x in chosen):
-                yield from self._repeated(variant) if variant.name in REPEATING else self._called(variant)
-        for requirement, neighbours in ((GIVEN_VALUES, other_values), (GIVEN_SIZES, other_sizes)):
-            if requirement in requires:
-                continue
-            for variant, other in neighbours(examination, self._arguments):
-                yield from self._beside(other, variant)
-
-    def _called(self, variant: Variant) -> Iterator[Result]:
-        """The same bits get the same verdict."""
-        call = self._examination.call(variant)
-        if not call.is_like(self._usual):
-            yield from self._examination.results(call, self._about)
-            return
-        for result in (each for each in self._passes if each.direction in call.samples):
-            yield replace(result, **self._examination.named(self._about, variant, result.direction))
-
-    def _repeated(self, variant: Variant) -> Iterator[Result]:
-        """Beside a contiguous call on the same values, so that only the stride can be to blame."""
-        try:
-            other = self._examination.on({variant.tensor: fitted(self._arrays[variant.tensor], variant.name)})
-            control = other.call(USUAL)
-        except Exception:  # those values need not be valid
-            return
-        if not (call := other.call(variant)).is_like(control):
-            results = [result for result in other.results(call, self._about) if not result.weak]
-            if not _fails(results) or not _fails(list(other.results(control, self._about))):
-                yield from results
-
-    def _beside(self, other: Examination, variant: Variant) -> Iterator[Result]:
-        """The input is not the user's own, so a failure that the reference has too counts for nothing."""
-        results = [result for result in other.results(other.call(variant), self._about) if not result.weak]
-        if _fails(results) and not isinstance(other.reference, Operator):
-            itself = other.on({}, other.reference)
-            if _fails(list(itself.results(itself.call(variant), self._about))):
-                return
-        yield from results
+    for promise in sorted(untested):
+        about = examination.named(Variant(promise), FORWARD)
+        yield Result(**about, status=PASS, weak=True, blind=True, weak_reason=hints.untested(promise))
 
 
-def _fails(results: list[Result]) -> bool:
+def _subject(
+    examination: Examination,
+    neighbours: Neighbours | None,
+    requires: frozenset[str],
+    promises: frozenset[str],
+) -> Subject[Attempt]:
+    problem = examination.problem
+    backward, arguments = problem.backward, problem.movable
+    upstream = {y: backward.inputs[y] for y in map(upstream_name, backward.sources)} if backward else {}
+    inputs = {**arguments, **upstream}
+
+    def call(variant: Variant, values: Arrays) -> Attempt:
+        if not values or variant.name in ways.PROMISES:
+            return examination.call(variant, values=values)
+        return replace(examination, problem=_on(problem, values)).call(variant)
+
+    return Subject(
+        usual=examination.usual,
+        inputs=inputs,
+        free=[
+            name
+            for name, x in inputs.items()
+            if dtypes.is_float(dtypes.name_of(x))
+            or (x.dtype.kind in "iu" and x.size > 1 and not is_a_list_of_offsets(x))
+        ],
+        written={*examination.may_modify, *problem.followed.updates.values()}.intersection(arguments),
+        upstream=upstream,
+        requires=requires,
+        promises=promises,
+        call=call,
+        reference=problem.plain_results,
+        neighbours=neighbours.__iter__ if neighbours else tuple,
+    )
+
+
+def _on(problem: Problem, values: Arrays) -> Problem:
+    if not (other := problem.on(values)):
+        raise Unsupported("the reference does not take those values")
+    return other
+
+
+def _results(examination: Examination, passes: Sequence[Result], trial: Trial[Attempt]) -> list[Result]:
+    call, variant = replace(trial.seen, variant=trial.variant), trial.variant
+    if trial.is_like(examination.usual):
+        alike = [] if trial.control else [each for each in passes if each.direction in call.samples]
+        return [replace(each, **examination.named(variant, each.direction)) for each in alike]
+    if variant.name in ways.PROMISES and call.refusal:
+        return [examination.refused(call)]
+    if not trial.values:
+        return list(examination.results(_with_broken(call, trial.broken)))
+    # The values are not the user's own, so a failure that another call has on them too counts for nothing.
+    other = replace(examination, problem=_on(examination.problem, trial.values))
+    results = [result for result in other.results(call) if not result.weak]
+    if _fails(results) and not call.refusal:
+        if trial.control and _fails(list(other.results(trial.control))):
+            return []
+        if not isinstance(other.problem.reference, Operator) and _fails_itself(other):
+            return []
+    return results
+
+
+def _with_broken(call: Attempt, broken: Mapping[str, Breach]) -> Attempt:
+    samples = {
+        direction: replace(
+            sample, broken={name: how for name, how in broken.items() if name in sample.values}
+        )
+        for direction, sample in call.samples.items()
+    }
+    return replace(call, samples=samples)
+
+
+def _fails_itself(other: Examination) -> bool:
+    itself = other.of_the_reference()
+    return other.problem.once(
+        _fails_itself, lambda: _fails(list(itself.results(itself.call(Variant(ways.OTHER_VALUES)))))
+    )
+
+
+def _fails(results: Sequence[Result]) -> bool:
     return any(result.status in FAILURES for result in results)

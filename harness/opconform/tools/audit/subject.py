@@ -79,7 +79,7 @@ class Subject:
 
     def catches(self, changed: Mapping[str, Array] | None) -> bool:
         if changed and self.answer.ways:
-            sample = Sample(0, 0, 0, {**self.right, **changed}, {})
+            sample = Sample({**self.right, **changed})
             return judge(self.answer, Observation((sample,))).status != PASS
         return changed is None or any(
             e.name in changed and compare(changed[e.name], e).problem for e in self.answer.expected()

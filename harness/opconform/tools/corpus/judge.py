@@ -101,4 +101,4 @@ def _observation(entry: Mapping[str, Any], corpus: Path, outputs: Path) -> Obser
         return replace(seen, stopped=FAIL, message=f"what came back in {folder.name} cannot be read: {error}")
     if not values:
         return replace(seen, stopped=FAIL, message=f"nothing came back in {folder.name}")
-    return replace(seen, samples=(Sample(0, 0, 0, values, {}),))
+    return replace(seen, samples=(Sample(values),))

@@ -64,7 +64,7 @@ def not_judged(why: str) -> Result:
 
 def showing(seen: Observation, values: Values, names: Sequence[str]) -> Observation:
     """As if it had returned just these."""
-    sample = Sample(0, 0, 0, {name: values[name] for name in names if name in values}, {})
+    sample = Sample({name: values[name] for name in names if name in values})
     return replace(seen, samples=(sample,), seconds=0.0, parts=())
 
 

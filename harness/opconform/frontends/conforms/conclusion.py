@@ -1,0 +1,68 @@
+"""All the results of one kernel, in the order in which they are worth having."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from opconform.check.diagnosis import diagnosed
+from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.neighbours import Neighbours
+from opconform.frontends.conforms.neighbours.unseen import remarks
+from opconform.frontends.conforms.other_upstreams import under_other_upstreams
+from opconform.frontends.conforms.self_check import self_checked
+from opconform.frontends.conforms.thorough import in_variants
+from opconform.model import variants as ways
+from opconform.model.graph import BACKWARD, FORWARD, Program
+from opconform.model.result import FAILURES, PASS, Result
+
+__tracebackhide__ = True
+
+# Given the failures of the usual call and the backward program that they are of, it returns them anew.
+Saving = Callable[[Sequence[Result], Program | None], Sequence[Result]]
+_PROMISES = tuple(each for each in ways.PROMISES if each != ways.UNUSED_CACHE)
+
+
+@dataclass(frozen=True)
+class Terms:
+    thorough: bool
+    requires: frozenset[str]
+    promises: frozenset[str]
+
+    @classmethod
+    def of(cls, thorough: bool, requires: Iterable[str] | str, promises: Iterable[str] | str) -> "Terms":
+        """Raises ValueError."""
+        required = ways.declared("requires", requires, ways.REQUIREMENTS)
+        return cls(thorough, required, ways.declared("promises", promises, _PROMISES))
+
+
+def results_of(examination: Examination, terms: Terms, saving: Saving | None = None) -> Iterator[Result]:
+    """Only a kernel that passes as usual is called in variants."""
+    usual = examination.usual
+    if usual.refusal:
+        yield examination.refused(usual)
+        return
+    results, backward = (
+        list(self_checked(examination, list(examination.results(usual)), usual)),
+        usual.backward,
+    )
+    if results[-1].direction == BACKWARD and results[0].status == PASS:
+        results[-1], backward = under_other_upstreams(examination, results[-1])
+    if failures := [result for result in results if result.status in FAILURES]:
+        yield from (result for result in results if result.status not in FAILURES)
+        for failure in saving(failures, backward) if saving else failures:
+            yield _diagnosed(examination, failure, backward)
+        return
+    neighbours = Neighbours(examination, terms.requires) if terms.thorough else None
+    unseen = neighbours.unseen if neighbours else remarks(examination.problem)
+    yield replace(results[0], remarks=(*results[0].remarks, *unseen))
+    yield from results[1:]
+    if neighbours or terms.promises:
+        yield from in_variants(examination, results, neighbours, terms.promises, terms.requires)
+
+
+def _diagnosed(examination: Examination, result: Result, backward: Program | None) -> Result:
+    usual, problem = examination.usual, examination.problem
+    program = problem.followed.program if result.direction == FORWARD else backward
+    if not program or (program.wrt and program is not usual.backward):
+        return result
+    values, declared = usual.samples[result.direction].values, problem.precision(problem.settings.precision)
+    return diagnosed(result, problem.answer(program), values, declared, problem.settings.effort)

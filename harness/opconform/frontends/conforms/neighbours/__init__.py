@@ -1,0 +1,102 @@
+"""Inputs like the user's own, at the sizes and with the values at which a fault cannot hide."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter.variants.engine import other_values
+from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.hints import listed
+from opconform.frontends.conforms.neighbours import moves
+from opconform.frontends.conforms.neighbours.masks import masked_inputs
+from opconform.frontends.conforms.neighbours.moves import Arrays
+from opconform.frontends.conforms.neighbours.search import Found, derived_inputs
+from opconform.frontends.conforms.neighbours.sizes import has_room_for, other_sizes
+from opconform.frontends.conforms.neighbours.unseen import remarks
+from opconform.model.variants import GIVEN_SIZES, GIVEN_VALUES, OTHER_SIZES, OTHER_VALUES, USUAL, Variant
+
+__tracebackhide__ = True
+
+_HEEDED = 0.01  # of a result's largest element: a change that no rounding explains
+
+
+class Neighbours:
+    def __init__(self, examination: Examination, requires: frozenset[str]) -> None:
+        self._examination, self._problem, self._requires = examination, examination.problem, requires
+        self._found, self._has_failed, kept = Found({}, frozenset()), False, frozenset[str]()
+        if GIVEN_VALUES not in requires:
+            kept = self._out_of_reach(self._derived(kept))
+            self._found = self._derived(kept)
+        windows = () if GIVEN_SIZES in requires else filter(has_room_for, self._problem.followed.idle_windows)
+        self.unseen = remarks(self._problem, {*self._found.shown, *windows})
+        if kept:
+            why = "the kernel seems to hold them in another form"
+            self.unseen += (f"unseen: other values of {listed(sorted(kept))}; {why}",)
+
+    def __iter__(self) -> Iterator[tuple[Variant, Arrays]]:
+        if GIVEN_VALUES not in self._requires:
+            for words, values in (*self._found.inputs.items(), *masked_inputs(self._problem)):
+                if not self._has_failed:
+                    yield Variant(OTHER_VALUES, words, (GIVEN_VALUES,)), values
+        if GIVEN_SIZES not in self._requires:
+            for words, values in other_sizes(self._problem):
+                yield Variant(OTHER_SIZES, words, (GIVEN_SIZES,)), values
+
+    def note_failure(self, variant: Variant) -> None:
+        """Other values build on each other, so after the first the rest would blame the wrong change."""
+        self._has_failed |= variant.name == OTHER_VALUES
+
+    def _derived(self, kept: frozenset[str]) -> Found:
+        return self._problem.once((derived_inputs, kept), lambda: derived_inputs(self._problem, kept))
+
+    def _out_of_reach(self, found: Found) -> frozenset[str]:
+        """The parameters that cannot be changed for this kernel, since it has made other tensors of them.
+
+        To ignore a weight of ones looks just the same. So there must be another sign: it reads tensors that
+        the reference does not have, or it is right without reading a parameter that does matter.
+        """
+        followed = self._problem.followed
+        changed = {name for values in found.inputs.values() for name in values if name in followed.captured}
+        rearranged = frozenset(self._examination.usual.differing)
+        if not any(map(self._is_ignored, sorted(changed))):
+            return rearranged
+        floats = [
+            name
+            for name in followed.captured
+            if dtypes.name_of(followed.program.inputs[name]) in dtypes.FLOATS
+        ]
+        ignored = list(filter(self._is_ignored, floats))
+        has_copies = self._examination.kernel.reads_tensors_of_its_own() or any(map(self._matters, ignored))
+        return rearranged.union(ignored if has_copies else ())
+
+    def _changed(self, name: str) -> Arrays:
+        inputs = self._problem.followed.program.inputs
+        if moves.level_of(inputs[name]):
+            return moves.varied([name], inputs, keeps_sign=True).applied(inputs, 0)
+        return {name: other_values(inputs[name])}
+
+    def _is_ignored(self, name: str) -> bool:
+        return self._examination.kernel.call(USUAL, self._changed(name), None).is_like(
+            self._examination.usual
+        )
+
+    def _matters(self, name: str) -> bool:
+        """To the reference's outputs, at a value that no kernel could have guessed."""
+        problem = self._problem
+        if moves.level_of(x := problem.followed.program.inputs[name]) and (
+            x.size > 1 or float(x.flat[0]) in (0, 1)
+        ):
+            return False
+        usual, other = (problem.plain_results(values) for values in ({}, self._changed(name)))
+        pairs = [
+            (dtypes.widest(usual[y]), dtypes.widest(other[y]))
+            for y in problem.followed.returned
+            if y in usual.keys() & other
+        ]
+        return any(
+            a.dtype.kind == "f"
+            and a.shape == b.shape
+            and np.abs(a - b).max(initial=0) > _HEEDED * np.abs(a).max(initial=0)
+            for a, b in pairs
+        )
