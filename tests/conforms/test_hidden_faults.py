@@ -154,6 +154,18 @@ def test_a_kernel_that_has_folded_its_parameters_is_not_blamed_for_them():
     assert any("in another form" in remark for remark in unseen(results))
 
 
+def test_a_mask_of_the_kernels_own_does_not_excuse_an_ignored_weight():
+    norm, mask, doubled = nn.LayerNorm(16), torch.ones(9, 9).tril(), torch.full((9, 9), 2.0).tril()
+
+    def kernel(x):
+        return doubled @ F.layer_norm(x, [16]) / 2
+
+    def reference(x):
+        return mask @ norm(x)
+
+    fails(kernel, reference, [torch.randn(9, 16)], "no longer all 1 or 0", backward=False, **AT_ITS_SIZES)
+
+
 def test_an_adapter_that_starts_at_zero_may_not_be_left_out():
     class Adapted(nn.Module):
         def __init__(self):

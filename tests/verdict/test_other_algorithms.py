@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from opconform import Check, dtypes
+from opconform import Check, assert_conforms, dtypes
 from support.judging import cases
 
 
@@ -195,3 +195,16 @@ def test_attention_may_round_the_root_of_its_scale_however_unluckily(dtype, size
 
     assert status(of, "Y", attention(stored(size**-0.25))) == "pass"
     assert status(of, "Y", attention(size**-0.25 * (1 + 3 * dtypes.FORMATS[dtype].roundoff))) == "fail"
+
+
+@pytest.mark.parametrize("op", ["Softmax", "LogSoftmax"])
+def test_autograd_may_go_back_through_the_maximum_that_a_softmax_subtracts(op):
+    torch = pytest.importorskip("torch")
+
+    def written_out(x):
+        shifted = x - x.amax(-1, keepdim=True)
+        total = shifted.exp().sum(-1, keepdim=True)
+        return shifted.exp() / total if op == "Softmax" else shifted - total.log()
+
+    x = torch.rand(64, 4000, generator=torch.Generator().manual_seed(0), requires_grad=True)
+    assert_conforms(written_out, op, [x], upstream=torch.eye(64, 4000))

@@ -4,8 +4,8 @@ import contextlib
 import secrets
 import shlex
 import sys
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from opconform.frontends.commands import options
 from opconform.frontends.commands.finish import finish
 from opconform.frontends.commands.out_folder import reporting_to
 from opconform.frontends.commands.progress import progress
+from opconform.frontends.conforms.hints import UNSEEN, listed
 from opconform.frontends.conforms.setting_up import described
 from opconform.frontends.verify.files import ProblemFile
 from opconform.frontends.verify.judging import Verifier
@@ -84,8 +85,22 @@ def command(
             is_complete = True
     backends = dict.fromkeys(judged, described(verifier.problem))
     run = record(results, backends, began=began, seed=file.seed, complete=is_complete)
-    status = finish(run, out, gates=Gates(allow_weak=allow_weak, max_resolution=max_resolution))
+    status = finish(
+        replace(run, warnings=tuple(_unseen(results))),
+        out,
+        gates=Gates(allow_weak=allow_weak, max_resolution=max_resolution),
+    )
     sys.exit(status if is_complete else 130)
+
+
+def _unseen(results: Sequence[Result]) -> Iterator[str]:
+    """What the passes of those that have passed do not cover."""
+    failed, labels = {each.backend for each in results if each.unexpected}, defaultdict(list)
+    for result in results:
+        for remark in result.remarks:
+            if remark.startswith(UNSEEN) and result.backend not in failed:
+                labels[remark].append(result.backend)
+    return (f"{listed(own)}: {remark}" for remark, own in labels.items())
 
 
 def _flags(device: str, backward: bool, settings: Settings) -> list[str]:

@@ -11,7 +11,6 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.backend import Unsupported
 from opconform.adapter.execution import has_lost_the_device
-from opconform.adapter.variants.engine import other_values
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.calling import KernelCall
@@ -69,7 +68,7 @@ class Calls(Protocol):
 
     def draws(self) -> Any: ...
 
-    def reads_tensors_of_its_own(self) -> bool: ...
+    def shapes_of_its_own(self) -> list[tuple[int, ...]]: ...
 
 
 class Caller:
@@ -81,7 +80,6 @@ class Caller:
         self.kernel, self._arguments, self._followed = kernel, arguments, followed
         self._framework = arguments.framework
         self.expendable = arguments.chosen(may_modify, followed.own, kernel) if may_modify else set()
-        self._calls: list[KernelCall] = []  # kept, so that no later call finds right values in freed memory
 
     def call(
         self, variant: Variant, values: Arrays, backward: Program | None, followed: Followed | None = None
@@ -98,9 +96,7 @@ class Caller:
             contextlib.closing(KernelCall(self.kernel, arguments, followed, variant)) as call,
             arguments.generators.rewound(),
         ):
-            if not self._calls:
-                call.spoil_free_memory(backward or followed.program)
-            self._calls.append(call)
+            call.spoil_free_memory(backward or followed.program)
             try:
                 call.run(self.expendable, self._arguments if variant.name == NEW_BUFFERS else None)
                 samples[FORWARD] = call.forward_sample()
@@ -148,15 +144,15 @@ class Caller:
                 self._framework.overwrite(tensor, array)
             yield
 
-    def reads_tensors_of_its_own(self) -> bool:
-        """Whether its results depend on floats that the reference does not have, such as folded weights."""
-        arrays = [(x, self._framework.array(x)) for x in self._state().strangers()]
-        others = [(x, other_values(array)) for x, array in arrays if dtypes.is_float(dtypes.name_of(array))]
-        if not others:
-            return False
-        usual = self.call(USUAL, {}, None)
-        with self._overwritten(others):
-            return not self.call(USUAL, {}, None).is_like(usual)
+    def shapes_of_its_own(self) -> list[tuple[int, ...]]:
+        """Of the floats that its results depend on and that the reference lacks, such as folded weights."""
+        usual, found = self.call(USUAL, {}, None), []
+        for x in self._state().strangers():
+            if dtypes.is_float(dtype := dtypes.name_of(array := self._framework.array(x))):
+                with self._overwritten([(x, dtypes.convert(2 * dtypes.widest(array) + 1, dtype))]):
+                    if not self.call(USUAL, {}, None).is_like(usual):
+                        found.append(array.shape)
+        return found
 
     def _plain_call(self) -> contextlib.closing[KernelCall]:
         return contextlib.closing(KernelCall(self.kernel, self._arguments, self._followed, USUAL))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from opconform.frontends.conforms.arguments import OUTPUT, updated_name
 from opconform.model.variants import BATCH_INVARIANT
 
+UNSEEN = "unseen: "  # how a remark on what the inputs leave untested begins
 _NOT_JUDGED, _MOST_NAMED = "is not judged", 3
 
 

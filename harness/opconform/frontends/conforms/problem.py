@@ -52,7 +52,7 @@ class Problem:
         self.backward = self._backward()
         if self.followed.with_gradients and not (settings.records or self.backward):
             self.followed = self._followed(with_gradients=False)
-        self._solver = Solver(self.precision(settings.precision), effort=settings.effort)
+        self._solver = self._new_solver()
         self._answers: list[tuple[Program, Answer]] = []
         self._kept: dict[Hashable, Any] = {}
         self._others: dict[bytes, Problem | None] = {}
@@ -127,7 +127,12 @@ class Problem:
         if backward and (both := self._solver.together(answer, backward)):
             answer = both[0]
             self._keep(backward, both[1])
+        if not self.backward or (self.values and program.wrt):
+            self._solver = self._new_solver()  # no backward pass will need the forward pass that it keeps
         return self._keep(program, answer)
+
+    def _new_solver(self) -> Solver:
+        return Solver(self.precision(self.settings.precision), effort=self.settings.effort)
 
     def _keep(self, program: Program, answer: Answer) -> Answer:
         if not isinstance(self.reference, Operator):

@@ -142,8 +142,8 @@ class Remote:
     def draws(self) -> Any:
         return self._workers.ask(("draws",))
 
-    def reads_tensors_of_its_own(self) -> bool:
-        return bool(self._workers.ask(("reads_tensors_of_its_own",)))
+    def shapes_of_its_own(self) -> list[tuple[int, ...]]:
+        return list(self._workers.ask(("shapes_of_its_own",)))
 
 
 def portable_inputs(problem: Problem) -> bytes:

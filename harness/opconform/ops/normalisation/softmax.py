@@ -59,14 +59,28 @@ def _from_the_next_output(total: Tensor, squares: Tensor) -> Error:
     return Error(coarsest_rounding(total, np.sqrt(np.nan_to_num(squares.array, posinf=0))))
 
 
+def _through_the_maximum(gradient: Tensor, x: Tensor, terms: Tensor, total: Tensor, *, axis: int) -> Error:
+    """Autograd also goes back through x - max. A row's gradients add up to zero, and what their roundings
+    leave of that sum lands on its largest element.
+    """
+    if not x.size:
+        return EXACT
+    squares = np.square(terms.array).sum(axis, keepdims=True) + np.square(total.array)
+    left = rounding(2 * np.sqrt(np.nan_to_num(squares, posinf=0)), gradient.dtype)
+    return Error(np.where(x.array == x.array.max(axis, keepdims=True), left, 0))
+
+
 def _softmax_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int, squares: Tensor | None = None) -> Tensor:
     """Kernels differentiate from the stored output, so its 16-bit rounding rightly enters the gradient.
 
     Where y is multiplied with values next, flash attention takes the sum from that product's stored output.
     The reference then gives the `squares` of those terms.
     """
-    total = (g * y).sum([axis])
-    return y * (g - (total if squares is None else widened(total, _from_the_next_output, squares)))
+    terms = g * y
+    total = terms.sum([axis])
+    if squares is not None:
+        return y * (g - widened(total, _from_the_next_output, squares))
+    return widened(y * (g - total), partial(_through_the_maximum, axis=axis), x, terms, total)
 
 
 def _as_a_log_sum_exp(total: Tensor, peak: Tensor, x: Tensor) -> Error:
@@ -97,7 +111,7 @@ def _with_the_sum_stored(total: Tensor, y: Tensor, *, axis: int, dtype: str) -> 
 
 def _log_softmax_gradient(g: Tensor, y: Tensor, x: Tensor, *, axis: int, types: tuple[str, ...]) -> Tensor:
     total = widened(g.sum([axis]), partial(_with_the_sum_stored, axis=axis, dtype=types[0]), y)
-    return g - exp_of_shifted(y, x) * total
+    return widened(g - exp_of_shifted(y, x) * total, partial(_through_the_maximum, axis=axis), x, g, total)
 
 
 @composite("LogSoftmax", since=13, wide=True, gradient=_log_softmax_gradient, reads_dtypes=True)

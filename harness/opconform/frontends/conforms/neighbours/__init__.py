@@ -7,7 +7,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.variants.engine import other_values
 from opconform.frontends.conforms.examination import Examination
-from opconform.frontends.conforms.hints import listed
+from opconform.frontends.conforms.hints import UNSEEN, listed
 from opconform.frontends.conforms.neighbours import moves
 from opconform.frontends.conforms.neighbours.masks import masked_inputs
 from opconform.frontends.conforms.neighbours.moves import Arrays
@@ -32,7 +32,7 @@ class Neighbours:
         self.unseen = remarks(self._problem, {*self._found.shown, *windows})
         if kept:
             why = "the kernel seems to hold them in another form"
-            self.unseen += (f"unseen: other values of {listed(sorted(kept))}; {why}",)
+            self.unseen += (f"{UNSEEN}other values of {listed(sorted(kept))}; {why}",)
 
     def __iter__(self) -> Iterator[tuple[Variant, Arrays]]:
         if GIVEN_VALUES not in self._requires:
@@ -53,8 +53,8 @@ class Neighbours:
     def _out_of_reach(self, found: Found) -> frozenset[str]:
         """The parameters that cannot be changed for this kernel, since it has made other tensors of them.
 
-        To ignore a weight of ones looks just the same. So there must be another sign: it reads tensors that
-        the reference does not have, or it is right without reading a parameter that does matter.
+        To ignore a weight of ones looks just the same. So there must be another sign: it reads a tensor of a
+        fitting shape that the reference lacks, or it is right without reading a parameter that does matter.
         """
         followed = self._problem.followed
         changed = {name for values in found.inputs.values() for name in values if name in followed.captured}
@@ -67,8 +67,12 @@ class Neighbours:
             if dtypes.name_of(followed.program.inputs[name]) in dtypes.FLOATS
         ]
         ignored = list(filter(self._is_ignored, floats))
-        has_copies = self._examination.kernel.reads_tensors_of_its_own() or any(map(self._matters, ignored))
-        return rearranged.union(ignored if has_copies else ())
+        if any(map(self._matters, ignored)):
+            return rearranged.union(ignored)
+        own = self._examination.kernel.shapes_of_its_own()
+        return rearranged.union(
+            name for name in ignored if _could_hold(own, followed.program.inputs[name].shape)
+        )
 
     def _changed(self, name: str) -> Arrays:
         inputs = self._problem.followed.program.inputs
@@ -82,11 +86,10 @@ class Neighbours:
         )
 
     def _matters(self, name: str) -> bool:
-        """To the reference's outputs, at a value that no kernel could have guessed."""
-        problem = self._problem
-        if moves.level_of(x := problem.followed.program.inputs[name]) and (
-            x.size > 1 or float(x.flat[0]) in (0, 1)
-        ):
+        """To the reference's outputs, at a value that no kernel could have guessed, as it can a mask's."""
+        problem, x = self._problem, self._problem.followed.program.inputs[name]
+        is_guessed = moves.level_of(x) and (x.size > 1 or float(x.flat[0]) in (0, 1))
+        if is_guessed or not problem.framework.is_parameter(problem.followed.captured[name]):
             return False
         usual, other = (problem.plain_results(values) for values in ({}, self._changed(name)))
         pairs = [
@@ -100,3 +103,9 @@ class Neighbours:
             and np.abs(a - b).max(initial=0) > _HEEDED * np.abs(a).max(initial=0)
             for a, b in pairs
         )
+
+
+def _could_hold(shapes: list[tuple[int, ...]], parameter: tuple[int, ...]) -> bool:
+    """Whether one of those has room for it along some axis, alone or joined with others."""
+    lengths = [length for length in parameter if length > 1] or [1]
+    return any(size % length == 0 for shape in shapes for size in shape or (1,) for length in lengths)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from opconform import dtypes
 from opconform.answer.solve import has_large_inputs
-from opconform.frontends.conforms.hints import listed
+from opconform.frontends.conforms.hints import UNSEEN, listed
 from opconform.frontends.conforms.neighbours.moves import level_of
 from opconform.frontends.conforms.problem import Problem
 from opconform.ops.core.validation import TooLarge
@@ -70,4 +70,4 @@ def remarks(problem: Problem, shown: Collection[Key | str | int] = ()) -> tuple[
     ]
     if len(sites) > _MOST:
         found.append(f"{len(sites) - _MOST} more branches or terms change nothing on these inputs")
-    return tuple(f"unseen: {words}" for words in found)
+    return tuple(UNSEEN + words for words in found)
