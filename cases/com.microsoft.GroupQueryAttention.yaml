@@ -10,6 +10,11 @@ cases:
       seqlens_k: {values: [2, 4]}
       total_sequence_length: {shape: [], values: [5]}
 
+  - name: bidirectional
+    dtypes: [float32]
+    attrs: {num_heads: 2, kv_num_heads: 1, causal: 0}
+    inputs: {query: [2, 5, 32], seqlens_k: {values: [2, 4]}, total_sequence_length: {shape: [], values: [5]}}
+
   - name: packed_with_a_window_and_a_cap
     attrs: {num_heads: 4, kv_num_heads: 2, local_window_size: 3, softcap: 2.0, scale: 0.5}
     inputs: {query: [1, 7, 64], seqlens_k: {values: [6]}, total_sequence_length: {shape: [], values: [7]}}

@@ -21,6 +21,12 @@ cases:
     inputs: {query: [2, 3, 16], key: [2, 3, 16], value: [2, 3, 16], past_key: [2, 2, 4, 8], past_value: [2, 2, 4, 8]}
     outputs: [output, present_key, present_value]
 
+  - name: causal_with_other_keys_than_queries
+    dtypes: [float32]
+    matrix: {queries: [1, 2, 7]}
+    attrs: {num_heads: 2, unidirectional: 1}
+    inputs: [[2, $queries, 16], [2, 5, 16], [2, 5, 16]]
+
   - name: keys_with_their_heads_apart
     dtypes: [float32]
     attrs: {num_heads: 2}

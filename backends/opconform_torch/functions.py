@@ -1,7 +1,8 @@
-"""What `assert_conforms` and `traced` need of torch. The harness finds this module by its entry point."""
+"""What the harness needs of torch, to follow and call users' code. It finds this by its entry point."""
 
 import contextlib
 import inspect
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -14,6 +15,9 @@ from opconform_torch.allocation import spoil_free_memory as spoil_free_memory
 from opconform_torch.arrays import array_of, host_tensor, on_device, window_on
 from opconform_torch.arrays import as_complex as as_complex
 from opconform_torch.arrays import as_real as as_real
+from opconform_torch.comparisons import assert_close as assert_close
+from opconform_torch.comparisons import telling_of_allclose as telling_of_allclose
+from opconform_torch.comparisons import unobserved_array as unobserved_array
 from opconform_torch.differentiating import gradients as gradients
 from opconform_torch.differentiating import hides_leaves as hides_leaves
 from opconform_torch.differentiating import leaves_reached as leaves_reached
@@ -23,6 +27,10 @@ from opconform_torch.following.follower import Follower as Follower
 from opconform_torch.following.outside import followed as followed
 from opconform_torch.following.widening import RoundedOnce as RoundedOnce
 from opconform_torch.generators import Generators as Generators
+from opconform_torch.layers import OwnCode as OwnCode
+from opconform_torch.layers import hooked as hooked
+from opconform_torch.layers import on_gradient as on_gradient
+from opconform_torch.layers import submodules as submodules
 from opconform_torch.objects import as_argument as as_argument
 from opconform_torch.objects import copies as copies
 from opconform_torch.objects import has_values as has_values
@@ -35,7 +43,9 @@ from opconform_torch.objects import namespaces as namespaces
 from opconform_torch.objects import overlaps as overlaps
 from opconform_torch.objects import tensor_parts as tensor_parts
 from opconform_torch.objects import undoing as undoing
+from opconform_torch.watching.mode import Watcher as Watcher
 
+_ASIDE = threading.local()
 VERSION = str(torch.__version__)
 is_inferring, inferring = torch.is_inference_mode_enabled, torch.inference_mode
 is_recording, manual_seed = torch.is_grad_enabled, torch.manual_seed
@@ -135,12 +145,19 @@ def overwrite(tensor: torch.Tensor, values: Array) -> None:
         tensor.data[once] = (as_complex(new) if tensor.is_complex() else new)[once]
 
 
+def stand_aside() -> None:
+    """For a thread that works beside a live program, whose casts under autocast must stay cached."""
+    _ASIDE.is_on = True
+    torch.autocast_increment_nesting()  # or leaving any autocast block would clear them
+
+
 @contextlib.contextmanager
 def calling(with_gradients: bool) -> Iterator[None]:
     """autocast would keep its casts of the weights, with this call's graph, for the next call."""
-    torch.clear_autocast_cache()
+    clear = (lambda: None) if getattr(_ASIDE, "is_on", False) else torch.clear_autocast_cache
+    clear()
     try:
         with torch.set_grad_enabled(with_gradients and not is_inferring()):
             yield
     finally:
-        torch.clear_autocast_cache()
+        clear()

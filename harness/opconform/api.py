@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from opconform.frontends.conforms.assertion import Inconclusive, WeakPass, assert_conforms
     from opconform.frontends.conforms.expectation import Expectation, expect
     from opconform.frontends.functions import Check, load_cases, run
+    from opconform.frontends.watch import watch
 
 __all__ = [
     "Backend",
@@ -69,10 +70,12 @@ __all__ = [
     "traced",
     "unwritten",
     "upstream_name",
+    "watch",
 ]
 _MODULES = {
     **dict.fromkeys(("Inconclusive", "WeakPass", "assert_conforms"), "conforms.assertion"),
     **dict.fromkeys(("Expectation", "expect"), "conforms.expectation"),
+    "watch": "watch",
 }
 
 

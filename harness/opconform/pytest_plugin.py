@@ -40,6 +40,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--opconform-baseline", metavar="RESULTS", help="fail only what has got worse since that run")
     add("--opconform-ignore-missing", action="store_true", help="compare only checks that both runs have")
     add("--opconform-memory", type=size_of, metavar="SIZE", help="the limit on a worker's memory")
+    add("--opconform-tolerances", action="store_true", help="list comparisons that a wrong result would pass")
     add("--opconform-out", metavar="DIR", help="write results.json and the reports there")
     add("--opconform-save", action="store_true", help="keep failed assertions' tensors and code in DIR/cases")
 
@@ -50,6 +51,10 @@ def pytest_configure(config: pytest.Config) -> None:
     def is_given(*names: str) -> bool:
         return any(config.getoption(f"opconform_{name}") for name in names)
 
+    if is_given("tolerances"):
+        from opconform.frontends.pytest_session.tolerances import Tolerances
+
+        config.pluginmanager.register(Tolerances(config), "opconform-tolerances")
     has_cases = config.getini("opconform_cases")
     if not has_cases and (
         config.getini("opconform_backends") or is_given("backend", "op", "require", "baseline")

@@ -100,6 +100,12 @@ def test_the_readme_kernel_passes_the_readme_case(tmp_path):
     }
 
 
+@pytest.mark.parametrize("page", ["generated-kernels.md", "live-models.md"])
+def test_the_code_on_a_page_runs(page):
+    pytest.importorskip("torch")
+    exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)), {})
+
+
 def test_the_code_on_the_page_about_assert_conforms_passes(tmp_path):
     pytest.importorskip("torch")
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "assert-conforms.md").read_text(), re.S)

@@ -7,6 +7,8 @@ import numpy as np
 import onnx
 import pytest
 
+from opconform.tools.models.inputs import input_sets
+from opconform.tools.models.model_file import read_model
 from support.models import BRANCHES, HEADER, command, failures, faulty_runtime, judged, perceptron, saved
 
 pytest.importorskip("onnxruntime")
@@ -310,3 +312,100 @@ def test_bad_sizes_get_a_clear_error(options, says):
     np.savez("x", x=np.ones((2, 16)))
     done = command("model", perceptron(1), *ORT, *options)
     assert (done.exit_code, says in done.output) == (2, True), done.output
+
+
+DROPS_BIAS = """
+import onnxruntime
+from opconform_onnx.base import ModelBackend
+
+class backend(ModelBackend):
+    name = "fuser"
+
+    def load(self, model):
+        shown = [value.name for value in model.graph.output]
+        made = [node.output[0] for node in model.graph.node]
+        for node in model.graph.node:
+            if "{node}" in node.input and node.input[0] in made and node.input[0] not in shown:
+                node.op_type = "Identity"
+                del node.input[1]
+        session = onnxruntime.InferenceSession(model.SerializeToString())
+        return lambda inputs: session.run(None, inputs)
+"""
+
+
+@pytest.mark.parametrize("layer", [None, 11, 13])
+def test_a_deep_16_bit_model_is_judged_in_stretches_whose_cuts_undo_no_fusion_twice(layer):
+    model = onnx.load(perceptron(16, rows=16))
+    # Two more nodes at the start put a cut inside each of those fusions.
+    model.graph.node.insert(0, onnx.helper.make_node("Neg", ["x"], ["first"]))
+    model.graph.node.insert(1, onnx.helper.make_node("Neg", ["first"], ["second"]))
+    model.graph.node[2].input[0] = "second"
+    for node in (node for node in model.graph.node if node.op_type == "Relu"):
+        node.op_type = "Sin"
+    for x in model.graph.initializer:
+        array = onnx.numpy_helper.to_array(x)
+        array = 3 * np.linalg.qr(array)[0] if array.ndim == 2 else array  # under which errors grow
+        x.CopyFrom(onnx.numpy_helper.from_array(array.astype(np.float16), x.name))
+    for value in (*model.graph.input, *model.graph.output):
+        value.type.tensor_type.elem_type = onnx.TensorProto.FLOAT16
+    Path("fuser.py").write_text(DROPS_BIAS.format(node=f"b{layer}"))
+    done, results = judged(saved(model), "-b", "fuser.py")
+    assert "judged in stretches" in results[-1]["remarks"][-1] and not results[-1]["weak"]
+    assert [each.get("nodes") or each["reason"] for each in failures(results)] == (
+        [[f"product{layer}", f"bias{layer}"]] if layer else []
+    )
+    assert done.exit_code == bool(layer)
+
+
+FUNCTIONS = """<ir_version: 10, opset_import: ["": 21, "local": 1]> g (float[3, 4] x) => (float[3, 4] y) {
+    t = local.Outer(x)
+    y = local.Outer<k = 3.0>(t)
+}
+<domain: "local", opset_import: ["": 21, "local": 1]>
+Outer <k> (a) => (b) { b = local.Inner<slope: float = @k>(a) }
+<domain: "local", opset_import: ["": 18]>
+Inner <slope: float = 0.5> (a) => (b) { b = LeakyRelu<alpha: float = @slope>(a) }
+"""
+
+
+def test_a_local_functions_defaults_and_its_own_opset():
+    nodes = read_model(Path(saved(FUNCTIONS))).flat.graph.node
+    assert [(node.op_type, node.attribute[0].f) for node in nodes] == [("LeakyRelu", 0.5), ("LeakyRelu", 3)]
+
+
+@pytest.mark.parametrize("mode", ["nearest", "linear"])
+@pytest.mark.parametrize(
+    ("opset", "scales"), [(7, ", scales = [1.0, 1.0, 2.5, 3.0]>(x)"), (9, ">(x, scales)")], ids=["7", "9"]
+)
+def test_upsample_is_judged(mode, opset, scales):
+    model = f"""<ir_version: 4, opset_import: ["": {opset}]> g (float[1, 2, 4, 3] x) => (float[] y)
+        <float[4] scales = {{1, 1, 2.5, 3}}> {{ y = Upsample<mode = "{mode}"{scales} }}"""
+    assert [result["status"] for result in judged(saved(model), *ORT)[1]] == ["pass", "pass"]
+
+
+def test_external_data_is_followed_only_as_far_as_the_models_own_link():
+    model = onnx.load(perceptron(2, rows=4))
+    for folder in ("blobs", "snapshot", "elsewhere"):
+        Path(folder).mkdir()
+    onnx.save(
+        model, "blobs/a", save_as_external_data=True, location="net.data", size_threshold=0, format="protobuf"
+    )
+    Path("blobs/net.data").rename("blobs/b")
+    Path("snapshot/net.onnx").symlink_to("../blobs/a")
+    Path("snapshot/net.data").symlink_to("../blobs/b")
+    assert judged("snapshot/net.onnx", *ORT)[0].exit_code == 0
+    Path("blobs/b").rename("elsewhere/b")
+    Path("blobs/b").symlink_to("../elsewhere/b")
+    done = command("model", "snapshot/net.onnx", *ORT)
+    assert done.exit_code == 2 and "lies outside the model's folder" in done.output
+
+
+def test_numbered_inputs_go_by_their_names():
+    model = read_model(Path(saved(f"{HEADER} g (float a, float b) => (float y) {{ y = Sub(a, b) }}")))
+    Path("data").mkdir()
+    for names, wanted in ((["b", "a"], {"b": 0, "a": 1}), (["", "other"], {"a": 0, "b": 1})):
+        for number, name in enumerate(names):
+            onnx.save_tensor(
+                onnx.numpy_helper.from_array(np.float32(number), name), f"data/input_{number}.pb"
+            )
+        assert input_sets(model, [Path("data")], {})[0].arrays == wanted

@@ -82,7 +82,7 @@ def assert_conforms(
             with in_its_mode(problem):
                 examination = examination_of(problem, kernel, may_modify, recording)
                 found = list(
-                    results_of(examination, terms, functools.partial(_saved, examination, kernel, folder))
+                    results_of(examination, terms, functools.partial(saved, examination, kernel, folder))
                 )
         finally:
             problem.arguments.generators.advance()
@@ -93,7 +93,7 @@ def assert_conforms(
     return results
 
 
-def _saved(
+def saved(
     examination: Examination,
     kernel: Any,
     folder: Path | None,
@@ -105,6 +105,7 @@ def _saved(
         from opconform.frontends.conforms.saving import save
 
         try:
+            require_room_for_a_saved_case(folder)
             rerun, note = save(examination, kernel, backward, failures, folder), ""
         except (OSError, ValueError) as error:
             note = f"it cannot be saved as a case: {error}"

@@ -59,7 +59,7 @@ class KernelCall:
         self.state.put_back()
 
     def spoil_free_memory(self, program: Program) -> None:
-        """A kernel that writes nothing would otherwise return what an earlier call has left there, and pass."""
+        """Or a kernel that writes nothing would return what an earlier call has left there, and pass."""
         kinds = [program.types[name] for name in program.results if name in program.types]
         sizes = [math.prod(shape) * dtypes.NUMPY[dtype].itemsize for dtype, shape in kinds]
         self._framework.spoil_free_memory(sizes * _SPOILT, next(iter(self.state.inputs.values()), None))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from opconform.check.diagnosis import diagnosed
 from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.layers import by_layers
 from opconform.frontends.conforms.neighbours import Neighbours
 from opconform.frontends.conforms.neighbours.unseen import remarks
 from opconform.frontends.conforms.other_upstreams import under_other_upstreams
@@ -46,6 +47,7 @@ def results_of(examination: Examination, terms: Terms, saving: Saving | None = N
     )
     if results[-1].direction == BACKWARD and results[0].status == PASS:
         results[-1], backward = under_other_upstreams(examination, results[-1])
+    results = by_layers(examination, results)
     if failures := [result for result in results if result.status in FAILURES]:
         yield from (result for result in results if result.status not in FAILURES)
         for failure in saving(failures, backward) if saving else failures:

@@ -6,7 +6,7 @@ from opconform.frontends.conforms.arguments import OUTPUT, updated_name
 from opconform.model.variants import BATCH_INVARIANT
 
 UNSEEN = "unseen: "  # how a remark on what the inputs leave untested begins
-_NOT_JUDGED, _MOST_NAMED = "is not judged", 3
+NOT_JUDGED, _MOST_NAMED = "is not judged", 3
 
 
 def lacking_state(names: Sequence[str]) -> list[str]:
@@ -14,26 +14,26 @@ def lacking_state(names: Sequence[str]) -> list[str]:
     if not names:
         return []
     return [
-        f"{updated_name(names[0])} {_NOT_JUDGED}: the kernel has no state of that name. Pass the state as an "
+        f"{updated_name(names[0])} {NOT_JUDGED}: the kernel has no state of that name. Pass the state as an "
         f"argument; or, if the kernel needs none, pass may_modify={list(names)}"
     ]
 
 
 def only_wraps(name: str) -> str:
-    return f"grad({name}) {_NOT_JUDGED}: it only wraps other tensors. Give the reference a plain one"
+    return f"grad({name}) {NOT_JUDGED}: it only wraps other tensors. Give the reference a plain one"
 
 
 def lost(name: str) -> str:
     return (
-        f"grad({name}) {_NOT_JUDGED}: the kernel has tensors of its own, but none with that name and shape, "
+        f"grad({name}) {NOT_JUDGED}: the kernel has tensors of its own, but none with that name and shape, "
         "or with those values. Pass the weights as arguments"
     )
 
 
 def untested(promise: str) -> str:
     if promise == BATCH_INVARIANT:
-        return f"{promise} {_NOT_JUDGED}: the reference computes no result row by row along the first axis"
-    return f"{promise} {_NOT_JUDGED}: no NaN in an argument reaches a result of the reference"
+        return f"{promise} {NOT_JUDGED}: the reference computes no result row by row along the first axis"
+    return f"{promise} {NOT_JUDGED}: no NaN in an argument reaches a result of the reference"
 
 
 def carried(variables: Sequence[str]) -> str:
@@ -52,7 +52,7 @@ def unread(reason: str) -> str:
 
 def against_blindness(reasons: Sequence[str]) -> str:
     """Other inputs cannot help where nothing was compared."""
-    if all(_NOT_JUDGED in reason for reason in reasons):
+    if all(NOT_JUDGED in reason for reason in reasons):
         return "or accept this with allow_weak=True"
     return "use inputs on which a wrong result would show, or accept this with allow_weak=True"
 

@@ -64,9 +64,15 @@ def ones_for_scalars(followed: Followed) -> dict[str, Array]:
     }
 
 
+class ByOutput(dict[str, Any]):
+    """Upstream gradients under their outputs' names. One that the reference does not take is left out."""
+
+
 def given_upstream(upstream: Any, followed: Followed, framework: Any) -> dict[str, Array]:
     """Of the user's `upstream=`, by output. Raises ValueError."""
     nested = dict(leaves(upstream, OUTPUT, framework))
+    if isinstance(upstream, ByOutput):
+        nested = {name: x for name, x in upstream.items() if name in followed.differentiable}
     if not isinstance(upstream, Mapping):  # it may be packed in another way than the results
         nested = matched(nested, followed.returned[: len(nested)])
     found = {}

@@ -7,14 +7,14 @@ _KINDS = {
     "works on text": "RegexFullMatch StringConcat StringNormalizer StringSplit TfIdfVectorizer",
     "decodes images": "ImageDecoder",
 }
-_SUCCESSORS = {"Scatter": "ScatterElements", "Upsample": "Resize"}
+SUCCESSORS = {"Scatter": "ScatterElements", "Upsample": "Resize"}
 _REASONS = {
     **{
         name.lower(): f"{name} {kind}, which opconform does not judge"
         for kind, names in _KINDS.items()
         for name in names.split()
     },
-    **{old.lower(): f"ONNX has withdrawn {old}; use {new}" for old, new in _SUCCESSORS.items()},
+    **{old.lower(): f"ONNX has withdrawn {old}; use {new}" for old, new in SUCCESSORS.items()},
 }
 
 

@@ -155,7 +155,7 @@ def function_signature(
 def as_annotated(signature: Signature, function: Callable[..., Any]) -> Signature:
     """For a vendor's operator: annotations say what is optional and of what kind. One output is required."""
     hints = {name: typing.get_args(hint) or (hint,) for name, hint in typing.get_type_hints(function).items()}
-    kinds = {int: "int", float: "float", list[int]: "ints"}
+    kinds = {int: "int", float: "float", str: "string", list[int]: "ints"}
     return Signature(
         tuple(replace(port, optional=type(None) in hints[port.name]) for port in signature.inputs),
         tuple(replace(port, optional=index > 0) for index, port in enumerate(signature.outputs)),

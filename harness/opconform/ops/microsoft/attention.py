@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from opconform.dtypes import Array
 from opconform.ops.accuracy import everywhere, unspecified
 from opconform.ops.attention.heads import join_heads, split_heads
-from opconform.ops.core import Tensor, op, require
+from opconform.ops.core import Tensor, disputed, op, require
 from opconform.ops.microsoft import EIGHT_BITS, vendors
 from opconform.ops.microsoft.activations import biased
 from opconform.ops.microsoft.products import integer_product
@@ -32,6 +33,15 @@ def _visible(mask: Tensor, batch: int, queries: int, keys: int) -> Tensor:
     return (end > place) & (start[0] <= place) if start else end > place
 
 
+def _causal(queries: int, keys: int, past: int) -> Array:
+    """Which keys each query sees, where the new ones are not as many. The last query sees them all."""
+    last = np.arange(queries)[:, None] + past
+    if keys - past > queries > 1 and disputed("the last query lines up with the last key, as on a GPU"):
+        last = last + keys - past - queries
+    last[-1:] = keys
+    return np.asarray(np.arange(keys) <= last)
+
+
 def _attended(
     qkv: Any, past: Any, mask: Tensor | None, bias: Tensor | None, heads: int, filtered: float, **attrs: Any
 ) -> Any:
@@ -45,6 +55,9 @@ def _attended(
     if mask is not None:
         hidden = op.Where(_visible(mask, q.shape[0], q.shape[2], keys), q.constant(0), filtered)
         bias = hidden if bias is None else bias + hidden
+    if attrs["is_causal"] and k.shape[2] != q.shape[2]:
+        hidden = q.constant(np.where(_causal(q.shape[2], keys, keys - k.shape[2]), 0, -np.inf))
+        bias, attrs = hidden if bias is None else bias + hidden, {**attrs, "is_causal": 0}
     y, *present = op.Attention(q, k, v, bias, *past, outputs=3, **attrs)
     return join_heads(y, 3), *present
 
@@ -87,6 +100,7 @@ def attention(
     scale: float = 0.0,
     mask_filter_value: float = _FILTER,
     do_rotary: int = 0,
+    rotary_embedding_dim: int = 0,
     past_present_share_buffer: int = 0,
 ) -> list[Tensor]:
     require(weights.ndim == 2, "weights must be a matrix")
@@ -105,7 +119,7 @@ def attention(
     | dict.fromkeys(("weight", "weight_zero_point"), (*EIGHT_BITS,))
     | {"mask_index": _INT32},
     floats=("float16", "float32"),
-    choices={"unidirectional": _FLAG},
+    choices={"unidirectional": _FLAG, "do_rotary": (0,), "past_present_share_buffer": (0,)},
     domain={"input_scale": _SCALES, "weight_scale": _SCALES},
 )
 def q_attention(
@@ -123,6 +137,8 @@ def q_attention(
     unidirectional: int = 0,
     scale: float = 0.0,
     mask_filter_value: float = _FILTER,
+    do_rotary: int = 0,
+    past_present_share_buffer: int = 0,
 ) -> list[Tensor]:
     require(weight.ndim == 2, "weight must be a matrix")
     product = integer_product(input, weight, input_scale, weight_scale, input_zero_point, weight_zero_point)
@@ -196,6 +212,7 @@ def rotary_embedding(
     require(
         rotary_embedding_dim in (0, width), f"the caches turn {width} elements, not {rotary_embedding_dim}"
     )
+    require(num_heads or not rotary_embedding_dim, "rotary_embedding_dim needs num_heads")
     heads = input.shape[1] if input.ndim == 4 else num_heads or input.shape[2] // width
     require(
         rotary_embedding_dim or split_heads("input", input, heads).shape[3] == width, "the caches do not fit"
@@ -224,7 +241,12 @@ def _padded(x: Tensor, length: int) -> Tensor:
     "present_key",
     "present_value",
     port_dtypes=dict.fromkeys(("seqlens_k", "total_sequence_length"), _INT32),
-    choices={"do_rotary": _FLAG, "rotary_interleaved": _FLAG, "smooth_softmax": (-1, 0)},
+    choices={
+        **dict.fromkeys(("causal", "do_rotary", "rotary_interleaved"), _FLAG),
+        **dict.fromkeys(("qk_output", "sliding_window_cache"), (0,)),
+        **dict.fromkeys(("k_quant_type", "v_quant_type"), ("NONE",)),
+        "smooth_softmax": (-1, 0),
+    },
     default_outputs=lambda: ["output", "present_key", "present_value"],
     domain=_CACHES,
 )
@@ -247,8 +269,14 @@ def group_query_attention(
     do_rotary: int = 0,
     rotary_interleaved: int = 0,
     smooth_softmax: int = -1,
+    causal: int = 1,
+    qk_output: int = 0,
+    sliding_window_cache: int = 0,
+    k_quant_type: str = "NONE",
+    v_quant_type: str = "NONE",
+    qk_norm_epsilon: float = 9.999999974752427e-07,
 ) -> list[Tensor]:
-    """Causal. A prompt may be padded at its end; later tokens follow each sample's own past."""
+    """A prompt may be padded at its end; later tokens follow each sample's own past."""
     counts = [num_heads, kv_num_heads, kv_num_heads]
     require(
         query.ndim == 3 and (key is None) == (value is None),
@@ -260,10 +288,15 @@ def group_query_attention(
     else:
         q, k, v = map(split_heads, ("query", "key", "value"), (query, key, value), counts)
     batch, _, length, _ = q.shape
-    require(batch and k.shape[2] == length, "there must be a sample, with as many keys as queries")
+    require(batch and k.shape[2] == v.shape[2] == length, "there must be a sample, with a key for each query")
+    require(
+        all(x is None or x.shape[:1] == (batch,) for x in (k, v, past_key, past_value)), "the batches differ"
+    )
     require(seqlens_k.size == batch and total_sequence_length.size == 1, "the lengths have the wrong shapes")
     require(local_window_size == -1 or local_window_size > 0, "local_window_size must be -1, or positive")
+    require(causal or local_window_size == -1, "a window needs causal to be 1")
     longest, stored = total_sequence_length.array.item(), 0 if past_key is None else past_key.shape[2]
+    require(longest <= stored or longest == stored + length, f"total_sequence_length cannot be {longest}")
     window = max(local_window_size - 1, -1)  # it counts the query's own position
     samples = []
     for sample, last in enumerate(seqlens_k.array.ravel().tolist()):
@@ -281,7 +314,7 @@ def group_query_attention(
                 _rotated(x, caches[0], caches[1], positions, interleaved=rotary_interleaved) for x in own[:2]
             )
         earlier = [None if x is None else _part(x, sample, past) for x in (past_key, past_value)]
-        attrs = {"is_causal": 1, "scale": scale or None, "softcap": softcap, "left_window_size": window}
+        attrs = {"is_causal": causal, "scale": scale or None, "softcap": softcap, "left_window_size": window}
         y, *present = op.Attention(*own, None, *earlier, outputs=3, **attrs)
         samples.append([_padded(y, length), *(_padded(x, max(longest, stored)) for x in present)])
     y, *present = (op.Concat(*parts, axis=0) for parts in zip(*samples))

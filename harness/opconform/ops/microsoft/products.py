@@ -151,14 +151,16 @@ def matmul_n_bits(
     require(K > 0 and N > 0 and A.shape[-1:] == (K,), f"A must have a last axis of K, which is {K}")
     blocks = -(-K // block_size)
     require(B.shape == (shape := (N, blocks, block_size * bits // 8)), f"B must have shape {list(shape)}")
-    require(scales.size == N * blocks, f"scales must have {N} × {blocks} elements")
+    require(scales.shape in ((N * blocks,), (N, blocks)), f"scales must be {N} × {blocks}, or that flattened")
     wide = dtypes.working(A.dtype)
     zeros = A.constant(np.full((N, blocks), 2 ** (bits - 1)), wide)
     if zero_points is not None:
         is_packed = zero_points.dtype == "uint8"
         count = -(-blocks * bits // 8) if is_packed else blocks
         require(is_packed or zero_points.dtype == A.dtype, "zero_points must be uint8, or of A's type")
-        require(zero_points.size == N * count, f"zero_points must have {N} × {count} elements")
+        require(
+            zero_points.shape in ((N * count,), (N, count)), f"zero_points must be {N} × {count}, or flat"
+        )
         zeros = (_first(_unpacked(zero_points, bits, N), blocks) if is_packed else zero_points).to(wide)
     levels = _unpacked(B, bits, N).reshape((N, blocks, block_size)).to(wide)
     weights = (levels - zeros.reshape((N, blocks, 1))) * scales.to(wide).reshape((N, blocks, 1))

@@ -2,19 +2,21 @@
 
 The reference cannot cross a node that it lacks. It could cross a rounding to whole numbers, but one tie that
 a right runtime breaks the other way would change all that follows. So it judges such a value, and goes on
-from the backend's. It does the same with what is drawn at random.
+from the backend's. It does the same with what is drawn at random, and at the ends of stretches.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from opconform import dtypes
 from opconform.answer.solve import Solver
 from opconform.model.graph import Program
 from opconform.ops import lookup
-from opconform.tools.models.parts import Passage, Values
+from opconform.tools.models.parts import Part, Passage, Values
 from opconform.tools.models.trace import Visit
 
+_LENGTHS = (48, 12)  # of stretches, in nodes
 _QUANTISING = ("com.microsoft.DynamicQuantizeMatMul",)
 # Their integers do not come from their floats.
 _INDEPENDENT = ("Shape", "Size", "If", "com.microsoft.EmbedLayerNormalization")
@@ -22,6 +24,24 @@ _INDEPENDENT = ("Shape", "Size", "If", "com.microsoft.EmbedLayerNormalization")
 
 def cuts(passage: Passage) -> list[str]:
     return passage.tensors_among(name for visit in passage.trace.visits for name in _around(visit, passage))
+
+
+def stretches(passage: Passage) -> Iterator[list[list[Part]]]:
+    """For a model that is too deep to be judged whole: pairs of ways to cut it, the longest stretches first.
+
+    To show a value undoes the fusions around it, so the cuts of one way lie midway between the other's.
+    """
+    visits = passage.trace.visits
+    for length in dict.fromkeys(min(each, len(visits) // 2) for each in _LENGTHS):
+        if length > 1:
+            ends = (range(first, len(visits), length) for first in (length, length // 2))
+            yield [[visits[a:b] for a, b in pairwise([0, *each, len(visits)])] for each in ends]
+
+
+def between(passage: Passage, parts: Sequence[Part]) -> list[str]:
+    """The floats that pass from one of those to another."""
+    leaving = passage.tensors_among(name for part in parts[:-1] for name in passage.leaving(part))
+    return [name for name in leaving if dtypes.is_float(passage.types[name].dtype)]
 
 
 def _around(visit: Visit, passage: Passage) -> Iterator[str]:

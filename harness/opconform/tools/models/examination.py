@@ -7,10 +7,10 @@ from typing import NamedTuple
 from opconform.answer.solve import typed
 from opconform.model.graph import Node, Program
 from opconform.model.observation import Observation
-from opconform.model.result import FAILURES, PASS, UNSUPPORTED, Result
+from opconform.model.result import FAIL, FAILURES, PASS, UNSUPPORTED, Result
 from opconform.report.text import counted
 from opconform.tools.models.bench import Candidate, not_judged, showing
-from opconform.tools.models.cuts import cut, cuts, only_draws
+from opconform.tools.models.cuts import between, cut, cuts, only_draws, stretches
 from opconform.tools.models.parts import Part, Passage, Values
 from opconform.tools.models.search import smallest
 from opconform.tools.models.trace import Visit, is_tensor
@@ -85,10 +85,25 @@ class ModelExamination:
         return self._narrowed(passage, part, result) or Located(_with_line(result, _ONLY_INSIDE), [visit])
 
     def of_outputs(self, passage: Passage, first_wrong: Located | None) -> Located:
-        seen, shown = self._outside[passage], self._cuts[passage]
+        result, part = self._of_run(passage, self._cuts[passage], self._outside[passage])
+        if result.weak:
+            result, part = self._in_stretches(passage, result) or (result, part)
+        if result.status not in FAILURES:
+            return Located(result)
+        if first_wrong:
+            names = [visit.name for visit in first_wrong.part]
+            return first_wrong._replace(result=_with_line(result, f"the first wrong node is {names[-1]}"))
+        found = self._narrowed(passage, part, result)
+        # The parts of a deep model may be too deep to fail, where one of its stretches is not.
+        if not found and (in_stretch := self._in_stretches(passage, result)) and in_stretch[1]:
+            found = self._narrowed(passage, in_stretch[1], result)
+        return found or Located(_with_line(result, _NOT_NARROWED))
+
+    def _of_run(self, passage: Passage, shown: Sequence[str], seen: Observation) -> tuple[Result, Part]:
+        """Of the model with those values among its outputs. With it come the nodes that were judged."""
         ends = passage.tensors_among([*passage.model.outputs, *shown])
         if not (names := [name for name in ends if not passage.makers[name].lacking]):
-            return Located(not_judged("none of its outputs comes from a node that the catalogue has"))
+            return not_judged("none of its outputs comes from a node that the catalogue has"), ()
         computed = [name for name in names if not only_draws(passage.makers[name])]
         visits = [visit for visit in passage.judged if not (computed and only_draws(visit))]
         ends, names = [name for name in ends if name in computed or name not in names], computed or names
@@ -101,12 +116,27 @@ class ModelExamination:
         if result.status == PASS and left_out:
             reason = f"{', '.join(left_out)}: it comes from a node that was not judged, and was not compared"
             result = replace(result, weak=True, blind=True, weak_reason=reason)
-        if result.status not in FAILURES:
-            return Located(result)
-        if first_wrong:
-            names = [visit.name for visit in first_wrong.part]
-            return first_wrong._replace(result=_with_line(result, f"the first wrong node is {names[-1]}"))
-        return self._narrowed(passage, part, result) or Located(_with_line(result, _NOT_NARROWED))
+        return result, part
+
+    def _in_stretches(self, passage: Passage, whole: Result) -> tuple[Result, Part] | None:
+        """A failure with its stretch, or the weaker pass of a pair if that says more than the whole's."""
+        best = whole
+        for pair in stretches(passage):
+            passes = []
+            for parts in pair:
+                shown = list(dict.fromkeys([*self._cuts[passage], *between(passage, parts)]))
+                result, judged = self._of_run(passage, shown, self._candidate.last_of([passage.whole(shown)]))
+                if result.status == FAIL and result.tensors:
+                    wrong = {passage.makers.get(tensor["name"]) for tensor in result.tensors}
+                    first = next((part for part in parts if not wrong.isdisjoint(part)), judged)
+                    return result, [visit for visit in first if visit in judged]
+                if result.status != PASS:
+                    return None
+                passes.append(result)
+            best = min(best, max(passes, key=_weakness), key=_weakness)
+            if not any(each.weak for each in passes):
+                break
+        return best, ()
 
     def _narrowed(self, passage: Passage, part: Part, result: Result) -> Located | None:
         found: dict[tuple[Visit, ...], Located] = {}
@@ -160,6 +190,10 @@ class ModelExamination:
             first_wrong = first_wrong or (finding if is_wrong else None)
             advance(is_wrong)
             yield visit, finding
+
+
+def _weakness(result: Result) -> tuple[bool, bool, float]:
+    return result.blind, result.weak, result.resolution or 0
 
 
 def _tensors(seen: Observation) -> Values:

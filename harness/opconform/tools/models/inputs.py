@@ -84,12 +84,15 @@ def _listed(names: Mapping[str, object]) -> str:
 
 
 def _numbered(folder: Path, role: str, values: Sequence[onnx.ValueInfoProto]) -> dict[str, Array]:
-    files = {
-        x.name: folder / f"{role}_{i}.pb" for i, x in enumerate(values) if x.type.HasField("tensor_type")
-    }
-    return {
-        name: numpy_helper.to_array(onnx.load_tensor(file)) for name, file in files.items() if file.exists()
-    }
+    """A tensor that has the name of one of the `values` is that one. Any other goes by its number."""
+    names, found = [x.name for x in values], dict[str, Array]()
+    for number, value in enumerate(values):
+        if value.type.HasField("tensor_type") and (file := folder / f"{role}_{number}.pb").exists():
+            tensor = onnx.load_tensor(file)
+            if (name := tensor.name if tensor.name in names else value.name) in found:
+                raise ValueError(f"{file.name} and an earlier file both hold the {role} {name}")
+            found[name] = numpy_helper.to_array(tensor)
+    return found
 
 
 def _named(path: Path) -> Iterator[tuple[str, Array]]:

@@ -11,14 +11,15 @@ from tokenize import TokenError
 
 import onnx
 from google.protobuf.message import DecodeError
-from onnx import external_data_helper, helper, inliner, numpy_helper
+from onnx import external_data_helper, helper, numpy_helper
 
 from opconform import dtypes
 from opconform.casefile.model import BadFile, Problem
 from opconform.dtypes import Array
 from opconform.ops.core.newest_opset import NEWEST_OPSET
-from opconform.ops.core.operator import BASE_OPSET
 from opconform.ops.core.validation import TooLarge
+from opconform.tools.models.functions import inlined
+from opconform.tools.models.protos import every_proto, graphs_of, opset_of
 
 # A backend gets the model in memory, as one protobuf message.
 MOST_BYTES = 2**31 - 1
@@ -71,21 +72,40 @@ def read_model(path: Path) -> ModelFile:
                 f"its opset is {opset_of(proto)}, and opconform knows those up to {NEWEST_OPSET}"
             )
         require_small(sum(map(_size, proto.graph.initializer)))
-        external_data_helper.load_external_data_for_model(proto, str(path.parent))
+        _load_external_data(proto, path)
         weights = {}
         for tensor in (each for each in proto.graph.initializer if each.data_type in dtypes.BY_ONNX_CODE):
             weights[tensor.name] = _weight(tensor)
             tensor.CopyFrom(onnx.TensorProto(name=tensor.name))
         proto = onnx.load_model_from_string(proto.SerializeToString())  # which frees the weights' bytes
-        return ModelFile(
-            path, proto, inliner.inline_local_functions(proto) if proto.functions else proto, weights
-        )
+        return ModelFile(path, proto, inlined(proto) if proto.functions else proto, weights)
 
 
-def opset_of(model: onnx.ModelProto) -> int:
-    return next(
-        (entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), BASE_OPSET
-    )
+def _load_external_data(proto: onnx.ModelProto, path: Path) -> None:
+    """It must really lie in the model's folder, or in that to which the model's own link leads.
+
+    Hugging Face's cache links both files to one folder. A location that leads elsewhere could read any file.
+    """
+    folders = [path.parent.resolve(), path.resolve().parent]
+    for tensor in filter(external_data_helper.uses_external_data, _tensors_of(proto)):
+        entry = next((each for each in tensor.external_data if each.key == "location"), None)
+        if entry is None:
+            raise ValueError(f"the external data of {tensor.name} has no location")
+        places = [(folder / entry.value).resolve() for folder in folders]
+        real = next(filter(Path.exists, places), places[0])
+        if not (home := next(filter(real.is_relative_to, folders), None)):
+            raise ValueError(f"the data of {tensor.name}, {entry.value}, lies outside the model's folder")
+        entry.value = str(real.relative_to(home))
+        external_data_helper.load_external_data_for_tensor(tensor, str(home))
+
+
+def _tensors_of(model: onnx.ModelProto) -> Iterator[onnx.TensorProto]:
+    nodes = list(every_proto([*model.graph.node, *(node for each in model.functions for node in each.node)]))
+    for graph in (model.graph, *(graph for node in nodes for graph in graphs_of(node))):
+        yield from graph.initializer
+        yield from (part for each in graph.sparse_initializer for part in (each.values, each.indices))
+    for attribute in (each for node in nodes for each in node.attribute):
+        yield from (attribute.t, *attribute.tensors)
 
 
 def require_small(size: int) -> None:

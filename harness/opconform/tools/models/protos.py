@@ -11,8 +11,7 @@ from onnx import helper, numpy_helper, version_converter
 from opconform import ops
 from opconform.model.graph import Node, Subgraph, all_nodes, with_bodies
 from opconform.ops.core.operator import BASE_OPSET
-from opconform.ops.core.scope import left_out
-from opconform.tools.models.model_file import opset_of
+from opconform.ops.core.scope import SUCCESSORS, left_out
 
 # ONNX Runtime's optimiser writes this operator into models that are older than it is.
 _EARLY, _ITS_OPSET = "LayerNormalization", 17
@@ -26,6 +25,12 @@ def every_proto(protos: Iterable[onnx.NodeProto]) -> Iterator[onnx.NodeProto]:
     for proto in protos:
         yield proto
         yield from every_proto(inner for graph in graphs_of(proto) for inner in graph.node)
+
+
+def opset_of(model: onnx.ModelProto) -> int:
+    return next(
+        (entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), BASE_OPSET
+    )
 
 
 def reference_opset(model: onnx.ModelProto) -> int:
@@ -80,7 +85,7 @@ def upgraded(
 ) -> tuple[Node, ...]:
     """The nodes that mean at `opset` what `proto` does in `model`."""
     node = as_node(proto, opset)
-    if all(_means_the_same(each.op, opset_of(model), opset) for each in all_nodes([node])):
+    if all(means_the_same(each.op, opset_of(model), opset) for each in all_nodes([node])):
         return (node,)
     try:
         nodes = _nodes_of(version_converter.convert_version(alone(proto, given, model), opset).graph, opset)
@@ -94,7 +99,9 @@ def upgraded(
     return tuple(replace(each, inputs=apart(each.inputs), outputs=apart(each.outputs)) for each in nodes)
 
 
-def _means_the_same(op: str, old: int, new: int) -> bool:
+def means_the_same(op: str, old: int, new: int) -> bool:
+    if op in SUCCESSORS:
+        return False
     try:
         return op == _EARLY or old in ops.lookup(op, new).opsets
     except ops.UnknownOperator:
