@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from opconform.check.diagnosis import diagnosed
 from opconform.frontends.conforms.examination import Examination
 from opconform.frontends.conforms.layers import by_layers
 from opconform.frontends.conforms.neighbours import Neighbours
@@ -12,7 +11,7 @@ from opconform.frontends.conforms.other_upstreams import under_other_upstreams
 from opconform.frontends.conforms.self_check import self_checked
 from opconform.frontends.conforms.thorough import in_variants
 from opconform.model import variants as ways
-from opconform.model.graph import BACKWARD, FORWARD, Program
+from opconform.model.graph import BACKWARD, Program
 from opconform.model.result import FAILURES, PASS, Result
 
 __tracebackhide__ = True
@@ -47,11 +46,13 @@ def results_of(examination: Examination, terms: Terms, saving: Saving | None = N
     )
     if results[-1].direction == BACKWARD and results[0].status == PASS:
         results[-1], backward = under_other_upstreams(examination, results[-1])
-    results = by_layers(examination, results)
+    if not any(result.status in FAILURES for result in results):
+        saving = None  # a case of the whole would pass, whatever a layer shows
+    results, has_a_wrong_layer = by_layers(examination, results)
     if failures := [result for result in results if result.status in FAILURES]:
         yield from (result for result in results if result.status not in FAILURES)
         for failure in saving(failures, backward) if saving else failures:
-            yield _diagnosed(examination, failure, backward)
+            yield failure if has_a_wrong_layer else examination.diagnosed(failure, backward)
         return
     neighbours = Neighbours(examination, terms.requires) if terms.thorough else None
     unseen = neighbours.unseen if neighbours else remarks(examination.problem)
@@ -59,12 +60,3 @@ def results_of(examination: Examination, terms: Terms, saving: Saving | None = N
     yield from results[1:]
     if neighbours or terms.promises:
         yield from in_variants(examination, results, neighbours, terms.promises, terms.requires)
-
-
-def _diagnosed(examination: Examination, result: Result, backward: Program | None) -> Result:
-    usual, problem = examination.usual, examination.problem
-    program = problem.followed.program if result.direction == FORWARD else backward
-    if not program or (program.wrt and program is not usual.backward):
-        return result
-    values, declared = usual.samples[result.direction].values, problem.precision(problem.settings.precision)
-    return diagnosed(result, problem.answer(program), values, declared, problem.settings.effort)

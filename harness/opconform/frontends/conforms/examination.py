@@ -7,6 +7,7 @@ from typing import Any
 
 from opconform.adapter.kernels.contract import UPSTREAM
 from opconform.answer.answer import Answer, Demands
+from opconform.check.diagnosis import diagnosed
 from opconform.dtypes import Array
 from opconform.frontends.conforms import hints
 from opconform.frontends.conforms.arguments import is_within, updated_name
@@ -73,6 +74,18 @@ class Examination:
         status, symptom = (CRASH, CRASH) if call.has_crashed else (FAIL, REJECTED)
         result = Result(**about, status=status, symptom=symptom, reason=f"the kernel raises {call.refusal}")
         return _hinted(result, Sample(), call.variant, [])
+
+    def diagnosed(self, result: Result, backward: Program | None) -> Result:
+        """A failure of the usual call, which was under that `backward` program."""
+        usual, problem = self.usual, self.problem
+        program = problem.followed.program if result.direction == FORWARD else backward
+        if not program or (program.wrt and program is not usual.backward):
+            return result
+        values, declared = (
+            usual.samples[result.direction].values,
+            problem.precision(problem.settings.precision),
+        )
+        return diagnosed(result, problem.answer(program), values, declared, problem.settings.effort)
 
     def named(self, variant: Variant, direction: str) -> dict[str, Any]:
         return named(self.about, self.problem.dtype, variant, direction)

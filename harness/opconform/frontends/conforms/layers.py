@@ -52,20 +52,23 @@ class _Found(NamedTuple):
     layers: int = 0
 
 
-def by_layers(examination: Examination, results: Sequence[Result]) -> list[Result]:
-    """`results` are of the usual call, and are returned with what the layers add to them."""
+def by_layers(examination: Examination, results: Sequence[Result]) -> tuple[list[Result], bool]:
+    """The `results` of the usual call with what the layers add to them, and whether one of those is wrong."""
     problem, caller = examination.problem, examination.kernel
     if not isinstance(caller, Caller) or not all(
         map(problem.framework.is_module, (caller.kernel, problem.reference))
     ):
-        return list(results)
+        return list(results), False
     if not any(each.symptom in NUMERIC or _is_dull(each) for each in results) or problem.settings.order == 2:
-        return list(results)
+        return list(results), False
     pairs = problem.framework.submodules(caller.kernel, problem.reference)
-    found = _Layers(examination, pairs).found(results) if len(pairs) > 1 else _Found()
-    if found.wrong:
-        return _with_first_wrong(results, found.wrong, pairs)
-    return [_with_passes(result, found) for result in results]
+    layers = _Layers(examination, pairs)
+    found = layers.found(results) if len(pairs) > 1 else _Found()
+    if not found.wrong:
+        return [_with_passes(result, found) for result in results], False
+    # The backward pass meets the last layer first.
+    first = next((each for each in found.wrong if each.result.direction == FORWARD), found.wrong[-1])
+    return _with_first_wrong(results, first._replace(result=layers.diagnosed(first.result)), pairs), True
 
 
 def _is_dull(result: Result) -> bool:
@@ -73,11 +76,8 @@ def _is_dull(result: Result) -> bool:
     return result.weak and NOT_JUDGED not in result.weak_reason
 
 
-def _with_first_wrong(
-    results: Sequence[Result], wrong: Sequence[_Wrong], pairs: Mapping[str, Any]
-) -> list[Result]:
-    """The backward pass meets the last layer first."""
-    name, own, is_between = next((each for each in wrong if each.result.direction == FORWARD), wrong[-1])
+def _with_first_wrong(results: Sequence[Result], wrong: _Wrong, pairs: Mapping[str, Any]) -> list[Result]:
+    name, own, is_between = wrong
     layer = f"{name or 'the model itself'} ({type(pairs[name][0]).__name__})"
     line = f"the first wrong layer is {layer}, {own.direction}"
     if is_between:
@@ -126,6 +126,11 @@ class _Layers:
     def __init__(self, examination: Examination, pairs: Mapping[str, tuple[Any, Any]]) -> None:
         self._examination, self._problem, self._pairs = examination, examination.problem, pairs
         self._torch = examination.problem.framework
+        self._failures: list[tuple[Result, Examination]] = []
+
+    def diagnosed(self, failure: Result) -> Result:
+        examination = next(each for result, each in self._failures if result is failure)
+        return examination.diagnosed(failure, examination.problem.backward)
 
     def found(self, results: Sequence[Result]) -> _Found:
         own = self._visits(self._examination, side=0)
@@ -227,6 +232,7 @@ class _Layers:
             results = list(examination.results(examination.usual))
         except Exception:
             return None
+        self._failures += ((each, examination) for each in results if each.status in FAILURES)
         is_alike = all(each.symptom in ("", *NUMERIC) for each in results) and not examination.usual.differing
         return results if is_alike else None
 
