@@ -66,7 +66,7 @@ def test_a_copys_parameters_are_found(wrap):
     wrong[3].weight.register_hook(lambda g: g * 1.01)
     assert_conforms(wrap(right), reference, args)
     assert_conforms(right, wrap(reference), args)
-    fails(r"backward\n  grad\(3\.weight\): ", wrap(wrong), reference, args)
+    fails(r"backward\n(.+\n)*  grad\(3\.weight\): ", wrap(wrong), reference, args)
     assert all(p.grad is None for module in (reference, right, wrong) for p in module.parameters())
 
 

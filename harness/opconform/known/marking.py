@@ -11,8 +11,10 @@ from opconform.check.target import Target
 from opconform.known.entries import Entry, Selector, Signs
 from opconform.model.graph import BACKWARD
 from opconform.model.result import FAILURES, PASS, Result
+from opconform.model.variants import NEW_BUFFERS
 
 WITNESS_SEED = 0  # for what a witness leaves to be drawn, so that the run's own seed has no say
+_PASSES = "its witness passes"
 _SAME_ELEMENT = 0.02  # `gives` is written with a few digits
 
 
@@ -21,6 +23,7 @@ class Testimony(NamedTuple):
 
     passed: bool = False
     objection: str = ""  # why the entry no longer explains any failure
+    is_of_a_later_call: bool = False  # it fails only on other values than its own
 
 
 class KnownFailures:
@@ -72,7 +75,8 @@ class KnownFailures:
             return replace(result, fixed=gone and listed and not entry.depends_on_processor)
         if result.status not in FAILURES:
             return result
-        if unlike := next(selector.signs.differences(result), heard.objection):
+        is_another = heard.is_of_a_later_call and result.variant != NEW_BUFFERS
+        if unlike := next(selector.signs.differences(result), _PASSES if is_another else heard.objection):
             return replace(result, reason=f"{result.reason}\nnot the known failure of this check: {unlike}")
         known = result.status in entry.statuses
         return replace(result, known=known, known_loosely=known and not selector.signs.symptoms)
@@ -89,9 +93,9 @@ def testimony(entry: Entry, results: Sequence[Result]) -> Testimony:
     failures = [result for result in results if result.status in FAILURES]
     if not failures:
         passed = any(result.status == PASS for result in results)
-        return Testimony(passed, "its witness passes" if passed and not entry.depends_on_processor else "")
+        return Testimony(passed, _PASSES if passed and not entry.depends_on_processor else "")
     if any(result.status in entry.statuses and _shows(entry, result) for result in failures):
-        return Testimony()
+        return Testimony(is_of_a_later_call=all(result.variant == NEW_BUFFERS for result in failures))
     said = "; ".join(failures[0].reason.splitlines()[:2])
     return Testimony(objection=f"its witness now fails in another way ({said})")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from opconform.answer.solve import typed
 from opconform.model.graph import Node, Program
 from opconform.model.observation import Observation
-from opconform.model.result import FAIL, FAILURES, PASS, UNSUPPORTED, Result
+from opconform.model.result import FAILURES, PASS, UNSUPPORTED, Result
 from opconform.report.text import counted
 from opconform.tools.models.bench import Candidate, not_judged, showing
 from opconform.tools.models.cuts import between, cut, cuts, only_draws, stretches
@@ -86,18 +86,14 @@ class ModelExamination:
 
     def of_outputs(self, passage: Passage, first_wrong: Located | None) -> Located:
         result, part = self._of_run(passage, self._cuts[passage], self._outside[passage])
-        if result.weak:
-            result, part = self._in_stretches(passage, result) or (result, part)
         if result.status not in FAILURES:
-            return Located(result)
+            return self._in_stretches(passage, result) if result.weak and not first_wrong else Located(result)
         if first_wrong:
             names = [visit.name for visit in first_wrong.part]
             return first_wrong._replace(result=_with_line(result, f"the first wrong node is {names[-1]}"))
-        found = self._narrowed(passage, part, result)
         # The parts of a deep model may be too deep to fail, where one of its stretches is not.
-        if not found and (in_stretch := self._in_stretches(passage, result)) and in_stretch[1]:
-            found = self._narrowed(passage, in_stretch[1], result)
-        return found or Located(_with_line(result, _NOT_NARROWED))
+        found = self._narrowed(passage, part, result) or self._in_stretches(passage, result)
+        return found if found.part else Located(_with_line(result, _NOT_NARROWED))
 
     def _of_run(self, passage: Passage, shown: Sequence[str], seen: Observation) -> tuple[Result, Part]:
         """Of the model with those values among its outputs. With it come the nodes that were judged."""
@@ -118,25 +114,28 @@ class ModelExamination:
             result = replace(result, weak=True, blind=True, weak_reason=reason)
         return result, part
 
-    def _in_stretches(self, passage: Passage, whole: Result) -> tuple[Result, Part] | None:
-        """A failure with its stretch, or the weaker pass of a pair if that says more than the whole's."""
+    def _in_stretches(self, passage: Passage, whole: Result) -> Located:
+        """A wrong part of a stretch, or the weaker pass of a pair if that says more than the whole's.
+
+        A runtime may go on from a value that is more precise than the one that it shows. So a stretch is
+        wrong only if some of it fails on its own too.
+        """
         best = whole
         for pair in stretches(passage):
-            passes = []
+            results = []
             for parts in pair:
                 shown = list(dict.fromkeys([*self._cuts[passage], *between(passage, parts)]))
                 result, judged = self._of_run(passage, shown, self._candidate.last_of([passage.whole(shown)]))
-                if result.status == FAIL and result.tensors:
-                    wrong = {passage.makers.get(tensor["name"]) for tensor in result.tensors}
-                    first = next((part for part in parts if not wrong.isdisjoint(part)), judged)
-                    return result, [visit for visit in first if visit in judged]
-                if result.status != PASS:
-                    return None
-                passes.append(result)
-            best = min(best, max(passes, key=_weakness), key=_weakness)
-            if not any(each.weak for each in passes):
-                break
-        return best, ()
+                wrong = {passage.makers.get(tensor["name"]) for tensor in result.tensors}
+                for part in (part for part in parts if not wrong.isdisjoint(part)):
+                    if found := self._narrowed(passage, [visit for visit in part if visit in judged], result):
+                        return found
+                results.append(result)
+            if all(result.status == PASS for result in results):
+                best = min(best, max(results, key=_weakness), key=_weakness)
+                if not any(result.weak for result in results):
+                    break
+        return Located(best)
 
     def _narrowed(self, passage: Passage, part: Part, result: Result) -> Located | None:
         found: dict[tuple[Visit, ...], Located] = {}
