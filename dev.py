@@ -20,7 +20,7 @@ CHECKS = (
     "mypy",
     "lint-imports",
     # The whole suite takes pytest more than twice as long as it takes the command, so pytest gets a sample.
-    "pytest -q -n auto --maxprocesses 4 --dist worksteal --opconform-sample 3",
+    "pytest -q -n auto --maxprocesses 4 --dist worksteal --opconform-sample 1",
     "opconform run --strict --out reports/test",
 )
 

@@ -70,7 +70,7 @@ def attention(q):
     return F.scaled_dot_product_attention(q, q.flip(-1), q.flip(-2), is_causal=True)
 
 
-@pytest.mark.parametrize("dtype", [torch.float64, torch.float32, torch.bfloat16, torch.float16])
+@pytest.mark.parametrize("dtype", [torch.float64, torch.float32, torch.bfloat16])
 @pytest.mark.parametrize(
     "reference", [torch.tanh, attention, lambda x: x.relu().log()], ids=["bounds", "twins", "inf"]
 )

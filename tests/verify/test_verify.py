@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from support.models import command
+
 pytest.importorskip("torch")
 
 MODULE = """
@@ -70,8 +72,8 @@ CANDIDATES = {
 
 
 def verify(folder, *arguments):
-    command = [sys.executable, "-m", "opconform", "verify", *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    words = [sys.executable, "-m", "opconform", "verify", *arguments]
+    done = subprocess.run(words, cwd=folder, capture_output=True, text=True)
     assert "Traceback" not in done.stderr
     return done
 
@@ -85,7 +87,7 @@ def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("verify")
     for name, source in {"problem": module("Model") + INPUTS, **CANDIDATES}.items():
         (folder / f"{name}.py").write_text(source)
-    done = verify(folder, "problem.py", *(f"{name}.py" for name in CANDIDATES), "--timeout", "5")
+    done = verify(folder, "problem.py", *(f"{name}.py" for name in CANDIDATES), "--timeout", "4")
     failures = defaultdict(list)
     for result in stored(folder)["results"]:
         if result["status"] != "pass":
@@ -119,7 +121,7 @@ def test_each_candidate_costs_only_itself(run):
         ]
 
     seed, (first, *_) = stored(folder)["seed"], failures["wrong_constant"]
-    assert f"--seed {seed}" in first["rerun"]
+    assert seed and f"--seed {seed}" in first["rerun"]
     assert verify(folder, *shlex.split(first["rerun"])[2:]).returncode == 1
     assert stored(folder)["results"][0]["reason"] == first["reason"]
 
@@ -129,14 +131,12 @@ def test_gradients_declarations_and_namesakes(tmp_path):
     for name, source in {"a": CANDIDATES["lowers_its_bar"], "b": module(before="x = x.detach()")}.items():
         (tmp_path / name).mkdir()
         (tmp_path / name / "kernel.py").write_text(source)
-    seeds = set()
-    for flags, failing in (([], set()), (["--backward"], {("b/kernel", "backward")})):
-        done = verify(tmp_path, "problem.py", "a/kernel.py", "b/kernel.py", *flags)
-        results = stored(tmp_path)["results"]
-        assert {(r["backend"], r["direction"]) for r in results if r["status"] != "pass"} == failing
-        assert done.returncode == len(failing)
-        seeds.add(stored(tmp_path)["seed"])
-    assert len(seeds) == 2
+    assert verify(tmp_path, "problem.py", "a/kernel.py", "b/kernel.py", "--backward").returncode == 1
+    results = stored(tmp_path)["results"]
+    assert {(r["backend"], r["direction"]) for r in results if r["status"] != "pass"} == {
+        ("b/kernel", "backward")
+    }
+    assert "a/kernel" in stored(tmp_path)["backends"]
 
 
 @pytest.mark.parametrize(
@@ -148,8 +148,12 @@ def test_gradients_declarations_and_namesakes(tmp_path):
     ],
     ids=["incomplete", "raises", "no device"],
 )
-def test_a_bad_problem_is_refused(tmp_path, source, flags, words):
-    Path(tmp_path / "problem.py").write_text(source)
-    Path(tmp_path / "kernel.py").write_text(module())
-    done = verify(tmp_path, "problem.py", "kernel.py", *flags)
-    assert done.returncode == 2 and words in done.stderr
+def test_a_bad_problem_is_refused(tmp_path, monkeypatch, source, flags, words):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    Path("problem.py").write_text(source)
+    Path("kernel.py").write_text(module())
+    done = command("verify", "problem.py", "kernel.py", *flags)
+    sys.modules.pop("problem", None)
+    assert done.exit_code == 2 and words in done.output

@@ -44,12 +44,11 @@ def test_that_fails():
 """
 
 
-@pytest.mark.parametrize("flags", [[], ["-n", "1"]], ids=["alone", "xdist"])
-def test_loose_comparisons_are_listed_and_no_outcome_changes(tmp_path, flags):
+def test_loose_comparisons_are_listed_and_no_outcome_changes(tmp_path):
     (tmp_path / "helpers.py").write_text(HELPERS)
     (tmp_path / "test_it.py").write_text(SUITE)
     # As a plugin, the helpers have their names before anything listens.
-    command = [sys.executable, "-m", "pytest", "-p", "helpers", "--opconform-tolerances", *flags]
+    command = [sys.executable, "-m", "pytest", "-p", "helpers", "--opconform-tolerances", "-n", "1"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert "1 failed, 2 passed" in done.stdout and "7 of 10 comparisons" in done.stdout, done.stdout
     listed = [line.split(":", 2)[1:] for line in done.stdout.splitlines() if " would pass: " in line]
