@@ -179,10 +179,10 @@ def _verdict(call: Any, problem: Problem) -> Result:
     values = {name: torch.array(y) for name, y in shown.items() if torch.is_tensor(y)}
     if problem.backward:
         gradients = {gradient_name(name): torch.array(g) for name, g in call.gradients.items()}
-        result = _judged(problem, problem.backward, Sample(gradients), call)
+        result = _judged(problem, problem.backward, Sample(gradients))
         if result.status in FAILURES and values:
             absent = tuple(y for y in followed.returned if y not in values)
-            if _judged(problem, followed.program, Sample(values, waived=absent), call).status in FAILURES:
+            if _judged(problem, followed.program, Sample(values, waived=absent)).status in FAILURES:
                 raise ValueError("what it is given of its forward pass is wrong")
         return result
     after = {name: torch.array(x) for name, x in arguments.state_of((), call.after).tensors.items()}
@@ -193,7 +193,7 @@ def _verdict(call: Any, problem: Problem) -> Result:
         for x in modified(before, after)
         if x not in followed.updates.values() and not is_within(x, call.written)
     )
-    return _judged(problem, followed.program, Sample(values, modified=tuple(changed)), call)
+    return _judged(problem, followed.program, Sample(values, modified=tuple(changed)))
 
 
 def _has_a_sharp_tensor(problem: Problem) -> bool:
@@ -217,7 +217,7 @@ def _with_blanks(returned: Any) -> Any:
     return tuple(0 if y is None else y for y in returned) if isinstance(returned, tuple) else returned
 
 
-def _judged(problem: Problem, program: Program, sample: Sample, call: Any) -> Result:
+def _judged(problem: Problem, program: Program, sample: Sample) -> Result:
     answer, settings = problem.answer(program), problem.settings
     result = judge(answer, Observation((sample,), remarks=problem.followed.remarks), UNNAMED)
     if result.status not in FAILURES:

@@ -24,7 +24,7 @@ _MACHINERY = (sys.stdlib_module_names - {"argparse"}) | {
     "jax",
     "opconform",
 }
-_INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
 
 
 def parts_of(value: Any, framework: Any) -> Parts | None:
@@ -77,7 +77,7 @@ def variables_of(function: Any) -> Parts | None:
         return None
     code, found = function.__code__, dict[str, Any]()
     package = function.__globals__.get("__name__", "").partition(".")[0]
-    if package not in _MACHINERY and not code.co_filename.startswith(_INSTALLED):
+    if package not in _MACHINERY and not code.co_filename.startswith(INSTALLED):
         found |= {name: function.__globals__[name] for name in _names(code) if name in function.__globals__}
     found |= zip(code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1])
     found |= function.__kwdefaults__ or {}

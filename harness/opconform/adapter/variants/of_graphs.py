@@ -19,7 +19,6 @@ from opconform.model.observation import Sample
 from opconform.model.placement import ALIGNMENT, ZERO, placed
 from opconform.model.variants import Variant, unmet
 from opconform.ops import lookup
-from opconform.ops.core import InvalidInput
 from opconform.reference.evaluator import evaluate
 from opconform.reference.slicing.sketch import Sketch
 
@@ -141,7 +140,7 @@ class Graph:
         self.entering(ways.USUAL)
         try:
             return evaluate(self.program, {**self.program.inputs, **values})
-        except (InvalidInput, ValueError):
+        except ValueError:  # InvalidInput is one
             return {}
 
 

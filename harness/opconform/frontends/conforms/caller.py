@@ -11,6 +11,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.backend import Unsupported
 from opconform.adapter.execution import has_lost_the_device
+from opconform.adapter.variants.subject import Arrays
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.calling import KernelCall
@@ -23,7 +24,6 @@ from opconform.ops.core.validation import CannotFollow
 
 __tracebackhide__ = True
 
-Arrays = Mapping[str, Array]
 _FRAMES = 3  # of the kernel's own code, that a refusal quotes
 _NOT_THE_KERNELS = ("opconform", "opconform_torch", "torch", "numpy", "contextlib")
 

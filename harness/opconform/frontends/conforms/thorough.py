@@ -11,7 +11,7 @@ from opconform.frontends.conforms import hints
 from opconform.frontends.conforms.caller import Attempt
 from opconform.frontends.conforms.examination import Examination
 from opconform.frontends.conforms.neighbours import Neighbours
-from opconform.frontends.conforms.neighbours.sizes import is_a_list_of_offsets
+from opconform.frontends.conforms.neighbours.sizes import holds_indices
 from opconform.frontends.conforms.problem import Problem
 from opconform.model import variants as ways
 from opconform.model.graph import FORWARD, upstream_name
@@ -70,12 +70,7 @@ def _subject(
     return Subject(
         usual=examination.usual,
         inputs=inputs,
-        free=[
-            name
-            for name, x in inputs.items()
-            if dtypes.is_float(dtypes.name_of(x))
-            or (x.dtype.kind in "iu" and x.size > 1 and not is_a_list_of_offsets(x))
-        ],
+        free=[name for name, x in inputs.items() if dtypes.is_float(dtypes.name_of(x)) or holds_indices(x)],
         written={*examination.may_modify, *problem.followed.updates.values()}.intersection(arguments),
         upstream=upstream,
         requires=requires,

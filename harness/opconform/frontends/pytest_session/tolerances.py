@@ -4,7 +4,6 @@ import contextlib
 import importlib.util
 import inspect
 import sys
-import sysconfig
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator
@@ -16,11 +15,11 @@ import numpy as np
 import pytest
 
 from opconform.adapter.following.framework import torch_functions
+from opconform.adapter.following.nesting import INSTALLED
 from opconform.frontends.pytest_session.looseness import Looseness, looseness, pairs_of
 from opconform.report.text import counted, printable
 
 _COMPARED = "opconform_compared"  # on a test report: for each comparison its place, and its looseness or None
-_INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
 _HARNESS = str(Path(__file__).parents[2])
 _SHOWN = 50  # places, unless pytest is verbose
 
@@ -141,7 +140,7 @@ def _is_a_comparer(frame: FrameType) -> bool:
 
 def _is_a_library(file: str) -> bool:
     """An installed package may hold tests too."""
-    inside = [file.removeprefix(root) for root in _INSTALLED if file.startswith(root)]
+    inside = [file.removeprefix(root) for root in INSTALLED if file.startswith(root)]
     return bool(inside) and not any(
         part.startswith(("test", "_test")) or part.endswith("_test.py")
         for part in Path(min(inside, key=len)).parts

@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from opconform.adapter.variants.subject import Arrays
 from opconform.dtypes import Array
-from opconform.frontends.conforms.caller import Arrays, Attempt
+from opconform.frontends.conforms.caller import Attempt
 from opconform.frontends.conforms.problem import Problem
 from opconform.frontends.conforms.reference import Followed
 from opconform.frontends.verify import worker

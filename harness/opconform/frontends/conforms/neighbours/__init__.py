@@ -6,11 +6,11 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.variants.engine import other_values
+from opconform.adapter.variants.subject import Arrays
 from opconform.frontends.conforms.examination import Examination
 from opconform.frontends.conforms.hints import UNSEEN, listed
 from opconform.frontends.conforms.neighbours import moves
 from opconform.frontends.conforms.neighbours.masks import masked_inputs
-from opconform.frontends.conforms.neighbours.moves import Arrays
 from opconform.frontends.conforms.neighbours.search import Found, derived_inputs
 from opconform.frontends.conforms.neighbours.sizes import has_room_for, other_sizes
 from opconform.frontends.conforms.neighbours.unseen import remarks

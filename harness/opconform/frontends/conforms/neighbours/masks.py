@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.frontends.conforms.neighbours.moves import Arrays
+from opconform.adapter.variants.subject import Arrays
 from opconform.frontends.conforms.problem import Problem
 
 # Only where a reference takes a maximum or a softmax does -inf mean "masked".

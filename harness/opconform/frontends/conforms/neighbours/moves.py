@@ -1,15 +1,14 @@
 """Ways to change some float inputs, so that they are still like the given ones."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from opconform import dtypes
+from opconform.adapter.variants.subject import Arrays
 from opconform.dtypes import Array
 from opconform.frontends.conforms.hints import listed
-
-Arrays = Mapping[str, Array]
 
 
 @dataclass(frozen=True)

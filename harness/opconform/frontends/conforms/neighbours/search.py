@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 from opconform import dtypes
 from opconform.adapter.variants.engine import is_discrete
+from opconform.adapter.variants.subject import Arrays
 from opconform.dtypes import Array
 from opconform.frontends.conforms.neighbours import moves
-from opconform.frontends.conforms.neighbours.moves import Arrays, Move
-from opconform.frontends.conforms.neighbours.sizes import is_a_list_of_offsets
+from opconform.frontends.conforms.neighbours.moves import Move
+from opconform.frontends.conforms.neighbours.sizes import holds_indices
 from opconform.frontends.conforms.neighbours.unseen import level_inputs
 from opconform.frontends.conforms.problem import Problem
 from opconform.model.graph import Node, needed_for
@@ -212,5 +213,4 @@ def _can_hold(x: Array, value: float) -> bool:
     dtype = dtypes.name_of(x)
     if isinstance(value, float):
         return x.size > 1 and dtype in dtypes.FLOATS
-    is_index = x.dtype.kind in "iu" and x.size > 1 and not is_a_list_of_offsets(x)
-    return is_index and 0 <= value <= dtypes.integer_range(dtype)[1]
+    return holds_indices(x) and 0 <= value <= dtypes.integer_range(dtype)[1]

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from opconform.adapter.variants.subject import Arrays
 from opconform.dtypes import Array
-from opconform.frontends.conforms.neighbours.moves import Arrays
 from opconform.frontends.conforms.problem import Problem
 from opconform.model.graph import Program
 
@@ -54,14 +54,18 @@ def _shapes(other: Problem) -> str:
     return " and ".join(f"{name} is {list(x.shape)}" for name, x in other.arguments.tensors.items())
 
 
-def is_a_list_of_offsets(x: Array) -> bool:
+def holds_indices(x: Array) -> bool:
+    return x.dtype.kind in "iu" and x.size > 1 and not _is_a_list_of_offsets(x)
+
+
+def _is_a_list_of_offsets(x: Array) -> bool:
     return x.dtype.kind in "iu" and x.ndim == 1 and x.size > 1 and x[0] == 0 and bool((x[1:] >= x[:-1]).all())
 
 
 def _free_sizes(problem: Problem) -> list[int]:
     """Without those that a number among the arguments states, or a list of offsets."""
     stated = {x for x in problem.arguments.state.values.values() if isinstance(x, int)}
-    for x in filter(is_a_list_of_offsets, problem.movable.values()):
+    for x in filter(_is_a_list_of_offsets, problem.movable.values()):
         stated |= {x.size, int(x[-1])}
     return sorted({size for x in problem.movable.values() for size in x.shape if size > 1} - stated)
 
