@@ -137,6 +137,13 @@ def writes_past_its_output(x, y):
     return out
 
 
+def adds_past_its_output(x, y):
+    out = torch.zeros(x.shape).add_(reference(x, y))
+    if out.storage_offset():
+        out.as_strided((1,), (1,), out.storage_offset() + out.numel()).add_(1)
+    return out
+
+
 def caches_by_address():
     kept = {}
     return lambda x, y: x * kept.setdefault(y.data_ptr(), (y, y.exp()))[1]
@@ -154,6 +161,7 @@ def returns_one_buffer():
         (assumes_aligned, "unaligned: x", "past an aligned address"),
         (masks_by_multiplying, "guarded", "NaN"),
         (writes_past_its_output, "guarded", r"that it allocated: written up to 2 element\(s\) past the end"),
+        (adds_past_its_output, "guarded_huge", r"that it allocated: written up to 1 element"),
         (caches_by_address(), "reused", "held other values"),
         (returns_one_buffer(), "reused", "output of an earlier call was overwritten"),
     ],

@@ -248,10 +248,9 @@ def _in_variants(
         raise Unsupported(message) if stopped == UNSUPPORTED else error
 
     program = job.programs[0]
-    graph = Graph(
-        backend, compiled, program, entering_variant, partial(_observed, program, constants), refusal
-    )
-    yield from graph.samples(usual, job.may_modify, limits)
+    observe = partial(_observed, program, constants)
+    graph = Graph(backend, compiled, program, usual, job.may_modify, entering_variant, observe, refusal)
+    yield from graph.samples(limits)
 
 
 def _descend(

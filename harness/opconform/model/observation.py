@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from opconform.dtypes import Array
 from opconform.model.result import NATIVE
-from opconform.model.variants import Variant
+from opconform.model.variants import USUAL, Variant
 
 _MANY = 1 << 14  # elements, from which on a copy costs more than a comparison
 
@@ -35,14 +35,14 @@ class Sample:
     shared: tuple[str, ...] = ()  # the outputs in `Program.aliases` that do share their input's memory
     faults: tuple[str, ...] = ()
     waived: tuple[str, ...] = ()  # the results that are not to be judged
-    variant: Variant | None = None  # how it was called, if not as usual
+    variant: Variant = USUAL  # how it was called
     refusal: str = ""  # what it raised there
-    control: "Sample | None" = None  # a usual call on the variant's values, if those are not the program's
+    control: Self | None = None  # a usual call on the same changed inputs, which must be right to blame this
     broken: Mapping[str, Breach] = field(default_factory=dict)  # by result
     more: tuple[Mapping[str, Array], ...] = ()  # the `picks` of further runs, for `Program.repeats`
     has_same_draws: bool = False  # it is known to draw the very numbers that the reference has drawn
 
-    def is_like(self, other: "Sample") -> bool:
+    def is_like(self, other: Self) -> bool:
         """Whether it has the same bits, and did the same to memory."""
         return (
             not self.refusal
@@ -50,6 +50,11 @@ class Sample:
             and (self.modified, self.shared, self.faults) == (other.modified, other.shared, other.faults)
             and not modified(other.values, self.values)
         )
+
+    def needs_verdict(self, usual: Self) -> bool:
+        """A variant needs none if it has the bits of a usual call on the same values."""
+        other = self.control or (None if self.changed_inputs else usual)
+        return other is None or bool(self.broken) or not self.is_like(other)
 
 
 @dataclass(frozen=True)

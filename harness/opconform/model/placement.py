@@ -14,6 +14,8 @@ GUARD_BYTES = 4096
 ALIGNMENT = 64  # bytes
 # What may lie around the elements. A maximum can skip NaN, and a product with 0 hides a huge number.
 NAN, HUGE, ZERO = "nan", "huge", "zero"
+# Around an output. A NaN would hide a write of another guard's NaN, and an addition to itself.
+PATTERN = "pattern"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Placement:
         buffer = raw[-raw.ctypes.data % ALIGNMENT :][: self.size * array.itemsize].view(array.dtype)
         if around == HUGE and (form := dtypes.FORMATS.get(dtypes.name_of(array))):
             buffer[::2], buffer[1::2] = form.largest, -form.largest
+        elif around == PATTERN:
+            raw[...] = 0xA5
         elif around != ZERO:
             buffer[...] = np.nan if dtypes.has_nan(dtypes.name_of(array)) else 1
         self.within(buffer)[...] = array

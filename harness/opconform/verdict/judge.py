@@ -104,7 +104,7 @@ def _of_samples(first: Answer, seen: Observation) -> Findings:
         assert answer
         if sample.changed_inputs and answer.on_inputs:
             answer = answer.on_inputs(sample.changed_inputs)
-        if sample.variant and not _can_be_blamed(answer, first.demands, sample):
+        if sample.variant.name and not _can_be_blamed(answer, first.demands, sample):
             continue
         found = _of_sample(found, answer, first.demands, sample)
         if found.lines:
@@ -130,7 +130,7 @@ def _of_sample(before: Findings, answer: Answer, demands: Demands, sample: Sampl
         found.add(MEMORY, *(_where(sample) + line for line in _memory_problems(answer, demands, sample)))
     for name, (symptom, how) in sample.broken.items():
         found.add(symptom, f"{name}: {how}")
-    if found.lines and sample.variant:
+    if found.lines and sample.variant.name:
         found.lines.append(sample.variant.dependence)
         found.variant = sample.variant.name
     return found
@@ -152,7 +152,7 @@ def _by_any_reading(before: Findings, answer: Answer, demands: Demands, sample: 
 
 
 def _with_values(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
-    weighs = not (sample.program or sample.step or sample.repetition or sample.variant)
+    weighs = not (sample.program or sample.step or sample.repetition or sample.variant.name)
 
     def compared(before: Findings, answer: Answer, sample: Sample) -> Findings:
         found = replace(before, lines=[], symptoms=set(), tensors=[])

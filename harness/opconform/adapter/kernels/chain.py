@@ -17,8 +17,8 @@ from opconform.adapter.eager import (
     require_fit,
 )
 from opconform.adapter.kernels.binding import declares
-from opconform.adapter.kernels.buffers import Buffers
 from opconform.adapter.kernels.contract import Contract
+from opconform.adapter.variants.buffers import Buffers
 from opconform.dtypes import Array
 from opconform.model.graph import BACKWARD, FORWARD, Node, Program, TensorType, gradient_name, upstream_name
 from opconform.model.placement import placed
@@ -216,7 +216,7 @@ class _Run:
         types, source = self.program.types, self.program.aliases.get(name)
         if source and types[source] == types[name]:
             return self.values[source]
-        return self.buffers.new(name, self._own_type(index, name)) if name else None
+        return self.buffers.out(name, *self._own_type(index, name)) if name else None
 
     def backward(self, index: int, grads: Sequence[Any], wanted: Sequence[int]) -> list[Any]:
         node, (kernel, _, autograd, contract) = self.program.nodes[index], self.chain.backwards[index]
@@ -254,7 +254,7 @@ class _Run:
         return grad if own == self.program.types[name] else self.chain.arrays.cast(grad, own.dtype)
 
     def _gradient_buffer(self, name: str) -> Any:
-        return self.buffers.new(gradient_name(name), self.program.types[name])
+        return self.buffers.out(gradient_name(name), *self.program.types[name])
 
     def _by_autograd(self, index: int, grads: Sequence[Any], wanted: Sequence[str]) -> list[Any]:
         """A value that is read twice gets its whole gradient at the first place."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter.variants.subject import Arrays, S, Subject, Trial
+from opconform.adapter.variants.subject import Arrays, S, Subject
 from opconform.dtypes import Array
 from opconform.model.graph import differentiated
 from opconform.model.observation import Breach
@@ -23,7 +23,7 @@ _ROWS, _MOST_CALLS = 256, 32  # for each size
 _NEAR = 0.05  # of its largest element: how far the reference's own rows may differ between batches
 
 
-def batch_invariant(subject: Subject[S]) -> Iterator[Trial[S]]:
+def batch_invariant(subject: Subject[S]) -> Iterator[S]:
     """All rows are computed once in the largest batch. Then batches of each size are drawn from them."""
     batched, results = _batched(subject)
     if not results:
@@ -45,14 +45,14 @@ def batch_invariant(subject: Subject[S]) -> Iterator[Trial[S]]:
         words = f"the batch has {len(chosen):,} row(s)"
         variant = Variant(BATCH_INVARIANT, words, () if len(chosen) == given else (GIVEN_SIZES,))
         if (seen := subject.call(variant, {name: x[chosen] for name, x in rows.items()})).refusal:
-            yield Trial(variant, seen)
+            yield seen
             return
         first = first or seen.values
         hows = {y: _difference(first.get(y), seen.values.get(y), chosen, largest) for y in results}
         if broken := {y: Breach(IMPRECISE, how) for y, how in hows.items() if how}:
-            yield Trial(variant._replace(unless=()), subject.usual, broken=broken)
+            yield subject.as_usual(variant._replace(unless=()), broken=broken)
             return
-    yield Trial(Variant(BATCH_INVARIANT), subject.usual)
+    yield subject.as_usual(Variant(BATCH_INVARIANT))
 
 
 def _batched(subject: Subject[S]) -> tuple[Arrays, list[str]]:

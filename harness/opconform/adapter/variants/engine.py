@@ -2,13 +2,14 @@
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.backend import Unsupported
 from opconform.adapter.variants.promises import TESTS
-from opconform.adapter.variants.subject import Arrays, S, Subject, Trial
+from opconform.adapter.variants.subject import Arrays, S, Subject
 from opconform.dtypes import Array
 from opconform.model import variants as ways
 from opconform.model.layouts import LAYOUTS, REPEATING, differs, fitted
@@ -18,7 +19,7 @@ from opconform.model.variants import USUAL, Variant, unmet
 __tracebackhide__ = True
 
 
-def trials(subject: Subject[S], is_thorough: bool, protects: bool = False) -> Iterator[Trial[S]]:
+def trials(subject: Subject[S], is_thorough: bool, protects: bool = False) -> Iterator[S]:
     for promise in sorted(subject.promises):
         with contextlib.suppress(Unsupported):
             yield from TESTS[promise](subject)
@@ -30,14 +31,14 @@ def trials(subject: Subject[S], is_thorough: bool, protects: bool = False) -> It
             yield from _tried(subject, variant, values)
 
 
-def _tried(subject: Subject[S], variant: Variant, values: Arrays) -> Iterator[Trial[S]]:
+def _tried(subject: Subject[S], variant: Variant, values: Arrays) -> Iterator[S]:
     if not subject.requires.isdisjoint(variant.unless):
         return
     with contextlib.suppress(Unsupported):
         # A stride of 0 repeats values, which need not be valid and may be to blame themselves.
         control = subject.call(USUAL, values) if variant.name in REPEATING else None
         if not (control and control.refusal):
-            yield Trial(variant, subject.call(variant, values), values, control)
+            yield replace(subject.call(variant, values), changed_inputs=values, control=control)
 
 
 def _thorough(subject: Subject[S]) -> Iterator[tuple[Variant, Arrays]]:

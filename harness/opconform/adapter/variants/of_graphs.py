@@ -1,6 +1,6 @@
 """A compiled graph as the subject of variants. Only a call that gives other bits goes on to be judged."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,42 +26,28 @@ _MOST_ELEMENTS = 1 << 20  # of all inputs, above which no layouts and no other v
 _IN_ANY_GRAPH = (ways.GUARDED, ways.GUARDED_HUGE, ways.PROTECTED_END, ways.PROTECTED_START)
 
 
-@dataclass(frozen=True)
-class Graph:
+@dataclass
+class Graph(Subject[Sample]):
     backend: Backend
     compiled: Compiled
     program: Program
+    usual: Sample
+    written: Collection[str]
     entering: Callable[[Variant], None]
     # From the values that a run was to be given, its own copies of them, and what it gave.
     observe: Callable[[Arrays, Arrays, Outcome], Sample]
     refusal: Callable[[Exception], str]  # which raises what is no rejection
 
-    def samples(self, usual: Sample, may_modify: tuple[str, ...], limits: Limits) -> Iterator[Sample]:
-        program = self.program
-        subject = Subject(
-            usual=usual,
-            inputs=program.inputs,
-            free=self._free(),
-            written=may_modify,
-            upstream=program.seeded,
-            requires=self.compiled.requires,
-            promises=self.compiled.promises,
-            call=self._call,
-            reference=self._reference,
-            unused=_with_unused_nan(program) if ways.UNUSED_CACHE in self.compiled.promises else {},
-        )
-        for trial in trials(subject, limits.is_thorough, limits.protects):
-            if not trial.is_like(usual):
-                values = trial.values
-                control = trial.control and replace(trial.control, changed_inputs=values)
-                yield replace(
-                    trial.seen,
-                    changed_inputs=values,
-                    variant=trial.variant,
-                    control=control,
-                    broken=trial.broken,
-                )
-            if trial.seen.refusal:
+    def __post_init__(self) -> None:
+        self.inputs, self.upstream = self.program.inputs, self.program.seeded
+        self.free = self._free()
+        self.requires, self.promises = self.compiled.requires, self.compiled.promises
+
+    def samples(self, limits: Limits) -> Iterator[Sample]:
+        for sample in trials(self, limits.is_thorough, limits.protects):
+            if sample.needs_verdict(self.usual):
+                yield sample
+            if sample.refusal:
                 return
 
     def _free(self) -> list[str]:
@@ -81,14 +67,9 @@ class Graph:
             if (operator := lookup(node.op, node.opset)).differentiable
             and not operator.differentiates_input(index)
         }
-        fixed |= {name for node in needed_for(program.nodes, fixed) for name in node.inputs} | settings_in(
-            program
-        )
-        return [
-            name
-            for name, x in program.inputs.items()
-            if dtypes.is_float(dtypes.name_of(x)) and name not in fixed
-        ]
+        fixed |= {name for node in needed_for(program.nodes, fixed) for name in node.inputs}
+        fixed |= settings_in(program)
+        return [n for n, x in self.inputs.items() if dtypes.is_float(dtypes.name_of(x)) and n not in fixed]
 
     def _can_be_called(self, kind: str) -> bool:
         program = self.program
@@ -99,11 +80,11 @@ class Graph:
             return is_small and (self.backend.takes_strides or kind == ways.NEW_BUFFERS)
         return kind != ways.NO_GRAD and not (kind == ways.BATCH_INVARIANT and program.wrt)
 
-    def _call(self, variant: Variant, values: Arrays) -> Sample:
+    def call(self, variant: Variant, values: Arrays) -> Sample:
         if not self._can_be_called(variant.name):
             raise Unsupported
         self.entering(variant)
-        inputs, compiled = {**self.program.inputs, **values}, self.compiled
+        inputs, compiled = {**self.inputs, **values}, self.compiled
         buffers = Buffers(numpy_functions, variant, ALIGNMENT if ways.ALIGNED in compiled.requires else 1)
         given = {
             name: buffers.holding(name, x) if buffers.concerns(name, x.shape) else placed(x, around=ZERO)
@@ -113,22 +94,22 @@ class Graph:
         if variant.name == ways.REUSED:
             self._use_before(given)
         try:
-            if any(x.shape != self.program.inputs[name].shape for name, x in values.items()):
+            if any(x.shape != self.inputs[name].shape for name, x in values.items()):
                 compiled = self.backend.compile(self._resized(inputs))
             run = compiled.run_backward_twice if variant.name == ways.BACKWARD_TWICE else compiled.run
             found = self.observe(inputs, given, run(dict(given)))
         except Exception as error:
-            return Sample(refusal=self.refusal(error))
-        return replace(found, faults=(*found.faults, *buffers.overruns()))
+            return Sample(variant=variant, refusal=self.refusal(error))
+        return replace(found, variant=variant, faults=(*found.faults, *buffers.overruns()))
 
     def _use_before(self, given: Arrays) -> None:
         for name in self._data():
-            given[name][...] = other_values(self.program.inputs[name])
+            given[name][...] = other_values(self.inputs[name])
         try:
             self.compiled.run(dict(given))
         except Exception as error:  # those values need not be valid
             self.refusal(error)
-        for name, array in self.program.inputs.items():
+        for name, array in self.inputs.items():
             given[name][...] = array
 
     def _resized(self, inputs: Arrays) -> Program:
@@ -136,29 +117,28 @@ class Graph:
         types = {name: TensorType(x.dtype, x.shape) for name, x in found.items()}
         return replace(self.program, inputs=inputs, types=types)
 
-    def _reference(self, values: Arrays) -> Arrays:
+    def reference(self, values: Arrays) -> Arrays:
         self.entering(ways.USUAL)
         try:
-            return evaluate(self.program, {**self.program.inputs, **values})
+            return evaluate(self.program, {**self.inputs, **values})
         except ValueError:  # InvalidInput is one
             return {}
+
+    def unused(self) -> Arrays:
+        """The keys and values past each sequence's length, where Attention is all that reads them."""
+        (node, *others), known = self.program.nodes, {**self.program.constants, **self.inputs}
+        operands = lookup(node.op, node.opset).padded(node.inputs)
+        if node.op != "Attention" or others or not any(operands[6:7]) or any(node.outputs[1:]):
+            return {}
+        found = {}
+        for name in {*operands[1:3]}.intersection(self.inputs) - {operands[0]}:
+            found[name] = known[name].copy()
+            for sequence, length in zip(found[name], known[operands[6]]):
+                sequence[..., length:, :] = np.nan
+        return found
 
 
 def require_met(compiled: Compiled, given: Arrays) -> None:
     for array in given.values():
         if compiled.requires and (requirement := unmet(array, compiled.requires)):
             raise Unsupported(f'it declares requires="{requirement}"')
-
-
-def _with_unused_nan(program: Program) -> Arrays:
-    """The keys and values past each sequence's length, where Attention is all that reads them."""
-    node, known = program.nodes[0], {**program.constants, **program.inputs}
-    operands = lookup(node.op, node.opset).padded(node.inputs)
-    if node.op != "Attention" or len(program.nodes) > 1 or not any(operands[6:7]) or any(node.outputs[1:]):
-        return {}
-    found = {}
-    for name in {*operands[1:3]}.intersection(program.inputs) - {operands[0]}:
-        found[name] = known[name].copy()
-        for sequence, length in zip(found[name], known[operands[6]]):
-            sequence[..., length:, :] = np.nan
-    return found

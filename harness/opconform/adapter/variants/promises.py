@@ -1,13 +1,14 @@
 """The test of each promise. One that cannot be put to this kernel gives no trial."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.variants.batches import batch_invariant
-from opconform.adapter.variants.subject import Arrays, S, Subject, Trial
+from opconform.adapter.variants.subject import Arrays, S, Subject
 from opconform.dtypes import Array
 from opconform.model import variants as ways
 from opconform.model.graph import differentiated
@@ -21,35 +22,35 @@ __tracebackhide__ = True
 _REPETITIONS = 8
 
 
-def _deterministic(subject: Subject[S]) -> Iterator[Trial[S]]:
+def _deterministic(subject: Subject[S]) -> Iterator[S]:
     variant = Variant(ways.DETERMINISTIC)
     for _ in range(_REPETITIONS):
         if not (seen := subject.call(variant, {})).is_like(subject.usual):
             differing = () if seen.refusal else modified(subject.usual.values, seen.values)
             breach = Breach(IMPRECISE, "its bits differ from one call to the next")
-            yield Trial(variant, seen, broken=dict.fromkeys(differing, breach))
+            yield replace(seen, broken=dict.fromkeys(differing, breach))
             return
-    yield Trial(variant, seen)
+    yield seen
 
 
-def _unused_cache(subject: Subject[S]) -> Iterator[Trial[S]]:
-    if subject.unused:
-        yield Trial(variant := Variant(ways.UNUSED_CACHE), subject.call(variant, subject.unused))
+def _unused_cache(subject: Subject[S]) -> Iterator[S]:
+    if values := subject.unused():
+        yield subject.call(Variant(ways.UNUSED_CACHE), values)
 
 
-def _large_offsets(subject: Subject[S]) -> Iterator[Trial[S]]:
+def _large_offsets(subject: Subject[S]) -> Iterator[S]:
     for name, x in subject.inputs.items():
         if far_placement(x.shape):
-            yield Trial(variant := Variant(ways.LARGE_OFFSETS, name), subject.call(variant, {}))
+            yield subject.call(Variant(ways.LARGE_OFFSETS, name), {})
 
 
-def _keeps_nan(subject: Subject[S]) -> Iterator[Trial[S]]:
+def _keeps_nan(subject: Subject[S]) -> Iterator[S]:
     """One element at a time, since a maximum may keep a NaN that comes first and lose a later one."""
     is_tested = False
     for words, values, reached in _poisoned(subject):
         variant = Variant(ways.KEEPS_NAN, words)
         if (seen := subject.call(variant, values)).refusal:
-            yield Trial(variant, seen)
+            yield seen
             return
         kept = {name: seen.values[name] for name in reached if name in seen.values}
         lost = {
@@ -58,11 +59,11 @@ def _keeps_nan(subject: Subject[S]) -> Iterator[Trial[S]]:
         if broken := {
             name: Breach(WRONG, _loss(kept[name], where)) for name, where in lost.items() if where.any()
         }:
-            yield Trial(variant, subject.usual, broken=broken)
+            yield subject.as_usual(variant, broken=broken)
             return
         is_tested |= bool(lost)
     if is_tested:
-        yield Trial(Variant(ways.KEEPS_NAN), subject.usual)
+        yield subject.as_usual(Variant(ways.KEEPS_NAN))
 
 
 def _poisoned(subject: Subject[S]) -> Iterator[tuple[str, Arrays, Arrays]]:
@@ -118,7 +119,7 @@ def _loss(got: Array, where: Array) -> str:
     return f"{np.count_nonzero(where):,} element(s) are finite where the reference's are not; {first}"
 
 
-TESTS: dict[str, Callable[[Subject[Any]], Iterator[Trial[Any]]]] = {
+TESTS: dict[str, Callable[[Subject[Any]], Iterator[Any]]] = {
     ways.BATCH_INVARIANT: batch_invariant,
     ways.DETERMINISTIC: _deterministic,
     ways.KEEPS_NAN: _keeps_nan,

@@ -4,7 +4,7 @@ import contextlib
 import traceback
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -28,14 +28,12 @@ _FRAMES = 3  # of the kernel's own code, that a refusal quotes
 _NOT_THE_KERNELS = ("opconform", "opconform_torch", "torch", "numpy", "contextlib")
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """What one call did. Names are the reference's, but for those that are said to be the kernel's."""
+@dataclass(frozen=True, kw_only=True)
+class Attempt(Sample):
+    """One call, in both directions. Names are the reference's, unless they are said to be the kernel's."""
 
-    variant: Variant
     samples: Mapping[str, Sample]  # by direction, as far as it came
     backward: Program | None = None
-    refusal: str = ""
     error: Exception | None = None  # itself, if the kernel is in this process
     has_crashed: bool = False  # so that no further call can be made
     returned: tuple[str, ...] = ()  # by the kernel's names
@@ -46,11 +44,7 @@ class Attempt:
     counterparts: Mapping[str, str] = field(default_factory=dict)  # its names for the reference's tensors
     differing: tuple[str, ...] = ()  # of those, the ones that hold other values
 
-    @property
-    def values(self) -> Arrays:
-        return {name: y for sample in self.samples.values() for name, y in sample.values.items()}
-
-    def is_like(self, other: "Attempt") -> bool:
+    def is_like(self, other: Self) -> bool:
         return not self.refusal and all(y.is_like(other.samples[way]) for way, y in self.samples.items())
 
 
@@ -112,9 +106,10 @@ class Caller:
                 }
         own = {name: place.name for name, place in call.state.counterparts.items()}
         return Attempt(
-            variant,
-            samples,
-            backward,
+            {name: y for sample in samples.values() for name, y in sample.values.items()},
+            variant=variant,
+            samples=samples,
+            backward=backward,
             returned=tuple(arguments.outputs_in(call.returned)),
             outputs={name: self._framework.wants_gradient(y) for name, y in call.outputs.items()},
             placeless=tuple(call.placeless),

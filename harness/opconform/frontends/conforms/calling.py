@@ -16,7 +16,7 @@ from opconform.frontends.conforms.own_state import KernelState
 from opconform.frontends.conforms.reference import Followed
 from opconform.model.graph import Program, gradient_name, upstream_name
 from opconform.model.observation import Sample, modified
-from opconform.model.variants import BACKWARD_TWICE, GUARDED, NO_GRAD, REUSED, Variant
+from opconform.model.variants import BACKWARD_TWICE, GUARDED, GUARDED_HUGE, NO_GRAD, REUSED, Variant
 from opconform.ops.core.validation import CannotFollow
 
 __tracebackhide__ = True
@@ -181,10 +181,9 @@ class KernelCall:
             return self._kernel(*args, **kwargs)
 
     def _guarding(self) -> Any:
-        is_guarded = self._variant.name == GUARDED
-        return (
-            self._framework.allocating_by(self._buffers.allocated) if is_guarded else contextlib.nullcontext()
-        )
+        if self._variant.name in (GUARDED, GUARDED_HUGE):
+            return self._framework.allocating_by(self._buffers.allocated)
+        return contextlib.nullcontext()
 
     def _now(self, tensors: Mapping[str, Any]) -> dict[str, Array]:
         return {name: self._framework.array(x) for name, x in tensors.items()}

@@ -9,7 +9,7 @@ from opconform.frontends.conforms.neighbours import Neighbours
 from opconform.frontends.conforms.neighbours.unseen import remarks
 from opconform.frontends.conforms.other_upstreams import under_other_upstreams
 from opconform.frontends.conforms.self_check import self_checked
-from opconform.frontends.conforms.thorough import in_variants
+from opconform.frontends.conforms.thorough import Function
 from opconform.model import variants as ways
 from opconform.model.graph import BACKWARD, Program
 from opconform.model.result import FAILURES, PASS, Result
@@ -59,4 +59,4 @@ def results_of(examination: Examination, terms: Terms, saving: Saving | None = N
     yield replace(results[0], remarks=(*results[0].remarks, *unseen))
     yield from results[1:]
     if neighbours or terms.promises:
-        yield from in_variants(examination, results, neighbours, terms.promises, terms.requires)
+        yield from Function(examination, neighbours, terms.promises, terms.requires).results(results)

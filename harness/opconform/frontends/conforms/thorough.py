@@ -1,21 +1,19 @@
 """A user's kernel as the subject of variants, and the result of each."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from opconform import dtypes
 from opconform.adapter.backend import Unsupported
 from opconform.adapter.variants.engine import trials
-from opconform.adapter.variants.subject import Arrays, Subject, Trial
+from opconform.adapter.variants.subject import Arrays, Subject
 from opconform.frontends.conforms import hints
 from opconform.frontends.conforms.caller import Attempt
 from opconform.frontends.conforms.examination import Examination
 from opconform.frontends.conforms.neighbours import Neighbours
 from opconform.frontends.conforms.neighbours.sizes import holds_indices
-from opconform.frontends.conforms.problem import Problem
 from opconform.model import variants as ways
 from opconform.model.graph import FORWARD, upstream_name
-from opconform.model.observation import Breach
 from opconform.model.result import CRASH, FAILURES, PASS, Result
 from opconform.model.variants import Variant
 from opconform.ops import Operator
@@ -26,103 +24,91 @@ _MOST_FAILURES = 4  # after which the rest would mostly repeat them
 _NEED_ROWS_OR_FLOATS = (ways.BATCH_INVARIANT, ways.KEEPS_NAN)
 
 
-def in_variants(
-    examination: Examination,
-    passes: Sequence[Result],
-    neighbours: Neighbours | None,
-    promises: frozenset[str],
-    requires: frozenset[str],
-) -> Iterator[Result]:
-    """Of a kernel whose usual call has given `passes`. With no `neighbours`, only promises count."""
-    failures, untested = 0, set(promises.intersection(_NEED_ROWS_OR_FLOATS))
-    subject = _subject(examination, neighbours, requires, promises)
-    for trial in trials(subject, is_thorough=neighbours is not None):
-        untested.discard(trial.variant.name)
-        for result in _results(examination, passes, trial):
-            yield result
-            if result.status in FAILURES:
-                failures += 1
-                if neighbours:
-                    neighbours.note_failure(trial.variant)
-            if failures == _MOST_FAILURES or result.status == CRASH:
-                return
-    for promise in sorted(untested):
-        about = examination.named(Variant(promise), FORWARD)
-        yield Result(**about, status=PASS, weak=True, blind=True, weak_reason=hints.untested(promise))
+class Function(Subject[Attempt]):
+    """A kernel whose usual call has passed. With no `search`, only its promises count."""
 
+    def __init__(
+        self,
+        examination: Examination,
+        search: Neighbours | None,
+        promises: frozenset[str],
+        requires: frozenset[str],
+    ) -> None:
+        self._examination, self._search, problem = examination, search, examination.problem
+        self.usual, self.promises, self.requires = examination.usual, promises, requires
+        backward, arguments = problem.backward, problem.movable
+        upstream = {y: backward.inputs[y] for y in map(upstream_name, backward.sources)} if backward else {}
+        self.upstream, self.inputs = upstream, {**arguments, **upstream}
+        self.free = [
+            n for n, x in self.inputs.items() if dtypes.is_float(dtypes.name_of(x)) or holds_indices(x)
+        ]
+        self.written = {*examination.may_modify, *problem.followed.updates.values()}.intersection(arguments)
 
-def _subject(
-    examination: Examination,
-    neighbours: Neighbours | None,
-    requires: frozenset[str],
-    promises: frozenset[str],
-) -> Subject[Attempt]:
-    problem = examination.problem
-    backward, arguments = problem.backward, problem.movable
-    upstream = {y: backward.inputs[y] for y in map(upstream_name, backward.sources)} if backward else {}
-    inputs = {**arguments, **upstream}
-
-    def call(variant: Variant, values: Arrays) -> Attempt:
+    def call(self, variant: Variant, values: Arrays) -> Attempt:
         if not values or variant.name in ways.PROMISES:
-            return examination.call(variant, values=values)
-        return replace(examination, problem=_on(problem, values)).call(variant)
+            return self._examination.call(variant, values=values)
+        return self._on(values).call(variant)
 
-    return Subject(
-        usual=examination.usual,
-        inputs=inputs,
-        free=[name for name, x in inputs.items() if dtypes.is_float(dtypes.name_of(x)) or holds_indices(x)],
-        written={*examination.may_modify, *problem.followed.updates.values()}.intersection(arguments),
-        upstream=upstream,
-        requires=requires,
-        promises=promises,
-        call=call,
-        reference=problem.plain_results,
-        neighbours=neighbours.__iter__ if neighbours else tuple,
-    )
+    def reference(self, values: Arrays) -> Arrays:
+        return self._examination.problem.plain_results(values)
+
+    def neighbours(self) -> Iterable[tuple[Variant, Arrays]]:
+        return self._search or ()
+
+    def results(self, passes: Sequence[Result]) -> Iterator[Result]:
+        """`passes` are those of the usual call."""
+        failures, untested = 0, set(self.promises.intersection(_NEED_ROWS_OR_FLOATS))
+        for call in trials(self, is_thorough=self._search is not None):
+            untested.discard(call.variant.name)
+            for result in self._results_of(call, passes):
+                yield result
+                if result.status in FAILURES:
+                    failures += 1
+                    if self._search:
+                        self._search.note_failure(call.variant)
+                if failures == _MOST_FAILURES or result.status == CRASH:
+                    return
+        for promise in sorted(untested):
+            about = self._examination.named(Variant(promise), FORWARD)
+            yield Result(**about, status=PASS, weak=True, blind=True, weak_reason=hints.untested(promise))
+
+    def _on(self, values: Arrays) -> Examination:
+        if not (other := self._examination.problem.on(values)):
+            raise Unsupported("the reference does not take those values")
+        return replace(self._examination, problem=other)
+
+    def _results_of(self, call: Attempt, passes: Sequence[Result]) -> list[Result]:
+        examination = self._examination
+        if not call.needs_verdict(self.usual):
+            alike = [] if call.control else [each for each in passes if each.direction in call.samples]
+            return [replace(each, **examination.named(call.variant, each.direction)) for each in alike]
+        if call.variant.name in ways.PROMISES and call.refusal:
+            return [examination.refused(call)]
+        if not call.changed_inputs:
+            return list(examination.results(_with_broken(call)))
+        # The values are not the user's own, so a failure that another call has on them counts for nothing.
+        other = self._on(call.changed_inputs)
+        results = [result for result in other.results(call) if not result.weak]
+        if _fails(results) and not call.refusal:
+            if call.control and _fails(other.results(call.control)):
+                return []
+            if not isinstance(other.problem.reference, Operator) and _fails_itself(other):
+                return []
+        return results
 
 
-def _on(problem: Problem, values: Arrays) -> Problem:
-    if not (other := problem.on(values)):
-        raise Unsupported("the reference does not take those values")
-    return other
-
-
-def _results(examination: Examination, passes: Sequence[Result], trial: Trial[Attempt]) -> list[Result]:
-    call, variant = replace(trial.seen, variant=trial.variant), trial.variant
-    if trial.is_like(examination.usual):
-        alike = [] if trial.control else [each for each in passes if each.direction in call.samples]
-        return [replace(each, **examination.named(variant, each.direction)) for each in alike]
-    if variant.name in ways.PROMISES and call.refusal:
-        return [examination.refused(call)]
-    if not trial.values:
-        return list(examination.results(_with_broken(call, trial.broken)))
-    # The values are not the user's own, so a failure that another call has on them too counts for nothing.
-    other = replace(examination, problem=_on(examination.problem, trial.values))
-    results = [result for result in other.results(call) if not result.weak]
-    if _fails(results) and not call.refusal:
-        if trial.control and _fails(list(other.results(trial.control))):
-            return []
-        if not isinstance(other.problem.reference, Operator) and _fails_itself(other):
-            return []
-    return results
-
-
-def _with_broken(call: Attempt, broken: Mapping[str, Breach]) -> Attempt:
+def _with_broken(call: Attempt) -> Attempt:
     samples = {
-        direction: replace(
-            sample, broken={name: how for name, how in broken.items() if name in sample.values}
-        )
+        direction: replace(sample, broken={y: how for y, how in call.broken.items() if y in sample.values})
         for direction, sample in call.samples.items()
     }
     return replace(call, samples=samples)
 
 
 def _fails_itself(other: Examination) -> bool:
-    itself = other.of_the_reference()
-    return other.problem.once(
-        _fails_itself, lambda: _fails(list(itself.results(itself.call(Variant(ways.OTHER_VALUES)))))
-    )
+    itself, variant = other.of_the_reference(), Variant(ways.OTHER_VALUES)
+    return other.problem.once(_fails_itself, lambda: _fails(itself.results(itself.call(variant))))
 
 
-def _fails(results: Sequence[Result]) -> bool:
+def _fails(results: Iterable[Result]) -> bool:
     return any(result.status in FAILURES for result in results)

@@ -1,5 +1,6 @@
 """Inputs like the user's own, at the sizes and with the values at which a fault cannot hide."""
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -36,9 +37,10 @@ class Neighbours:
 
     def __iter__(self) -> Iterator[tuple[Variant, Arrays]]:
         if GIVEN_VALUES not in self._requires:
-            for words, values in (*self._found.inputs.items(), *masked_inputs(self._problem)):
-                if not self._has_failed:
-                    yield Variant(OTHER_VALUES, words, (GIVEN_VALUES,)), values
+            for words, values in itertools.chain(self._found.inputs.items(), masked_inputs(self._problem)):
+                yield Variant(OTHER_VALUES, words, (GIVEN_VALUES,)), values
+                if self._has_failed:
+                    break
         if GIVEN_SIZES not in self._requires:
             for words, values in other_sizes(self._problem):
                 yield Variant(OTHER_SIZES, words, (GIVEN_SIZES,)), values
