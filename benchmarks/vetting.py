@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from opconform import load_cases
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
 
@@ -26,9 +26,9 @@ def matmul(a, b):
 def seconds(folder: Path, vetted: bool) -> float:
     """From starting the backend to the last result."""
     began = time.monotonic()
-    with Engine([str(folder / "mine.py")], Settings()) as engine:
+    with Runner([str(folder / "mine.py")], Settings()) as runner:
         checks = Selection().checks(load_cases(folder / "cases.yaml"), ["mine"])
-        list(engine.run(checks, vetted=vetted))
+        list(runner.run(checks, vetted=vetted))
     return time.monotonic() - began
 
 

@@ -12,8 +12,8 @@ from onnx.backend.test.loader import load_model_tests
 
 from opconform import Program, dtypes, ops
 from opconform.reference.bounded import Reference
-from opconform.tools.models.model_file import opset_of
-from opconform.tools.models.protos import as_node
+from opconform.tools.onnx_models.model_file import opset_of
+from opconform.tools.onnx_models.protos import as_node
 from support.catalogue import MEANINGS
 
 # Test name -> the words of the specification that decide against the test, or put it out of scope.

@@ -11,7 +11,7 @@ import pytest
 
 from opconform import Kernels, Saved, ops
 from opconform.casefile.load import builtin_suite, load
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
 from support import field_kernels as field
@@ -31,9 +31,9 @@ def cases_of(op):
 
 
 def failures(op, backend):
-    with Engine([backend], Settings(in_process=True, use_known=False)) as engine:
-        for check in Selection().checks(cases_of(op), list(engine.backends)):
-            yield from (result for result in engine.run([check]) if result.unexpected)
+    with Runner([backend], Settings(in_process=True, use_known=False)) as runner:
+        for check in Selection().checks(cases_of(op), list(runner.backends)):
+            yield from (result for result in runner.run([check]) if result.unexpected)
 
 
 @pytest.mark.parametrize("op", field.RIGHT)

@@ -5,7 +5,7 @@ import pytest
 
 import opconform
 from opconform import Kernels
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
 from support.judging import cases, kernels, result, results
@@ -163,8 +163,8 @@ def test_every_repeated_run_is_judged():
     backend = kernels(
         "Tanh", lambda x: calls.append(1) or np.tanh(x) * np.float32(1 if len(calls) < 3 else 2)
     )
-    with Engine([backend], Settings(repeat=3)) as engine:
-        (found,) = engine.run(Selection(directions=("forward",)).checks(cases(TANH), ["mine"]))
+    with Runner([backend], Settings(repeat=3)) as runner:
+        (found,) = runner.run(Selection(directions=("forward",)).checks(cases(TANH), ["mine"]))
     assert found.reason.startswith("run 3, output:")
 
 

@@ -14,7 +14,7 @@ from opconform.known.marking import testimony as weighed
 from opconform.known.reading import read_known
 from opconform.model.result import NUMERIC, Result
 from opconform.runner.discovery import bundled
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import PlannedCheck, Selection, _sample
 from opconform.runner.settings import Settings
 from support.fuzzing import builtin_cases
@@ -98,14 +98,14 @@ def test_every_entry_has_a_kind_a_symptom_and_a_literal_witness(name):
 
 @each_adapter
 def test_every_witness_shows_its_cause(name):
-    with Engine([name], Settings(jobs=1)) as engine:
-        for entry in dict(engine.known(engine.info(name).label).selectors):
-            if "timeout" not in entry.statuses and entry.lists(engine.info(name).version):
+    with Runner([name], Settings(jobs=1)) as runner:
+        for entry in dict(runner.known(runner.info(name).label).selectors):
+            if "timeout" not in entry.statuses and entry.lists(runner.info(name).version):
                 checks = [
                     PlannedCheck(entry.witness(), name, way, WITNESS_SEED)
                     for way in witness_directions(entry)
                 ]
-                results = list(engine.run(checks))
+                results = list(runner.run(checks))
                 assert {result.status for result in results} != {"unsupported"}, entry.reason
                 assert weighed(entry, results).objection == "", entry.reason
 
@@ -115,9 +115,9 @@ def test_every_witness_shows_its_cause(name):
 def test_a_gross_fault_is_not_taken_for_a_known_one(name, fault, monkeypatch):
     monkeypatch.setenv("PLANTED", fault)
     Path("spoilt.py").write_text("import os" + SPOILT.format(adapter=bundled()[name], name=name))
-    with Engine(["spoilt.py"], Settings(jobs=1)) as engine:
-        chosen, info = {}, engine.info("spoilt.py")
-        selectors = engine.known(info.label).selectors
+    with Runner(["spoilt.py"], Settings(jobs=1)) as runner:
+        chosen, info = {}, runner.info("spoilt.py")
+        selectors = runner.known(info.label).selectors
         if not any(entry.lists(info.version) for entry, _ in selectors if "*" not in entry.versions):
             pytest.skip(f"no witness is run on version {info.version}")
         for entry, selector in selectors:
@@ -128,6 +128,6 @@ def test_a_gross_fault_is_not_taken_for_a_known_one(name, fault, monkeypatch):
                 ]
                 assert named, f"no check is named by: {entry.reason}"
                 chosen |= dict.fromkeys(_sample(named, 3)[:12])
-        results = [result for result in engine.run(chosen) if result.symptom not in ("", "rejected", "crash")]
+        results = [result for result in runner.run(chosen) if result.symptom not in ("", "rejected", "crash")]
     assert results
     assert not "\n".join(result.id for result in results if result.known)

@@ -9,7 +9,7 @@ import opconform
 from opconform.casefile.draw import draw_inputs
 from opconform.casefile.load import load_mapping
 from opconform.cli import main
-from opconform.tools.models.spread import spread
+from opconform.tools.onnx_models.spread import spread
 from support.models import BRANCHES
 
 MODEL = """

@@ -7,8 +7,8 @@ import numpy as np
 import onnx
 import pytest
 
-from opconform.tools.models.inputs import input_sets
-from opconform.tools.models.model_file import read_model
+from opconform.tools.onnx_models.inputs import input_sets
+from opconform.tools.onnx_models.model_file import read_model
 from support.models import BRANCHES, HEADER, command, failures, faulty_runtime, judged, perceptron, saved
 
 pytest.importorskip("onnxruntime")

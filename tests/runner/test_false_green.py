@@ -131,7 +131,7 @@ def test_a_copy_of_the_corpus_is_not_judged_as_a_runtimes_outputs():
     [
         ("lowered: {onnxruntme: {Neg: 1}}", 2, "did you mean onnxruntime?"),
         ("options: {nunpy: {level: 1}}", 2, "did you mean numpy?"),
-        ("options: {board: {level: 1}}", 0, "names board, which is neither installed nor running"),
+        ("options: {judges: {level: 1}}", 0, "names judges, which is neither installed nor running"),
         ("options: {numpy2: {level: 1}}", 0, "names numpy2"),
     ],
 )

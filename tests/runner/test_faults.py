@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from opconform.casefile.load import load
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
 from support.running import (
@@ -66,11 +66,11 @@ def test_compiling_has_its_own_limit():
 
 
 def test_a_busy_main_process_neither_causes_nor_hides_a_timeout():
-    with Engine([neg(on6="slow")], Settings(timeout=0.3, jobs=1)) as engine:
-        list(engine.run(checks()))  # so that the worker is known to be quick, and is given many at once
+    with Runner([neg(on6="slow")], Settings(timeout=0.3, jobs=1)) as runner:
+        list(runner.run(checks()))  # so that the worker is known to be quick, and is given many at once
         cases = load([Path("cases")], overrides={"n": ["1", "1000000", "6", "4"]})
         seen = []
-        for result in engine.run(Selection().checks(cases, ["neg"])):
+        for result in runner.run(Selection().checks(cases, ["neg"])):
             time.sleep(0.45 * (len(seen) < 2))
             seen.append(result.status)
     assert seen == ["pass", "pass", "timeout", "pass"]
@@ -114,8 +114,8 @@ def test_a_signal_leaves_no_worker(number):
 
 
 def test_an_abandoned_run_does_not_leak_into_the_next():
-    with Engine([neg(on2="wrong")], Settings(jobs=1)) as engine:
-        abandoned = engine.as_completed(checks() * 50)
+    with Runner([neg(on2="wrong")], Settings(jobs=1)) as runner:
+        abandoned = runner.as_completed(checks() * 50)
         next(abandoned)
         abandoned.close()
-        assert [result.status for result in engine.run(checks())] == ["pass", "fail", "pass", "pass"]
+        assert [result.status for result in runner.run(checks())] == ["pass", "fail", "pass", "pass"]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from opconform import load_cases
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
 from support.running import eventually, opconform, started, written
@@ -123,12 +123,12 @@ def test_a_thread_that_keeps_the_gil_between_checks_is_timed_out():
     )
 
     first, second = Selection().checks(load_cases("cases"), ["mine"])
-    with Engine(["mine.py"], Settings(timeout=1, jobs=1)) as engine:
-        assert [result.status for result in engine.run([second])] == ["pass"]
+    with Runner(["mine.py"], Settings(timeout=1, jobs=1)) as runner:
+        assert [result.status for result in runner.run([second])] == ["pass"]
         found = []
 
         def timed_out():
-            found.extend(result for result in engine.run([first]) if result.status == "timeout")
+            found.extend(result for result in runner.run([first]) if result.status == "timeout")
             return found
 
         assert eventually(timed_out, 30)

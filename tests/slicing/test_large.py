@@ -7,7 +7,7 @@ import pytest
 
 from opconform import Inconclusive, assert_conforms
 from opconform.model import machine
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
 from support.judging import cases, kernels
@@ -87,8 +87,8 @@ def test_a_gradient_that_adds_up_all_rows_makes_a_sample_blind():
 
 
 def run(text, backend, **settings):
-    with Engine([backend], Settings(in_process=True, **settings)) as engine:
-        return list(engine.run(Selection().checks(cases(text), list(engine.backends))))
+    with Runner([backend], Settings(in_process=True, **settings)) as runner:
+        return list(runner.run(Selection().checks(cases(text), list(runner.backends))))
 
 
 def test_the_option_reaches_the_verdict_and_the_rerun_command():

@@ -12,12 +12,12 @@ def cases(text):
 
 
 def results(text, backend):
-    from opconform.runner.engine import Engine
+    from opconform.runner.runner import Runner
     from opconform.runner.selection import Selection
     from opconform.runner.settings import Settings
 
-    with Engine([backend], Settings(in_process=True, use_known=False)) as engine:
-        return list(engine.run(Selection().checks(cases(text), list(engine.backends))))
+    with Runner([backend], Settings(in_process=True, use_known=False)) as runner:
+        return list(runner.run(Selection().checks(cases(text), list(runner.backends))))
 
 
 def result(text, backend, direction="forward"):

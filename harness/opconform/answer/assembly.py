@@ -28,7 +28,7 @@ def in_one_piece(
     receivers = {name: receiver_for(name) for name in names}
     with np.errstate(all="ignore"):
         for name, each in receivers.items():
-            each.absorb(each.examine(whole(tensors[name].value.shape), stated(tensors[name], tolerances)))
+            each.merge(each.measure(whole(tensors[name].value.shape), stated(tensors[name], tolerances)))
     return receivers
 
 
@@ -65,11 +65,11 @@ def _or_its_like(piece: Expected, name: str) -> object:
 class Nonzeros:
     count = 0
 
-    def examine(self, region: Region, expected: Expected) -> int:
+    def measure(self, region: Region, expected: Expected) -> int:
         return int(np.count_nonzero(expected.value))
 
-    def absorb(self, examined: int) -> None:
-        self.count += examined
+    def merge(self, measured: int) -> None:
+        self.count += measured
 
 
 class Deferred(Mapping[str, Expected]):

@@ -32,10 +32,10 @@ _KEPT = 1 << 22  # elements of all results, which then take about 300 MiB
 
 
 class Receiver(Protocol):
-    def examine(self, region: Region, expected: Expected) -> Any:
+    def measure(self, region: Region, expected: Expected) -> Any:
         """In any thread."""
 
-    def absorb(self, examined: Any) -> None:
+    def merge(self, measured: Any) -> None:
         """In the pieces' order."""
 
 
@@ -43,11 +43,11 @@ R = TypeVar("R", bound=Receiver)
 
 
 class Pieces(list[tuple[Region, Expected]]):
-    def examine(self, region: Region, expected: Expected) -> tuple[Region, Expected]:
+    def measure(self, region: Region, expected: Expected) -> tuple[Region, Expected]:
         return region, expected
 
-    def absorb(self, examined: tuple[Region, Expected]) -> None:
-        self.append(examined)
+    def merge(self, measured: tuple[Region, Expected]) -> None:
+        self.append(measured)
 
 
 class Effort(NamedTuple):
@@ -114,13 +114,13 @@ class Sliced:
             receivers = {name: receiver_for(name) for name in names}
 
             @np.errstate(all="ignore")
-            def examined(named: tuple[str, tuple[Region, Expected]]) -> tuple[str, Any]:
+            def measured(named: tuple[str, tuple[Region, Expected]]) -> tuple[str, Any]:
                 name, (region, expected) = named
-                return name, receivers[name].examine(region, stated(expected, tolerances))
+                return name, receivers[name].measure(region, stated(expected, tolerances))
 
             kept = ((name, each) for name in names for each in self._kept[name])
-            for name, part in in_order(examined, kept):
-                receivers[name].absorb(part)
+            for name, part in in_order(measured, kept):
+                receivers[name].merge(part)
             return receivers
 
     def _computed(
@@ -169,9 +169,9 @@ class _Walk:
         pieces = (piece for piece in pieces_of(stage, rows) if all(r.can_read(stage, piece) for r in replays))
         if (first := next(pieces, None)) is None:
             return
-        examined = functools.partial(self._examined, stage)
+        measured = functools.partial(self._measured, stage)
         # The first comes by itself, since guesses are made from it.
-        for piece, *stored, parts in itertools.chain([examined(first)], in_order(examined, pieces)):
+        for piece, *stored, parts in itertools.chain([measured(first)], in_order(measured, pieces)):
             for replay, found in zip(replays, stored):
                 replay.keep(stage, piece, found)
             for name, dullness, for_room, part in parts:
@@ -180,7 +180,7 @@ class _Walk:
                     raise _OnceMore
                 if for_room:
                     self._for_room[name].append(for_room)
-                self._receivers[name].absorb(part)
+                self._receivers[name].merge(part)
 
     def has_guessed_right(self) -> bool:
         finishing = self._finishing
@@ -189,7 +189,7 @@ class _Walk:
         return not any(changes)
 
     @np.errstate(all="ignore")
-    def _examined(self, stage: Stage, piece: Piece) -> tuple[Piece, Found, Found, list[Any]]:
+    def _measured(self, stage: Stage, piece: Piece) -> tuple[Piece, Found, Found, list[Any]]:
         finishing, found, parts = self._finishing, self._bounds.compute(stage, piece), []
         bounded = {
             g: finishing.bounded(g.result, x) for g, x in found.items() if g.result and isinstance(x, Tensor)
@@ -205,7 +205,7 @@ class _Walk:
             name, region = goal.result, piece.region(stage.layouts[goal])
             dullness = finishing.dullness(bounded[goal], region) if goal in bounded else 0
             expected, for_room = finishing.final(name, region, bounded.get(goal), shaken.get(goal))
-            part = self._receivers[name].examine(region, stated(expected, self._tolerances))
+            part = self._receivers[name].measure(region, stated(expected, self._tolerances))
             parts.append((name, dullness, for_room, part))
         found, shaken = ({g: x for g, x in each.items() if not g.result} for each in (found, shaken))
         return piece, found, shaken, parts

@@ -23,8 +23,8 @@ from opconform.model.result import Result
 from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.report.groups import with_groups
 from opconform.runner import spelling
-from opconform.runner.engine import Engine
 from opconform.runner.gates import Gates
+from opconform.runner.runner import Runner
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
 
@@ -42,8 +42,8 @@ def run(
 
     A blind pass that its case does not explain is `unexpected`, unless `allow_weak` is given.
     """
-    with Engine([backend], Settings(seed=seed)) as engine:
-        results = engine.run(Selection().checks(cases, list(engine.backends)), vetted=True)
+    with Runner([backend], Settings(seed=seed)) as runner:
+        results = runner.run(Selection().checks(cases, list(runner.backends)), vetted=True)
         return with_groups(list(map(Gates(allow_weak=allow_weak).allowing, results)))
 
 

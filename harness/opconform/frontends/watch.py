@@ -18,7 +18,7 @@ from opconform.check.diagnosis import diagnosed
 from opconform.frontends.conforms.arguments import is_within
 from opconform.frontends.conforms.assertion import Inconclusive, saved
 from opconform.frontends.conforms.caller import Caller
-from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.problem import Problem
 from opconform.frontends.conforms.setting_up import Recording, problem_of
 from opconform.model.graph import FORWARD, Program, gradient_name
@@ -97,11 +97,9 @@ class Watched:
             operands = ", ".join(f"{name} {shape}" for name, shape in shapes.items())
             where = f"{call.name}{f' in {path}' if path else ''}, on {operands}"
             folder = self._folder and self._folder / unique_file_name(result.id)
-            examination = Examination(
-                problem, Caller(call.kernel, problem.arguments, problem.followed), about
-            )
+            comparison = Comparison(problem, Caller(call.kernel, problem.arguments, problem.followed), about)
             failure = replace(result, reason=f"{where}\n{result.reason}")
-            (result,) = saved(examination, call.kernel, folder, [failure], problem.backward)
+            (result,) = saved(comparison, call.kernel, folder, [failure], problem.backward)
         self.results.append(result)
         self._devices[call.device] = None
         return ""

@@ -1,4 +1,4 @@
-"""The script that starts a worker or an examiner, perhaps in an environment where opconform is not installed.
+"""The script that starts a worker or a judge, perhaps in an environment where opconform is not installed.
 
 It makes the main process's own harness and adapters importable, and nothing else that lies beside them.
 """

@@ -13,7 +13,7 @@ from typing import Any
 from opconform.runner import wire
 
 
-def settle_in(connection: int, clock: int, lifeline: int) -> tuple[socket.socket, int]:
+def set_up(connection: int, clock: int, lifeline: int) -> tuple[socket.socket, int]:
     """Returns the channel to the main process, and a descriptor of this process's output."""
     for descriptor in (connection, clock, lifeline):
         os.set_inheritable(descriptor, False)

@@ -1,4 +1,4 @@
-"""A worker's or an examiner's process, as the main process sees it. Nothing here blocks on a live one."""
+"""A worker's or a judge's process, as the main process sees it. Nothing here blocks on a live one."""
 
 import contextlib
 import functools
@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from opconform.runner import discovery, wire
-from opconform.runner.last_words import last_words
+from opconform.runner.crash_output import crash_output
 from opconform.runner.memory import Watch
 
 # One thread each, whatever the number of workers: a sum's rounding depends on how it is split.
@@ -35,12 +35,12 @@ class Process:
     def __init__(
         self,
         role: str,
-        greeting: object,
+        first_message: object,
         start_limit: float,
         memory: int | None = 0,
         python: str | None = None,
     ) -> None:
-        """`role` is the module whose `serve` it runs, and `greeting` its first message."""
+        """`role` is the module whose `serve` it runs."""
         self.born = self._moved = time.monotonic()
         self._outbox: deque[memoryview] = deque()
         self._inbox = bytearray()
@@ -62,7 +62,7 @@ class Process:
             kept.callback(self._watch.stop)
             self._resources = kept.pop_all()
         self.socket.setblocking(False)
-        self.send(wire.frame(greeting))
+        self.send(wire.frame(first_message))
         self.flush()
 
     def _spawn(self, role: str, python: str | None, descriptors: list[int]) -> subprocess.Popen[bytes]:
@@ -142,7 +142,7 @@ class Process:
         now = time.monotonic()
         return now - max(self._moved, self.clock.since) if self.clock.phase == "waiting" else 0.0
 
-    def dismiss(self) -> None:
+    def shut_down(self) -> None:
         """Tell an idle worker that no more jobs will come."""
         with contextlib.suppress(OSError):
             self.socket.shutdown(socket.SHUT_WR)
@@ -161,7 +161,7 @@ class Process:
                 with contextlib.suppress(ProcessLookupError, PermissionError):
                     os.killpg(self._child.pid, signal.SIGKILL)
             code = self._child.wait()
-            return self._watch.complaint or _cause(code), last_words(self._output)
+            return self._watch.complaint or _cause(code), crash_output(self._output)
 
 
 def _cause(code: int) -> str:

@@ -6,7 +6,7 @@ import time
 from opconform.model.machine import cores
 
 _IDLE_CORES = 0.35  # fewer than this are no use to another process
-_SHORTEST_SPELL = 0.25  # seconds
+_SHORTEST_INTERVAL = 0.25  # seconds
 
 
 class Meter:
@@ -15,10 +15,10 @@ class Meter:
 
     def is_full(self) -> bool:
         """Since it was last asked."""
-        if (spell := time.monotonic() - self._since) >= _SHORTEST_SPELL:
+        if (interval := time.monotonic() - self._since) >= _SHORTEST_INTERVAL:
             before, self._used, self._since = self._used, _processor_seconds(), time.monotonic()
             spent = sum(seconds - before.get(pid, 0) for pid, seconds in self._used.items())
-            self._is_full = spent / spell > cores() - _IDLE_CORES
+            self._is_full = spent / interval > cores() - _IDLE_CORES
         return self._is_full
 
 

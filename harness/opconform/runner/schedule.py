@@ -1,4 +1,4 @@
-"""The main process's loop: pass each check from an examiner to a worker and back."""
+"""The main process's loop: pass each check from a judge to a worker and back."""
 
 import time
 from collections import Counter
@@ -12,16 +12,16 @@ from opconform.known.entries import Entry
 from opconform.known.marking import WITNESS_SEED, witness_directions
 from opconform.model.observation import Observation
 from opconform.model.result import CRASH, FAILURES, TIMEOUT, UNSUPPORTED, Result
-from opconform.runner.board import Board, Sitting
+from opconform.runner.client import Client
 from opconform.runner.control import controlled
-from opconform.runner.examiner import Paper, Reply
-from opconform.runner.lane import Lane
-from opconform.runner.parcel import Parcel
-from opconform.runner.pool import Trail, exchange
+from opconform.runner.judge import Reply, SeededCase
+from opconform.runner.judge_pool import JudgePool, OpenCase
+from opconform.runner.payload import Payload
 from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
+from opconform.runner.worker_pool import History, exchange
 
-# The most that may be prepared and not yet judged, for each examiner. A check's reference takes several times
+# The most that may be prepared and not yet judged, for each judge. A check's reference takes several times
 # its job's bytes, and those are not known until the job is made.
 WINDOW_CHECKS, WINDOW_BYTES, UNPREPARED = 512, 32 << 20, 96
 SLICE = 0.02  # seconds of preparing between two looks at the workers
@@ -31,17 +31,17 @@ NAP = 0.004  # seconds in which news gathers, since waking for each piece would 
 @dataclass(slots=True)
 class Ticket:
     place: "Place"
-    lane: Lane
-    sitting: Sitting
+    client: Client
+    opened: OpenCase
     check: PlannedCheck
     sources: tuple[str, ...]
     witnesses: list[Entry]  # that must be heard before its result is complete
     size: int | None = None  # once its job is made
-    parcel: Parcel | None = None  # that is on its way
-    trail: Trail | None = None
+    payload: Payload | None = None  # that is on its way
+    history: History | None = None
 
 
-class Doubted(NamedTuple):
+class AwaitingControl(NamedTuple):
     """A failure that waits for its control."""
 
     ticket: Ticket
@@ -49,76 +49,77 @@ class Doubted(NamedTuple):
 
 
 # What a check is run for: its position among the checks, the entry whose witness it is, or as a control.
-Place = int | Entry | Doubted
+Place = int | Entry | AwaitingControl
 
 
 class Judged(NamedTuple):
     place: int
     check: PlannedCheck
     result: Result
-    trail: Trail | None  # what its worker had run before
+    history: History | None  # what its worker had run before
 
 
 class Schedule:
     def __init__(
-        self, settings: Settings, board: Board, problems: list[Problem], calls_witnesses: bool = True
+        self, settings: Settings, judges: JudgePool, problems: list[Problem], calls_witnesses: bool = True
     ) -> None:
-        self._settings, self._board = settings, board
+        self._settings, self._judges = settings, judges
         self._problems, self._calls_witnesses = problems, calls_witnesses
         self._begin({})
 
-    def _begin(self, lanes: Mapping[str, Lane]) -> None:
-        self._lanes = lanes
-        self._targets = {label: lane.target for label, lane in lanes.items()}
-        self._latest: Sitting | None = None  # kept, since the next check is often of the same case
-        self._holders = Counter[Sitting]()
+    def _begin(self, clients: Mapping[str, Client]) -> None:
+        self._clients = clients
+        self._targets = {label: client.target for label, client in clients.items()}
+        self._latest: OpenCase | None = None  # kept, since the next check is often of the same case
+        self._holders = Counter[OpenCase]()
         self._open = self._unprepared = self._bytes = 0
-        self._hearings: dict[tuple[Lane, Entry], list[Result]] = {}  # the results so far of each witness
+        self._witness_results: dict[tuple[Client, Entry], list[Result]] = {}  # so far
         self._held: list[tuple[Ticket, Result]] = []
 
     def results(
-        self, checks: Iterable[PlannedCheck], lanes: Mapping[str, Lane]
+        self, checks: Iterable[PlannedCheck], clients: Mapping[str, Client]
     ) -> Generator[Judged, None, None]:
-        self._begin(lanes)
-        board, pools = self._board, [lane.pool for lane in lanes.values() if lane.pool]
+        self._begin(clients)
+        judges, pools = self._judges, [client.pool for client in clients.values() if client.pool]
         waiting = enumerate(checks)
         more = True
         try:
             while more or self._open:
                 more = more and self._prepare_some(waiting)
                 if more:
-                    board.grow_if_busy()
+                    judges.grow_if_busy()
                 if self._open:
-                    has_news = board.replies or any(lane.answers for lane in lanes.values())
+                    has_news = judges.replies or any(client.answers for client in clients.values())
                     is_idle = not (has_news or (more and self._has_room))
-                    board.flush()
-                    if is_idle and board.processes and self._open > UNPREPARED:
+                    judges.flush()
+                    if is_idle and judges.processes and self._open > UNPREPARED:
                         time.sleep(NAP)
-                    exchange(pools, wait=is_idle, others=board.processes)
-                    board.attend()
+                    exchange(pools, wait=is_idle, others=judges.processes)
+                    judges.poll()
                 yield from self._take_replies()
-                for lane in lanes.values():
-                    while lane.answers:
-                        ticket, seen, trail = lane.answers.popleft()
-                        ticket.trail = trail
+                for client in clients.values():
+                    while client.answers:
+                        ticket, seen, history = client.answers.popleft()
+                        ticket.history = history
                         self._ask(ticket, seen)
                         yield from self._take_replies()
         finally:
-            for lane in lanes.values():
-                lane.answers.clear()
+            for client in clients.values():
+                client.answers.clear()
             for pool in pools:
                 pool.abandon()
-            board.abandon()
+            judges.abandon()
 
     @property
     def _has_room(self) -> bool:
-        if self._open < 2 * len(self._lanes):  # however large the checks, each backend may have two under way
+        # However large the checks, each backend may have two under way.
+        if self._open < 2 * len(self._clients):
             return True
-        examiners = len(self._board.processes) + 1
+        judges = len(self._judges.processes) + 1
         return (
-            self._open < WINDOW_CHECKS * examiners
-            and self._bytes < WINDOW_BYTES * examiners
-            and self._unprepared < UNPREPARED * examiners
+            self._open < WINDOW_CHECKS * judges
+            and self._bytes < WINDOW_BYTES * judges
+            and self._unprepared < UNPREPARED * judges
         )
 
     def _prepare_some(self, waiting: Iterator[tuple[int, PlannedCheck]]) -> bool:
@@ -128,69 +129,72 @@ class Schedule:
             if (entry := next(waiting, None)) is None:
                 return False
             index, check = entry
-            lane = self._lanes[check.backend]
-            witnesses = self._call_witnesses(lane, check) if self._calls_witnesses else []
-            self._prepare(lane, index, check, witnesses)
-            while self._board.replies and not self._board.replies[0][1].result:
-                self._submit(*self._board.replies.popleft())
-            if not lane.pool:  # in this process a crash or a debugger must find nothing else under way
+            client = self._clients[check.backend]
+            witnesses = self._call_witnesses(client, check) if self._calls_witnesses else []
+            self._prepare(client, index, check, witnesses)
+            while self._judges.replies and not self._judges.replies[0][1].result:
+                self._submit(*self._judges.replies.popleft())
+            if not client.pool:  # in this process a crash or a debugger must find nothing else under way
                 break
         return True
 
-    def _call_witnesses(self, lane: Lane, check: PlannedCheck) -> list[Entry]:
+    def _call_witnesses(self, client: Client, check: PlannedCheck) -> list[Entry]:
         """Of the known failures that name this check. One that kills its process needs a worker."""
-        unheard = lane.known.unheard(Result(**about(check.case, check.backend, check.direction), status=""))
-        entries = [entry for entry in unheard if lane.pool or {CRASH, TIMEOUT}.isdisjoint(entry.statuses)]
+        unheard = client.known.unheard(Result(**about(check.case, check.backend, check.direction), status=""))
+        entries = [entry for entry in unheard if client.pool or {CRASH, TIMEOUT}.isdisjoint(entry.statuses)]
         for entry in entries:
-            if entry.witness and (lane, entry) not in self._hearings:
-                self._hearings[lane, entry] = []
+            if entry.witness and (client, entry) not in self._witness_results:
+                self._witness_results[client, entry] = []
                 for direction in witness_directions(entry):
                     self._prepare(
-                        lane, entry, PlannedCheck(entry.witness(), check.backend, direction, WITNESS_SEED), []
+                        client,
+                        entry,
+                        PlannedCheck(entry.witness(), check.backend, direction, WITNESS_SEED),
+                        [],
                     )
         return entries
 
-    def _prepare(self, lane: Lane, place: Place, check: PlannedCheck, witnesses: list[Entry]) -> None:
+    def _prepare(self, client: Client, place: Place, check: PlannedCheck, witnesses: list[Entry]) -> None:
         case = check.case
         sources = tuple(
             other.info.source
-            for other in self._lanes.values()
+            for other in self._clients.values()
             if other.info.operators
-            and other is not lane
+            and other is not client
             and any(node.op in other.info.operators for node in case.nodes + case.equivalent)
         )
-        ticket = Ticket(place, lane, self._sitting_for(check), check, sources, witnesses)
+        ticket = Ticket(place, client, self._opened_for(check), check, sources, witnesses)
         self._open += 1
         self._unprepared += 1
-        lacking = lane.lacks(case)  # so that a few kernels do not pay for the whole suite's inputs
+        lacking = client.lacks(case)  # so that a few kernels do not pay for the whole suite's inputs
         self._ask(
             ticket, Observation(stopped=UNSUPPORTED, message=f"no kernel for {lacking}") if lacking else None
         )
 
-    def _sitting_for(self, check: PlannedCheck) -> Sitting:
+    def _opened_for(self, check: PlannedCheck) -> OpenCase:
         case, seed = check.case, self._settings.seed if check.seed is None else check.seed
-        if self._latest is None or self._latest.paper[:2] != (case, seed):
+        if self._latest is None or self._latest.seeded[:2] != (case, seed):
             if self._latest:
                 self._let_go(self._latest)
-            is_trivial = all(lane.lacks(case) for lane in self._lanes.values())
-            self._latest = self._board.open(Paper(case, seed, self._targets), is_trivial)
+            is_trivial = all(client.lacks(case) for client in self._clients.values())
+            self._latest = self._judges.open(SeededCase(case, seed, self._targets), is_trivial)
             self._holders[self._latest] += 1
         self._holders[self._latest] += 1
         return self._latest
 
-    def _let_go(self, sitting: Sitting) -> None:
-        self._holders[sitting] -= 1
-        if not self._holders[sitting]:
-            del self._holders[sitting]
-            self._board.close(sitting)
+    def _let_go(self, opened: OpenCase) -> None:
+        self._holders[opened] -= 1
+        if not self._holders[opened]:
+            del self._holders[opened]
+            self._judges.close(opened)
 
-    def _ask(self, ticket: Ticket, seen: Observation | Parcel | None) -> None:
+    def _ask(self, ticket: Ticket, seen: Observation | Payload | None) -> None:
         _hand_over(ticket, seen)
-        self._board.ask(ticket, ticket.sitting, ticket.check.backend, ticket.check.direction, seen)
+        self._judges.ask(ticket, ticket.opened, ticket.check.backend, ticket.check.direction, seen)
 
     def _take_replies(self) -> Iterator[Judged]:
-        while self._board.replies:
-            ticket, reply = self._board.replies.popleft()
+        while self._judges.replies:
+            ticket, reply = self._judges.replies.popleft()
             if reply.result:
                 self._problems += reply.problems
                 self._conclude(ticket, reply.result)
@@ -204,41 +208,41 @@ class Schedule:
         self._bytes += reply.size
         self._unprepared -= 1
         _hand_over(ticket, reply.job)
-        ticket.lane.submit(ticket, ticket.check, reply.job, ticket.sources)
+        ticket.client.submit(ticket, ticket.check, reply.job, ticket.sources)
 
     def _conclude(self, ticket: Ticket, result: Result) -> None:
         self._open -= 1
         self._unprepared -= ticket.size is None
         self._bytes -= ticket.size or 0
         _hand_over(ticket, None)
-        self._let_go(ticket.sitting)
-        if isinstance(entry := ticket.place, Doubted):
+        self._let_go(ticket.opened)
+        if isinstance(entry := ticket.place, AwaitingControl):
             self._held.append((entry.ticket, controlled(entry.result, result)))
             return
         if isinstance(entry, int):
-            if (control := ticket.lane.control) and result.status in FAILURES:
+            if (control := ticket.client.control) and result.status in FAILURES:
                 check = ticket.check._replace(backend=control.info.label)
-                self._prepare(control, Doubted(ticket, result), check, [])
+                self._prepare(control, AwaitingControl(ticket, result), check, [])
             else:
                 self._held.append((ticket, result))
             return
-        self._hearings[ticket.lane, entry].append(result)
-        if len(self._hearings[ticket.lane, entry]) == len(witness_directions(entry)):
-            ticket.lane.known.hear(entry, self._hearings.pop((ticket.lane, entry)))
+        self._witness_results[ticket.client, entry].append(result)
+        if len(self._witness_results[ticket.client, entry]) == len(witness_directions(entry)):
+            ticket.client.known.hear(entry, self._witness_results.pop((ticket.client, entry)))
 
     def _completed(self) -> Iterator[Judged]:
         """The results that wait for no witness."""
         held, self._held = self._held, []
         for ticket, result in held:
-            if any((ticket.lane, entry) in self._hearings for entry in ticket.witnesses):
+            if any((ticket.client, entry) in self._witness_results for entry in ticket.witnesses):
                 self._held.append((ticket, result))
             elif isinstance(ticket.place, int):
-                result = ticket.lane.complete(result, ticket.check.case, ticket.sources)
-                yield Judged(ticket.place, ticket.check, result, ticket.trail)
+                result = ticket.client.complete(result, ticket.check.case, ticket.sources)
+                yield Judged(ticket.place, ticket.check, result, ticket.history)
 
 
 def _hand_over(ticket: Ticket, following: object) -> None:
-    """A check's parcel has served once the next is there."""
-    if ticket.parcel:
-        ticket.parcel.discard()
-    ticket.parcel = following if isinstance(following, Parcel) else None
+    """A check's payload has served once the next is there."""
+    if ticket.payload:
+        ticket.payload.discard()
+    ticket.payload = following if isinstance(following, Payload) else None

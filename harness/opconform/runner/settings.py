@@ -13,7 +13,7 @@ LEAST_START_LIMIT, LEAST_SILENCE_LIMIT = 120.0, 2.0
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     seed: int = 0
-    jobs: int = field(default_factory=cores)  # the most workers for each backend, and the most examiners
+    jobs: int = field(default_factory=cores)  # the most workers for each backend, and the most judges
     timeout: float = DEFAULT_TIMEOUT  # seconds for one run of a compiled graph
     compile_timeout: float | None = None
     memory: int | None = None  # bytes for each worker; 0 for no limit, None for the default

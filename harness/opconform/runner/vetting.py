@@ -2,8 +2,8 @@
 
 Right values are always believed, so a green run pays nothing. Unexpected failures are held back, and a sample
 of them is run again in one fresh worker, the latest first: one that spoilt the others then comes after them.
-If they all fail again, and a check that had passed still does, all are let through. If not, `Inquiry` finds
-out the truth of each.
+If they all fail again, and a check that had passed still does, all are let through. If not, `culprits.py`
+finds out the truth of each.
 """
 
 import contextlib
@@ -13,9 +13,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from opconform.model.result import CRASH, PASS, TIMEOUT, Result
+from opconform.runner.client import Client
+from opconform.runner.culprits import Afresh, CulpritSearch, fails
 from opconform.runner.discovery import CannotStart
-from opconform.runner.inquiry import Afresh, Inquiry, fails
-from opconform.runner.lane import Lane
 from opconform.runner.schedule import Judged
 from opconform.runner.selection import PlannedCheck
 
@@ -61,24 +61,26 @@ class _Backend:
 class Vetting:
     def __init__(self, afresh: Afresh) -> None:
         self._afresh = afresh
-        self._backends: dict[Lane, _Backend] = defaultdict(_Backend)
+        self._backends: dict[Client, _Backend] = defaultdict(_Backend)
 
-    def results(self, judged: Iterator[Judged], lanes: Mapping[str, Lane]) -> Iterator[tuple[int, Result]]:
+    def results(
+        self, judged: Iterator[Judged], clients: Mapping[str, Client]
+    ) -> Iterator[tuple[int, Result]]:
         self.unvetted()
         count = 0
         for count, each in enumerate(judged, 1):
-            lane = lanes[each.check.backend]
-            backend = self._backends[lane]
-            if not (lane.pool and backend.holds(each)):
+            client = clients[each.check.backend]
+            backend = self._backends[client]
+            if not (client.pool and backend.holds(each)):
                 yield each.place, each.result
-            if lane.pool and backend.failures and count > 1:
-                lane.pool.start_a_spare()
+            if client.pool and backend.failures and count > 1:
+                client.pool.start_a_spare()
             is_streak = backend.is_unsteady and backend.streak >= _STREAK
-            if backend.since and (is_streak or time.monotonic() - backend.since > _patience(lane)):
-                yield from self._released(lane, backend)
-        for lane, backend in self._backends.items():
-            if count > 1 or _can_afford_a_worker(lane, backend):
-                yield from self._released(lane, backend)
+            if backend.since and (is_streak or time.monotonic() - backend.since > _patience(client)):
+                yield from self._released(client, backend)
+        for client, backend in self._backends.items():
+            if count > 1 or _can_afford_a_worker(client, backend):
+                yield from self._released(client, backend)
         yield from self.unvetted()
 
     def unvetted(self) -> list[tuple[int, Result]]:
@@ -87,34 +89,34 @@ class Vetting:
             (each.place, each.result) for backend in self._backends.values() for each in backend.emptied()
         ]
 
-    def _released(self, lane: Lane, backend: _Backend) -> list[tuple[int, Result]]:
+    def _released(self, client: Client, backend: _Backend) -> list[tuple[int, Result]]:
         true: Mapping[int, Result] = {}
         if backend.failures:
             with contextlib.suppress(CannotStart):  # the run's own next worker will say so
-                true = self._vetted(lane, backend)
+                true = self._vetted(client, backend)
             backend.looked = time.monotonic()
         return [(each.place, true.get(each.place, each.result)) for each in backend.emptied()]
 
-    def _vetted(self, lane: Lane, backend: _Backend) -> Mapping[int, Result]:
+    def _vetted(self, client: Client, backend: _Backend) -> Mapping[int, Result]:
         """The results that differ from what was seen, by place."""
-        assert lane.pool
+        assert client.pool
         canary = backend.canary.check if backend.canary else None
-        gone = {} if backend.is_unsteady else self._not_repeating(lane, backend.failures, canary)
+        gone = {} if backend.is_unsteady else self._not_repeating(client, backend.failures, canary)
         if gone is None:
             return {}
-        inquiry = Inquiry(lane, self._afresh, backend.failures, gone, canary)
-        true = inquiry.true_results()
+        search = CulpritSearch(client, self._afresh, backend.failures, gone, canary)
+        true = search.true_results()
         backend.is_unsteady = bool(true)
         if true:
-            lane.pool.replace_workers()
-        return true | inquiry.rejections_anew(backend.rejections)
+            client.pool.replace_workers()
+        return true | search.rejections_anew(backend.rejections)
 
     def _not_repeating(
-        self, lane: Lane, failures: Sequence[Judged], canary: PlannedCheck | None
+        self, client: Client, failures: Sequence[Judged], canary: PlannedCheck | None
     ) -> dict[int, Result] | None:
         """The results of those in a sample that do not fail again. None if all do, in a sound worker."""
-        assert lane.pool
-        sample = _sample(failures, lane.pool.start_seconds)
+        assert client.pool
+        sample = _sample(failures, client.pool.start_seconds)
         after = [canary] if canary and len(sample) > 1 else []
         # The first may itself spoil the worker. With no canary to tell, a second worker begins elsewhere.
         for tried in [sample] if canary or len(sample) < 2 else [sample, sample[len(sample) // 2 :]]:
@@ -125,16 +127,16 @@ class Vetting:
         return None
 
 
-def _patience(lane: Lane) -> float:
-    assert lane.pool
-    return max(_LEAST_PATIENCE, lane.pool.start_seconds / _SHARE)
+def _patience(client: Client) -> float:
+    assert client.pool
+    return max(_LEAST_PATIENCE, client.pool.start_seconds / _SHARE)
 
 
-def _can_afford_a_worker(lane: Lane, backend: _Backend) -> bool:
+def _can_afford_a_worker(client: Client, backend: _Backend) -> bool:
     """For a lone check, as under xdist, which cannot pay for one each time."""
-    if not any(each.trail for each in backend.failures):
+    if not any(each.history for each in backend.failures):
         return False
-    return backend.is_unsteady or not backend.looked or time.monotonic() - backend.looked > _patience(lane)
+    return backend.is_unsteady or not backend.looked or time.monotonic() - backend.looked > _patience(client)
 
 
 def _sample(failures: Sequence[Judged], start_seconds: float) -> list[Judged]:
@@ -149,7 +151,7 @@ def _sample(failures: Sequence[Judged], start_seconds: float) -> list[Judged]:
         kind = each.result.op, each.result.direction, each.result.status, each.result.symptom
         # One that came first in its worker can only be flaky, which is rarer than being spoilt. The rest are
         # taken at doubling distances from the end, so as to spread them.
-        turns[each.place] = (each.trail is None, seen[kind].bit_count() > 1, seen[kind])
+        turns[each.place] = (each.history is None, seen[kind].bit_count() > 1, seen[kind])
         seen[kind] += 1
     chosen, seconds = set[int](), max(_FEW_SECONDS, _SHARE * sum(map(cost, failures)))
     for each in sorted(failures, key=lambda each: turns[each.place]):

@@ -10,14 +10,14 @@ from opconform.adapter.execution import COMPILING, RUNNING
 from opconform.model.observation import Observation
 from opconform.model.result import CRASH, ERROR, TIMEOUT
 from opconform.runner import discovery, wire
-from opconform.runner.child import forget_output, messages_on, settle_in
+from opconform.runner.child import forget_output, messages_on, set_up
 from opconform.runner.host import Host, only_this_process
 from opconform.runner.loaded import Tracker
-from opconform.runner.parcel import Parcel, packed
+from opconform.runner.payload import Payload, packed
 
 
 def serve(connection: int, clock: int, lifeline: int) -> None:
-    channel, output = settle_in(connection, clock, lifeline)
+    channel, output = set_up(connection, clock, lifeline)
     messages = messages_on(channel)
     name, entry, settings = next(messages)
     try:
@@ -34,16 +34,16 @@ def serve(connection: int, clock: int, lifeline: int) -> None:
     gc.enable()
     tracker = Tracker()
     channel.sendall(wire.frame(replace(host.info, loaded=tuple(tracker.news()))))
-    for parcel, sources in messages:
+    for payload, sources in messages:
         forget_output(output)
-        observation = host.execute(parcel.opened(), sources, timer.enter)
+        observation = host.execute(payload.opened(), sources, timer.enter)
         if observation.stopped == CRASH:  # only a new process can use the device again
             os.write(output, f"{observation.message}\n".encode())
             os._exit(1)
         if late := timer.stop():
             observation = Observation(stopped=TIMEOUT, message=late, seconds=observation.seconds)
         channel.sendall(
-            wire.frame((observation.seconds, _packed(observation, parcel.folder), tracker.news()))
+            wire.frame((observation.seconds, _packed(observation, payload.folder), tracker.news()))
         )
         del observation  # a large one would otherwise stay while the next job runs
     # A framework can take longer to tear down than all the checks took; only its exit hooks matter.
@@ -51,7 +51,7 @@ def serve(connection: int, clock: int, lifeline: int) -> None:
     os._exit(0)
 
 
-def _packed(observation: Observation, folder: str) -> Parcel:
+def _packed(observation: Observation, folder: str) -> Payload:
     try:
         return packed(observation, folder)
     except OSError as error:

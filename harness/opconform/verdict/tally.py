@@ -106,7 +106,7 @@ class Tally:
             part = np.asarray(part, like=expected.value)
         return dtypes.widest(part)
 
-    def examine(self, region: Region, expected: Expected) -> _Piece:
+    def measure(self, region: Region, expected: Expected) -> _Piece:
         """In any thread."""
         got, sums, neighbours = self.piece(region, expected), None, None
         ratios = error_ratios(got, expected) if got.size else np.zeros(0)
@@ -124,7 +124,7 @@ class Tally:
         wrong = int(np.count_nonzero(ratios > 1)) if used > 1 else 0
         return _Piece(region, expected, used, wrong, sums, neighbours, self._sampled(region, got, expected))
 
-    def absorb(self, piece: _Piece) -> None:
+    def merge(self, piece: _Piece) -> None:
         expected = piece.expected
         self.judged, self.open = self.judged + expected.value.size, self.open + expected.open_count
         self.is_exact &= expected.bound is None
@@ -192,7 +192,7 @@ class _SecondLook:
         self._harms: list[Harm] = []
         self._usual = usual_size(tally.sample[1]) if describes else 1.0
 
-    def examine(self, region: Region, expected: Expected) -> tuple[Any, ...]:
+    def measure(self, region: Region, expected: Expected) -> tuple[Any, ...]:
         tally, products, damage, found = self._tally, np.zeros(3), None, None
         got, expected = tally.piece(region, expected), expected.among(tally.neighbours, region)
         ratios = error_ratios(got, expected)
@@ -208,8 +208,8 @@ class _SecondLook:
             found = harm(got, expected, ratios, self._usual, tally.got.size) if damage.count else None
         return int(np.count_nonzero(ratios > 1)), float(ratios.max()), products, damage, found
 
-    def absorb(self, examined: tuple[Any, ...]) -> None:
-        wrong, used, products, damage, found = examined
+    def merge(self, measured: tuple[Any, ...]) -> None:
+        wrong, used, products, damage, found = measured
         self._wrong, self._used, self._products = (
             self._wrong + wrong,
             max(self._used, used),

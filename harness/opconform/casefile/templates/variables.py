@@ -1,4 +1,4 @@
-"""Filling `$name` in. A value is examined once; each matrix row then rebuilds only the parts that vary."""
+"""Filling `$name` in. A value is searched once; each matrix row then rebuilds only the parts that vary."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping

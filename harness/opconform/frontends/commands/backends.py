@@ -6,8 +6,8 @@ import click
 
 from opconform.model.machine import cores
 from opconform.runner import discovery
-from opconform.runner.pool import Pool, close, exchange
 from opconform.runner.settings import Settings
+from opconform.runner.worker_pool import WorkerPool, close, exchange
 
 
 @click.command("backends")
@@ -22,7 +22,7 @@ def command(names: tuple[str, ...]) -> None:
 
 
 def _state(name: str) -> str:
-    pool = Pool(name, Settings())
+    pool = WorkerPool(name, Settings())
     try:
         pool.grow()
         while not pool.info:

@@ -15,15 +15,15 @@ from opconform.model.run import INTERRUPTED, Run
 from opconform.report.files import withdraw_reports
 from opconform.report.journal import Journal
 from opconform.runner.discovery import CannotStart
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import PlannedCheck
 
 
 def collect(
-    engine: Engine, checks: deque[PlannedCheck], run: Run, out: Path, resume: bool
+    runner: Runner, checks: deque[PlannedCheck], run: Run, out: Path, resume: bool
 ) -> tuple[Run, BaseException | None]:
     """`run` with the results so far, in the checks' order, and what cut them short. It empties `checks`."""
-    fingerprint, code = fingerprint_of(engine, checks, run), engine.newly_loaded()
+    fingerprint, code = fingerprint_of(runner, checks, run), runner.newly_loaded()
     earlier, earlier_code = resumable(out, fingerprint, code) if resume else ((), [])
     done = {result.id: result for result in earlier}
     if resume:
@@ -38,14 +38,14 @@ def collect(
     stop = None
     gc.freeze()  # else every collection would walk all the cases again
     try:
-        with contextlib.closing(journal), progress(len(places), not engine.settings.in_process) as advance:
-            for index, result in engine.as_completed(waiting, vetted=True):
+        with contextlib.closing(journal), progress(len(places), not runner.settings.in_process) as advance:
+            for index, result in runner.as_completed(waiting, vetted=True):
                 slots[places[index]] = result
-                journal.add(result, engine.newly_loaded())
+                journal.add(result, runner.newly_loaded())
                 advance(result.unexpected)
     except (KeyboardInterrupt, CannotStart) as error:
         stop = error
-        for index, result in engine.unvetted():
+        for index, result in runner.unvetted():
             slots[places[index]] = result
     finally:
         gc.unfreeze()

@@ -18,7 +18,7 @@ from opconform.frontends.commands import options
 from opconform.frontends.commands.shrink import backend_option, rerun_command, write_case
 from opconform.model.result import ACCEPTED, STATUSES, UNSUPPORTED
 from opconform.runner import interrupts, spelling
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.settings import Settings
 from opconform.tools.fuzz.campaign import Campaign, Finding
 from opconform.tools.fuzz.generator import Barren, Generator
@@ -78,16 +78,16 @@ def command(
         write_case(finding.failure, finding.remark, out)
 
     # The seed goes into each case, so that a finding fails again without it.
-    with interrupts.interruptible(), Engine([backend], replace(settings, seed=0)) as engine:
-        engine.learn_operators()
+    with interrupts.interruptible(), Runner([backend], replace(settings, seed=0)) as runner:
+        runner.learn_operators()
         operators = options.each_parsed("--op", spelling.operator, op)
         operators = tuple(name for graph in operators for name in graph.split("+")) or tuple(ops.names())
         dtypes = options.each_parsed("--dtype", spelling.dtype, dtype)
         cases = load([Path("builtin")]) + (load(paths) if paths else [])
         generator = Generator(Seeds(cases, operators), settings.seed, operators, dtypes, invalid)
         _account_for(operators, generator.operators, named=bool(op), narrowed=bool(dtypes))
-        info = engine.info(backend)
-        bench = Bench(engine, info.label)
+        info = runner.info(backend)
+        bench = Bench(runner, info.label)
         campaign = Campaign(bench, generator, KnownCauses(bench, cases), info.directions, found)
         out.mkdir(parents=True, exist_ok=True)
         began, stop = time.monotonic(), None
@@ -100,7 +100,7 @@ def command(
             stop = None if isinstance(interruption, _TimeIsUp) else interruption
         click.echo("\n".join(_summary(campaign, findings, time.monotonic() - began)))
     if findings:
-        click.echo(f"rerun: {rerun_command(out, backend, engine.settings)}")
+        click.echo(f"rerun: {rerun_command(out, backend, runner.settings)}")
     if stop:
         sys.exit(interrupts.exit_status(stop))
     if campaign.statuses.total() == campaign.statuses[UNSUPPORTED] and not findings:

@@ -12,11 +12,11 @@ from opconform.frontends.commands import options
 from opconform.frontends.commands.model_options import Feed, feed_options
 from opconform.report.ownership import is_free_for, write_atomically
 from opconform.report.text import counted
-from opconform.tools.models.imported import as_file, imported
-from opconform.tools.models.inputs import InputSet, data_sets, input_sets
-from opconform.tools.models.model_file import ModelFile, read_model
-from opconform.tools.models.runtimes import any_runtime
-from opconform.tools.models.trace import traced
+from opconform.tools.onnx_models.imported import as_file, imported
+from opconform.tools.onnx_models.inputs import InputSet, data_sets, input_sets
+from opconform.tools.onnx_models.model_file import ModelFile, read_model
+from opconform.tools.onnx_models.runtimes import any_runtime
+from opconform.tools.onnx_models.trace import traced
 
 
 @click.command("import")

@@ -15,8 +15,8 @@ from opconform.known.reading import read_known
 from opconform.model.backend_name import BackendName
 from opconform.report.files import withdraw_reports
 from opconform.report.results_file import read_run
-from opconform.runner.engine import record
 from opconform.runner.gates import Gates
+from opconform.runner.runner import recorded
 from opconform.tools.corpus.judge import is_untouched_copy, judge_check, read_manifest
 
 _EXISTING = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -57,7 +57,7 @@ def command(
         withdraw_reports(out)
         expected = KnownFailures(read_known(known), target)
         results = [expected.mark(judge_check(entry, corpus, outputs, target)) for entry in manifest["checks"]]
-        run = record(results, {label: {"version": version}}, seed=manifest["seed"])
+        run = recorded(results, {label: {"version": version}}, seed=manifest["seed"])
         earlier = read_run(baseline) if baseline else None
     sys.exit(
         finish(run, out, baseline=earlier, gates=Gates(allow_weak=allow_weak, max_resolution=max_resolution))

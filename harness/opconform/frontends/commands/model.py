@@ -19,18 +19,18 @@ from opconform.model.result import UNSUPPORTED, Result
 from opconform.report.files import withdraw_reports
 from opconform.report.results_file import read_run
 from opconform.report.text import counted, printable
-from opconform.runner.engine import Engine
 from opconform.runner.gates import Gates
+from opconform.runner.runner import Runner
 from opconform.runner.settings import Settings
-from opconform.tools.models.bench import Candidate
-from opconform.tools.models.inputs import InputSet, input_sets
-from opconform.tools.models.judging import judged, require_room_for_cases
-from opconform.tools.models.model_file import ModelFile, read_model
-from opconform.tools.models.parts import Passage
-from opconform.tools.models.protos import reference_opset
-from opconform.tools.models.ranges import troubles
-from opconform.tools.models.runtimes import any_runtime
-from opconform.tools.models.trace import WHOLE, traced
+from opconform.tools.onnx_models.bench import Candidate
+from opconform.tools.onnx_models.inputs import InputSet, input_sets
+from opconform.tools.onnx_models.judging import judged, require_room_for_cases
+from opconform.tools.onnx_models.model_file import ModelFile, read_model
+from opconform.tools.onnx_models.parts import Passage
+from opconform.tools.onnx_models.protos import reference_opset
+from opconform.tools.onnx_models.ranges import troubles
+from opconform.tools.onnx_models.runtimes import any_runtime
+from opconform.tools.onnx_models.trace import WHOLE, traced
 
 
 @click.command("model")
@@ -62,24 +62,24 @@ def command(
     """
     if settings.control:
         raise Refusal("a model is judged with no --control; give that backend as a second -b")
-    with reporting_to(out), Engine(backends, settings) as engine:
+    with reporting_to(out), Runner(backends, settings) as runner:
         earlier = read_run(baseline) if baseline else None
         model = read_model(path)
         sets = input_sets(model, feed.paths, feed.dims, settings.seed)
-        engine.learn_operators()
+        runner.learn_operators()
         if save:
-            require_room_for_cases(out, engine.backends)
+            require_room_for_cases(out, runner.backends)
         out.mkdir(parents=True, exist_ok=True)
         withdraw_reports(out)
-        with any_runtime(engine, backends) as runtime:
+        with any_runtime(runner, backends) as runtime:
             passages = [Passage(model, each.arrays, traced(model, each.arrays, runtime)) for each in sets]
         found = {name: text for each in passages for name, text in troubles(each.trace).items()}
         results: list[Result] = []
         with progress(len(backends) * sum(len(each.trace.visits) + 1 for each in passages)) as advance:
             for backend in backends:
-                results += judged(Candidate(engine, backend), passages, found, out if save else None, advance)
+                results += judged(Candidate(runner, backend), passages, found, out if save else None, advance)
         warnings = [f"as written, the node {name} {text}" for name, text in found.items()]
-        run = engine.record(results)
+        run = runner.record(results)
     # No command of `run` repeats a check of a model.
     about = {
         label: {key: each[key] for key in each if key != "rerun"} for label, each in run.backends.items()

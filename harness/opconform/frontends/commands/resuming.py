@@ -10,8 +10,8 @@ from opconform.model.result import Result
 from opconform.model.run import Run
 from opconform.report.file_names import JOURNAL
 from opconform.report.journal import read_progress
-from opconform.runner.engine import Engine
 from opconform.runner.loaded import Loaded, first_change
+from opconform.runner.runner import Runner
 from opconform.runner.selection import PlannedCheck
 
 
@@ -31,13 +31,13 @@ def resumable(out: Path, fingerprint: str, code: Sequence[Loaded]) -> tuple[Sequ
     raise BadFile([Problem(journal, 1, f"cannot resume: {changed}; run without --resume")])
 
 
-def fingerprint_of(engine: Engine, checks: Collection[PlannedCheck], run: Run) -> str:
+def fingerprint_of(runner: Runner, checks: Collection[PlannedCheck], run: Run) -> str:
     """Of all that results depend on, but for the code that is loaded."""
-    settings, digest = engine.settings, hashlib.sha256()
-    backends = [(info.label, info.name, info.as_json()) for info in engine.backends.values()]
+    settings, digest = runner.settings, hashlib.sha256()
+    backends = [(info.label, info.name, info.as_json()) for info in runner.backends.values()]
     options = (settings.seed, settings.repeat, settings.use_known, settings.judge_rows, settings.control)
     digest.update(repr((backends, run.versions, run.selection, run.shard, options)).encode())
-    sources = [Path(info.source) for info in engine.backends.values() if info.source.lower().endswith(".py")]
+    sources = [Path(info.source) for info in runner.backends.values() if info.source.lower().endswith(".py")]
     known = [
         file for path in settings.known for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
     ]

@@ -14,7 +14,7 @@ from opconform.frontends.commands import options
 from opconform.frontends.commands.out_folder import reporting_to
 from opconform.runner import interrupts
 from opconform.runner.discovery import CannotStart
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import PlannedCheck, Selection
 from opconform.runner.settings import Settings
 
@@ -67,7 +67,7 @@ def command(
     )
     if update_known and update_known.exists() and update_known not in settings.known:
         settings = replace(settings, known=(*settings.known, update_known))
-    with reporting_to(out), interrupts.interruptible(), Engine(backends, settings) as engine:
+    with reporting_to(out), interrupts.interruptible(), Runner(backends, settings) as runner:
         # Only now, while the workers import their frameworks.
         from opconform.frontends.commands.collect import collect
         from opconform.frontends.commands.finish import finish
@@ -77,17 +77,17 @@ def command(
         from opconform.runner.gates import Gates
         from opconform.runner.named_backends import check_named_backends
 
-        engine.learn_operators()
+        runner.learn_operators()
         required = options.each_parsed("--require", spelling.requirement, require)
         earlier = read_run(baseline) if baseline else None
-        checks, selection = _select(suite, engine)
-        names = {label: info.name for label, info in engine.backends.items()}
+        checks, selection = _select(suite, runner)
+        names = {label: info.name for label, info in runner.backends.items()}
         warnings = check_named_backends({check.case for check in checks}, names)
         selected = {check.backend for check in checks}
         out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made should not cost a whole run
         kept = list(checks) if update_known else []
         terms = " ".join([*selection.terms(), *(f"--set {text}" for text in suite.sets)])
-        run = replace(engine.record(()), selection=(terms,) if terms else (), warnings=tuple(warnings))
+        run = replace(runner.record(()), selection=(terms,) if terms else (), warnings=tuple(warnings))
         sources = {f"{check.case.file}/{check.case.name}": check.case.source for check in checks}
         run = replace(run, shard=str(selection.shard or ""), sources=sources)
         # -k and --id may leave out a backend that nobody named.
@@ -95,10 +95,10 @@ def command(
             run = replace(
                 run, backends={label: run.backends[label] for label in run.backends if label in selected}
             )
-        run, stop = collect(engine, checks, run, out, resume)
+        run, stop = collect(runner, checks, run, out, resume)
         if earlier and ignore_missing:
             earlier = shared_with(run, earlier)
-        refusals = [*engine.problems, *([stop] if isinstance(stop, CannotStart) else [])]
+        refusals = [*runner.problems, *([stop] if isinstance(stop, CannotStart) else [])]
         gates = Gates(
             allow_weak=allow_weak,
             strict=strict,
@@ -118,13 +118,13 @@ def command(
                 or selection.shard
                 or suite.sets
             )
-            update(update_known, engine, kept, run.results, whole_cases=not narrowed)
+            update(update_known, runner, kept, run.results, whole_cases=not narrowed)
     sys.exit(interrupts.exit_status(stop) if isinstance(stop, KeyboardInterrupt) else status)
 
 
-def _select(suite: options.Suite, engine: Engine) -> tuple[deque[PlannedCheck], Selection]:
+def _select(suite: options.Suite, runner: Runner) -> tuple[deque[PlannedCheck], Selection]:
     cases, selection = suite.load()
-    backends = list(engine.backends)  # waits for the workers, so not before the cases are read
+    backends = list(runner.backends)  # waits for the workers, so not before the cases are read
     checks = selection.checks(cases, backends)
     if not selection.shard and not selection.sample:
         found = {name for check in checks for name in (check.id, check.case.id)} if selection.ids else set()

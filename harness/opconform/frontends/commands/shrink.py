@@ -16,12 +16,12 @@ from opconform.report.file_names import file_name
 from opconform.report.groups import group_of
 from opconform.report.ownership import is_free_for, write_atomically
 from opconform.runner import interrupts
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
 from opconform.tools.shrink.document import readable
 from opconform.tools.shrink.failure import Bench, Failure
-from opconform.tools.shrink.oracle import as_examined, elements
+from opconform.tools.shrink.oracle import as_it_is, elements
 from opconform.tools.shrink.pair import shrunk_pair
 from opconform.tools.shrink.shrinker import ATTEMPTS, Shrinker, case_file
 
@@ -57,14 +57,14 @@ def command(backend: str, suite: options.Suite, settings: Settings, out: Path, a
     Takes the arguments of `opconform run`, such as --id. Of the checks that they select it shrinks the first
     that fails unexpectedly, or else the first known failure. Exits 0 once it is written, and 2 if none fails.
     """
-    with interrupts.interruptible(), Engine([backend], settings) as engine:
-        engine.learn_operators()
+    with interrupts.interruptible(), Runner([backend], settings) as runner:
+        runner.learn_operators()
         cases, selection = suite.load()
-        bench = Bench(engine, engine.info(backend).label)
+        bench = Bench(runner, runner.info(backend).label)
         checks = selection.checks(cases, [bench.label])
         if not checks:
             raise Refusal(f"no check on {bench.label} matches {' '.join(selection.terms()) or 'the cases'}")
-        results = list(engine.run(checks, vetted=True))
+        results = list(runner.run(checks, vetted=True))
         failing = [pair for pair in zip(checks, results) if pair[1].status in FAILURES]
         if not failing:
             raise Refusal(f"nothing to shrink: no failure among the selected checks ({len(checks):,})")
@@ -75,7 +75,7 @@ def command(backend: str, suite: options.Suite, settings: Settings, out: Path, a
             paths = _shrink_pair(bench, earlier, check, result, attempts, out)
             click.echo(f"rerun: {rerun_command(paths[0], backend, settings, then=paths[1])}")
             return
-        failure = Failure(as_examined(check.case, settings.seed), result)
+        failure = Failure(as_it_is(check.case, settings.seed), result)
         shrinker = Shrinker(bench, failure, attempts, keeps=group_of(result, results).admits)
         remark, status = "The run ended before this was fully shrunk.", 0
         try:

@@ -25,8 +25,8 @@ from opconform.frontends.verify.remote import Workers
 from opconform.model.result import Result
 from opconform.ops.core.validation import CannotFollow
 from opconform.report.files import withdraw_reports
-from opconform.runner.engine import now, record
 from opconform.runner.gates import Gates
+from opconform.runner.runner import now, recorded
 from opconform.runner.settings import DEFAULT_TIMEOUT, Settings
 
 
@@ -84,7 +84,7 @@ def command(
                 advance(any(each.unexpected for each in own))
             is_complete = True
     backends = dict.fromkeys(judged, described(verifier.problem))
-    run = record(results, backends, began=began, seed=file.seed, complete=is_complete)
+    run = recorded(results, backends, began=began, seed=file.seed, complete=is_complete)
     status = finish(
         replace(run, warnings=tuple(_unseen(results))),
         out,

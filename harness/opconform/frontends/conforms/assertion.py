@@ -8,10 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.conclusion import Terms, results_of
-from opconform.frontends.conforms.examination import Examination
 from opconform.frontends.conforms.hints import against_blindness
-from opconform.frontends.conforms.setting_up import Recording, examination_of, in_its_mode, problem_of
+from opconform.frontends.conforms.setting_up import Recording, comparison_of, in_its_mode, problem_of
 from opconform.model.graph import Program
 from opconform.model.result import FAILURES, Result
 from opconform.ops.accuracy.precision import FULL, Precision
@@ -80,21 +80,21 @@ def assert_conforms(
         )
         try:
             with in_its_mode(problem):
-                examination = examination_of(problem, kernel, may_modify, recording)
+                comparison = comparison_of(problem, kernel, may_modify, recording)
                 found = list(
-                    results_of(examination, terms, functools.partial(saved, examination, kernel, folder))
+                    results_of(comparison, terms, functools.partial(saved, comparison, kernel, folder))
                 )
         finally:
             problem.arguments.generators.advance()
     results = recording.finished(found, allow_weak)
-    if error := examination.usual.error:
+    if error := comparison.usual.error:
         raise error
     _raise_or_warn(results, recording.about["op"])
     return results
 
 
 def saved(
-    examination: Examination,
+    comparison: Comparison,
     kernel: Any,
     folder: Path | None,
     failures: Sequence[Result],
@@ -106,7 +106,7 @@ def saved(
 
         try:
             require_room_for_a_saved_case(folder)
-            rerun, note = save(examination, kernel, backward, failures, folder), ""
+            rerun, note = save(comparison, kernel, backward, failures, folder), ""
         except (OSError, ValueError) as error:
             note = f"it cannot be saved as a case: {error}"
     last = replace(failures[-1], reason=f"{failures[-1].reason}\n{note}".strip())

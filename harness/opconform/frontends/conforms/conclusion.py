@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.layers import by_layers
 from opconform.frontends.conforms.neighbours import Neighbours
 from opconform.frontends.conforms.neighbours.unseen import remarks
@@ -34,29 +34,29 @@ class Terms:
         return cls(thorough, required, ways.declared("promises", promises, _PROMISES))
 
 
-def results_of(examination: Examination, terms: Terms, saving: Saving | None = None) -> Iterator[Result]:
+def results_of(comparison: Comparison, terms: Terms, saving: Saving | None = None) -> Iterator[Result]:
     """Only a kernel that passes as usual is called in variants."""
-    usual = examination.usual
+    usual = comparison.usual
     if usual.refusal:
-        yield examination.refused(usual)
+        yield comparison.refused(usual)
         return
     results, backward = (
-        list(self_checked(examination, list(examination.results(usual)), usual)),
+        list(self_checked(comparison, list(comparison.results(usual)), usual)),
         usual.backward,
     )
     if results[-1].direction == BACKWARD and results[0].status == PASS:
-        results[-1], backward = under_other_upstreams(examination, results[-1])
+        results[-1], backward = under_other_upstreams(comparison, results[-1])
     if not any(result.status in FAILURES for result in results):
         saving = None  # a case of the whole would pass, whatever a layer shows
-    results, has_a_wrong_layer = by_layers(examination, results)
+    results, has_a_wrong_layer = by_layers(comparison, results)
     if failures := [result for result in results if result.status in FAILURES]:
         yield from (result for result in results if result.status not in FAILURES)
         for failure in saving(failures, backward) if saving else failures:
-            yield failure if has_a_wrong_layer else examination.diagnosed(failure, backward)
+            yield failure if has_a_wrong_layer else comparison.diagnosed(failure, backward)
         return
-    neighbours = Neighbours(examination, terms.requires) if terms.thorough else None
-    unseen = neighbours.unseen if neighbours else remarks(examination.problem)
+    neighbours = Neighbours(comparison, terms.requires) if terms.thorough else None
+    unseen = neighbours.unseen if neighbours else remarks(comparison.problem)
     yield replace(results[0], remarks=(*results[0].remarks, *unseen))
     yield from results[1:]
     if neighbours or terms.promises:
-        yield from Function(examination, neighbours, terms.promises, terms.requires).results(results)
+        yield from Function(comparison, neighbours, terms.promises, terms.requires).results(results)

@@ -7,7 +7,7 @@ from opconform import dtypes
 from opconform.frontends.conforms.conclusion import Terms, results_of
 from opconform.frontends.conforms.problem import Problem, outputs_of_kernel
 from opconform.frontends.conforms.reference import floats_of
-from opconform.frontends.conforms.setting_up import Recording, examination_of, in_its_mode, problem_of
+from opconform.frontends.conforms.setting_up import Recording, comparison_of, in_its_mode, problem_of
 from opconform.model.result import Result
 from opconform.ops import Operator
 from opconform.ops.accuracy.precision import FULL, Precision
@@ -53,8 +53,8 @@ class Expectation:
         resume = self._problem.arguments.generators.marked()
         with Recording(kernel, self._reference) as recording, in_its_mode(self._problem):
             try:
-                examination = examination_of(self._problem_for(kernel), kernel, may_modify, recording)
-                results = list(results_of(examination, Terms.of(thorough, requires, promises)))
+                comparison = comparison_of(self._problem_for(kernel), kernel, may_modify, recording)
+                results = list(results_of(comparison, Terms.of(thorough, requires, promises)))
             finally:
                 resume()
         return recording.finished(results, allow_weak)

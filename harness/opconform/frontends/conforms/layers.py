@@ -15,7 +15,7 @@ from opconform.adapter.following.nesting import leaves
 from opconform.adapter.kernels.contract import UPSTREAM
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.caller import Caller
-from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.hints import NOT_JUDGED
 from opconform.frontends.conforms.problem import Problem
 from opconform.frontends.conforms.upstream import ByOutput
@@ -52,9 +52,9 @@ class _Found(NamedTuple):
     layers: int = 0
 
 
-def by_layers(examination: Examination, results: Sequence[Result]) -> tuple[list[Result], bool]:
+def by_layers(comparison: Comparison, results: Sequence[Result]) -> tuple[list[Result], bool]:
     """The `results` of the usual call with what the layers add to them, and whether one of those is wrong."""
-    problem, caller = examination.problem, examination.kernel
+    problem, caller = comparison.problem, comparison.kernel
     if not isinstance(caller, Caller) or not all(
         map(problem.framework.is_module, (caller.kernel, problem.reference))
     ):
@@ -62,7 +62,7 @@ def by_layers(examination: Examination, results: Sequence[Result]) -> tuple[list
     if not any(each.symptom in NUMERIC or _is_dull(each) for each in results) or problem.settings.order == 2:
         return list(results), False
     pairs = problem.framework.submodules(caller.kernel, problem.reference)
-    layers = _Layers(examination, pairs)
+    layers = _Layers(comparison, pairs)
     found = layers.found(results) if len(pairs) > 1 else _Found()
     if not found.wrong:
         return [_with_passes(result, found) for result in results], False
@@ -123,23 +123,23 @@ def _with_passes(result: Result, found: _Found) -> Result:
 
 
 class _Layers:
-    def __init__(self, examination: Examination, pairs: Mapping[str, tuple[Any, Any]]) -> None:
-        self._examination, self._problem, self._pairs = examination, examination.problem, pairs
-        self._torch = examination.problem.framework
-        self._failures: list[tuple[Result, Examination]] = []
+    def __init__(self, comparison: Comparison, pairs: Mapping[str, tuple[Any, Any]]) -> None:
+        self._comparison, self._problem, self._pairs = comparison, comparison.problem, pairs
+        self._torch = comparison.problem.framework
+        self._failures: list[tuple[Result, Comparison]] = []
 
     def diagnosed(self, failure: Result) -> Result:
-        examination = next(each for result, each in self._failures if result is failure)
-        return examination.diagnosed(failure, examination.problem.backward)
+        comparison = next(each for result, each in self._failures if result is failure)
+        return comparison.diagnosed(failure, comparison.problem.backward)
 
     def found(self, results: Sequence[Result]) -> _Found:
-        own = self._visits(self._examination, side=0)
-        theirs = self._visits(self._examination.of_the_reference(), side=1)
+        own = self._visits(self._comparison, side=0)
+        theirs = self._visits(self._comparison.of_the_reference(), side=1)
         # One that the two call a different number of times has another job in each.
         self._counts = [Counter(visit.name for visit in _all(each)) for each in (own, theirs)]
         return self._inside(own[0], results) if len(own) == 1 and not own[0].name else _Found()
 
-    def _visits(self, examination: Examination, side: int) -> list[_Visit]:
+    def _visits(self, comparison: Comparison, side: int) -> list[_Visit]:
         stack = [_Visit("", None)]
 
         def enter(name: str, args: Any, kwargs: Any) -> None:
@@ -156,7 +156,7 @@ class _Layers:
 
         modules = {name: pair[side] for name, pair in self._pairs.items()}
         with self._torch.hooked(modules, enter, leave):
-            examination.kernel.call(USUAL, {}, self._problem.backward if side == 0 else None)
+            comparison.kernel.call(USUAL, {}, self._problem.backward if side == 0 else None)
         return stack[0].inner
 
     def _copied(self, args: Any, kwargs: Any) -> tuple[Any, Any]:
@@ -228,12 +228,12 @@ class _Layers:
             problem = Problem(reference, Arguments(given[0], given[1], reference, kernel), settings)
             caller = Caller(kernel, problem.arguments, problem.followed)
             caller.expendable = {*problem.arguments.tensors, UPSTREAM}
-            examination = replace(self._examination, problem=problem, kernel=caller)
-            results = list(examination.results(examination.usual))
+            comparison = replace(self._comparison, problem=problem, kernel=caller)
+            results = list(comparison.results(comparison.usual))
         except Exception:
             return None
-        self._failures += ((each, examination) for each in results if each.status in FAILURES)
-        is_alike = all(each.symptom in ("", *NUMERIC) for each in results) and not examination.usual.differing
+        self._failures += ((each, comparison) for each in results if each.status in FAILURES)
+        is_alike = all(each.symptom in ("", *NUMERIC) for each in results) and not comparison.usual.differing
         return results if is_alike else None
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.frontends.conforms.caller import Attempt
-from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.self_check import self_checked
 from opconform.frontends.conforms.upstream import backward_program, ones_for_scalars
 from opconform.model.graph import BACKWARD, Program
@@ -25,9 +25,9 @@ class Outcome(NamedTuple):
     backward: Program | None  # that it is of
 
 
-def under_other_upstreams(examination: Examination, result: Result) -> Outcome:
+def under_other_upstreams(comparison: Comparison, result: Result) -> Outcome:
     """They make one result together with the first."""
-    problem, first = examination.problem, examination.problem.backward
+    problem, first = comparison.problem, comparison.problem.backward
     if not first or result.status != PASS or problem.settings.upstream is not None:
         return Outcome(result, first)
     under = functools.partial(
@@ -36,29 +36,29 @@ def under_other_upstreams(examination: Examination, result: Result) -> Outcome:
 
     def judged(call: Attempt) -> Result | None:
         if call.refusal:
-            return examination.refused(call)
-        found = examination.backward_result(call)
-        return next(self_checked(examination, [found], call)) if found and found.status != PASS else found
+            return comparison.refused(call)
+        found = comparison.backward_result(call)
+        return next(self_checked(comparison, [found], call)) if found and found.status != PASS else found
 
     # A fused loss takes another path for an upstream gradient of exactly 1.
     if ones := problem.once("ones", lambda: under(ones_for_scalars(problem.followed))):
-        call = examination.call(backward=ones)
-        other = None if _is_a_multiple(examination.usual, call) else judged(call)
+        call = comparison.call(backward=ones)
+        other = None if _is_a_multiple(comparison.usual, call) else judged(call)
         if other and other.status != PASS:
             return Outcome(
                 _when(other, f"the upstream gradient of {' and '.join(ones.sources)} is exactly 1"), ones
             )
     # A small gradient may cancel by chance, and then says nothing.
-    at_first = blind = _blind_tensors(examination, first) if result.blind else set()
+    at_first = blind = _blind_tensors(comparison, first) if result.blind else set()
     for draw in range(1, _REDRAWS + 1):
         if not blind or not (again := problem.once(("draw", draw), functools.partial(under, draw=draw))):
             break
-        other = judged(examination.call(backward=again))
+        other = judged(comparison.call(backward=again))
         if other and other.status != PASS:
             return Outcome(_when(other, "the upstream gradient is drawn anew"), again)
-        blind = blind & _blind_tensors(examination, again)
+        blind = blind & _blind_tensors(comparison, again)
     if seen := sorted(at_first - blind):
-        rest = examination.backward_result(examination.usual, waived=seen) or result
+        rest = comparison.backward_result(comparison.usual, waived=seen) or result
         late = f"{seen[0]}: zeros would pass under one upstream gradient, and not under another"
         result = replace(rest, weak=True, weak_reason=rest.weak_reason or late)
     return Outcome(result, first)
@@ -76,9 +76,9 @@ def _is_a_multiple(first: Attempt, of: Attempt) -> bool:
     return replace(sample, values=values).is_like(first.samples[BACKWARD])
 
 
-def _blind_tensors(examination: Examination, program: Program) -> set[str]:
+def _blind_tensors(comparison: Comparison, program: Program) -> set[str]:
     """None of a large program, which would take too long again."""
-    answer = examination.problem.answer(program)
+    answer = comparison.problem.answer(program)
     return set() if answer.sliced else {each.name for each in answer.expected() if sharpness(each).blind}
 
 

@@ -23,7 +23,7 @@ from opconform.casefile.text.npy_writer import npy_bytes
 from opconform.casefile.text.yaml_writer import dump
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import OUTPUT, matched
-from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.state import Snapshot, State
 from opconform.frontends.conforms.upstream import identifier
 from opconform.model.graph import BACKWARD, Program, differentiated, gradient_name, upstream_name
@@ -106,12 +106,12 @@ def _is_slot(value: Any) -> bool:
 
 
 def save(
-    examination: Examination, kernel: Any, backward: Program | None, failures: Sequence[Result], folder: Path
+    comparison: Comparison, kernel: Any, backward: Program | None, failures: Sequence[Result], folder: Path
 ) -> str:
     """Returns the command that runs it. Raises ValueError for what cannot be stored."""
-    arguments, followed = examination.problem.arguments, examination.problem.followed
-    framework, reference = arguments.framework, examination.problem.reference
-    names = _input_names(examination, kernel)
+    arguments, followed = comparison.problem.arguments, comparison.problem.followed
+    framework, reference = arguments.framework, comparison.problem.reference
+    names = _input_names(comparison, kernel)
     spelt = _spelt([*names, *followed.program.outputs])
     is_tensor = {
         y: not followed.eager or framework.is_tensor(followed.eager[y]) for y in followed.program.outputs
@@ -121,7 +121,7 @@ def save(
         y: x for y, x in followed.updates.items() if is_tensor[y] and (x in names or x not in followed.own)
     }
     wrt = [x for x in backward.wrt if x in names] if backward else []
-    _require_that_it_shows(examination, failures, {*returned, *updates, *map(gradient_name, wrt)})
+    _require_that_it_shows(comparison, failures, {*returned, *updates, *map(gradient_name, wrt)})
     tensors = {**arguments.tensors, **followed.captured}
     flat = functools.partial(
         _Flat,
@@ -146,12 +146,12 @@ def save(
         gradients = {"wrt": [spelt[x] for x in wrt], "from": [spelt[y] for y in backward.sources]}
         if backward.order > 1:
             gradients["order"] = backward.order
-        if failures[-1].direction == BACKWARD and (upstream := _upstream(examination, backward)) is not None:
+        if failures[-1].direction == BACKWARD and (upstream := _upstream(comparison, backward)) is not None:
             files["upstream.npy"], gradients["upstream"] = npy_bytes(upstream), {"file": "upstream.npy"}
     order = gradients.get("order", 1)
     case = {
         "op": "Saved",
-        "dtypes": [examination.problem.dtype],
+        "dtypes": [comparison.problem.dtype],
         "inputs": inputs,
         "outputs": outputs,
         "backward": gradients or False,
@@ -159,7 +159,7 @@ def save(
     files["case.yaml"] = dump(case).encode()
     expendable = [
         spelt.get(name, UPSTREAM)
-        for name in examination.may_modify
+        for name in comparison.may_modify
         if name in names or name.startswith(UPSTREAM)
     ]
     source = _BACKEND.format(
@@ -171,7 +171,7 @@ def save(
         ],
         arrays="numpy" if framework is numpy_functions else "torch",
         device=framework.device_of(tensors[names[0]]),
-        precision=examination.problem.precision(examination.problem.settings.precision, by_step=False),
+        precision=comparison.problem.precision(comparison.problem.settings.precision, by_step=False),
         outputs=outputs,
         inputs=", ".join(inputs),
         autograd=bool(gradients),
@@ -180,26 +180,26 @@ def save(
     )
     files["saved_backend.py"] = source.encode()
     write_sealed({folder / name: content for name, content in files.items()})
-    seed = ["--seed", str(examination.problem.settings.seed)] if examination.problem.settings.seed else []
+    seed = ["--seed", str(comparison.problem.settings.seed)] if comparison.problem.settings.seed else []
     return shlex.join(
         ["opconform", "run", str(folder / "case.yaml"), "-b", str(folder / "saved_backend.py"), *seed]
     )
 
 
 def _require_that_it_shows(
-    examination: Examination, failures: Sequence[Result], saved: Collection[str]
+    comparison: Comparison, failures: Sequence[Result], saved: Collection[str]
 ) -> None:
     """A case that passes would be worse than none."""
-    if examination.problem.followed.pinned:
+    if comparison.problem.followed.pinned:
         raise ValueError("a case cannot say where in memory its inputs lie")
     wrong = [tensor["name"] for result in failures for tensor in result.tensors]
     if wrong and not any(name in saved or differentiated(name) in saved for name in wrong):
         raise ValueError(f"a case cannot hold {wrong[0]}")
 
 
-def _upstream(examination: Examination, backward: Program) -> Array | None:
+def _upstream(comparison: Comparison, backward: Program) -> Array | None:
     """Unless the case draws the same."""
-    if backward is examination.problem.backward and examination.problem.settings.upstream is None:
+    if backward is comparison.problem.backward and comparison.problem.settings.upstream is None:
         return None
     first, *others = (backward.inputs[upstream_name(y)] for y in backward.sources)
     if not all(np.array_equal(first, other) for other in others):
@@ -207,15 +207,14 @@ def _upstream(examination: Examination, backward: Program) -> Array | None:
     return first
 
 
-def _input_names(examination: Examination, kernel: Any) -> tuple[str, ...]:
+def _input_names(comparison: Comparison, kernel: Any) -> tuple[str, ...]:
     """Parameters are inputs where both sides are modules that have them. Others stay inside the pickle."""
-    arguments, framework = examination.problem.arguments, examination.problem.arguments.framework
+    arguments, framework = comparison.problem.arguments, comparison.problem.arguments.framework
     shared = [
         x
-        for x in examination.problem.followed.captured
+        for x in comparison.problem.followed.captured
         if all(
-            x.removeprefix("self.") in framework.parameters(f)
-            for f in (kernel, examination.problem.reference)
+            x.removeprefix("self.") in framework.parameters(f) for f in (kernel, comparison.problem.reference)
         )
     ]
     if not (names := (*arguments.tensors, *shared)):

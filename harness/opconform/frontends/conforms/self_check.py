@@ -13,7 +13,7 @@ from opconform.answer.answer import Answer
 from opconform.answer.solve import Solver
 from opconform.dtypes import Array
 from opconform.frontends.conforms.caller import Attempt
-from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.hints import listed
 from opconform.model.graph import FORWARD, Program
 from opconform.model.observation import Observation, Sample, modified
@@ -30,9 +30,9 @@ _GROSS_ERROR, _GROSS_SHARE = 0.25, 0.1
 _MUCH_FURTHER = 4  # times as far off as torch, for which torch's own error is no excuse
 
 
-def self_checked(examination: Examination, results: Sequence[Result], call: Attempt) -> Iterator[Result]:
+def self_checked(comparison: Comparison, results: Sequence[Result], call: Attempt) -> Iterator[Result]:
     """`results`, of that call, with what that adds to them. Raises CannotFollow."""
-    problem = examination.problem
+    problem = comparison.problem
     if not problem.followed.eager:  # it is an operator
         yield from results
         return
@@ -42,17 +42,17 @@ def self_checked(examination: Examination, results: Sequence[Result], call: Atte
         if result.status == PASS and result.direction in problem.confirmed:
             yield result
             continue
-        got, own = call.samples[result.direction].values, _torchs_own(examination, program, call)
+        got, own = call.samples[result.direction].values, _torchs_own(comparison, program, call)
         if not own or (result.status == PASS and all(_is_near(y, got.get(name)) for name, y in own.items())):
             problem.confirmed.add(result.direction)
             yield result
             continue
         found = problem.once(id(program), functools.partial(_verdict, problem.answer(program), own))
-        if _is_gross(found, examination, own):
-            _require_rounding_to_explain(examination, program)
+        if _is_gross(found, comparison, own):
+            _require_rounding_to_explain(comparison, program)
         shared = [name for name in _wrong_tensors(result) if name in _wrong_tensors(found)]
-        if shared and result.symptom in NUMERIC and examination.problem.settings.precision == FULL:
-            hint = _why_it_fails_too(examination, program, {name: own[name] for name in shared}, got)
+        if shared and result.symptom in NUMERIC and comparison.problem.settings.precision == FULL:
+            hint = _why_it_fails_too(comparison, program, {name: own[name] for name in shared}, got)
             result = replace(result, reason=f"{result.reason}\n{hint}".strip())
         yield result
 
@@ -62,10 +62,10 @@ def _wrong_tensors(result: Result) -> list[str]:
 
 
 def _why_it_fails_too(
-    examination: Examination, program: Program, own: Mapping[str, Array], got: Mapping[str, Array]
+    comparison: Comparison, program: Program, own: Mapping[str, Array], got: Mapping[str, Array]
 ) -> str:
     """`own` are torch's values of the tensors in which both fail. Empty if the kernel's fault is another."""
-    accurate = _rounded_once(examination, program)
+    accurate = _rounded_once(comparison, program)
     names = [
         name
         for name, y in own.items()
@@ -76,25 +76,25 @@ def _why_it_fails_too(
     hint = f"the reference fails too in {listed(names)}, as torch computes it"
     if (
         accurate
-        and _verdict(examination.problem.answer(program), {n: accurate[n] for n in names}).status == PASS
+        and _verdict(comparison.problem.answer(program), {n: accurate[n] for n in names}).status == PASS
     ):
         hint += ", since one of torch's own kernels is inaccurate here"
-    if declared := _declaration_that_admits(examination, program, {name: own[name] for name in names}):
+    if declared := _declaration_that_admits(comparison, program, {name: own[name] for name in names}):
         hint += (
             f"\ntorch's would pass with precision=Precision({declared}); declare that if yours does likewise"
         )
     return hint
 
 
-def _declaration_that_admits(examination: Examination, program: Program, own: Mapping[str, Array]) -> str:
+def _declaration_that_admits(comparison: Comparison, program: Program, own: Mapping[str, Array]) -> str:
     """Many of torch's kernels for the CPU keep their sums, or their steps, in 16 bits."""
-    halves = {kind.dtype for kind in examination.problem.followed.steps.types.values()}.intersection(
+    halves = {kind.dtype for kind in comparison.problem.followed.steps.types.values()}.intersection(
         dtypes.HALVES
     )
     for dtype, field in itertools.product(sorted(halves), ("accumulator", "intermediates")):
         declared: dict[str, Any] = {field: dtype}
         solver = Solver(
-            examination.problem.precision(Precision(**declared)), effort=examination.problem.settings.effort
+            comparison.problem.precision(Precision(**declared)), effort=comparison.problem.settings.effort
         )
         if _verdict(solver.solve(program, judged=list(own)), own).status == PASS:
             return f'{field}="{dtype}"'
@@ -109,18 +109,18 @@ def _distance(a: Array, b: Array) -> float:
         return float(np.linalg.norm(np.where(np.isnan(gaps), np.inf, gaps).ravel()))
 
 
-def _torchs_own(examination: Examination, program: Program, call: Attempt) -> dict[str, Array]:
+def _torchs_own(comparison: Comparison, program: Program, call: Attempt) -> dict[str, Array]:
     """Empty if autograd has no gradient of the reference."""
-    framework = examination.problem.framework
+    framework = comparison.problem.framework
     if not program.wrt:
-        eager = examination.problem.followed.eager.items()
+        eager = comparison.problem.followed.eager.items()
         return _in_dtypes({n: framework.array(y) if framework.is_tensor(y) else y for n, y in eager}, program)
-    is_itself = examination.problem.arguments.kernel is examination.problem.reference
-    return _values_of(call if is_itself else _called(examination, program), program)
+    is_itself = comparison.problem.arguments.kernel is comparison.problem.reference
+    return _values_of(call if is_itself else _called(comparison, program), program)
 
 
-def _called(examination: Examination, program: Program) -> Attempt:
-    return examination.of_the_reference().call(backward=program if program.wrt else None)
+def _called(comparison: Comparison, program: Program) -> Attempt:
+    return comparison.of_the_reference().call(backward=program if program.wrt else None)
 
 
 def _values_of(call: Attempt, program: Program) -> dict[str, Array]:
@@ -153,33 +153,33 @@ def _verdict(answer: Answer, values: Mapping[str, Array]) -> Result:
     return judge(answer, Observation((Sample(values, waived=absent),)))
 
 
-def _is_gross(found: Result, examination: Examination, own: Mapping[str, Array]) -> bool:
+def _is_gross(found: Result, comparison: Comparison, own: Mapping[str, Array]) -> bool:
     if found.status == PASS or found.symptom not in NUMERIC:
         return found.status != PASS
     if found.symptom == NON_FINITE:  # unless torch's has overflowed
         return all(np.isfinite(dtypes.plain(y)).all() for y in own.values())
     share, error = found.ruined_share or 0, found.relative_error or 0
-    if any(kind.dtype in dtypes.HALVES for kind in examination.problem.followed.steps.types.values()):
+    if any(kind.dtype in dtypes.HALVES for kind in comparison.problem.followed.steps.types.values()):
         return share >= _GROSS_SHARE and error >= _GROSS_ERROR
     return share > 0
 
 
-def _rounded_once(examination: Examination, program: Program) -> dict[str, Array]:
+def _rounded_once(comparison: Comparison, program: Program) -> dict[str, Array]:
     """One of torch's kernels may be at fault, so here each is computed in float64 and rounded once."""
-    with examination.problem.framework.RoundedOnce().applied():
-        return _values_of(_called(examination, program), program)
+    with comparison.problem.framework.RoundedOnce().applied():
+        return _values_of(_called(comparison, program), program)
 
 
-def _require_rounding_to_explain(examination: Examination, program: Program) -> None:
-    own, answer = _rounded_once(examination, program), examination.problem.answer(program)
-    if examination.problem.settings.precision != FULL:  # the reference has made no promise
-        solver = Solver(examination.problem.precision(FULL), effort=examination.problem.settings.effort)
+def _require_rounding_to_explain(comparison: Comparison, program: Program) -> None:
+    own, answer = _rounded_once(comparison, program), comparison.problem.answer(program)
+    if comparison.problem.settings.precision != FULL:  # the reference has made no promise
+        solver = Solver(comparison.problem.precision(FULL), effort=comparison.problem.settings.effort)
         answer = solver.solve(program, judged=list(answer.tensors))
     found = _verdict(answer, own) if own else None
-    if found and not _is_gross(found, examination, own):
+    if found and not _is_gross(found, comparison, own):
         return
     details = "".join(f"\n  {line}" for line in found.reason.splitlines()[:2]) if found else ""
-    place = examination.problem.framework.defined_at(examination.problem.reference)
+    place = comparison.problem.framework.defined_at(comparison.problem.reference)
     raise CannotFollow(
         f"{place}: torch's own result of the reference is not what its operations give. It may compute "
         f"outside torch, or keep state out of sight; if not, opconform has misread it{details}"

@@ -1,4 +1,4 @@
-"""From what a user passes to a problem and an examination, and from their results to the running test."""
+"""From what a user passes to a problem and a comparison, and from their results to the running test."""
 
 import contextlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ from opconform.adapter.kernels.registry import operator_name
 from opconform.answer.sliced import Effort
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.caller import Caller
-from opconform.frontends.conforms.examination import Examination, named
+from opconform.frontends.conforms.comparison import Comparison, named
 from opconform.frontends.conforms.problem import Problem, Settings
 from opconform.frontends.listening import LABEL, LISTENERS, Listener
 from opconform.model.graph import FORWARD
@@ -111,12 +111,12 @@ class Recording:
         return results
 
 
-def examination_of(
+def comparison_of(
     problem: Problem, kernel: Any, may_modify: Iterable[str | int], recording: Recording
-) -> Examination:
+) -> Comparison:
     recording.dtype, recording.listener.backend = problem.dtype, described(problem)
     caller = Caller(kernel, problem.arguments, problem.followed, as_names(may_modify))
-    return Examination(problem, caller, recording.about)
+    return Comparison(problem, caller, recording.about)
 
 
 def as_names(may_modify: Iterable[str | int] | str | int) -> tuple[str | int, ...]:

@@ -9,7 +9,7 @@ from opconform.adapter.variants.engine import trials
 from opconform.adapter.variants.subject import Arrays, Subject
 from opconform.frontends.conforms import hints
 from opconform.frontends.conforms.caller import Attempt
-from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.neighbours import Neighbours
 from opconform.frontends.conforms.neighbours.sizes import holds_indices
 from opconform.model import variants as ways
@@ -29,28 +29,28 @@ class Function(Subject[Attempt]):
 
     def __init__(
         self,
-        examination: Examination,
+        comparison: Comparison,
         search: Neighbours | None,
         promises: frozenset[str],
         requires: frozenset[str],
     ) -> None:
-        self._examination, self._search, problem = examination, search, examination.problem
-        self.usual, self.promises, self.requires = examination.usual, promises, requires
+        self._comparison, self._search, problem = comparison, search, comparison.problem
+        self.usual, self.promises, self.requires = comparison.usual, promises, requires
         backward, arguments = problem.backward, problem.movable
         upstream = {y: backward.inputs[y] for y in map(upstream_name, backward.sources)} if backward else {}
         self.upstream, self.inputs = upstream, {**arguments, **upstream}
         self.free = [
             n for n, x in self.inputs.items() if dtypes.is_float(dtypes.name_of(x)) or holds_indices(x)
         ]
-        self.written = {*examination.may_modify, *problem.followed.updates.values()}.intersection(arguments)
+        self.written = {*comparison.may_modify, *problem.followed.updates.values()}.intersection(arguments)
 
     def call(self, variant: Variant, values: Arrays) -> Attempt:
         if not values or variant.name in ways.PROMISES:
-            return self._examination.call(variant, values=values)
+            return self._comparison.call(variant, values=values)
         return self._on(values).call(variant)
 
     def reference(self, values: Arrays) -> Arrays:
-        return self._examination.problem.plain_results(values)
+        return self._comparison.problem.plain_results(values)
 
     def neighbours(self) -> Iterable[tuple[Variant, Arrays]]:
         return self._search or ()
@@ -69,23 +69,23 @@ class Function(Subject[Attempt]):
                 if failures == _MOST_FAILURES or result.status == CRASH:
                     return
         for promise in sorted(untested):
-            about = self._examination.named(Variant(promise), FORWARD)
+            about = self._comparison.named(Variant(promise), FORWARD)
             yield Result(**about, status=PASS, weak=True, blind=True, weak_reason=hints.untested(promise))
 
-    def _on(self, values: Arrays) -> Examination:
-        if not (other := self._examination.problem.on(values)):
+    def _on(self, values: Arrays) -> Comparison:
+        if not (other := self._comparison.problem.on(values)):
             raise Unsupported("the reference does not take those values")
-        return replace(self._examination, problem=other)
+        return replace(self._comparison, problem=other)
 
     def _results_of(self, call: Attempt, passes: Sequence[Result]) -> list[Result]:
-        examination = self._examination
+        comparison = self._comparison
         if not call.needs_verdict(self.usual):
             alike = [] if call.control else [each for each in passes if each.direction in call.samples]
-            return [replace(each, **examination.named(call.variant, each.direction)) for each in alike]
+            return [replace(each, **comparison.named(call.variant, each.direction)) for each in alike]
         if call.variant.name in ways.PROMISES and call.refusal:
-            return [examination.refused(call)]
+            return [comparison.refused(call)]
         if not call.changed_inputs:
-            return list(examination.results(_with_broken(call)))
+            return list(comparison.results(_with_broken(call)))
         # The values are not the user's own, so a failure that another call has on them counts for nothing.
         other = self._on(call.changed_inputs)
         results = [result for result in other.results(call) if not result.weak]
@@ -105,7 +105,7 @@ def _with_broken(call: Attempt) -> Attempt:
     return replace(call, samples=samples)
 
 
-def _fails_itself(other: Examination) -> bool:
+def _fails_itself(other: Comparison) -> bool:
     itself, variant = other.of_the_reference(), Variant(ways.OTHER_VALUES)
     return other.problem.once(_fails_itself, lambda: _fails(itself.results(itself.call(variant))))
 

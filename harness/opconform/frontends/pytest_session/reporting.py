@@ -16,7 +16,7 @@ from opconform.model.run import INTERRUPTED, Run
 from opconform.report.file_names import REPORT_FILES
 from opconform.report.ownership import require_ours
 from opconform.report.text import counted
-from opconform.runner import engine
+from opconform.runner.runner import now, recorded
 
 _MOST_LISTED = 10
 _NO_FAILURE = (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED, pytest.ExitCode.INTERRUPTED)
@@ -24,7 +24,7 @@ _NO_FAILURE = (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED, pytest.Ex
 
 class Reporting:
     def __init__(self, options: Options) -> None:
-        self._options, self._began = options, engine.now()
+        self._options, self._began = options, now()
         self._broken: dict[str, str] = {}  # label -> why it cannot start
         self._not_collected = ""
         self._narrowed = False
@@ -113,7 +113,7 @@ class Reporting:
         from opconform.report.groups import grouped
 
         options, results = self._options, list(self._results.values())
-        run = engine.record(results, self._backends, began=self._began, seed=options.settings.seed)
+        run = recorded(results, self._backends, began=self._began, seed=options.settings.seed)
         run = replace(run, complete=not failure, failure=failure, shard=options.shard)
         run = grouped(with_empty_rejections_weak(run))
         baseline = options.baseline

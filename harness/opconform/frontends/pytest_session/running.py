@@ -1,4 +1,4 @@
-"""Getting each item's result. Without xdist the engine runs the selected checks ahead of pytest."""
+"""Getting each item's result. Without xdist the runner runs the selected checks ahead of pytest."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from opconform.model.backend_name import BackendName
 from opconform.model.result import UNSUPPORTED, Result
 from opconform.runner import discovery, interrupts
 from opconform.runner.discovery import CannotStart
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import PlannedCheck
 
 # Attributes that carry plain data on a test report, to the process that prints and writes the reports.
@@ -31,7 +31,7 @@ _BRIEF = (
 class Running:
     def __init__(self, options: Options) -> None:
         self.options = options
-        self.engine = Engine(settings=options.settings)
+        self.runner = Runner(settings=options.settings)
         self._resources = contextlib.ExitStack()
         self._backends: dict[str, str] = {}  # label -> text
         self._broken: dict[str, CannotStart] = {}  # by text
@@ -43,7 +43,7 @@ class Running:
 
     def open(self) -> list[str]:
         """The backends' labels. Only those that must be asked for theirs, or for operators, are started."""
-        self._resources.enter_context(self.engine)
+        self._resources.enter_context(self.runner)
         self._resources.enter_context(interrupts.interruptible())
         self._backends = self.options.backends(self._label_of)
         return list(self._backends)
@@ -51,7 +51,7 @@ class Running:
     def names(self) -> dict[str, BackendName]:
         """By label. A backend that has not been started is known by what was typed."""
         return {
-            label: self.engine.info(text).name if text in self.engine.started else discovery.parse_name(text)
+            label: self.runner.info(text).name if text in self.runner.started else discovery.parse_name(text)
             for label, text in self._backends.items()
         }
 
@@ -64,12 +64,12 @@ class Running:
     def _label_of(self, text: str) -> str:
         if discovery.is_bundled(text):
             return discovery.label_of(discovery.parse_name(text))
-        return self.engine.info(text).label
+        return self.runner.info(text).label
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         checks = [item.check for item in session.items if isinstance(item, CheckItem)]
-        for text in self.engine.started - {self._backends[check.backend] for check in checks}:
-            self.engine.drop(text)
+        for text in self.runner.started - {self._backends[check.backend] for check in checks}:
+            self.runner.drop(text)
         if not self.options.in_xdist_worker:  # there the next item is the controller's choice
             self._ahead = dict.fromkeys(checks)
 
@@ -83,7 +83,7 @@ class Running:
             except CannotStart as error:
                 text = error.backend or self._backends[check.backend]
                 self._broken[text], self._stream = error, None
-                self.engine.drop(text)
+                self.runner.drop(text)
         return self._results.pop(check)
 
     def _advance(self, check: PlannedCheck) -> None:
@@ -105,14 +105,14 @@ class Running:
         self._ahead = {first: None} | self._ahead
         self._streamed = [check for check in self._ahead if self._backends[check.backend] not in self._broken]
         for label in dict.fromkeys(check.backend for check in self._streamed):
-            self.engine.start(self._backends[label])
-        self._stream = self.engine.as_completed(self._streamed, vetted=True)
+            self.runner.start(self._backends[label])
+        self._stream = self.runner.as_completed(self._streamed, vetted=True)
 
     def record(self, result: Result) -> dict[str, Any]:
         brief = {"params": {}, **{name: getattr(result, name) for name in _BRIEF}}
         return {
             "result": asdict(result) if self.options.out else brief,
-            "backend": self.engine.info(self._backends[result.backend]).as_json(),
+            "backend": self.runner.info(self._backends[result.backend]).as_json(),
             # --last-failed leaves out whole files without saying so.
             "narrowed": self.narrowed or self.options.config.getoption("lf", False),
         }

@@ -8,8 +8,8 @@ from opconform import dtypes
 from opconform.adapter.following.framework import torch_functions
 from opconform.adapter.following.nesting import leaves
 from opconform.frontends.conforms.caller import described
+from opconform.frontends.conforms.comparison import Comparison, named
 from opconform.frontends.conforms.conclusion import Terms, results_of
-from opconform.frontends.conforms.examination import Examination, named
 from opconform.frontends.conforms.setting_up import as_names, problem_of
 from opconform.frontends.conforms.state import State
 from opconform.frontends.verify.files import ANOTHER_MODEL, CALLS, ProblemFile
@@ -82,7 +82,7 @@ class Verifier:
             with workers.calling(
                 Start(self._file, candidate, self._inputs, self._shared, self._may_modify)
             ) as kernel:
-                yield from results_of(Examination(self.problem, kernel, about_inputs), self._terms)
+                yield from results_of(Comparison(self.problem, kernel, about_inputs), self._terms)
         except Stopped as stopped:
             variant, symptom = stopped.variant, REJECTED if stopped.status == FAIL else stopped.status
             reason = stopped.reason if variant == USUAL else f"{stopped.reason}\n{variant.dependence}"

@@ -19,7 +19,7 @@ from opconform.frontends.conforms.caller import Attempt, Caller, described
 from opconform.frontends.conforms.state import State
 from opconform.frontends.verify.files import CALLS, ProblemFile
 from opconform.runner import wire
-from opconform.runner.child import forget_output, messages_on, settle_in
+from opconform.runner.child import forget_output, messages_on, set_up
 from opconform.runner.discovery import CannotStart
 
 _FINISHED = 75  # the exit status of a process that has been told that its candidate is done
@@ -41,7 +41,7 @@ class Raised(NamedTuple):
 
 def serve(connection: int, clock: int, lifeline: int) -> None:
     """Each candidate has a process of its own. On the CPU that is a fork, which spares it importing torch."""
-    channel, output = settle_in(connection, clock, lifeline)
+    channel, output = set_up(connection, clock, lifeline)
     forks = next(messages_on(channel))
     torch_functions()
     gc.freeze()

@@ -12,7 +12,7 @@ from opconform.ops.core.validation import TooLarge
 if TYPE_CHECKING:
     from opconform.reference.slicing.plan import Stage
 
-# A tensor lies in the examiner, in a file, and twice in the worker.
+# A tensor lies in the judge, in a file, and twice in the worker.
 _COPIES = 4
 # Bytes for each element, with twins and without: of a stored value, and of a piece's largest tensor.
 _STORED, _IN_A_PIECE = {True: 72, False: 32}, {True: 600, False: 300}

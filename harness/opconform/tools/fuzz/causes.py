@@ -39,7 +39,7 @@ def _needs(failure: Failure) -> Iterator[str]:
     case = failure.case
     yield "graph" if len(case.nodes) > 1 else "operator"
     yield "valid" if case.raises is None else "invalid"
-    yield "elements" if all(value.size for value in failure.examined.values.values()) else "empty"
+    yield "elements" if all(value.size for value in failure.evaluated.values.values()) else "empty"
     if failure.result.symptom in NUMERIC:
         yield "floats" if dtypes.is_float(case.dtype) else "integers"
     if case.layouts:

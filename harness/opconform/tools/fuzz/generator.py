@@ -13,7 +13,7 @@ from opconform.tools.fuzz import graphs, mutations
 from opconform.tools.fuzz.dice import Dice
 from opconform.tools.fuzz.seeds import MOST_INPUT, MOST_TENSOR, Seeds, bare
 from opconform.tools.shrink import edits
-from opconform.tools.shrink.oracle import Examined, elements, examine
+from opconform.tools.shrink.oracle import Evaluated, elements, evaluate_case
 
 GRAPH_SHARE = 0.4
 _SMALL = 1500  # elements, which most cases stay under
@@ -40,8 +40,8 @@ class Generator:
             if name in seeds.single and (not dtypes or self._dtypes_of(name))
         }
         self._patterns = [family for family in seeds.graphs if self._is_wanted(family[0])]
-        self._recent: dict[str, deque[Examined]] = defaultdict(lambda: deque(maxlen=_KEPT))
-        self._recent_graphs: deque[Examined] = deque(maxlen=10 * _KEPT)
+        self._recent: dict[str, deque[Evaluated]] = defaultdict(lambda: deque(maxlen=_KEPT))
+        self._recent_graphs: deque[Evaluated] = deque(maxlen=10 * _KEPT)
         self._setbacks = Counter[object]()  # by operator, and by operator and dtype
         self._supported: set[object] = set()
 
@@ -50,7 +50,7 @@ class Generator:
         """Those asked for that there is a seed for."""
         return list(self._wanted)
 
-    def next(self) -> Examined:
+    def next(self) -> Evaluated:
         dice = self._dice
         invalid = dice.chance(self._invalid)
         for _ in range(_MOST_ROUNDS):
@@ -58,13 +58,13 @@ class Generator:
             in_graph = not invalid and dice.chance(GRAPH_SHARE)
             for _ in range(_TRIES):
                 draft = self._graph(operator) if in_graph else self._mutated(self._single(operator), 1)
-                seen = draft and self._examine(replace(draft, seed=dice.randrange(1, 10**6)))
+                seen = draft and self._evaluate_case(replace(draft, seed=dice.randrange(1, 10**6)))
                 if seen and (invalid or not seen.broken_rule):
                     return seen
             invalid = False
         raise Barren("no valid case can be made of these operators in these dtypes")
 
-    def learn(self, seen: Examined, result: Result) -> None:
+    def learn(self, seen: Evaluated, result: Result) -> None:
         """From a forward check: turn away from what the backend lacks, and from what costs it a worker."""
         case = seen.case
         keys = [key for node in case.nodes for key in (node.op, (node.op, case.dtype))]
@@ -112,13 +112,13 @@ class Generator:
                 return None
             if dice.chance(0.6):
                 return self._mutated(pattern, 1)
-            base = self._examine(pattern)
+            base = self._evaluate_case(pattern)
         elif self._recent_graphs and dice.chance(0.5):
             base = dice.choice(self._recent_graphs)
         else:
             favourite = self._favourite()
             recent = self._recent[favourite if favourite in self._wanted else operator]
-            base = dice.choice(recent) if recent else self._examine(self._single(operator))
+            base = dice.choice(recent) if recent else self._evaluate_case(self._single(operator))
         if base is None or base.case.outputs[0] not in base.values:
             return None
         if len(base.case.nodes) >= graphs.MOST_NODES:
@@ -149,14 +149,14 @@ class Generator:
                 case, left = changed, left - 1
         return case
 
-    def _examine(self, draft: Case) -> Examined | None:
+    def _evaluate_case(self, draft: Case) -> Evaluated | None:
         is_stretched = any(_LONG < size < _LONG + 9 for spec in draft.inputs.values() for size in spec.shape)
         most = MOST_INPUT if self._dice.chance(0.3) else _SMALL
         if elements(draft) > (2 * MOST_TENSOR if is_stretched and len(draft.nodes) == 1 else most):
             return None
         if not self._is_wanted(draft) or (self._dtypes and draft.dtype not in self._dtypes):
             return None
-        seen = examine(draft, limit=MOST_TENSOR)
+        seen = evaluate_case(draft, limit=MOST_TENSOR)
         if seen is None or _has_uncertain_shape(seen):
             return None
         # Whether 0·∞ arises in a gradient depends on how it is grouped, and no specification says how.
@@ -165,7 +165,7 @@ class Generator:
         return seen
 
 
-def _has_uncertain_shape(seen: Examined) -> bool:
+def _has_uncertain_shape(seen: Evaluated) -> bool:
     """How many computed floats or NaNs are distinct is not determined, and a shape has no bound."""
     case = seen.case
     operands = [name for node in case.nodes if node.op in _SHAPED_BY_VALUES for name in node.inputs if name]

@@ -8,19 +8,19 @@ from opconform.tools.fuzz.dice import Dice
 from opconform.tools.fuzz.mutations import Mutation
 from opconform.tools.fuzz.seeds import Seeds
 from opconform.tools.shrink import edits
-from opconform.tools.shrink.oracle import Examined
+from opconform.tools.shrink.oracle import Evaluated
 
 MOST_NODES = 5
 
 
-def graft_point(seen: Examined, dice: Dice) -> str:
+def graft_point(seen: Evaluated, dice: Dice) -> str:
     """The value that a new node is to take: mostly an output."""
     case = seen.case
     inside = [*edits.data_inputs(case), *edits.produced(case)]
     return dice.choice(case.outputs if dice.chance(0.55) else inside)
 
 
-def graft(seen: Examined, value: str, donor: Case, dice: Dice) -> Case | None:
+def graft(seen: Evaluated, value: str, donor: Case, dice: Dice) -> Case | None:
     """Add `donor`'s one node, fitted to take `value`. Those that took `value` mostly take its result now."""
     case, array = seen.case, seen.values[value]
     dtype, opset = dtypes.name_of(array), case.nodes[0].opset

@@ -19,7 +19,7 @@ class KnownCauses:
     """
 
     def __init__(self, bench: Bench, cases: Iterable[Case]) -> None:
-        self._selectors = bench.engine.known(bench.label).selectors
+        self._selectors = bench.runner.known(bench.label).selectors
         self._bench = bench
         self._cases: dict[tuple[str, ...], list[Case]] = defaultdict(list)
         for case in cases:

@@ -10,7 +10,7 @@ from opconform import ops
 from opconform.casefile.model import Case
 from opconform.tools.shrink import edits
 from opconform.tools.shrink.document import loaded
-from opconform.tools.shrink.oracle import elements, examine
+from opconform.tools.shrink.oracle import elements, evaluate_case
 
 MOST_INPUT = 20_000  # elements in all of a case's inputs
 MOST_TENSOR = 200_000  # elements in any tensor that is computed from them
@@ -76,6 +76,6 @@ def _from_signature(name: str) -> Iterator[Case]:
             if repr(written) in found:
                 continue
             found.add(repr(written))
-            seen = (guess := loaded(written)) and examine(guess, limit=MOST_TENSOR)
+            seen = (guess := loaded(written)) and evaluate_case(guess, limit=MOST_TENSOR)
             if seen and seen.case.outputs[0] in seen.values:
                 yield seen.case

@@ -22,9 +22,9 @@ from opconform.model.result import (
 )
 from opconform.report.causes import gist
 from opconform.report.groups import IN_WORDS
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import PlannedCheck
-from opconform.tools.shrink.oracle import Examined
+from opconform.tools.shrink.oracle import Evaluated
 
 
 class Manner(NamedTuple):
@@ -55,12 +55,12 @@ def manner_of(result: Result) -> Manner:
 
 @dataclass(frozen=True)
 class Failure:
-    examined: Examined
+    evaluated: Evaluated
     result: Result
 
     @property
     def case(self) -> Case:
-        return self.examined.case
+        return self.evaluated.case
 
     @cached_property
     def manner(self) -> Manner:
@@ -83,14 +83,14 @@ class Failure:
 
 @dataclass(frozen=True)
 class Bench:
-    """One backend of a running engine."""
+    """One of a runner's backends."""
 
-    engine: Engine
+    runner: Runner
     label: str
 
     def run(self, checks: Sequence[tuple[Case, str]]) -> list[Result]:
         """Each is a case and a direction."""
-        return list(self.engine.run(PlannedCheck(case, self.label, direction) for case, direction in checks))
+        return list(self.runner.run(PlannedCheck(case, self.label, direction) for case, direction in checks))
 
     def optimiser_remark(self, failure: Failure) -> str:
         """Empty for a backend that has no option `optimize`."""

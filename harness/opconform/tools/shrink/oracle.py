@@ -15,7 +15,7 @@ from opconform.tools.shrink.document import document, loaded
 
 
 @dataclass(frozen=True)
-class Examined:
+class Evaluated:
     case: Case  # as it loads from its YAML; it has `raises` just if it breaks a rule
     values: Mapping[str, Array] = field(default_factory=dict)  # as far as they could be computed
     broken_rule: str = ""
@@ -25,7 +25,7 @@ def elements(case: Case) -> int:
     return sum(math.prod(spec.shape) for spec in case.inputs.values())
 
 
-def examine(draft: Case, seed: int = 0, limit: int = MAX_AT_ONCE) -> Examined | None:
+def evaluate_case(draft: Case, seed: int = 0, limit: int = MAX_AT_ONCE) -> Evaluated | None:
     """None if it does not load, has a tensor past `limit`, or is invalid by no rule that can be named."""
     case = loaded(document(draft)) if draft.nodes else None
     if case is None:
@@ -43,18 +43,18 @@ def examine(draft: Case, seed: int = 0, limit: int = MAX_AT_ONCE) -> Examined | 
         if not isinstance(error.__cause__, InvalidInput):  # NumPy's objection, not the specification's
             return None
         invalid = replace(case.values_only(), raises=case.raises or {}, backward=None, expect={})
-        return Examined(invalid, inputs, str(error))
+        return Evaluated(invalid, inputs, str(error))
     except Exception:  # a fault of ours, which running the case reports as `error`
-        return Examined(case, inputs)
+        return Evaluated(case, inputs)
     if (
         (how := case.backward)
         and how.layout
         and all(values[y].ndim < LAYOUTS[how.layout] for y in how.sources)
     ):
         return None
-    return Examined(replace(case, raises=None), {name: value.array for name, value in values.items()})
+    return Evaluated(replace(case, raises=None), {name: value.array for name, value in values.items()})
 
 
-def as_examined(case: Case, seed: int) -> Examined:
-    """The case just as it is, whatever `examine` would make of it."""
-    return replace(examine(case, seed) or Examined(case, draw_inputs(case, seed)), case=case)
+def as_it_is(case: Case, seed: int) -> Evaluated:
+    """The case just as it is, whatever `evaluate_case` would make of it."""
+    return replace(evaluate_case(case, seed) or Evaluated(case, draw_inputs(case, seed)), case=case)

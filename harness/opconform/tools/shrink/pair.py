@@ -7,7 +7,7 @@ from opconform.casefile.model import Case
 from opconform.model.result import FAILURES, NATIVE, PASS, Result
 from opconform.runner.selection import PlannedCheck
 from opconform.tools.shrink.failure import Bench, Failure
-from opconform.tools.shrink.oracle import as_examined
+from opconform.tools.shrink.oracle import as_it_is
 from opconform.tools.shrink.shrinker import Shrinker
 
 _COST = 25  # attempts for each pair that is tried, since it takes fresh workers
@@ -25,11 +25,11 @@ class _Beside(Bench):
 
     def _result(self, check: PlannedCheck) -> Result:
         pair = [check, self.other] if self.comes_first else [self.other, check]
-        first, second = self.engine.afresh(pair)
+        first, second = self.runner.afresh(pair)
         if first.status in FAILURES:  # another fault
             return replace(first, status=PASS)
         if second.status in FAILURES and not self.comes_first:
-            (alone,) = self.engine.afresh([check])
+            (alone,) = self.runner.afresh([check])
             if alone.status in FAILURES:
                 return replace(alone, status=PASS)
         return replace(second, direction=check.direction, via=NATIVE)
@@ -42,9 +42,9 @@ def shrunk_pair(
 
     def shrunk(check: PlannedCheck, other: PlannedCheck, comes_first: bool) -> Failure:
         seen = replace(result, direction=check.direction, via=NATIVE)
-        failure = Failure(as_examined(check.case, bench.engine.settings.seed), seen)
+        failure = Failure(as_it_is(check.case, bench.runner.settings.seed), seen)
         shrinker = Shrinker(
-            _Beside(bench.engine, bench.label, other, comes_first), failure, attempts // _COST // 2
+            _Beside(bench.runner, bench.label, other, comes_first), failure, attempts // _COST // 2
         )
         shrinker.shrink()
         return shrinker.best

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from opconform.casefile.model import Case
 from opconform.tools.shrink import edits
-from opconform.tools.shrink.oracle import Examined
+from opconform.tools.shrink.oracle import Evaluated
 
 
-def smaller_sizes(seen: Examined) -> Iterator[Case]:
+def smaller_sizes(seen: Evaluated) -> Iterator[Case]:
     """A size is changed wherever it stands, then with its multiples, then on one axis alone."""
     case = seen.case
     for size in edits.sizes_of(case):
@@ -28,7 +28,7 @@ def smaller_sizes(seen: Examined) -> Iterator[Case]:
                 yield from _cropped(seen, edits.with_shapes(case, shapes))
 
 
-def fewer_axes(seen: Examined) -> Iterator[Case]:
+def fewer_axes(seen: Evaluated) -> Iterator[Case]:
     """Axes of size 1 go, from every input and then from each alone, until a vector is left."""
     case = seen.case
     shapes = {name: spec.shape for name, spec in case.inputs.items() if len(spec.shape) > 1}
@@ -50,7 +50,7 @@ def _below(size: int) -> list[int]:
     return [new for new in dict.fromkeys((1, 2, (size + 1) // 2, *steps)) if 0 < new < size] if size else [1]
 
 
-def _cropped(seen: Examined, smaller: Case) -> Iterator[Case]:
+def _cropped(seen: Evaluated, smaller: Case) -> Iterator[Case]:
     """`smaller` with the first of each input's literal values along each axis, and then with the last."""
     for from_end in (False, True):
         draft = smaller

@@ -17,9 +17,9 @@ from opconform.report.causes import gist
 from opconform.tools.shrink import edits, shapes, structure, values
 from opconform.tools.shrink.document import document, readable
 from opconform.tools.shrink.failure import Bench, Failure
-from opconform.tools.shrink.oracle import Examined, examine
+from opconform.tools.shrink.oracle import Evaluated, evaluate_case
 
-Pass = Callable[[Examined], Iterable[Case | None]]
+Pass = Callable[[Evaluated], Iterable[Case | None]]
 
 ATTEMPTS = 600
 COSTS = {CRASH: 25, TIMEOUT: 100}  # in attempts: each takes a new worker, and a hang its time limit too
@@ -47,7 +47,7 @@ class Shrinker:
 
     def trace_back(self) -> None:
         """To the first part of the graph that fails in any way: a wrong shape there may be an error later."""
-        any(self._attempt(part, any_failure=True) for part in structure.first_parts(self.best.examined))
+        any(self._attempt(part, any_failure=True) for part in structure.first_parts(self.best.evaluated))
 
     def shrink(self) -> None:
         self.isolate()
@@ -55,7 +55,7 @@ class Shrinker:
         if self._attempt(self._as_run()):
             self._exhaust([*_GRAPH, *_SETTINGS, *_SHAPES])
         drawn = self.best
-        self._attempt(values.written_out(drawn.examined))
+        self._attempt(values.written_out(drawn.evaluated))
         self._exhaust([*_SHAPES, values.plainer_values, structure.smaller_attributes, *_SETTINGS, *_GRAPH])
         if len(self.best.case.source) > max(_LONGEST_LITERALS, len(drawn.case.source)):
             self.best = drawn
@@ -68,7 +68,7 @@ class Shrinker:
         while before is not self.best:
             before = self.best
             for simpler in passes:
-                while self._left > 0 and any(map(self._attempt, simpler(self.best.examined))):
+                while self._left > 0 and any(map(self._attempt, simpler(self.best.evaluated))):
                     pass
 
     def _attempt(self, draft: Case | None, any_failure: bool = False) -> bool:
@@ -79,8 +79,8 @@ class Shrinker:
             return False
         self._tried.add(text)
         self._left -= 1
-        best, seen = self.best, examine(draft, self._bench.engine.settings.seed)
-        if seen is None or gist(seen.broken_rule) != gist(best.examined.broken_rule):
+        best, seen = self.best, evaluate_case(draft, self._bench.runner.settings.seed)
+        if seen is None or gist(seen.broken_rule) != gist(best.evaluated.broken_rule):
             return False
         if seen.case.source == best.case.source:  # the loader's defaults undid the edit
             return False
@@ -102,7 +102,7 @@ class Shrinker:
         case, result = self.best.case, self.best.result
         if result.via == NATIVE or result.status == ERROR or case.raises is not None:
             return None
-        drawn = Drawn(case, self._bench.engine.settings.seed)
+        drawn = Drawn(case, self._bench.runner.settings.seed)
         try:
             flat = to_onnx(drawn.programs(result.direction)[0]).program
         except (Unsupported, HarnessError):
@@ -119,7 +119,7 @@ class Shrinker:
 
 def case_file(failure: Failure, remarks: Iterable[str] = ()) -> str:
     """With a note that says how it fails."""
-    result, rule = failure.result, failure.examined.broken_rule
+    result, rule = failure.result, failure.evaluated.broken_rule
     lines = [line.strip() for line in result.reason.splitlines()[:3]]
     said = f"{result.backend}, {result.direction}, {result.status}: {'; '.join(lines)[:400].rstrip('.')}."
     note = " ".join(filter(None, [said, rule and f"The rule: {rule}.", *remarks]))

@@ -13,7 +13,7 @@ from opconform.dtypes import Array
 from opconform.model.graph import Node
 from opconform.tools.shrink import edits
 from opconform.tools.shrink.edits import pruned
-from opconform.tools.shrink.oracle import Examined
+from opconform.tools.shrink.oracle import Evaluated
 from opconform.tools.shrink.values import MOST_LITERAL, simpler_numbers
 
 # Stands in for any node that must be there but does not matter, so that like faults end as like graphs.
@@ -21,7 +21,7 @@ BYSTANDER = "Neg"
 _PLAINEST_DTYPES = ("float32", "float64", "float16", "int64", "int32")
 
 
-def fewer_demands(seen: Examined) -> Iterator[Case]:
+def fewer_demands(seen: Evaluated) -> Iterator[Case]:
     case = seen.case
     keys: dict[str, Any] = {"expect": {}, "equivalent": (), "train": None, "tolerances": ()}
     keys |= {"aliases": {}, "may_modify": (), "lowered": {}, "options": {}}
@@ -32,7 +32,7 @@ def fewer_demands(seen: Examined) -> Iterator[Case]:
         yield pruned(replace(case, nodes=case.equivalent, equivalent=()))
 
 
-def first_parts(seen: Examined) -> Iterator[Case]:
+def first_parts(seen: Evaluated) -> Iterator[Case]:
     """The graph as far as each of its values."""
     case = _with_every_gradient(seen.case)
     for name in edits.produced(case):
@@ -45,7 +45,7 @@ def _with_every_gradient(case: Case) -> Case:
     return replace(case, backward=case.backward and replace(case.backward, wrt=(), sources=()))
 
 
-def fewer_nodes(seen: Examined) -> Iterator[Case]:
+def fewer_nodes(seen: Evaluated) -> Iterator[Case]:
     case = _with_every_gradient(seen.case)
     if len(case.nodes) == 1:
         return
@@ -61,7 +61,7 @@ def fewer_nodes(seen: Examined) -> Iterator[Case]:
             yield pruned(bypassed)
 
 
-def bystanders(seen: Examined) -> Iterator[Case]:
+def bystanders(seen: Evaluated) -> Iterator[Case]:
     case = seen.case
     for index, node in enumerate(case.nodes if len(case.nodes) > 1 else ()):
         if node.op == BYSTANDER or node.outputs[0] not in seen.values:
@@ -78,7 +78,7 @@ def as_input(array: Array, const: bool = False) -> Input:
     return Input(array.shape, dtypes.name_of(array), values, const)
 
 
-def fewer_results(seen: Examined) -> Iterator[Case]:
+def fewer_results(seen: Evaluated) -> Iterator[Case]:
     case = seen.case
     for name in case.outputs if len(case.outputs) > 1 else ():
         yield pruned(replace(case, outputs=tuple(other for other in case.outputs if other != name)))
@@ -98,7 +98,7 @@ def fewer_results(seen: Examined) -> Iterator[Case]:
             yield pruned(replace(case, backward=replace(backward, upstream=upstream)))
 
 
-def plainer_settings(seen: Examined) -> Iterator[Case | None]:
+def plainer_settings(seen: Evaluated) -> Iterator[Case | None]:
     case = seen.case
     if case.backward and case.backward.layout:
         yield replace(case, backward=replace(case.backward, layout=None))
@@ -123,7 +123,7 @@ def plainer_settings(seen: Examined) -> Iterator[Case | None]:
         yield edits.retyped(case, dtype)
 
 
-def smaller_attributes(seen: Examined) -> Iterator[Case]:
+def smaller_attributes(seen: Evaluated) -> Iterator[Case]:
     case = seen.case
     for index, node in enumerate(case.nodes):
         for name, value in node.attrs.items():
@@ -138,7 +138,7 @@ def smaller_attributes(seen: Examined) -> Iterator[Case]:
                     )
 
 
-def usual_names(seen: Examined) -> Iterator[Case]:
+def usual_names(seen: Evaluated) -> Iterator[Case]:
     """Names and the seed enter the drawn values, so even these changes have to be tried."""
     case = seen.case
     in_order = [name for node in case.nodes for name in node.inputs if name in case.inputs]

@@ -7,13 +7,13 @@ from typing import Any
 
 from opconform.casefile.model import Case, Values
 from opconform.tools.shrink import edits
-from opconform.tools.shrink.oracle import Examined
+from opconform.tools.shrink.oracle import Evaluated
 
 MOST_LITERAL = 2048  # elements of one input that are ever written out
 FEW = 8  # values that are worth simplifying singly
 
 
-def ordinary_values(seen: Examined) -> Iterator[Case]:
+def ordinary_values(seen: Evaluated) -> Iterator[Case]:
     case = seen.case
     for name in edits.data_inputs(case):
         values = case.inputs[name].values
@@ -21,7 +21,7 @@ def ordinary_values(seen: Examined) -> Iterator[Case]:
             yield edits.with_input(case, name, values=edits.ordinary_values(case, name))
 
 
-def written_out(seen: Examined) -> Case:
+def written_out(seen: Evaluated) -> Case:
     """The same inputs as literals, which keep their values when shapes and names change."""
     case = seen.case
     for name, spec in case.inputs.items():
@@ -30,7 +30,7 @@ def written_out(seen: Examined) -> Case:
     return case
 
 
-def plainer_values(seen: Examined) -> Iterator[Case]:
+def plainer_values(seen: Evaluated) -> Iterator[Case]:
     case = seen.case
     for name, spec in case.inputs.items():
         if spec.values.kind == "values":

@@ -10,7 +10,7 @@ from opconform.model.result import Result
 from opconform.runner.selection import PlannedCheck
 from opconform.tools.shrink.document import readable
 from opconform.tools.shrink.failure import Bench, Failure
-from opconform.tools.shrink.oracle import as_examined
+from opconform.tools.shrink.oracle import as_it_is
 from opconform.tools.shrink.shrinker import Shrinker
 
 
@@ -24,10 +24,10 @@ def witness_for(
         same = other.symptom == result.symptom and symptoms <= {result.symptom, *result.other_symptoms}
         return same and belongs(other)
 
-    shrinker = Shrinker(bench, Failure(as_examined(case, bench.engine.settings.seed), result), keeps=is_alike)
+    shrinker = Shrinker(bench, Failure(as_it_is(case, bench.runner.settings.seed), result), keeps=is_alike)
     shrinker.shrink()
     small, direction = replace(shrinker.best.case, note=""), shrinker.best.result.direction
-    first, second = bench.engine.run([PlannedCheck(small, bench.label, direction, WITNESS_SEED)] * 2)
+    first, second = bench.runner.run([PlannedCheck(small, bench.label, direction, WITNESS_SEED)] * 2)
     if not (is_alike(first) and is_alike(second)):
         return None
     repeats = repr(wrong_elements(first)) == repr(wrong_elements(second))

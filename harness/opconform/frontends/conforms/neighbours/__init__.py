@@ -8,7 +8,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.variants.engine import other_values
 from opconform.adapter.variants.subject import Arrays
-from opconform.frontends.conforms.examination import Examination
+from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.hints import UNSEEN, listed
 from opconform.frontends.conforms.neighbours import moves
 from opconform.frontends.conforms.neighbours.masks import masked_inputs
@@ -23,8 +23,8 @@ _HEEDED = 0.01  # of a result's largest element: a change that no rounding expla
 
 
 class Neighbours:
-    def __init__(self, examination: Examination, requires: frozenset[str]) -> None:
-        self._examination, self._problem, self._requires = examination, examination.problem, requires
+    def __init__(self, comparison: Comparison, requires: frozenset[str]) -> None:
+        self._comparison, self._problem, self._requires = comparison, comparison.problem, requires
         self._found, self._has_failed, kept = Found({}, frozenset()), False, frozenset[str]()
         if GIVEN_VALUES not in requires:
             kept = self._out_of_reach(self._derived(kept))
@@ -60,7 +60,7 @@ class Neighbours:
         """
         followed = self._problem.followed
         changed = {name for values in found.inputs.values() for name in values if name in followed.captured}
-        rearranged = frozenset(self._examination.usual.differing)
+        rearranged = frozenset(self._comparison.usual.differing)
         if not any(map(self._is_ignored, sorted(changed))):
             return rearranged
         floats = [
@@ -71,7 +71,7 @@ class Neighbours:
         ignored = list(filter(self._is_ignored, floats))
         if any(map(self._matters, ignored)):
             return rearranged.union(ignored)
-        own = self._examination.kernel.shapes_of_its_own()
+        own = self._comparison.kernel.shapes_of_its_own()
         return rearranged.union(
             name for name in ignored if _could_hold(own, followed.program.inputs[name].shape)
         )
@@ -83,9 +83,7 @@ class Neighbours:
         return {name: other_values(inputs[name])}
 
     def _is_ignored(self, name: str) -> bool:
-        return self._examination.kernel.call(USUAL, self._changed(name), None).is_like(
-            self._examination.usual
-        )
+        return self._comparison.kernel.call(USUAL, self._changed(name), None).is_like(self._comparison.usual)
 
     def _matters(self, name: str) -> bool:
         """To the reference's outputs, at a value that no kernel could have guessed, as it can a mask's."""

@@ -1,6 +1,6 @@
 """The harness's own share of a check: making its job, and judging what came of it.
 
-An examiner works in the main process or in a process of its own, and gives the same replies in either.
+A judge works in the main process or in a process of its own, and gives the same replies in either.
 """
 
 import math
@@ -25,58 +25,58 @@ from opconform.model.observation import Observation
 from opconform.model.result import ERROR, UNSUPPORTED, Result
 from opconform.ops import UnknownOperator
 from opconform.report.file_names import file_name, unique_file_name
-from opconform.runner.parcel import Parcel, packed
+from opconform.runner.payload import Payload, packed
 from opconform.runner.settings import Settings
 
 
-class Paper(NamedTuple):
-    """A case as an examiner needs it. Its checks share its inputs and its answers."""
+class SeededCase(NamedTuple):
+    """A case as a judge needs it. Its checks share its inputs and its answers."""
 
     case: Case
     seed: int
     targets: Mapping[str, Target]  # by label
 
 
-class Errand(NamedTuple):
-    paper: int
+class Task(NamedTuple):
+    case_number: int
     backend: str
     direction: str
-    seen: Observation | Parcel | None = None  # None asks for the job
+    seen: Observation | Payload | None = None  # None asks for the job
 
 
 class Reply(NamedTuple):
     """A result ends the check, even in reply to a request for its job."""
 
-    job: Job | Parcel | None = None
+    job: Job | Payload | None = None
     size: int = 0  # bytes that the check holds until it is judged
     result: Result | None = None
     problems: tuple[Problem, ...] = ()  # faults in the case that showed only now
-    seconds: float = 0.0  # that the examiner took
+    seconds: float = 0.0  # that the judge took
 
 
-class Examiner:
+class Judge:
     def __init__(self, settings: Settings, folder: str | None) -> None:
         """Jobs are packed for other processes if there is a `folder` for their arrays."""
         self._settings, self._folder = settings, folder
-        self._papers: dict[int, tuple[Answers, Mapping[str, Target]]] = {}
+        self._cases: dict[int, tuple[Answers, Mapping[str, Target]]] = {}
 
-    def open(self, number: int, paper: Paper) -> None:
-        settings, offered = self._settings, (target.engine for target in paper.targets.values())
+    def open(self, number: int, seeded: SeededCase) -> None:
+        settings, offered = self._settings, (target.engine for target in seeded.targets.values())
         effort = Effort(settings.jobs, settings.judge_rows, engines(settings.engine, offered))
-        self._papers[number] = Answers(Drawn(paper.case, paper.seed), effort), paper.targets
+        self._cases[number] = Answers(Drawn(seeded.case, seeded.seed), effort), seeded.targets
 
     def close(self, number: int) -> None:
-        del self._papers[number]
+        del self._cases[number]
 
-    def do(self, errand: Errand) -> Reply:
+    def do(self, task: Task) -> Reply:
         began = time.monotonic()
-        answers, targets = self._papers[errand.paper]
-        target, direction = targets[errand.backend], errand.direction
+        answers, targets = self._cases[task.case_number]
+        target, direction = targets[task.backend], task.direction
         try:
-            if errand.seen is None:
+            if task.seen is None:
                 reply = self._prepared(answers, target, direction)
             else:
-                reply = self._judged(answers, target, direction, errand.seen)
+                reply = self._judged(answers, target, direction, task.seen)
         except UnknownOperator as error:
             unjudged = Observation(stopped=UNSUPPORTED, message=str(error))
             reply = Reply(result=result_of(answers, target, direction, unjudged))
@@ -94,20 +94,22 @@ class Examiner:
             answers.with_objection(direction, target)  # only a plan, which refuses what cannot fit
         if self._folder is None:
             return Reply(job, _output_bytes(job.programs[0]))
-        parcel = packed(job, self._folder)
-        return Reply(parcel, parcel.size + _output_bytes(job.programs[0]))
+        payload = packed(job, self._folder)
+        return Reply(payload, payload.size + _output_bytes(job.programs[0]))
 
-    def _judged(self, answers: Answers, target: Target, direction: str, given: Observation | Parcel) -> Reply:
-        seen = _opened(given) if isinstance(given, Parcel) else given
+    def _judged(
+        self, answers: Answers, target: Target, direction: str, given: Observation | Payload
+    ) -> Reply:
+        seen = _opened(given) if isinstance(given, Payload) else given
         result = result_of(answers, target, direction, seen)
         if seen.graphs and self._settings.graphs:
             _save(seen.graphs, self._settings.graphs, result.id)
         return Reply(result=result)
 
 
-def _opened(parcel: Parcel) -> Observation:
+def _opened(payload: Payload) -> Observation:
     try:
-        seen: Observation = parcel.opened()
+        seen: Observation = payload.opened()
     except Exception as error:
         return Observation(stopped=ERROR, message=f"the worker's answer cannot be read: {error!r}")
     return seen

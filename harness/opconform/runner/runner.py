@@ -21,9 +21,9 @@ from opconform.runner import discovery
 from opconform.runner.control import as_control
 from opconform.runner.discovery import CannotStart
 from opconform.runner.loaded import Loaded, Tracker
-from opconform.runner.pool import Pool, close, exchange
 from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
+from opconform.runner.worker_pool import WorkerPool, close, exchange
 
 if TYPE_CHECKING:
     from opconform.adapter.backend import Backend
@@ -32,9 +32,9 @@ if TYPE_CHECKING:
     from opconform.known.entries import Entry
     from opconform.known.marking import KnownFailures
     from opconform.model.observation import Observation
-    from opconform.runner.board import Board
+    from opconform.runner.client import Client
     from opconform.runner.host import BackendInfo
-    from opconform.runner.lane import Lane
+    from opconform.runner.judge_pool import JudgePool
     from opconform.runner.schedule import Schedule
     from opconform.runner.vetting import Vetting
 
@@ -44,7 +44,7 @@ NEEDS_POSIX = (
 )
 
 
-class Engine:
+class Runner:
     """Backends that stay up from `with` to its end, for any number of calls to `run`.
 
     A backend is the text of a `-b` option, or a live `Backend`, which runs in this process. Whatever needs
@@ -58,8 +58,8 @@ class Engine:
         self.began = now()
         self.problems: list[Problem] = []  # faults in cases that showed only when they were run
         self._first = list(backends)
-        self._pools: dict[str | Backend, Pool | None] = {}  # None for one that runs in this process
-        self._lanes: dict[str | Backend, Lane] = {}
+        self._pools: dict[str | Backend, WorkerPool | None] = {}  # None for one that runs in this process
+        self._clients: dict[str | Backend, Client] = {}
         self._controls: set[str] = set()  # those of `_pools` that are not under test
         self._loaded: set[Loaded] = set()
         self._told: set[Loaded] = set()  # what `newly_loaded` has returned
@@ -85,7 +85,7 @@ class Engine:
         """Add a backend, without waiting for it."""
         if backend not in self._pools:
             pool = (
-                Pool(backend, self.settings, self._loaded)
+                WorkerPool(backend, self.settings, self._loaded)
                 if isinstance(backend, str) and not self.settings.in_process
                 else None
             )
@@ -98,20 +98,20 @@ class Engine:
         return set(self._pools) - self._controls
 
     def drop(self, backend: str | Backend) -> None:
-        self._lanes.pop(backend, None)
+        self._clients.pop(backend, None)
         if pool := self._pools.pop(backend, None):
             close([pool])
 
     def info(self, backend: str | Backend) -> BackendInfo:
         """Waits until it has started."""
-        if backend not in self._lanes:
+        if backend not in self._clients:
             self.start(backend)
-            self._lanes[backend] = lane = self._open_lane(backend)
-            if backend not in self._controls and (control := self.settings.control or lane.info.control):
+            self._clients[backend] = client = self._open_client(backend)
+            if backend not in self._controls and (control := self.settings.control or client.info.control):
                 self._controls.add(text := as_control(control))
                 self.info(text)
-                lane.control = self._lanes[text]
-        return self._lanes[backend].info
+                client.control = self._clients[text]
+        return self._clients[backend].info
 
     @property
     def backends(self) -> Mapping[str, BackendInfo]:
@@ -140,11 +140,13 @@ class Engine:
         `checks` is read somewhat ahead. Neighbouring checks of one case share its inputs and reference.
         With `vetted`, a failure comes only once it is known not to be another check's doing.
         """
-        lanes = {self.info(backend).label: self._lanes[backend] for backend in self._tested}
-        lanes |= {lane.control.info.label: lane.control for lane in lanes.values() if lane.control}
-        with contextlib.closing(self._schedule.results(checks, lanes)) as judged:
+        clients = {self.info(backend).label: self._clients[backend] for backend in self._tested}
+        clients |= {
+            client.control.info.label: client.control for client in clients.values() if client.control
+        }
+        with contextlib.closing(self._schedule.results(checks, clients)) as judged:
             if vetted:
-                yield from self._vetting.results(judged, lanes)
+                yield from self._vetting.results(judged, clients)
             else:
                 yield from ((each.place, each.result) for each in judged)
 
@@ -156,18 +158,20 @@ class Engine:
         """Checks on one backend, run in their order in a worker that has run nothing else."""
         from opconform.runner.schedule import Schedule
 
-        lane = next(lane for lane in self._lanes.values() if lane.info.label == checks[0].backend)
-        schedule = Schedule(self.settings, self._board(0), [], calls_witnesses=False)
-        with lane.with_a_fresh_worker() as fresh:
-            lanes = {other.info.label: other.aside() for other in self._lanes.values()}
-            with contextlib.closing(schedule.results(checks, {**lanes, lane.info.label: fresh})) as judged:
+        client = next(client for client in self._clients.values() if client.info.label == checks[0].backend)
+        schedule = Schedule(self.settings, self._judge_pool(0), [], calls_witnesses=False)
+        with client.with_a_fresh_worker() as fresh:
+            clients = {other.info.label: other.aside() for other in self._clients.values()}
+            with contextlib.closing(
+                schedule.results(checks, {**clients, client.info.label: fresh})
+            ) as judged:
                 yield from _in_order((each.place, each.result) for each in judged)
 
     def observe(self, backend: str | Backend, job: Job) -> Observation:
         """For a tool that judges the job itself. No call to `run` may be under way."""
         self.info(backend)
-        lane = self._lanes[backend]
-        return lane.observe(job, self._folder if lane.pool else "")
+        client = self._clients[backend]
+        return client.observe(job, self._folder if client.pool else "")
 
     def newly_loaded(self) -> list[Loaded]:
         """The code that this process and the workers have loaded since the last call."""
@@ -179,13 +183,13 @@ class Engine:
         return news
 
     def known(self, label: str) -> KnownFailures:
-        return next(lane.known for lane in self._lanes.values() if lane.info.label == label)
+        return next(client.known for client in self._clients.values() if client.info.label == label)
 
     def record(self, results: Sequence[Result], complete: bool = True) -> Run:
         described = {label: info.as_json() for label, info in self.backends.items()}
-        for lane in (lane for lane in self._lanes.values() if lane.info.label in described):
-            described[lane.info.label] |= {"rerun": command} if (command := lane.rerun([])) else {}
-        return record(results, described, began=self.began, seed=self.settings.seed, complete=complete)
+        for client in (client for client in self._clients.values() if client.info.label in described):
+            described[client.info.label] |= {"rerun": command} if (command := client.rerun([])) else {}
+        return recorded(results, described, began=self.began, seed=self.settings.seed, complete=complete)
 
     @cached_property
     def _schedule(self) -> Schedule:
@@ -194,17 +198,17 @@ class Engine:
 
         check_witnesses(self._users_known)
         jobs = self.settings.jobs
-        return Schedule(self.settings, self._board(jobs if jobs > 1 else 0), self.problems)
+        return Schedule(self.settings, self._judge_pool(jobs if jobs > 1 else 0), self.problems)
 
-    def _board(self, examiners: int) -> Board:
-        from opconform.runner.board import Board
+    def _judge_pool(self, processes: int) -> JudgePool:
+        from opconform.runner.judge_pool import JudgePool
 
         if self.settings.in_process:
-            return Board(self.settings, None, 0)
-        board = Board(self.settings, self._folder, examiners if all(self._pools.values()) else 0)
-        if examiners:
-            self._resources.callback(board.dismiss)
-        return board
+            return JudgePool(self.settings, None, 0)
+        judges = JudgePool(self.settings, self._folder, processes if all(self._pools.values()) else 0)
+        if processes:
+            self._resources.callback(judges.shut_down)
+        return judges
 
     @cached_property
     def _folder(self) -> str:
@@ -223,19 +227,19 @@ class Engine:
 
         return read_known(self.settings.known) if self.settings.use_known else []
 
-    def _open_lane(self, backend: str | Backend) -> Lane:
+    def _open_client(self, backend: str | Backend) -> Client:
+        from opconform.runner.client import Client
         from opconform.runner.host import in_this_process, load
-        from opconform.runner.lane import Lane
 
         known, pool = self._users_known, self._pools[backend]
         while pool and not pool.info:
             exchange([each for each in self._pools.values() if each], wait=True)
-        lane = Lane(pool or in_this_process(backend), backend, self.settings, known)
-        if any(other.info.label == lane.info.label for other in self._lanes.values()):
-            raise CannotStart(f"two backends are called {lane.info.label}; give one label=NAME")
-        if lane.info.operators:
-            load(lane.info.source)
-        return lane
+        client = Client(pool or in_this_process(backend), backend, self.settings, known)
+        if any(other.info.label == client.info.label for other in self._clients.values()):
+            raise CannotStart(f"two backends are called {client.info.label}; give one label=NAME")
+        if client.info.operators:
+            load(client.info.source)
+        return client
 
 
 def _in_order(results: Iterable[tuple[int, Result]]) -> Iterator[Result]:
@@ -252,7 +256,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def record(
+def recorded(
     results: Sequence[Result],
     backends: Mapping[str, Mapping[str, Any]],
     *,

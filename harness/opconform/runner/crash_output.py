@@ -16,7 +16,7 @@ _CAUSE = re.compile(
 )
 
 
-def last_words(output: IO[bytes]) -> str:
+def crash_output(output: IO[bytes]) -> str:
     """Its last lines; and before them any line that names a cause, with the next, which often goes on."""
     output.seek(max(0, output.seek(0, os.SEEK_END) - _BYTES))
     lines = [line for line in output.read().decode(errors="replace").splitlines() if not _NOISE.match(line)]

@@ -8,7 +8,7 @@ import pytest
 
 from opconform import Kernels
 from opconform.casefile.load import load
-from opconform.runner.engine import Engine
+from opconform.runner.runner import Runner
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings
 from opconform_numpy import NumpyBackend
@@ -25,32 +25,32 @@ def flip(x):
 
 
 def test_a_live_backend_runs_in_this_process():
-    with Engine([NumpyBackend()]) as engine:
-        results = list(engine.run(Selection().checks(load([Path("cases")]), list(engine.backends))))
+    with Runner([NumpyBackend()]) as runner:
+        results = list(runner.run(Selection().checks(load([Path("cases")]), list(runner.backends))))
     assert [result.status for result in results] == ["pass"] * 4
 
 
 def test_an_operator_without_a_kernel_costs_no_reference(monkeypatch):
     monkeypatch.delattr("opconform.check.answers.Answers.with_objection")
-    with Engine([Kernels("empty")]) as engine:
-        results = list(engine.run(Selection().checks(load([Path("cases")]), ["empty"])))
+    with Runner([Kernels("empty")]) as runner:
+        results = list(runner.run(Selection().checks(load([Path("cases")]), ["empty"])))
     assert [(result.status, result.reason) for result in results] == [
         ("unsupported", "no kernel for Neg")
     ] * 4
 
 
 def test_workers_persist_between_runs():
-    with Engine([neg()], Settings(jobs=1)) as engine:
+    with Runner([neg()], Settings(jobs=1)) as runner:
         for case in load([Path("cases")]):
-            assert [result.status for result in engine.run(Selection().checks([case], ["neg"]))] == ["pass"]
+            assert [result.status for result in runner.run(Selection().checks([case], ["neg"]))] == ["pass"]
     assert len(started()) == 1
 
 
 @pytest.mark.parametrize(("most", "workers"), [(0, 2), (1, 1)])
 def test_a_slow_backend_gets_more_workers_within_its_limit(most, workers, monkeypatch):
-    monkeypatch.setattr("opconform.runner.pool.LONGEST_PATIENCE", 0.1)
-    with Engine([neg(always="slow", most=most)], Settings(jobs=2)) as engine:
-        results = engine.run(Selection().checks(load([Path("cases")]), ["neg"]) * (100 if workers > 1 else 1))
+    monkeypatch.setattr("opconform.runner.worker_pool.LONGEST_PATIENCE", 0.1)
+    with Runner([neg(always="slow", most=most)], Settings(jobs=2)) as runner:
+        results = runner.run(Selection().checks(load([Path("cases")]), ["neg"]) * (100 if workers > 1 else 1))
         for _ in results:
             if len(started()) > 1:
                 break

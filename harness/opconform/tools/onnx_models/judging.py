@@ -13,11 +13,11 @@ from opconform.model.result import CORE, FAILURES, Result
 from opconform.report.file_names import file_name
 from opconform.report.ownership import require_ours
 from opconform.runner.selection import PlannedCheck
-from opconform.tools.models.bench import Candidate, not_judged
-from opconform.tools.models.examination import Located, ModelExamination
-from opconform.tools.models.extract import write_case
-from opconform.tools.models.parts import Passage
-from opconform.tools.models.trace import NOT_REACHED, WHOLE, Visit
+from opconform.tools.onnx_models.bench import Candidate, not_judged
+from opconform.tools.onnx_models.checker import Located, ModelChecker
+from opconform.tools.onnx_models.extract import write_case
+from opconform.tools.onnx_models.parts import Passage
+from opconform.tools.onnx_models.trace import NOT_REACHED, WHOLE, Visit
 
 MOST_CASES = 10  # of wrong nodes, for each backend; the outputs' own comes besides
 _HOW_TO_SAVE = "--save writes it out as a case, which holds the model's weights and inputs"
@@ -48,14 +48,14 @@ def judged(
     advance: Callable[[bool], None],
 ) -> Iterator[Result]:
     """Wrong parts are written to `out` as cases, if there is one."""
-    examination, cases = ModelExamination(candidate, passages), _Cases(candidate, out)
+    examination, cases = ModelChecker(candidate, passages), _Cases(candidate, out)
     for number, passage in enumerate(passages, 1):
         params = {"call": number} if len(passages) > 1 else {}
         for visit, finding in examination.findings(passage, advance):
             result = _named(finding, passage, visit, params, candidate.label)
             if visit and visit.name in troubles:
                 result = replace(result, remarks=(*result.remarks, f"as written, it {troubles[visit.name]}"))
-            result = candidate.engine.known(candidate.label).mark(result)
+            result = candidate.runner.known(candidate.label).mark(result)
             yield cases.with_rerun(result, finding) if finding.calls and result.status in FAILURES else result
     for name, op in unreached(passages).items():
         visit = Visit(name, op, (), (), ())
@@ -113,9 +113,9 @@ class _Cases:
         path = out / f"{stem[:80]}.yaml"
         write_case(finding.calls, f"Of {result.file}: {', '.join(result.nodes)}", path)
         try:
-            (again,) = candidate.engine.run([PlannedCheck(load([path])[-1], candidate.label, FORWARD)])
+            (again,) = candidate.runner.run([PlannedCheck(load([path])[-1], candidate.label, FORWARD)])
         except BadFile as error:
             return f"{path} holds it, but cannot be loaded: {error.problems[0].message}", ""
-        words = [str(path), "-b", candidate.backend, *candidate.engine.settings.arguments()]
+        words = [str(path), "-b", candidate.backend, *candidate.runner.settings.arguments()]
         how = "fails too" if again.status in FAILURES else "does not fail"
         return f"{path} is a case of it, which {how}", f"opconform run {shlex.join(words)}"

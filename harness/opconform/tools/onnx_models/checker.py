@@ -9,11 +9,11 @@ from opconform.model.graph import Node, Program
 from opconform.model.observation import Observation
 from opconform.model.result import FAILURES, PASS, UNSUPPORTED, Result
 from opconform.report.text import counted
-from opconform.tools.models.bench import Candidate, not_judged, showing
-from opconform.tools.models.cuts import between, cut, cuts, only_draws, stretches
-from opconform.tools.models.parts import Part, Passage, Values
-from opconform.tools.models.search import smallest
-from opconform.tools.models.trace import Visit, is_tensor
+from opconform.tools.onnx_models.bench import Candidate, not_judged, showing
+from opconform.tools.onnx_models.cuts import between, cut, cuts, only_draws, stretches
+from opconform.tools.onnx_models.parts import Part, Passage, Values
+from opconform.tools.onnx_models.search import smallest
+from opconform.tools.onnx_models.trace import Visit, is_tensor
 
 _MOST_NEIGHBOURS = 16
 _ALONE = "run alone, since the backend does not show the values inside the model"
@@ -31,7 +31,7 @@ class Located(NamedTuple):
     calls: Sequence[Program] = ()
 
 
-class ModelExamination:
+class ModelChecker:
     def __init__(self, candidate: Candidate, passages: Sequence[Passage]) -> None:
         self._candidate, self._passages = candidate, passages
         self._inside: dict[Passage, Observation] = {}
@@ -45,7 +45,7 @@ class ModelExamination:
         self._outside = dict(zip(passages, self._as_it_is()))
 
     def _as_it_is(self) -> list[Observation]:
-        repeat, passages = self._candidate.engine.settings.repeat, self._passages
+        repeat, passages = self._candidate.runner.settings.repeat, self._passages
         programs = [each.whole(self._cuts[each]) for each in passages]
         if len({each.trace.path for each in passages}) == 1:
             return self._candidate.each_of(programs, repeat)

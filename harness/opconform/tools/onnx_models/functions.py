@@ -8,7 +8,7 @@ import graphlib
 import onnx
 from onnx import helper, inliner
 
-from opconform.tools.models.protos import every_proto, means_the_same, opset_of
+from opconform.tools.onnx_models.protos import every_proto, means_the_same, opset_of
 
 Key = tuple[str, str]  # a domain and a name
 

@@ -18,8 +18,8 @@ from opconform.casefile.model import BadFile, Problem
 from opconform.dtypes import Array
 from opconform.ops.core.newest_opset import NEWEST_OPSET
 from opconform.ops.core.validation import TooLarge
-from opconform.tools.models.functions import inlined
-from opconform.tools.models.protos import every_proto, graphs_of, opset_of
+from opconform.tools.onnx_models.functions import inlined
+from opconform.tools.onnx_models.protos import every_proto, graphs_of, opset_of
 
 # A backend gets the model in memory, as one protobuf message.
 MOST_BYTES = 2**31 - 1

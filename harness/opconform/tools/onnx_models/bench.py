@@ -11,24 +11,24 @@ from opconform.model.graph import Program
 from opconform.model.observation import Observation, Sample
 from opconform.model.result import UNSUPPORTED, Result
 from opconform.ops.core.validation import TooLarge
-from opconform.runner.engine import Engine
-from opconform.tools.models.parts import Values, changing
+from opconform.runner.runner import Runner
+from opconform.tools.onnx_models.parts import Values, changing
 from opconform.verdict.judge import UNNAMED, judge, needs_answer, unjudged
 
 
 @dataclass(frozen=True)
 class Candidate:
-    engine: Engine
+    runner: Runner
     backend: str  # as it was given
 
     @property
     def label(self) -> str:
-        return self.engine.info(self.backend).label
+        return self.runner.info(self.backend).label
 
     def last_of(self, programs: Sequence[Program], repeat: int = 1) -> Observation:
         """What the last gives, after the others have gone through the same compiled graph."""
         job = replace(_in_turn(programs), unobserved=len(programs) - 1, repeat=repeat)
-        seen = self.engine.observe(self.backend, job)
+        seen = self.runner.observe(self.backend, job)
         if seen.stopped != UNSUPPORTED or len(programs) == 1:
             return seen
         apart = self.last_of(programs[-1:], repeat)
@@ -38,7 +38,7 @@ class Candidate:
 
     def each_of(self, programs: Sequence[Program], repeat: int = 1) -> list[Observation]:
         """What each gives, one after another through one compiled graph."""
-        seen = self.engine.observe(self.backend, replace(_in_turn(programs), repeat=repeat))
+        seen = self.runner.observe(self.backend, replace(_in_turn(programs), repeat=repeat))
         if seen.stopped and len(programs) > 1:  # which of them it stopped at is not known
             return [self.last_of(programs[: count + 1], repeat) for count in range(len(programs))]
         starts = range(0, repeat * len(programs), repeat)
@@ -48,7 +48,7 @@ class Candidate:
         """`unsupported` if the reference cannot answer, as after a node whose result has a wrong shape."""
         if not needs_answer(seen):
             return unjudged(seen, UNNAMED)
-        settings, info = self.engine.settings, self.engine.info(self.backend)
+        settings, info = self.runner.settings, self.runner.info(self.backend)
         effort = Effort(settings.jobs, settings.judge_rows, engines(settings.engine, [info.engine]))
         solver = Solver(info.precision, effort=effort)
         try:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from opconform.model.observation import Observation
     from opconform.runner.host import BackendInfo
     from opconform.runner.loaded import Loaded
-    from opconform.runner.parcel import Parcel
+    from opconform.runner.payload import Payload
 
 TICK = 0.1  # seconds between looks at the workers' clocks
 # A worker holds about this many seconds of jobs: enough to stay busy, too little to strand any.
@@ -34,17 +34,17 @@ class Request(NamedTuple):
     check: PlannedCheck | None  # None for a job that no case describes
 
 
-class Trail(NamedTuple):
+class History(NamedTuple):
     """What one worker has run, the latest first."""
 
     check: PlannedCheck
-    before: "Trail | None"
+    before: "History | None"
 
 
 class Answered(NamedTuple):
     ticket: Any
-    seen: "Observation | Parcel"
-    trail: Trail | None = None  # what its worker had run before
+    seen: "Observation | Payload"
+    history: History | None = None  # what its worker had run before
 
 
 @dataclass(eq=False)
@@ -52,10 +52,10 @@ class Worker:
     process: Process
     ready: bool = False
     requests: deque[Request] = field(default_factory=deque)  # it is working on the first
-    trail: Trail | None = None
+    history: History | None = None
 
 
-class Pool:
+class WorkerPool:
     """Every request that is submitted ends in `answers` exactly once, unless CannotStart is raised."""
 
     def __init__(self, text: str, settings: Settings, loaded: "set[Loaded] | None" = None) -> None:
@@ -69,17 +69,17 @@ class Pool:
         self.answers: deque[Answered] = deque()
         self._settings = settings
         self._most, self._is_limited = settings.jobs, False
-        self.waiting_spare: Pool | None = None
+        self.waiting_spare: WorkerPool | None = None
         self._job_seconds, self._meter = QUEUED_SECONDS, Meter()
         self.start_seconds, self._waited = LONGEST_PATIENCE, 0.0
 
     def grow(self) -> None:
         name, settings = self.name, self._settings
-        greeting = name, discovery.bundled().get(name.base), settings
+        first_message = name, discovery.bundled().get(name.base), settings
         try:
             process = Process(
                 "opconform.runner.worker",
-                greeting,
+                first_message,
                 settings.start_limit,
                 settings.memory,
                 name.options.get("python"),
@@ -114,7 +114,7 @@ class Pool:
             for _ in range(min(len(self.workers), room, len(self.backlog))):
                 self.grow()
 
-    def attend(self, worker: Worker) -> None:
+    def poll(self, worker: Worker) -> None:
         """Take in what it has sent, and replace it if it has died or hung."""
         process = worker.process
         # Looked at before reading, so that every answer from before the death or the hang is counted.
@@ -122,13 +122,13 @@ class Pool:
         for message in process.receive():
             if worker.ready:
                 self._answered(worker, message)
-            elif not self._greeted(worker, message):
+            elif not self._on_start(worker, message):
                 return
         if ended or process.hung_up:
-            self._bury(worker, hung=False)
+            self._on_exit(worker, hung=False)
         elif time.monotonic() > deadline == process.clock.deadline or self._is_stuck(worker):
             process.interrupt()
-            self._bury(worker, hung=True)
+            self._on_exit(worker, hung=True)
 
     def _is_stuck(self, worker: Worker) -> bool:
         """Between two jobs no limit of its own is running."""
@@ -146,7 +146,7 @@ class Pool:
             with contextlib.suppress(CannotStart):  # `spare` then tries again, and raises
                 self.waiting_spare.grow()
 
-    def spare(self) -> "Pool":
+    def spare(self) -> "WorkerPool":
         """A pool of one worker, for the caller to close. Ours end first if there is no room for it."""
         if self._is_full and not self.waiting_spare:
             self.replace_workers()
@@ -155,8 +155,8 @@ class Pool:
             pool.grow()
         return pool
 
-    def _of_one(self) -> "Pool":
-        return Pool(self.text, replace(self._settings, jobs=1), self._loaded)
+    def _of_one(self) -> "WorkerPool":
+        return WorkerPool(self.text, replace(self._settings, jobs=1), self._loaded)
 
     def replace_workers(self) -> None:
         """End them all. What they have not answered goes to new ones."""
@@ -173,7 +173,7 @@ class Pool:
             self.workers.remove(worker)
             worker.process.end(grace=0)
 
-    def _greeted(self, worker: Worker, message: Any) -> bool:
+    def _on_start(self, worker: Worker, message: Any) -> bool:
         if isinstance(message, tuple | Exception):
             self.workers.remove(worker)
             worker.process.end(grace=0)
@@ -193,22 +193,22 @@ class Pool:
         if isinstance(message, Exception):
             self._stopped(worker, ERROR, f"the worker's answer cannot be read: {message!r}")
             return
-        seconds, parcel, loaded = message
+        seconds, payload, loaded = message
         self._loaded.update(loaded)
         self._job_seconds += (max(seconds, 1e-6) - self._job_seconds) / 4
-        self._deliver(worker, parcel)
+        self._deliver(worker, payload)
 
     def _stopped(self, worker: Worker, status: str, message: str) -> None:
         from opconform.model.observation import Observation
 
         self._deliver(worker, Observation(stopped=status, message=message))
 
-    def _deliver(self, worker: Worker, seen: "Observation | Parcel") -> None:
+    def _deliver(self, worker: Worker, seen: "Observation | Payload") -> None:
         request = worker.requests.popleft()
-        self.answers.append(Answered(request.ticket, seen, worker.trail))
-        worker.trail = Trail(request.check, worker.trail) if request.check else worker.trail
+        self.answers.append(Answered(request.ticket, seen, worker.history))
+        worker.history = History(request.check, worker.history) if request.check else worker.history
 
-    def _bury(self, worker: Worker, hung: bool) -> None:
+    def _on_exit(self, worker: Worker, hung: bool) -> None:
         self.workers.remove(worker)
         phase, settings = worker.process.clock.phase, self._settings
         cause, output = worker.process.end()
@@ -233,7 +233,7 @@ class Pool:
         )
 
 
-def exchange(pools: Sequence[Pool], wait: bool, others: Sequence[Process] = ()) -> None:
+def exchange(pools: Sequence[WorkerPool], wait: bool, others: Sequence[Process] = ()) -> None:
     """Send what can be sent and take in what has come; with `wait`, sleep until there is news.
 
     News from one of `others` ends the sleep too.
@@ -251,16 +251,16 @@ def exchange(pools: Sequence[Pool], wait: bool, others: Sequence[Process] = ()) 
             pool.note_wait(time.monotonic() - began)
     for pool in pools:
         for worker in list(pool.workers):
-            pool.attend(worker)
+            pool.poll(worker)
         pool.dispatch()
 
 
-def close(pools: Sequence[Pool]) -> None:
+def close(pools: Sequence[WorkerPool]) -> None:
     pools = [*pools, *(pool.waiting_spare for pool in pools if pool.waiting_spare)]
     for pool in pools:
         pool.abandon()
         for worker in pool.workers:
-            worker.process.dismiss()
+            worker.process.shut_down()
     for pool in pools:
         while pool.workers:
             worker = pool.workers.pop()

@@ -8,7 +8,7 @@ from opconform.model.percent import percent
 from opconform.ops.core import Tensor
 from opconform.ops.core.validation import TooLarge
 from opconform.reference.evaluator import Float64
-from opconform.tools.models.trace import Trace, is_tensor
+from opconform.tools.onnx_models.trace import Trace, is_tensor
 
 LOST = 0.05  # of a tensor's root mean square, which is 13 roundings in bfloat16
 

@@ -15,10 +15,10 @@ from dataclasses import replace
 
 from opconform.model.result import FAILURES, Result
 from opconform.report.text import counted
-from opconform.runner.lane import Lane
-from opconform.runner.pool import Trail
+from opconform.runner.client import Client
 from opconform.runner.schedule import Judged
 from opconform.runner.selection import PlannedCheck
+from opconform.runner.worker_pool import History
 
 # Runs checks in their order, in one fresh worker.
 Afresh = Callable[[Sequence[PlannedCheck]], Generator[Result, None, None]]
@@ -32,10 +32,10 @@ def fails(result: Result) -> bool:
     return result.status in FAILURES
 
 
-class Inquiry:
+class CulpritSearch:
     def __init__(
         self,
-        lane: Lane,
+        client: Client,
         afresh: Afresh,
         failures: Sequence[Judged],
         seen_gone: Mapping[int, Result],
@@ -43,7 +43,7 @@ class Inquiry:
     ) -> None:
         """`seen_gone` has the results of those that have not repeated. `canary` is known not to fail."""
         self._canary = canary
-        self._lane, self._afresh, self._failures = lane, afresh, failures
+        self._client, self._afresh, self._failures = client, afresh, failures
         self._cleared = dict(seen_gone)  # by place: what a failure gave in a sound worker
         self._untried: list[Judged] = []
         self._blamed: list[Sequence[PlannedCheck]] = []
@@ -55,9 +55,9 @@ class Inquiry:
         blamed = self._blamed
         flaky: list[Judged] = []
         for each in (each for each in self._failures if each.place in self._cleared):
-            trail = list(_checks(each.trail))
-            culprits = next((known for known in blamed if known[-1] in trail), None)
-            if culprits is None and not flaky and (culprits := self._culprits(each.check, trail)):
+            history = list(_checks(each.history))
+            culprits = next((known for known in blamed if known[-1] in history), None)
+            if culprits is None and not flaky and (culprits := self._culprits(each.check, history)):
                 blamed.append(culprits)
                 if self._are_silent(culprits):
                     true[each.place] = self._failing_after(each, culprits, _ONLY_AFTER)
@@ -69,15 +69,15 @@ class Inquiry:
             else:
                 flaky.append(each)
         for each in self._untried:
-            trail = list(_checks(each.trail))
-            if culprits := next((known for known in blamed if known[-1] in trail), None):
+            history = list(_checks(each.history))
+            if culprits := next((known for known in blamed if known[-1] in history), None):
                 true[each.place] = self._failing_after(each, culprits, _UNTRIED_AFTER)
         return true | self._counted(flaky)
 
     def rejections_anew(self, rejections: Sequence[Judged]) -> dict[int, Result]:
         """The true results of those that a spoilt worker gave. Call it after `true_results`."""
         culprits, true = {known[-1] for known in self._blamed}, dict[int, Result]()
-        pending = [each for each in rejections if culprits and not culprits.isdisjoint(_checks(each.trail))]
+        pending = [each for each in rejections if culprits and not culprits.isdisjoint(_checks(each.history))]
         while pending:
             # A rejection may spoil the worker in its turn, so with no canary each needs its own.
             tried, _ = self._round(pending if self._canary else pending[:1], self._canary, between_canaries=1)
@@ -121,21 +121,21 @@ class Inquiry:
                     return tried, False
         return tried, True
 
-    def _culprits(self, victim: PlannedCheck, trail: Sequence[PlannedCheck]) -> Sequence[PlannedCheck]:
+    def _culprits(self, victim: PlannedCheck, history: Sequence[PlannedCheck]) -> Sequence[PlannedCheck]:
         """The fewest earlier checks after which `victim` fails each time. Empty if there are none."""
 
         def spoil(checks: Sequence[PlannedCheck]) -> bool:
             return fails(list(self._afresh([*checks, victim]))[-1])
 
         # It may spoil a worker for itself too, but then it passes first and never recovers.
-        alone = list(map(fails, self._afresh([victim] * _REPEATS))) if trail else [True]
+        alone = list(map(fails, self._afresh([victim] * _REPEATS))) if history else [True]
         if alone[0] or alone != sorted(alone):
             return ()
         failed = {each.check for each in self._failures if each.place not in self._cleared}
-        likely = dict.fromkeys([*[check for check in trail if check in failed][-1:], trail[-1]])
+        likely = dict.fromkeys([*[check for check in history if check in failed][-1:], history[-1]])
         found: Sequence[PlannedCheck] = next(([check] for check in likely if spoil([check])), ())
-        if not found and len(trail) > 1 and spoil(trail):
-            found = trail
+        if not found and len(history) > 1 and spoil(history):
+            found = history
             while len(found) > 1:
                 halves = found[len(found) // 2 :], found[: len(found) // 2]
                 if not (smaller := next(filter(spoil, halves), None)):
@@ -156,7 +156,7 @@ class Inquiry:
             victim.result,
             reason=f"{how} {which}\n{victim.result.reason}",
             after=tuple(check.id for check in culprits),
-            rerun=self._lane.rerun([(check.case, check.id) for check in (*culprits, victim.check)]),
+            rerun=self._client.rerun([(check.case, check.id) for check in (*culprits, victim.check)]),
         )
 
     def _counted(self, flaky: Sequence[Judged]) -> dict[int, Result]:
@@ -169,10 +169,10 @@ class Inquiry:
         return true
 
 
-def _checks(trail: Trail | None) -> Iterator[PlannedCheck]:
+def _checks(history: History | None) -> Iterator[PlannedCheck]:
     """In the order in which they ran."""
     checks = []
-    while trail:
-        checks.append(trail.check)
-        trail = trail.before
+    while history:
+        checks.append(history.check)
+        history = history.before
     return reversed(checks)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from opconform.tools.models.parts import Part
+from opconform.tools.onnx_models.parts import Part
 
 _MOST_ATTEMPTS = 120  # at leaving out single nodes and runs of them
 

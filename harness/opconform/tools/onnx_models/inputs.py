@@ -15,7 +15,7 @@ from opconform.casefile.keys.values import stored_array
 from opconform.dtypes import Array
 from opconform.model.suggest import did_you_mean
 from opconform.ops.core.validation import limit_size
-from opconform.tools.models.model_file import ModelFile, blaming, require_small
+from opconform.tools.onnx_models.model_file import ModelFile, blaming, require_small
 
 Axes = list[int | str]
 

@@ -18,10 +18,10 @@ from opconform.check.target import ANY_BACKEND
 from opconform.dtypes import Array
 from opconform.model.graph import Node, bodies_of
 from opconform.ops import lookup
-from opconform.tools.models.inputs import InputSet
-from opconform.tools.models.model_file import ModelFile
-from opconform.tools.models.spread import KEYS, spread
-from opconform.tools.models.trace import NOT_REACHED, Trace
+from opconform.tools.onnx_models.inputs import InputSet
+from opconform.tools.onnx_models.model_file import ModelFile
+from opconform.tools.onnx_models.spread import KEYS, spread
+from opconform.tools.onnx_models.trace import NOT_REACHED, Trace
 from opconform.tools.shrink.document import graph_document
 
 # Up to these sizes a tensor's elements are written out, since they shape what the operator does.

@@ -23,7 +23,7 @@ from opconform.runner.wire import PROTOCOL
 LARGE = 1 << 20  # bytes
 
 
-class Parcel(NamedTuple):
+class Payload(NamedTuple):
     data: bytes
     folder: str  # for its files, and for those of the reply to it
     files: tuple[str, ...]
@@ -39,7 +39,7 @@ class Parcel(NamedTuple):
                 Path(file).unlink()
 
 
-def packed(value: object, folder: str) -> Parcel:
+def packed(value: object, folder: str) -> Payload:
     files: dict[str, int] = {}
 
     def reduced(array: Array) -> Any:
@@ -57,7 +57,7 @@ def packed(value: object, folder: str) -> Parcel:
     pickler = pickle.Pickler(stream, PROTOCOL)
     pickler.dispatch_table = {**copyreg.dispatch_table, np.ndarray: reduced}
     pickler.dump(value)
-    return Parcel(stream.getvalue(), folder, tuple(files), stream.tell() + sum(files.values()))
+    return Payload(stream.getvalue(), folder, tuple(files), stream.tell() + sum(files.values()))
 
 
 def _in_memory(dtype: str, shape: tuple[int, ...], content: Any) -> Array:

@@ -13,8 +13,8 @@ from opconform import dtypes
 from opconform.answer.solve import Solver
 from opconform.model.graph import Program
 from opconform.ops import lookup
-from opconform.tools.models.parts import Part, Passage, Values
-from opconform.tools.models.trace import Visit
+from opconform.tools.onnx_models.parts import Part, Passage, Values
+from opconform.tools.onnx_models.trace import Visit
 
 _LENGTHS = (48, 12)  # of stretches, in nodes
 _QUANTISING = ("com.microsoft.DynamicQuantizeMatMul",)

@@ -14,8 +14,15 @@ from opconform.dtypes import Array
 from opconform.model.graph import Node, Program
 from opconform.ops.core.validation import TooLarge
 from opconform.reference.evaluator import evaluate
-from opconform.tools.models.model_file import ModelFile, blaming
-from opconform.tools.models.protos import as_node, every_proto, gap_in, graphs_of, reference_opset, upgraded
+from opconform.tools.onnx_models.model_file import ModelFile, blaming
+from opconform.tools.onnx_models.protos import (
+    as_node,
+    every_proto,
+    gap_in,
+    graphs_of,
+    reference_opset,
+    upgraded,
+)
 
 WHOLE = "outputs"  # the name of the check on a model's outputs, which no node therefore gets
 NOT_REACHED = "no input takes its branch"

@@ -12,20 +12,20 @@ from onnx.reference import ReferenceEvaluator
 from opconform.adapter.execution import Job
 from opconform.model.graph import Program
 from opconform.runner.discovery import CannotStart
-from opconform.runner.engine import Engine
-from opconform.tools.models.model_file import opset_of
-from opconform.tools.models.protos import alone, as_node
-from opconform.tools.models.trace import Runtime, is_tensor
+from opconform.runner.runner import Runner
+from opconform.tools.onnx_models.model_file import opset_of
+from opconform.tools.onnx_models.protos import alone, as_node
+from opconform.tools.onnx_models.trace import Runtime, is_tensor
 
 _USUAL = "onnxruntime"
 
 
 @contextlib.contextmanager
-def any_runtime(engine: Engine | None = None, backends: Sequence[str] = ()) -> Iterator[Runtime]:
+def any_runtime(runner: Runner | None = None, backends: Sequence[str] = ()) -> Iterator[Runtime]:
     """ONNX's own evaluator; then `backends`, which alone may know a private operator; then ONNX Runtime."""
     with contextlib.ExitStack() as stack:
-        spare = stack.enter_context(Engine([], engine.settings if engine else None))
-        helpers = [partial(_on_backend, engine, backend) for backend in backends if engine]
+        spare = stack.enter_context(Runner([], runner.settings if runner else None))
+        helpers = [partial(_on_backend, runner, backend) for backend in backends if runner]
         yield partial(_first_that_can, [_by_onnx, *helpers, partial(_on_backend, spare, _USUAL)])
 
 
@@ -45,15 +45,15 @@ def _by_onnx(proto: onnx.NodeProto, given: Mapping[str, Any], model: onnx.ModelP
 
 
 def _on_backend(
-    engine: Engine, backend: str, proto: onnx.NodeProto, given: Mapping[str, Any], model: onnx.ModelProto
+    runner: Runner, backend: str, proto: onnx.NodeProto, given: Mapping[str, Any], model: onnx.ModelProto
 ) -> Mapping[str, Any]:
     if not all(map(is_tensor, given.values())):
         return {}
     nodes, outputs = (as_node(proto, opset_of(model)),), tuple(filter(None, proto.output))
     program = Program(nodes, given, {}, outputs, original=alone(proto, given, model).SerializeToString())
     try:
-        seen = engine.observe(backend, Job((program,)))
+        seen = runner.observe(backend, Job((program,)))
     except CannotStart:
-        engine.drop(backend)
+        runner.drop(backend)
         return {}
     return seen.samples[0].values if seen.samples else {}

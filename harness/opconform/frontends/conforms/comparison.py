@@ -27,7 +27,7 @@ __tracebackhide__ = True
 
 
 @dataclass(frozen=True)
-class Examination:
+class Comparison:
     problem: Problem
     kernel: Calls
     about: Mapping[str, Any]  # as `named` takes it
@@ -48,7 +48,7 @@ class Examination:
         upstream = backward.seeded if backward and UPSTREAM in expendable else {}
         return (*sorted(expendable - {UPSTREAM}), *upstream)
 
-    def of_the_reference(self) -> "Examination":
+    def of_the_reference(self) -> "Comparison":
         """As if it were the kernel."""
         return replace(self, kernel=self.problem.caller())
 

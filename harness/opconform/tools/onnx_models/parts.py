@@ -9,8 +9,8 @@ import onnx
 
 from opconform import dtypes
 from opconform.model.graph import Node, Program, SymbolicShape, TensorType
-from opconform.tools.models.model_file import ModelFile
-from opconform.tools.models.trace import Trace, Visit, is_tensor
+from opconform.tools.onnx_models.model_file import ModelFile
+from opconform.tools.onnx_models.trace import Trace, Visit, is_tensor
 
 Part = Sequence[Visit]
 Values = Mapping[str, Any]

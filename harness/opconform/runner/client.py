@@ -18,25 +18,25 @@ from opconform.model.observation import Observation
 from opconform.model.result import FAILURES, Result
 from opconform.runner import wire
 from opconform.runner.host import Host
-from opconform.runner.parcel import Parcel, packed
-from opconform.runner.pool import Answered, Pool, Request, close, exchange
+from opconform.runner.payload import Payload, packed
 from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
+from opconform.runner.worker_pool import Answered, Request, WorkerPool, close, exchange
 
 
-class Lane:
+class Client:
     def __init__(
-        self, runner: Pool | Host, given: object, settings: Settings, known: Sequence[Entry]
+        self, executor: WorkerPool | Host, given: object, settings: Settings, known: Sequence[Entry]
     ) -> None:
-        assert runner.info
-        self.info = info = runner.info
+        assert executor.info
+        self.info = info = executor.info
         self.target = info.target
-        self.pool = runner if isinstance(runner, Pool) else None
+        self.pool = executor if isinstance(executor, WorkerPool) else None
         self.answers: deque[Answered] = self.pool.answers if self.pool else deque()
-        self._runner, self._settings = runner, settings
+        self._executor, self._settings = executor, settings
         own = read_adapters(info.known_failures) if settings.use_known else []
         self.known = KnownFailures([*known, *own], self.target)
-        self.control: Lane | None = None
+        self.control: Client | None = None
         self._given = given
 
     def lacks(self, case: Case) -> str | None:
@@ -44,24 +44,24 @@ class Lane:
         has = self.info.limited_to
         return None if has is None else next((node.op for node in case.nodes if node.op not in has), None)
 
-    def submit(self, ticket: Any, check: PlannedCheck, job: Job | Parcel, sources: Sequence[str]) -> None:
+    def submit(self, ticket: Any, check: PlannedCheck, job: Job | Payload, sources: Sequence[str]) -> None:
         """The observation will appear in `answers`."""
-        if isinstance(self._runner, Host):
-            seen = self._runner.execute(job.opened() if isinstance(job, Parcel) else job)
+        if isinstance(self._executor, Host):
+            seen = self._executor.execute(job.opened() if isinstance(job, Payload) else job)
             self.answers.append(Answered(ticket, seen))
         else:
-            self._runner.backlog.append(Request(ticket, wire.frame((job, sources)), check))
+            self._executor.backlog.append(Request(ticket, wire.frame((job, sources)), check))
 
     def observe(self, job: Job, folder: str) -> Observation:
         """Waits for it. `folder` is for large arrays on their way."""
-        if isinstance(self._runner, Host):
-            return self._runner.execute(job)
-        parcel = packed(job, folder)
-        self._runner.backlog.append(Request(None, wire.frame((parcel, ())), None))
+        if isinstance(self._executor, Host):
+            return self._executor.execute(job)
+        payload = packed(job, folder)
+        self._executor.backlog.append(Request(None, wire.frame((payload, ())), None))
         while not self.answers:
-            exchange([self._runner], wait=True)
-        parcel.discard()
-        if not isinstance(seen := self.answers.popleft().seen, Parcel):
+            exchange([self._executor], wait=True)
+        payload.discard()
+        if not isinstance(seen := self.answers.popleft().seen, Payload):
             return seen
         opened: Observation = seen.opened()
         seen.discard()
@@ -85,22 +85,22 @@ class Lane:
         words += [*self._settings.arguments(), *borrowed, *["-j", "1"] * (len(checks) > 1)]
         return f"opconform run {shlex.join([*words, *(w for _, check in checks for w in ('--id', check))])}"
 
-    def aside(self) -> "Lane":
-        """For a second schedule, which must leave this lane's workers and answers to the first."""
+    def aside(self) -> "Client":
+        """For a second schedule, which must leave this client's workers and answers to the first."""
         other = copy.copy(self)
         other.pool, other.answers, other.control = None, deque(), None
         return other
 
     @contextlib.contextmanager
-    def with_a_fresh_worker(self) -> Iterator["Lane"]:
-        """A lane like this one, with one worker that has run nothing. Raises CannotStart."""
+    def with_a_fresh_worker(self) -> Iterator["Client"]:
+        """A client like this one, with one worker that has run nothing. Raises CannotStart."""
         assert self.pool
         pool = self.pool.spare()
         try:
             while not pool.info:
                 exchange([pool], wait=True)
             fresh = self.aside()
-            fresh.pool, fresh.answers, fresh._runner = pool, pool.answers, pool
+            fresh.pool, fresh.answers, fresh._executor = pool, pool.answers, pool
             yield fresh
         finally:
             close([pool])

@@ -12,7 +12,7 @@ from opconform.casefile.text.yaml_writer import dump
 from opconform.dtypes import Array
 from opconform.model.graph import Program
 from opconform.report.ownership import write_sealed
-from opconform.tools.models.parts import changing
+from opconform.tools.onnx_models.parts import changing
 from opconform.tools.shrink.document import graph_document
 
 _MOST_WRITTEN_OUT = 8  # elements
