@@ -30,7 +30,9 @@ def set_up() -> None:
     stamp = VENV / f"installed-{hashlib.sha256(recipe + bytes(ROOT)).hexdigest()[:16]}"
     if not stamp.exists():
         print(f"Setting up {VENV}, which takes a few minutes the first time.", flush=True)
-        venv.create(VENV, with_pip=True)
+        if not all((VENV / "bin" / name).exists() for name in ("python", "pip")):
+            # Never over one that is there, since its Python cannot be replaced while it runs.
+            venv.create(VENV, clear=True, symlinks=True, with_pip=True)
         call(
             "python", "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", ".[torch,onnxruntime,dev]"
         )
