@@ -1,6 +1,7 @@
 """A failed assertion as a case file, with a backend file that holds the kernel and the reference."""
 
 import contextlib
+import copy
 import functools
 import keyword
 import shlex
@@ -59,7 +60,10 @@ def kernel({inputs}):
 
 @dataclass(frozen=True)
 class _Flat:
-    """A function of tensors alone, which returns its updates too and leaves its inputs as they are."""
+    """A function of tensors alone, which returns its updates too and leaves its inputs as they are.
+
+    Saved folders hold it by its module, its name and its fields, so a change to those needs a migration.
+    """
 
     function: Any  # or an operator's name
     arguments: Any  # args and kwargs, with a slot for each tensor
@@ -70,6 +74,12 @@ class _Flat:
     returned: tuple[str, ...]
     saved: tuple[str, ...]  # those of `returned` that are tensors
     updated: tuple[str, ...]
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        if "positions" not in stored:  # as 0.1.0 saved it
+            arguments = copy.deepcopy(stored["arguments"], {id(_Slot): stored["names"]})
+            stored |= {"arguments": arguments, "positions": (), "saved": stored["returned"]}
+        vars(self).update(stored)
 
     def __call__(self, *inputs: Any) -> list[Any]:
         tensors, function = dict(zip(self.names, inputs)), self.function
@@ -94,6 +104,15 @@ class _Flat:
         outputs = matched(found, self.returned)
         results = [outputs.get(name) for name in self.saved] + [after.get(name) for name in self.updated]
         return list(map(framework.as_real, results)) if self.complex else results
+
+
+class _Slot:
+    """A tensor's place in a folder of 0.1.0. Its copy is today's slot, by the names in the memo."""
+
+    index: int
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> slice:
+        return _slot(memo[id(_Slot)][self.index])
 
 
 def _slot(name: str) -> slice:

@@ -1,6 +1,7 @@
-"""The second release put twins into corpora. Its folder is never edited or written anew."""
+"""The second release put twins into corpora, and saved failed assertions. Its folder is never edited."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -24,3 +25,13 @@ def test_its_twins_still_find_what_its_bounds_do_not(tmp_path, monkeypatch, fact
     results = written()["results"]
     assert [each["status"] for each in results] == [status] * 2, json.dumps(results)
     assert status == "pass" or all("too large overall" in each["reason"] for each in results)
+
+
+def test_a_saved_assertion_fails_as_it_did(tmp_path, monkeypatch):
+    """It is torch.sub against torch.add, with a positional tensor, a named one and alpha=2."""
+    pytest.importorskip("torch")
+    monkeypatch.chdir(shutil.copytree(CORPUS.with_name("saved"), tmp_path / "saved"))
+    opconform_process("run", "case.yaml", "-b", "saved_backend.py").communicate()
+    forward, backward = written()["results"]
+    assert (forward["status"], backward["status"]) == ("fail", "pass")
+    assert "got -1.602904, expected -0.1104453" in forward["reason"]
