@@ -135,7 +135,8 @@ def test_a_witness_that_crashes_is_heard_in_a_worker():
         ("symptom: wrong, device: 'nvidia *'", True, "NVIDIA H100", True),
         ("symptom: wrong, device: cuda", True, "NVIDIA H100", True),
         ("symptom: wrong, device: cuda", False, "cpu", False),
-        ("status: fail", True, "NVIDIA H100", True),  # as the first release read it
+        ("status: fail", True, "NVIDIA H100", False),
+        ("status: fail, device: '*'", True, "NVIDIA H100", True),
     ],
 )
 def test_devices(entry, own, device, applies):

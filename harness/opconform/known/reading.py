@@ -27,15 +27,10 @@ ENTRY_KEYS = (
 
 
 def read_adapters(path: Path | None) -> list[Entry]:
-    """An adapter's own entries are about the CPU unless they say otherwise. Those with no kind, symptom or
-    witness are of the first release, in which an entry applied on every device.
-    """
-    return [
-        replace(entry, devices=entry.devices or ("cpu",))
-        if entry.kind or entry.symptoms or entry.witness
-        else entry
-        for entry in read_known([path] if path and path.exists() else [])
-    ]
+    """An adapter's own entries are about the CPU unless they say otherwise."""
+    if not (path and path.exists()):
+        return []
+    return [replace(entry, devices=entry.devices or ("cpu",)) for entry in read_known([path])]
 
 
 def check_witnesses(entries: Iterable[Entry]) -> None:
