@@ -102,9 +102,8 @@ class _Calls(TorchFunctionMode):
         parts = list(result) if isinstance(result, tuple | list) else [result]
         if any(isinstance(part, torch.Tensor) for part in parts):
             names = [self._names.setdefault(id(part), (f"t{len(self._names)}", part))[0] for part in parts]
-            self.lines.append(
-                f"{', '.join(names)}{',' * (len(parts) == 1 and parts[0] is not result)} = {call}"
-            )
+            comma = "," if len(parts) == 1 and parts[0] is not result else ""
+            self.lines.append(f"{', '.join(names)}{comma} = {call}")
         return result
 
     def text(self, value: Any) -> str:
@@ -113,7 +112,7 @@ class _Calls(TorchFunctionMode):
         if isinstance(value, list):
             return f"[{', '.join(map(self.text, value))}]"
         if isinstance(value, tuple):
-            return f"({', '.join(map(self.text, value))}{',' * (len(value) == 1)})"
+            return f"({', '.join(map(self.text, value))}{',' if len(value) == 1 else ''})"
         if isinstance(value, float) and not np.isfinite(value):
             return f"float({str(value)!r})"
         return ascii(str(value) if isinstance(value, torch.device) else value)

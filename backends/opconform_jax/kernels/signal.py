@@ -11,7 +11,7 @@ def dft(x: Array, length: Array | None, axis: Array | None, *, inverse: int, one
     if x.ndim < 2 or x.shape[-1] not in (1, 2) or place == -1:
         raise Unsupported("JAX takes real or complex arrays, with no axis of parts")
     signal = x[..., 0] if x.shape[-1] == 1 else lax.complex(x[..., 0], x[..., 1])
-    transform = getattr(jnp.fft, f"{'i' * inverse}{'r' * onesided}fft")
+    transform = getattr(jnp.fft, f"{'i' if inverse else ''}{'r' if onesided else ''}fft")
     y = transform(signal, None if length is None else length.item(), place + (place < 0))
     return jnp.stack([y] if inverse and onesided else [y.real, y.imag], -1)
 

@@ -246,8 +246,9 @@ class Follower(Mode):
         self, operation: Operation, given: Mapping[str, Any], rule: rules.Fitted | None, may_give_up: bool
     ) -> Any:
         operands = operation.operands
-        for x in () if operation.function.is_view else operands:
-            self._storages.verify(x, any(x is y for y in operation.written))
+        if not operation.function.is_view:
+            for x in operands:
+                self._storages.verify(x, any(x is y for y in operation.written))
         sources = {x.untyped_storage()._cdata for x in operands}
         varies = torch.is_grad_enabled() and any(map(self.varies, operands))
         on_arrays = OnArrays(operation) if operation.written else None  # before `out` is resized
@@ -262,8 +263,9 @@ class Follower(Mode):
         draws = torch.Tag.nondeterministic_seeded in operation.function.tags
         is_constant = not (numbers or draws) and all(self._storages[x].is_constant for x in operands)
         if self._stands(operation, results, rule, is_constant):
-            for x in () if is_constant else operands:
-                self._notebook.steers(self._value(x))
+            if not is_constant:
+                for x in operands:
+                    self._notebook.steers(self._value(x))
             self._notebook.idle_windows.update(idle_windows(operation, results))
             return self._constants(returned, results)
         if operation.name.removeprefix("aten.") in _EMPTY:

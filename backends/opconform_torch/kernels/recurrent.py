@@ -28,7 +28,7 @@ def _parameters(w: Tensor, r: Tensor, b: Tensor | None, order: Sequence[int]) ->
     """With ONNX's gates in torch's `order`."""
     kinds = zip(_PARAMETERS, [w, r] if b is None else [w, r, *b.chunk(2, dim=1)])
     gates = {
-        f"{name}_l0{'_reverse' * direction}": kind[direction].chunk(len(order))
+        f"{name}_l0{'_reverse' if direction else ''}": kind[direction].chunk(len(order))
         for name, kind in kinds
         for direction in range(len(w))
     }

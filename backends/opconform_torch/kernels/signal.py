@@ -21,7 +21,7 @@ def dft(x: Tensor, length: Tensor | None, axis: Tensor | None, *, inverse: int, 
     place = -2 if axis is None else number(axis)
     if place == -1:
         raise Unsupported("torch has no axis of parts that could be named")
-    transform = getattr(torch.fft, f"{'i' * inverse}{'r' * onesided}fft")
+    transform = getattr(torch.fft, f"{'i' if inverse else ''}{'r' if onesided else ''}fft")
     y = transform(_signal(x), None if length is None else number(length), place + (place < 0))
     return as_real(y) if y.is_complex() else y[..., None]
 

@@ -194,11 +194,12 @@ class _Walk(Compiled):
                 raise Unsupported(f"it has no {node.op} of its own to differentiate")
             if program.dynamic and not self._has(node):
                 raise Unsupported(f"it has no {node.op}, whose decomposition holds for one call only")
-        for node in _stopping_a_gradient(program) if program.wrt else ():
-            if not self._has(node):
-                raise Unsupported(
-                    f"autodiff would pass through the parts of {node.op}, which stops a gradient"
-                )
+        if program.wrt:
+            for node in _stopping_a_gradient(program):
+                if not self._has(node):
+                    raise Unsupported(
+                        f"autodiff would pass through the parts of {node.op}, which stops a gradient"
+                    )
         if program.dynamic and not set(program.wrt) <= program.inputs.keys():
             raise Unsupported("the gradient of an intermediate value needs its shape beforehand")
         self.program = decompose(program, self._has)

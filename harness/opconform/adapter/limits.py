@@ -75,7 +75,9 @@ def settings_in(program: Program) -> set[str]:
     found = set()
     for node in program.nodes:
         operator = lookup(node.op, node.opset)
-        for index, name in enumerate(node.inputs if operator.is_onnx else ()):
+        if not operator.is_onnx:
+            continue
+        for index, name in enumerate(node.inputs):
             port = operator.signature().input_at(index).name
             is_keys = (node.op, port) == ("Attention", "K")
             is_stored = node.op == "ConstantOfShape" or (node.op == "BatchNormalization" and index > 0)

@@ -103,8 +103,10 @@ def _cases(templates: Sequence[Template], wanted: Collection[str], problems: lis
     cases: dict[str, Case] = {}
     counts = Counter(problem.path for problem in problems)
     for template in templates:
+        if counts[template.path] > MAX_MISTAKES:
+            continue
         try:
-            for case in expand(template, wanted) if counts[template.path] <= MAX_MISTAKES else ():
+            for case in expand(template, wanted):
                 other = cases.setdefault(case.id, case)
                 # A name that one file repeats has been reported already.
                 if other is not case and (other.path != case.path or not counts[case.path]):

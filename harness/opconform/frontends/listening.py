@@ -12,9 +12,9 @@ LABEL = "assert_conforms"  # the backend in its results
 
 @dataclass
 class Listener:
-    file: str
-    test: str
-    saves_to: Path | None  # None unless saving was asked for
+    file: str = ""
+    test: str = ""
+    saves_to: Path | None = None  # None unless saving was asked for
     threads: int | None = None
     judge_rows: int | None = None
     engine: str | None = None

@@ -27,8 +27,9 @@ class Signs:
         for symptom in (result.symptom, *result.other_symptoms):
             if self.symptoms and symptom not in self.symptoms:
                 yield f"that is {' or '.join(self.symptoms)}, and this is {symptom or result.status}"
-        for tensor in result.tensors if self.tensors else ():
-            if (name := tensor["name"].rpartition(", ")[2]) not in self.tensors:  # without its step or run
+        for tensor in result.tensors:
+            name = tensor["name"].rpartition(", ")[2]  # without its step or run
+            if self.tensors and name not in self.tensors:
                 yield f"that shows in {' or '.join(self.tensors)}, and this in {name}"
         if self.max_error is not None and (error := result.relative_error or 0) > self.max_error:
             yield f"that has a relative error of at most {self.max_error:g}, and this one of {error:g}"

@@ -60,9 +60,8 @@ class Program:
     """
 
     nodes: tuple[Node, ...]
-    inputs: Mapping[
-        str, Array
-    ]  # of the first run; later runs bring the same dtypes, and shapes unless `dynamic`
+    # Of the first run; later runs bring the same dtypes, and shapes unless `dynamic`.
+    inputs: Mapping[str, Array]
     constants: Mapping[str, Array]
     outputs: tuple[str, ...]
     wrt: tuple[str, ...] = ()  # inputs or intermediate values

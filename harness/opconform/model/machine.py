@@ -28,7 +28,9 @@ def _limits(controller: str, *files: str) -> Iterator[list[int]]:
 
     Version 1 of control groups has a folder for each controller. In version 2 the controller has no name.
     """
-    for line in _OWN_GROUPS.read_text().splitlines() if _OWN_GROUPS.exists() else []:
+    if not _OWN_GROUPS.exists():
+        return
+    for line in _OWN_GROUPS.read_text().splitlines():
         _, controllers, path = line.split(":", 2)
         if controller in controllers.split(","):
             own = Path(path.lstrip("/"))

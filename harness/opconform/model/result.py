@@ -79,9 +79,8 @@ class Result:
     group: str = ""  # of a failure: a key that those which seem to have one cause share
     known_kind: str = ""  # of the entry that names it
     shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)  # of its inputs
-    attrs: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # that its case sets, and `layout` if an input has one
+    # Those that its case sets, and `layout` if an input has one.
+    attrs: Mapping[str, Any] = field(default_factory=dict)
     parts: tuple[str, ...] = ()  # the operators that the backend was given, if not its case's own
     variant: str = ""  # the way of calling in which it fails, if it passes when called as usual
     blind: bool = False  # a weak pass in which zeros or any answer would do, or something was not compared

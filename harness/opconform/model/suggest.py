@@ -21,5 +21,5 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(name.lower()[:100], by_folded, n=1, cutoff=0.65):
         return f"; did you mean {by_folded[nearest[0]]}?"
     if 0 < len(by_folded) <= LONGEST_LIST:
-        return f"; expected {'one of ' * (len(by_folded) > 1)}{', '.join(by_folded.values())}"
+        return f"; expected {'one of ' if len(by_folded) > 1 else ''}{', '.join(by_folded.values())}"
     return ""

@@ -75,7 +75,9 @@ class Choosing:
         choice = call_with(operator.choice, use.inputs, use.settings) if operator.choice else None
         use = use._replace(key=key)
         if choice is None:
-            codes = (key._replace(output=index) for index in range(len(use.dtypes) if self.way else 0))
+            if not self.way:
+                return use
+            codes = (key._replace(output=index) for index in range(len(use.dtypes)))
             made = {each: self.way[each] for each in codes if each in self.way}
             return _as_composite(use, _with_codes, made, evaluator) if made else use
         self.choices[key] = choice

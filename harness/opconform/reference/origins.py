@@ -66,8 +66,10 @@ class Origins(Float64):
     def primitive(self, use: Use) -> Sequence[Tensor]:
         results = super().primitive(use)
         origins = {index: x.error for index, x in enumerate(use.inputs) if x is not None and x.error}
+        if not origins:
+            return self._with_codes(use, results)
         upstream = frozenset().union(*(each.upstream for each in origins.values()))
-        for index, y in enumerate(results if origins else ()):
+        for index, y in enumerate(results):
             if isinstance(rule := _rule_of(use, index), Moved):
                 y.error = self._moved(use, index, rule, origins)._replace(upstream=upstream)
             elif use.operator.broadcasts or use.operator.axes is pointwise:

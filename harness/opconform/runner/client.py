@@ -57,7 +57,7 @@ class Client:
         if isinstance(self._executor, Host):
             return self._executor.execute(job)
         payload = packed(job, folder)
-        self._executor.backlog.append(Request(None, wire.frame((payload, ())), None))
+        self._executor.backlog.append(Request(ticket=None, data=wire.frame((payload, ())), check=None))
         while not self.answers:
             exchange([self._executor], wait=True)
         payload.discard()
@@ -82,7 +82,9 @@ class Client:
         loading = {tuple(_loading(case, given)) for case, _ in checks}
         borrowed = [word for source in sources if source.endswith(".py") for word in ("--ops", source)]
         words = [*(loading.pop() if len(loading) == 1 else given), "-b", self._given]
-        words += [*self._settings.arguments(), *borrowed, *["-j", "1"] * (len(checks) > 1)]
+        words += [*self._settings.arguments(), *borrowed]
+        if len(checks) > 1:
+            words += ["-j", "1"]
         return f"opconform run {shlex.join([*words, *(w for _, check in checks for w in ('--id', check))])}"
 
     def aside(self) -> "Client":

@@ -23,5 +23,7 @@ def crash_output(output: IO[bytes]) -> str:
     earlier = lines[:-_LAST_LINES]
     causes = [number for number, line in enumerate(earlier) if _CAUSE.search(line)][:_CAUSES]
     numbers = sorted({number + step for number in causes for step in (0, 1)} - {len(earlier)})
-    kept = [*(earlier[number] for number in numbers), *["…"] * bool(numbers), *lines[-_LAST_LINES:]]
+    kept = lines[-_LAST_LINES:]
+    if numbers:
+        kept = [*(earlier[number] for number in numbers), "…", *kept]
     return "".join(f"\n| {line[:_WIDTH]}" for line in kept)

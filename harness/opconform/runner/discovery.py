@@ -13,14 +13,8 @@ from opconform.model.backend_name import BackendName
 
 GROUP = "opconform.backends"
 DEFAULTS = ("numpy", "torch", "onnxruntime")  # each is also the name of its framework's module
-RUNNERS_OPTIONS = (
-    "label",
-    "python",
-    "constants",
-    "views",
-    "thorough",
-    "protect",
-)  # for every backend; none sees them
+# For every backend; none sees them.
+RUNNERS_OPTIONS = ("label", "python", "constants", "views", "thorough", "protect")
 # These frameworks report home unless told not to, and opconform makes no network call.
 NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "OPENVINO_TELEMETRY_OPTOUT": "1"}
 

@@ -74,7 +74,9 @@ class Gates:
         return found + [Objection(Trouble.UNTESTED, message) for message in run.objections]
 
     def unmet(self, run: Run) -> Iterator[str]:
-        for label in run.backends if self.required else ():
+        if not self.required:
+            return
+        for label in run.backends:
             ran = [result for result in run.results if result.backend == label and result.ran]
             for required in self.required:
                 if not any(map(required.is_met_by, ran)):

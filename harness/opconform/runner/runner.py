@@ -204,7 +204,7 @@ class Runner:
         from opconform.runner.judge_pool import JudgePool
 
         if self.settings.in_process:
-            return JudgePool(self.settings, None, 0)
+            return JudgePool(self.settings, folder=None, most=0)
         judges = JudgePool(self.settings, self._folder, processes if all(self._pools.values()) else 0)
         if processes:
             self._resources.callback(judges.shut_down)

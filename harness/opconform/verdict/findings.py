@@ -163,8 +163,10 @@ def _tallied(
 
 
 def _outermost_non_finite(array: Array) -> list[int]:
+    if not dtypes.is_float(dtypes.name_of(array)):
+        return []
     flat, found = array.reshape(-1), list[int]()
-    for start in range(0, flat.size, _SCREENED_AT_ONCE) if dtypes.is_float(dtypes.name_of(array)) else ():
+    for start in range(0, flat.size, _SCREENED_AT_ONCE):
         if (places := np.flatnonzero(~np.isfinite(flat[start : start + _SCREENED_AT_ONCE]))).size:
             found = [*(found[:1] or [start + int(places[0])]), start + int(places[-1])]
     return found

@@ -139,15 +139,11 @@ def _of_sample(before: Findings, answer: Answer, demands: Demands, sample: Sampl
 def _by_any_reading(before: Findings, answer: Answer, demands: Demands, sample: Sample) -> Findings:
     """A failure is described by the usual reading."""
     usual = _with_values(before, answer, demands, sample)
-    for words, reading in answer.readings.items() if usual.lines else ():
+    if not usual.lines:
+        return usual
+    for words, reading in answer.readings.items():
         if not reading().invalid and not (other := _with_values(before, reading(), demands, sample)).lines:
-            return replace(
-                other,
-                remarks=(
-                    *other.remarks,
-                    f"right by another reading of ONNX: {words}",
-                ),
-            )
+            return replace(other, remarks=(*other.remarks, f"right by another reading of ONNX: {words}"))
     return usual
 
 
@@ -166,9 +162,9 @@ def _with_values(before: Findings, answer: Answer, demands: Demands, sample: Sam
 
 def _where(sample: Sample) -> str:
     parts = (
-        "equivalent graph, " * bool(sample.program),
-        f"step {sample.step + 1}, " * bool(sample.step),
-        f"run {sample.repetition + 1}, " * bool(sample.repetition),
+        "equivalent graph, " if sample.program else "",
+        f"step {sample.step + 1}, " if sample.step else "",
+        f"run {sample.repetition + 1}, " if sample.repetition else "",
     )
     return "".join(parts)
 

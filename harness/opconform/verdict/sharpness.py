@@ -58,16 +58,14 @@ def _of_values(tally: Tally) -> Sharpness:
     expected = tally.sample[1]
     is_float = expected.dtype in dtypes.FLOATS
     if tally.open == tally.judged:
-        return Sharpness(
-            math.inf if is_float else None, None, f"{expected.name}: any answer would pass", True
-        )
+        weakness = f"{expected.name}: any answer would pass"
+        return Sharpness(math.inf if is_float else None, weakness=weakness, blind=True)
     if not is_float:
         is_exact = expected.bound is None and expected.open is None
-        return (
-            Sharpness()
-            if is_exact or not expected.value.any()
-            else Sharpness(None, None, *_weakness(expected))
-        )
+        if is_exact or not expected.value.any():
+            return Sharpness()
+        weakness, is_blind = _weakness(expected)
+        return Sharpness(weakness=weakness, blind=is_blind)
     resolution, local = _resolutions(tally)
     if resolution < WEAK_RESOLUTION:
         return Sharpness(resolution, local, _blind_part(expected))

@@ -50,9 +50,8 @@ def harm(
         scale = np.maximum(np.abs(value[off]), usual)
         errors = np.abs(actual[off] / scale - value[off] / scale)
     gross = errors > _most_imprecise(expected.dtype)
-    if (
-        outside.any() and value[off].any() and not actual[off].any()
-    ):  # however small, they have no digit right
+    # However small, they have no digit right.
+    if outside.any() and value[off].any() and not actual[off].any():
         gross |= value[off] != 0
     gross &= outside.any() or overall > _most_imprecise(expected.dtype)
     symptoms = {NON_FINITE: non_finite.any(), WRONG: gross.any(), IMPRECISE: off.any() and not gross.any()}

@@ -39,7 +39,9 @@ def _pad(x: Tensor, pad: Sequence[int], value: float = 0) -> Tensor:
 
 
 def _flip(x: Tensor, dims: Sequence[int]) -> Tensor:
-    for dim in dims if x.ndim else ():
+    if not x.ndim:
+        return x
+    for dim in dims:
         x = op.Gather(x, np.arange(x.shape[dim])[::-1], axis=dim)
     return x
 

@@ -43,8 +43,9 @@ def _ranked(
     if (wanted := notebook.next_ranking(shape)) is not None:
         others = torch.tensor(wanted, device=indices.device)
         indices.copy_(others.reshape(indices.shape))
-        for each in values if count == 2 else ():
-            each.copy_(first.gather(axis, others))
+        if count == 2:
+            for each in values:
+                each.copy_(first.gather(axis, others))
     found: tuple[Tensor, ...] = notebook.ranked(
         x, array_of(indices).reshape(shape).copy(), count, axis=axis, **law
     )

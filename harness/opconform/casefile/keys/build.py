@@ -89,9 +89,10 @@ def _dtypes_in(value: Any) -> Iterator[str]:
 def _other_inputs(fields: Fields, upstream: Item | None) -> set[str]:
     """The names, in lower case, that `equivalent` and `upstream` take as inputs."""
     used = [upstream] if upstream else []
-    for node in fields["equivalent"].several() if "equivalent" in fields else []:
-        for key, names in node.entries().items():
-            used += names.several() if key.lower() == "in" else []
+    if "equivalent" in fields:
+        for node in fields["equivalent"].several():
+            for key, names in node.entries().items():
+                used += names.several() if key.lower() == "in" else []
     return {item.text().lower() for item in used}
 
 
@@ -117,15 +118,17 @@ def _read_with_graph(
 ) -> dict[str, Any]:
     found: dict[str, Any] = {}
     folder, valid = template.path.parent, wiring.setting.valid
-    for key in () if valid else ("expect", "equivalent", "train"):
-        if key in fields:
-            mistakes.add(fields[key].mistake("a case with raises has no results to check"))
+    if not valid:
+        for key in ("expect", "equivalent", "train"):
+            if key in fields:
+                mistakes.add(fields[key].mistake("a case with raises has no results to check"))
     with mistakes:
         backward = found["backward"] = read_backward(differentiation, wiring, folder) if valid else None
         wrt = backward.wrt if backward else ()
-        for key in ("train", "equivalent", "dynamic") if backward and backward.order > 1 else ():
-            if key in fields:
-                raise fields[key].mistake("this does not go with second derivatives")
+        if backward and backward.order > 1:
+            for key in ("train", "equivalent", "dynamic"):
+                if key in fields:
+                    raise fields[key].mistake("this does not go with second derivatives")
         if valid and "expect" in fields:
             with mistakes:
                 found["expect"] = demands.read_expect(fields["expect"], wiring, wrt)

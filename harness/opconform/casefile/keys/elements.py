@@ -93,7 +93,8 @@ def edge_values(dtype: str) -> tuple[Any, ...]:
     if form and dtype in dtypes.NARROW:
         values = dtypes.widest(dtypes.codes(dtype))
         sizes = [0, 1, math.inf, form.largest, form.smallest_normal, form.smallest]
-        return (*[math.nan] * form.has_nan, *values[np.isin(np.abs(values), sizes)].tolist())
+        numbers = values[np.isin(np.abs(values), sizes)].tolist()
+        return (math.nan, *numbers) if form.has_nan else tuple(numbers)
     if form:
         largest_subnormal = form.smallest_normal - form.smallest
         square_overflows, square_underflows = 2 * math.sqrt(form.largest), math.sqrt(form.smallest) / 2

@@ -67,7 +67,7 @@ def _try(
     nodes = needed_for([step.node for step in steps], steps[-1].node.outputs)
     with contextlib.suppress(Exception):
         arrays = {x: stand_in(x, inputs[x]) for node in nodes for x in node.inputs if x in inputs}
-        Sketch().run(Program(nodes, arrays, {}, ()))
+        Sketch().run(Program(nodes, arrays, constants={}, outputs=()))
 
 
 def _default(port: Port, operator: Operator, dtype: str) -> str:

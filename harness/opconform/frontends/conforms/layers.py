@@ -46,9 +46,8 @@ class _Wrong(NamedTuple):
 
 class _Found(NamedTuple):
     wrong: Sequence[_Wrong] = ()
-    parts: Sequence[
-        Result
-    ] = ()  # the results of the innermost layers that were judged, and of the code between
+    # The results of the innermost layers that were judged, and of the code between.
+    parts: Sequence[Result] = ()
     layers: int = 0
 
 
@@ -140,7 +139,7 @@ class _Layers:
         return self._inside(own[0], results) if len(own) == 1 and not own[0].name else _Found()
 
     def _visits(self, comparison: Comparison, side: int) -> list[_Visit]:
-        stack = [_Visit("", None)]
+        stack = [_Visit(name="", given=None)]
 
         def enter(name: str, args: Any, kwargs: Any) -> None:
             stack[-1].inner.append(visit := _Visit(name, self._copied(args, kwargs) if side == 0 else None))
@@ -160,7 +159,7 @@ class _Layers:
         return stack[0].inner
 
     def _copied(self, args: Any, kwargs: Any) -> tuple[Any, Any]:
-        copy = Arguments(args, kwargs, None, None).copied()
+        copy = Arguments(args, kwargs, reference=None, kernel=None).copied()
         return copy.args, copy.kwargs
 
     def _inside(self, visit: _Visit, results: Sequence[Result]) -> _Found:
@@ -169,7 +168,7 @@ class _Layers:
         wrong, parts, layers, judged = list[_Wrong](), list[Result](), 0, list[_Visit]()
         for inner, own in self._judged_among(visit.inner):
             is_sharp = not any(each.weak or each.status in FAILURES for each in own)
-            found = _Found((), own, 1) if is_sharp else self._inside(inner, own)
+            found = _Found(parts=own, layers=1) if is_sharp else self._inside(inner, own)
             wrong, parts, layers = (
                 [*wrong, *found.wrong],
                 [*parts, *found.parts],

@@ -217,9 +217,11 @@ class KernelState:
             if name in self.counterparts:
                 if self._has_changed((its := self.counterparts[name]).name, self._own, own):
                     self._changed.add(its.name)
-                    yield from [name] if self._stands_for(its, name) else []
+                    if self._stands_for(its, name):
+                        yield name
             elif name in self._followed.own:
-                yield from [name] if self._is_written(self.inputs[name]) else []
+                if self._is_written(self.inputs[name]):
+                    yield name
             elif name in self.inputs or not (given.places.get(name) or self._given.places[name]).in_module:
                 old = self._given.tensors.get(name)
                 is_another_name = old is not None and id(old) in seen and given.values.get(name) is old

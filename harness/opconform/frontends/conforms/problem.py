@@ -198,7 +198,8 @@ def outputs_of_kernel(arguments: Arguments, with_gradients: bool) -> int:
     if arguments.kernel is None:
         return 1
     inputs = {name: arguments.framework.array(x) for name, x in arguments.tensors.items()}
-    nothing = Followed(Program((), inputs, {}, ()), (), (), with_gradients=with_gradients)
+    program = Program(nodes=(), inputs=inputs, constants={}, outputs=())
+    nothing = Followed(program, returned=(), differentiable=(), with_gradients=with_gradients)
     return max(len(Caller(arguments.kernel, arguments, nothing).call(USUAL, {}, None).returned), 1)
 
 

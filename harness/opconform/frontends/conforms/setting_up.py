@@ -44,7 +44,7 @@ def problem_of(
         raise ValueError(f"judge_rows must be 1 or more, not {judge_rows}")
     known = lookup(operator_name(reference)) if isinstance(reference, str) else reference
     arguments = Arguments(args if isinstance(args, tuple | list) else [args], kwargs or {}, known, kernel)
-    framework, listener = arguments.framework, LISTENERS[-1] if LISTENERS else Listener("", "", None)
+    framework, listener = arguments.framework, LISTENERS[-1] if LISTENERS else Listener()
     devices = map(framework.device_of, arguments.tensors.values())
     offered = [f"torch:device={device}" for device in devices if device != "cpu"]
     chosen = engines(engine_name(engine) if engine else listener.engine, offered)
@@ -87,7 +87,7 @@ class Recording:
 
     def __init__(self, kernel: Any, reference: Any) -> None:
         name = operator_name(reference) if isinstance(reference, str) else _name_of(kernel, reference)
-        self.listener = listener = LISTENERS[-1] if LISTENERS else Listener("", name, None)
+        self.listener = listener = LISTENERS[-1] if LISTENERS else Listener(test=name)
         listener.calls += 1
         case = listener.test + (f"#{listener.calls}" if listener.calls > 1 else "")
         prefix = f"{listener.file}::{case}" if listener.file else case

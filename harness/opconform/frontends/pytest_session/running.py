@@ -90,10 +90,8 @@ class Running:
         if self._stream is None or check not in self._ahead:  # not foreseen: xdist's choice, or a second try
             self._restart(check)
         assert self._stream
-        stream, self._stream = (
-            self._stream,
-            None,
-        )  # an exception, such as a timeout plugin's, ends a generator
+        # An exception, such as a timeout plugin's, ends a generator.
+        stream, self._stream = self._stream, None
         index, result = next(stream)
         self._stream = stream
         self._results[self._streamed[index]] = result

@@ -87,7 +87,7 @@ def _started(start: Start) -> Caller:
     start.file.module()
     args, positions, followed = pickle.loads(start.inputs)
     start.file.seed_for(CALLS)
-    arguments = Arguments(args, {}, None, None, positions)
+    arguments = Arguments(args, {}, reference=None, kernel=None, positions=positions)
     model, torch = start.file.candidate(start.candidate), arguments.framework
     own = State.of_function(model, torch, arguments.state).tensors
     for name in own.keys() & start.shared:

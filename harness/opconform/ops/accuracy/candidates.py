@@ -57,7 +57,7 @@ def of_each_element(name: str, call: Call, error: Error) -> Error:
     if dtypes.is_float(call.dtype) and not (has_list and _stays_whole(name, call)):
         return error
     if not call.inexact():
-        return Error(None, None, error.open, signed_zero=error.signed_zero, others=_none(call))
+        return Error(open=error.open, signed_zero=error.signed_zero, others=_none(call))
     shape = call.result.shape
     listed = {index: candidates(x) for index, x in call.inexact()}
     varies = functools.reduce(np.logical_or, ((each != each[0]).any(0) for each, _ in listed.values()))

@@ -63,10 +63,12 @@ def _largest(call: Call, steps: Mapping[int, Array], together: bool = False) -> 
 
 def _changes(call: Call, steps: Mapping[int, Array], together: bool) -> Iterator[Array]:
     """Of the result, as operands move by `steps` at random, and with `together` also all one way."""
+    if not steps:
+        return
     random, arrays, result = np.random.default_rng(0), call.arrays, call.result.astype(np.float64)
     ways = [lambda x: random.choice([-1.0, 1.0], x.shape)] * _TRIALS
     ways += [np.sign, np.ones_like, lambda x: -np.ones_like(x)] if together else []
-    for way in ways if steps else ():
+    for way in ways:
         moved = {
             i: np.where(np.isfinite(arrays[i]), arrays[i] + step * way(arrays[i]), arrays[i])
             for i, step in steps.items()

@@ -436,9 +436,8 @@ class _Float32Sums(_Sums):
 
     def __init__(self, product: Callable[..., Array]) -> None:
         super().__init__(product)
-        self._narrowed: dict[
-            int, tuple[Array, Array | None]
-        ] = {}  # with the original, which keeps its id taken
+        # With the original, which keeps its id taken.
+        self._narrowed: dict[int, tuple[Array, Array | None]] = {}
 
     def total(self, a: Array, b: Array) -> Array:
         found = self._tried(a, b, as_array)

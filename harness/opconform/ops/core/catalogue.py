@@ -119,8 +119,9 @@ class _Namespace:
         def apply(*inputs: Any, outputs: int | None = None, **attrs: Any) -> Any:
             evaluator = next(value.evaluator for value in inputs if hasattr(value, "evaluator"))
             operator = lookup(name)
-            for key in HOLD_A_DTYPE.intersection(attrs) if not operator.is_users else ():
-                attrs[key] = _dtype_code(attrs[key])
+            if not operator.is_users:
+                for key in HOLD_A_DTYPE.intersection(attrs):
+                    attrs[key] = _dtype_code(attrs[key])
             results = evaluator.call(operator, inputs, attrs, max(outputs or 1, operator.least_outputs))
             return results[:outputs] if outputs else results[0]
 

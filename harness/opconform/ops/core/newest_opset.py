@@ -76,7 +76,10 @@ def signature_at(name: str, opset: int) -> Signature | None:
     before = onnx_signature(name, min(opset, NEWEST_OPSET - 1))
     if opset < NEWEST_OPSET or name not in _ADDED:
         return before
-    before, (inputs, outputs, attributes) = before or Signature((), (), {}), _ADDED[name]
+    before, (inputs, outputs, attributes) = (
+        before or Signature(inputs=(), outputs=(), attributes={}),
+        _ADDED[name],
+    )
     return Signature(
         tuple({port.name: port for port in (*before.inputs, *inputs)}.values()),
         tuple({port.name: port for port in (*before.outputs, *outputs)}.values()),

@@ -67,7 +67,8 @@ def _shift(moves: shifts.Moves, y: Array, a: Array, b: Array) -> Array | None:
 
 
 def _matmul_axes(a: Tensor, b: Tensor) -> Axes:
-    rows, columns = ["row"] * (a.ndim > 1), ["column"] * (b.ndim > 1)
+    rows = ["row"] if a.ndim > 1 else []
+    columns = ["column"] if b.ndim > 1 else []
     left, right = (
         [*broadcasting(a.shape[:-2]), *rows, "term"],
         [*broadcasting(b.shape[:-2]), "term", *columns],

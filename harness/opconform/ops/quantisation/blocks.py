@@ -185,7 +185,9 @@ def scaled_matmul(
     require(a.ndim == b.ndim == 2, f"a and b must be matrices, not {list(a.shape)} and {list(b.shape)}")
     require(block_size >= 0, f"block_size cannot be negative, as {block_size} is")
     (result,) = _product_dtypes(a.dtype, output_dtype=output_dtype)
-    inside = dtypes.promoted(dtypes.working(result), *[a.dtype] * (a.dtype in dtypes.FLOATS))
+    inside = dtypes.working(result)
+    if a.dtype in dtypes.FLOATS:
+        inside = dtypes.promoted(inside, a.dtype)
     left, right = _scaled("a", a, a_scale, block_size, inside), _scaled("b", b, b_scale, block_size, inside)
     if a.dtype in dtypes.HALVES:  # kernels turn the weights into the activations' type, and multiply in that
         left = left if a_scale is None else kept_in(left, a.dtype)

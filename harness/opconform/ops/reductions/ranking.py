@@ -76,7 +76,8 @@ def _position(find: Callable[..., Array], x: Array, axis: int, keepdims: int, la
 def _winner(largest: bool) -> Callable[..., Choice]:
     def choice(x: Tensor, *, axis: int, keepdims: int, select_last_index: int) -> Choice:
         axis = checked_axis(axis, x.ndim)
-        shape = (*x.shape[:axis], *[1] * bool(keepdims), *x.shape[axis + 1 :])
+        kept = (1,) if keepdims else ()
+        shape = (*x.shape[:axis], *kept, *x.shape[axis + 1 :])
         usual = partial(_position, np.argmax if largest else np.argmin)
         return Choice(
             Ranking(axis, largest),

@@ -157,6 +157,7 @@ def resize(
             y = or_else(y, before, everywhere)
     if stored_as != x.dtype:
         y = as_integers(y, x.dtype, truncated=False)
-    for axis, at, doubt in placed if crops else ():
-        y = _extrapolated(y, axis, at, doubt, extrapolation_value)
+    if crops:
+        for axis, at, doubt in placed:
+            y = _extrapolated(y, axis, at, doubt, extrapolation_value)
     return y

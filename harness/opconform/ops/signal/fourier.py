@@ -106,7 +106,7 @@ def dft(x: Array, dft_length: Array | None, axis: Array | None, *, inverse: int,
     signal = x[..., 0] if x.shape[-1] == 1 else x[..., 0] + 1j * x[..., 1]
     if not signal.shape[place]:
         signal = signal.sum(place, keepdims=True)
-    y = getattr(np.fft, f"{'i' * inverse}{'r' * onesided}fft")(signal, count, place)
+    y = getattr(np.fft, f"{'i' if inverse else ''}{'r' if onesided else ''}fft")(signal, count, place)
     return np.stack([y.real] if inverse and onesided else [y.real, y.imag], -1)
 
 

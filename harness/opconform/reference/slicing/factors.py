@@ -61,8 +61,9 @@ class Factors:
     def _find_obstacles(self, stored: Container[Value]) -> None:
         for axis, event in self._summed:
             self.summed[event].update(factors := _resolved([axis]))
-            for factor in factors if event.outputs[0] not in stored else ():
-                self.obstacles[factor].add(event.outputs[0])
+            if event.outputs[0] not in stored:
+                for factor in factors:
+                    self.obstacles[factor].add(event.outputs[0])
         for axis, event in self._whole:
             for factor in _resolved([axis]):
                 self.obstacles[factor].update(filter(None, [*event.operands, *event.outputs]))

@@ -72,7 +72,7 @@ class Stage:
 
     def _layout(self, goal: Goal) -> Layout:
         if self.is_read(goal):
-            return [[axis] * (axis.size != 1) for axis in fresh(goal.value)]
+            return [[] if axis.size == 1 else [axis] for axis in fresh(goal.value)]
         event = goal.value.source
         assert event
         return self.factors.layouts[event][len(event.operands) + event.outputs.index(goal.value)]

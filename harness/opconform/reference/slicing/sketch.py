@@ -92,8 +92,10 @@ def forced(wanted: Value) -> Array:
     def is_there(x: Value) -> bool:
         return x.array is not None or x.read is not None
 
+    if is_there(wanted):
+        return of(wanted)
     with size_limit(MAX_AT_ONCE):
-        for event in () if is_there(wanted) else events_for([wanted], is_there):
+        for event in events_for([wanted], is_there):
             arrays = present_values(of, event.operands)
             if event.use is None or event.use.operator.is_composite:
                 found[event.outputs[0]] = arrays[-1 if event.use else 0]

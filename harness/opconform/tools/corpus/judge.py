@@ -68,7 +68,7 @@ def judge_check(entry: Mapping[str, Any], corpus: Path, outputs: Path, target: T
 
 
 def _answer(entry: Mapping[str, Any], folder: Path, target: Target) -> Answer:
-    program = Program((), {}, {}, (), valid=entry["raises"] is None)
+    program = Program(nodes=(), inputs={}, constants={}, outputs=(), valid=entry["raises"] is None)
 
     def stored(name: str, invalid: str) -> Answer:
         return Answer(program, {tensor.name: tensor for tensor in files.read_verdict(folder / name)}, invalid)

@@ -36,8 +36,9 @@ class Seeds:
         for family in families.values():
             self._add(family)
         for name in operators:
-            for seed in () if name in self.single else _from_signature(name):
-                self._add([seed])
+            if name not in self.single:
+                for seed in _from_signature(name):
+                    self._add([seed])
 
     def _add(self, family: Family) -> None:
         first = family[0]

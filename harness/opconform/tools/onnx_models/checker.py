@@ -52,7 +52,7 @@ class ModelChecker:
         if len({program.original for program in programs}) > 1:
             return [self._candidate.last_of([program], repeat) for program in programs]
         # The calls take different branches, which only a backend that reads the model itself can follow.
-        first = replace(programs[0], nodes=(Node("model with branches", (), ()),))
+        first = replace(programs[0], nodes=(Node("model with branches", inputs=(), outputs=()),))
         seen = self._candidate.each_of([first, *programs[1:]], repeat)
         return [self._candidate.last_of(programs[:1], repeat) if seen[0].stopped else seen[0], *seen[1:]]
 
@@ -154,7 +154,9 @@ class ModelChecker:
             f"the smallest wrong part is {listed}",
             *(f"  {line}" for line in small.result.reason.splitlines()),
         ]
-        return small._replace(result=_with_line(result, *lines, *[_FUSED] * (len(least) > 1)))
+        if len(least) > 1:
+            lines.append(_FUSED)
+        return small._replace(result=_with_line(result, *lines))
 
     def _tried(self, passage: Passage, part: Part, outputs: Sequence[str], earlier: bool = True) -> Located:
         """That part as a model of its own, on what the backend gave it inside the whole."""

@@ -49,11 +49,12 @@ def imported(traces: Iterable[tuple[ModelFile, InputSet, Trace]]) -> Imported:
             nodes.setdefault((model.path, name), (op, NOT_REACHED))
         for visit in trace.visits:
             found = [visit.lacking]
-            for node in () if visit.lacking or visit.op == "If" else visit.nodes:
-                case = _case(node, trace, inputs.recorded)
-                if (key := node.op + _identity(case)) not in problems:
-                    problems[key] = _add(result, node.op, _noted(case, model.opset))
-                found.append(problems[key])
+            if not visit.lacking and visit.op != "If":
+                for node in visit.nodes:
+                    case = _case(node, trace, inputs.recorded)
+                    if (key := node.op + _identity(case)) not in problems:
+                        problems[key] = _add(result, node.op, _noted(case, model.opset))
+                    found.append(problems[key])
             if nodes.get((model.path, visit.name), ("", NOT_REACHED))[1]:
                 nodes[model.path, visit.name] = visit.op, max(found)
     result.lacking = Counter(each for each in nodes.values() if each[1])

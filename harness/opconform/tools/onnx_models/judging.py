@@ -58,7 +58,7 @@ def judged(
             result = candidate.runner.known(candidate.label).mark(result)
             yield cases.with_rerun(result, finding) if finding.calls and result.status in FAILURES else result
     for name, op in unreached(passages).items():
-        visit = Visit(name, op, (), (), ())
+        visit = Visit(name, op, inputs=(), outputs=(), nodes=())
         yield _named(Located(not_judged(NOT_REACHED)), passages[0], visit, {}, candidate.label)
 
 
@@ -93,9 +93,8 @@ def _named(
 class _Cases:
     def __init__(self, candidate: Candidate, out: Path | None) -> None:
         self._candidate, self._out = candidate, out
-        self._written: dict[
-            tuple[str, ...], tuple[str, str]
-        ] = {}  # nodes -> a line for its reason, and its rerun
+        # Nodes -> a line for its reason, and its rerun.
+        self._written: dict[tuple[str, ...], tuple[str, str]] = {}
 
     def with_rerun(self, result: Result, finding: Located) -> Result:
         if self._out is None:

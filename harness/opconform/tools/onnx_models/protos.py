@@ -111,7 +111,7 @@ def means_the_same(op: str, old: int, new: int) -> bool:
 def gap_in(nodes: Sequence[Node]) -> str:
     """What the catalogue lacks of them."""
     for node in all_nodes(nodes):
-        inner = f"{node.op}, in its body, is " * (not any(node is each for each in nodes))
+        inner = "" if any(node is each for each in nodes) else f"{node.op}, in its body, is "
         try:
             signature = ops.lookup(node.op, node.opset).signature(node.opset)
         except ops.UnknownOperator:

@@ -97,17 +97,23 @@ def script(
             (_INVALID if answer.invalid else _VALID.format(signs=signs, run=run)).strip(),
         ]
     )
-    packed = "unpack(" in body
-    modules = ["sys", *["base64", "zlib"] * packed, *["subprocess"] * crashes]
-    head = [
-        f"# {case.check_id(target.label, direction)!a}",
-        *(f"import {name}" for name in sorted(modules)),
-        "",
-    ]
-    head += ["import ml_dtypes"] * ("ml_dtypes" in body) + ["import numpy as np"]
-    return "\n".join(
-        [*head, *[_IN_A_CHILD] * crashes, *[_UNPACK] * packed, *[_LAID_OUT] * ("laid_out(" in body), body, ""]
-    )
+    return "\n".join([f"# {case.check_id(target.label, direction)!a}", *_preamble(body, crashes), body, ""])
+
+
+def _preamble(body: str, crashes: bool) -> list[str]:
+    """The imports and helpers that it needs."""
+    standard, others, helpers = ["sys"], ["numpy as np"], []
+    if crashes:
+        standard.append("subprocess")
+        helpers.append(_IN_A_CHILD)
+    if "unpack(" in body:
+        standard += ["base64", "zlib"]
+        helpers.append(_UNPACK)
+    if "laid_out(" in body:
+        helpers.append(_LAID_OUT)
+    if "ml_dtypes" in body:
+        others.insert(0, "ml_dtypes")
+    return [*(f"import {x}" for x in sorted(standard)), "", *(f"import {x}" for x in others), *helpers]
 
 
 def literal(array: Array) -> str:

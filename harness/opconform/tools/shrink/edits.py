@@ -16,7 +16,7 @@ from opconform.model.layouts import LAYOUTS
 from opconform.ops import Operator, lookup
 from opconform.ops.core.signature import INDEX_TYPES, Port
 
-ALL_GRADIENTS = Backward((), ())
+ALL_GRADIENTS = Backward(wrt=(), sources=())
 _NOT_SIZES = ("axis", "axes", "perm", "to")
 
 

@@ -63,7 +63,9 @@ def fewer_nodes(seen: Evaluated) -> Iterator[Case]:
 
 def bystanders(seen: Evaluated) -> Iterator[Case]:
     case = seen.case
-    for index, node in enumerate(case.nodes if len(case.nodes) > 1 else ()):
+    if len(case.nodes) == 1:
+        return
+    for index, node in enumerate(case.nodes):
         if node.op == BYSTANDER or node.outputs[0] not in seen.values:
             continue
         name = edits.fresh_name(case, "x")
@@ -80,8 +82,9 @@ def as_input(array: Array, const: bool = False) -> Input:
 
 def fewer_results(seen: Evaluated) -> Iterator[Case]:
     case = seen.case
-    for name in case.outputs if len(case.outputs) > 1 else ():
-        yield pruned(replace(case, outputs=tuple(other for other in case.outputs if other != name)))
+    if len(case.outputs) > 1:
+        for name in case.outputs:
+            yield pruned(replace(case, outputs=tuple(other for other in case.outputs if other != name)))
     needed = {*case.outputs, *(name for node in case.nodes for name in node.inputs)}
     for index, node in enumerate(case.nodes):
         ports = edits.operator_of(node).signature()
@@ -91,11 +94,13 @@ def fewer_results(seen: Evaluated) -> Iterator[Case]:
         if (outputs := trimmed(kept)) != node.outputs:
             yield edits.with_node(case, index, outputs=outputs)
     if backward := case.backward:
-        for name in backward.wrt if len(backward.wrt) > 1 else ():
-            yield replace(case, backward=replace(backward, wrt=(name,), sources=()))
+        if len(backward.wrt) > 1:
+            for name in backward.wrt:
+                yield replace(case, backward=replace(backward, wrt=(name,), sources=()))
         ones = Values("values", (1.0,))
-        for upstream in (ones, edits.ALL_GRADIENTS.upstream) if backward.upstream != ones else ():
-            yield pruned(replace(case, backward=replace(backward, upstream=upstream)))
+        if backward.upstream != ones:
+            for upstream in (ones, edits.ALL_GRADIENTS.upstream):
+                yield pruned(replace(case, backward=replace(backward, upstream=upstream)))
 
 
 def plainer_settings(seen: Evaluated) -> Iterator[Case | None]:
@@ -131,11 +136,16 @@ def smaller_attributes(seen: Evaluated) -> Iterator[Case]:
                 continue
             if isinstance(value, int | float):
                 yield from (edits.with_attribute(case, index, name, v) for v in simpler_numbers(value))
-            for place, number in enumerate(value if isinstance(value, list) else ()):
-                for simpler in simpler_numbers(number) if isinstance(number, int | float) else ():
-                    yield edits.with_attribute(
-                        case, index, name, [*value[:place], simpler, *value[place + 1 :]]
-                    )
+            elif isinstance(value, list):
+                yield from (edits.with_attribute(case, index, name, v) for v in _simpler_lists(value))
+
+
+def _simpler_lists(values: list[object]) -> Iterator[list[object]]:
+    for place, number in enumerate(values):
+        if isinstance(number, int | float):
+            yield from (
+                [*values[:place], simpler, *values[place + 1 :]] for simpler in simpler_numbers(number)
+            )
 
 
 def usual_names(seen: Evaluated) -> Iterator[Case]:

@@ -47,7 +47,7 @@ def in_its_own_way(
 
     if not (names and values.keys() >= set(names)):
         return compare(before, answer, sample)
-    known = Known({}, {}, sample.has_same_draws or None)
+    known = Known(way={}, shown={}, has_same_draws=sample.has_same_draws or None)
     with contextlib.suppress(NoOrder, TooLarge):
         if ways.program.wrt and outputs and ways.doubts:
             last, told = ways.memory.get(known.has_same_draws, ({}, known))

@@ -34,10 +34,11 @@ def masked_inputs(problem: Problem) -> Iterator[tuple[str, Arrays]]:
             "a long suffix of each row": np.s_[..., kept:],
         }
         blocks |= {"the first row": np.s_[..., 0, :]} if x.ndim > 1 else {}
-        for words, block in blocks.items() if name in floats or x.dtype == bool else ():
-            masked = x.copy()
-            masked[block] = -np.inf if name in floats else False
-            yield f"{words} of {name} is {'-inf' if name in floats else 'false'}", {name: masked}
+        if name in floats or x.dtype == bool:
+            for words, block in blocks.items():
+                masked = x.copy()
+                masked[block] = -np.inf if name in floats else False
+                yield f"{words} of {name} is {'-inf' if name in floats else 'false'}", {name: masked}
         if name in floats:
             yield f"{name} is 60,000 lower", {name: dtypes.convert(dtypes.widest(x) - 60000, floats[name])}
     if len(floats) > 1:
