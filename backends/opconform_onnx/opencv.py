@@ -45,6 +45,8 @@ class OpenCvBackend(ModelBackend):
         if any(value.type.tensor_type.elem_type == onnx.TensorProto.BFLOAT16 for value in ends):
             raise Unsupported("OpenCV's Python API carries no bfloat16")
         net = cv2.dnn.readNetFromONNX(np.frombuffer(model.SerializeToString(), np.uint8))
+        if net.empty() and not model.graph.input:  # otherwise `setInput` names the operators
+            raise Unsupported("it has no kernel for an operator of the model")
 
         def run(inputs: dict[str, Array]) -> list[Array]:
             for name, array in inputs.items():

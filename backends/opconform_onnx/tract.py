@@ -16,7 +16,7 @@ from opconform_onnx.base import ModelBackend, Runner
 # Its own statements that it lacks something. A check or a conversion that merely fails is not among them.
 _LIMITS = re.compile(
     r"Unimplemented\(\w+\)"
-    r"|(Unsupported|Unknown) (datum type|Numpy type|DatumType|type|mode|scatter reduction).*"
+    r"|(Unsupported|Unknown) ((input )?datum type|Numpy type|DatumType|type|mode|scatter reduction).*"
     r"|.*(does not support|only supports|(is|are) not supported|is not a number).*"
     r"|.*(must be (a )?const|expects a constant|not const|Non constant|must be floating point).*",
     re.IGNORECASE,

@@ -71,6 +71,8 @@ known:
       - {op: Mish, dtype: [float16, float32], symptom: [wrong, imprecise], max_error: 0.1, max_share: 0.062}
       - {op: Elu, dtype: float16, direction: forward, symptom: [wrong, imprecise], max_error: 0.0026}
       - {op: BatchNormalization, dtype: float16, direction: forward, symptom: imprecise, max_error: 0.0099}
+      - {case: conv_batch_normalization, file: patterns/convolution.yaml, dtype: float16, direction: forward,
+         symptom: imprecise, max_error: 0.03}
       - {op: LogSoftmax, dtype: float16, direction: forward, symptom: imprecise, max_error: 0.002}
       - {op: Softplus, dtype: [float16, float32], symptom: imprecise, max_error: 0.0055}
       - {op: InstanceNormalization, case: [epsilon, large_mean_in_16_bits, many_channels], dtype: float16,
