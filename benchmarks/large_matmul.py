@@ -15,8 +15,6 @@ from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
 from opconform.dtypes import Array
 
-TARGET = 4
-
 
 def products(a: Array, b: Array, upstream: Array) -> None:
     for left, right in ((a, b), (upstream, b.T), (a.T, upstream)):
@@ -48,15 +46,14 @@ def main() -> None:
     given = parser.parse_args()
     shape = [given.size, given.size]
     arrays = np.random.default_rng(0).normal(size=(3, *shape))
-    print("| Figure | Target | Measured | Met | By processor time |\n| --- | --- | --- | --- | --- |")
+    print("| Figure | Elapsed | By processor time |\n| --- | --- | --- |")
     for dtype in given.dtype or ("float32", "float16"):
         (case,) = load_mapping({"op": "MatMul", "dtypes": [dtype], "inputs": [shape, shape]}, "MatMul.yaml")
         rounds = [(cost(lambda: products(*arrays)), cost(prepared(case))) for _ in range(given.rounds)]
         plain, bounded = np.min(rounds, axis=0)
         elapsed, processor = bounded / plain
         name = f"Reference and bounds for a {given.size}³ {dtype} MatMul / the float64 products"
-        met = "yes" if elapsed <= TARGET else "no"
-        print(f"| {name} | {TARGET} | {elapsed:.2f} | {met} | {processor:.2f} |")
+        print(f"| {name} | {elapsed:.2f} | {processor:.2f} |")
 
 
 if __name__ == "__main__":

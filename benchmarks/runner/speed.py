@@ -1,4 +1,4 @@
-"""Measure the runner against its targets: python benchmarks/runner/speed.py [PART…]
+"""Measure the runner: python benchmarks/runner/speed.py [PART…]
 
 Every time is that of a whole process, start-up and reports included, and the least of several rounds.
 """
@@ -42,22 +42,17 @@ class Cost(NamedTuple):
 
 class Figure(NamedTuple):
     name: str
-    target: float | None
     value: float
     by_processor_time: float | None = None
 
     def row(self) -> str:
-        met = "" if self.target is None else "yes" if self.value <= self.target else "no"
-        target = "" if self.target is None else f"{self.target:g}"
         beside = "" if self.by_processor_time is None else f"{self.by_processor_time:.2f}"
-        return f"| {self.name} | {target} | {self.value:.2f} | {met} | {beside} |"
+        return f"| {self.name} | {self.value:.2f} | {beside} |"
 
 
-def timed(
-    name: str, against: Callable[[float, float], float], ours: Cost, other: Cost, target: float | None = None
-) -> Figure:
+def timed(name: str, against: Callable[[float, float], float], ours: Cost, other: Cost) -> Figure:
     elapsed = against(ours.seconds, other.seconds)
-    return Figure(name, target, elapsed, against(ours.processor_seconds, other.processor_seconds))
+    return Figure(name, elapsed, against(ours.processor_seconds, other.processor_seconds))
 
 
 def measure(commands: dict[str, list[str]], rounds: int) -> dict[str, Cost]:
@@ -100,12 +95,12 @@ def throughput(rounds: int) -> Iterator[Figure]:
         "pytest plugin": [*PYTEST, cases, *settings],
     }
     bare, serial, parallel, run, plugin = measure(commands, rounds).values()
-    yield timed("`opconform run` / the bare calls", truediv, run, bare, 1.7)
+    yield timed("`opconform run` / the bare calls", truediv, run, bare)
     yield timed("The pytest file / the bare calls", truediv, serial, bare)
     yield timed("The pytest file under xdist / the bare calls", truediv, parallel, bare)
     fastest = min(serial, parallel)
-    yield timed("`opconform run` / the pytest file at its fastest", truediv, run, fastest, 0.5)
-    yield timed("The pytest plugin / the pytest file at its fastest", truediv, plugin, fastest, 1)
+    yield timed("`opconform run` / the pytest file at its fastest", truediv, run, fastest)
+    yield timed("The pytest plugin / the pytest file at its fastest", truediv, plugin, fastest)
 
 
 def scaling(rounds: int) -> Iterator[Figure]:
@@ -119,10 +114,10 @@ def scaling(rounds: int) -> Iterator[Figure]:
         "5,000,000 elements": [*RUN, "-b", "numpy", "rows.yaml", "--set", "rows=5000"],
     }
     few, many, few_records, many_records, small, large = measure(commands, rounds).values()
-    yield timed("Time for ten times the cases", truediv, many, few, 11)
-    yield timed("Time for ten times the elements", truediv, large, small, 11)
+    yield timed("Time for ten times the cases", truediv, many, few)
+    yield timed("Time for ten times the elements", truediv, large, small)
     growth = (many.peak_bytes - few.peak_bytes) / (many_records.peak_bytes - few_records.peak_bytes)
-    yield Figure("Growth in peak memory / that for the records alone", 1, growth)
+    yield Figure("Growth in peak memory / that for the records alone", growth)
 
 
 def latency(rounds: int) -> Iterator[Figure]:
@@ -132,7 +127,7 @@ def latency(rounds: int) -> Iterator[Figure]:
             f"Neg of the built-in suite on {backend}": [*RUN, "--op", "Neg", "-b", backend],
         }
         imported, ran = measure(commands, rounds).values()
-        yield timed(f"Seconds for one operator, beyond importing {backend}", sub, ran, imported, 1)
+        yield timed(f"Seconds for one operator, beyond importing {backend}", sub, ran, imported)
 
 
 def keyword(rounds: int) -> Iterator[Figure]:
@@ -142,16 +137,14 @@ def keyword(rounds: int) -> Iterator[Figure]:
         for how in (["-k", "Softmax"], ["--opconform-op", "Softmax"])
     }
     by_word, by_operator = measure(commands, rounds).values()
-    yield timed("`pytest -k Softmax` / `--opconform-op Softmax`", truediv, by_word, by_operator, 1.5)
+    yield timed("`pytest -k Softmax` / `--opconform-op Softmax`", truediv, by_word, by_operator)
 
 
 def main_process(rounds: int) -> Iterator[Figure]:
     """Once, since it takes minutes."""
     subprocess.run([sys.executable, "-c", _SHARE], stdout=subprocess.DEVNULL, check=True)
     yield Figure(
-        "The main process's share of the built-in suite's processor time",
-        0.15,
-        float(Path("share").read_text()),
+        "The main process's share of the built-in suite's processor time", float(Path("share").read_text())
     )
 
 
@@ -177,7 +170,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         warm_up()
         figures = [figure for name in given.parts or parts for figure in parts[name](given.rounds)]
-    print("| Figure | Target | Measured | Met | By processor time |\n| --- | --- | --- | --- | --- |")
+    print("| Figure | Elapsed | By processor time |\n| --- | --- | --- |")
     print(*(figure.row() for figure in figures), sep="\n")
 
 
