@@ -1,4 +1,4 @@
-"""Rewrites the generated pages.
+"""Rewrites the generated pages in docs/reference/.
 
 python docs/generate.py             findings.md and differences.md, from known failures; operators.md
 python docs/generate.py RESULTS…    also coverage.md, from runs of the built-in suite
@@ -17,8 +17,8 @@ from opconform.model.result import UNSUPPORTED, Result
 from opconform.report.merge import merge
 from opconform.report.results_file import read_run
 
-DOCS = Path(__file__).parent
-BACKENDS = DOCS.parent / "backends"
+REFERENCE = Path(__file__).parent / "reference"
+BACKENDS = Path(__file__).parents[1] / "backends"
 
 FINDINGS = """# Findings
 
@@ -30,8 +30,9 @@ The causes and their kinds are model-labelled, and no framework's makers have co
 input is what a real model can meet, as against empty tensors, NaN, the ends of a dtype's range and rare
 attributes. Only onnxruntime and torch run the whole suite in CI, so the other counts are lower limits.
 
-`opconform run -b BACKEND --op OPERATOR --no-known` shows a fault, and [`opconform repro`](models.md) turns
-it into a script. `docs/generate.py` writes this page from the known failures under `backends/`.
+`opconform run -b BACKEND --op OPERATOR --no-known` shows a fault, and
+[`opconform repro`](../how-to/models.md) turns it into a script. `docs/generate.py` writes this page from the
+known failures under `backends/`.
 """
 DIFFERENCES = """# Failures that are not faults
 
@@ -132,7 +133,7 @@ def operators() -> Iterator[str]:
         if operator.family != "custom":
             path = operator.function.__module__.removeprefix("opconform.ops.").replace(".", "/") + ".py"
             star = "" if operator.is_onnx else " \\*"
-            yield f"| {operator.name}{star} | [{path}](../harness/opconform/ops/{path}) |"
+            yield f"| {operator.name}{star} | [{path}](../../harness/opconform/ops/{path}) |"
     yield ""
 
 
@@ -170,6 +171,6 @@ def coverage(paths: Sequence[str]) -> Iterator[str]:
 
 if __name__ == "__main__":
     for name, page in PAGES.items():
-        (DOCS / name).write_text("\n".join(page()), "utf-8")
+        (REFERENCE / name).write_text("\n".join(page()), "utf-8")
     if sys.argv[1:]:
-        (DOCS / "coverage.md").write_text("\n".join(coverage(sys.argv[1:])), "utf-8")
+        (REFERENCE / "coverage.md").write_text("\n".join(coverage(sys.argv[1:])), "utf-8")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -20,7 +20,9 @@ GENERATED = runpy.run_path(str(ROOT / "docs" / "generate.py"))["PAGES"]
 
 @pytest.mark.parametrize("name", GENERATED)
 def test_generated_pages_are_current(name):
-    assert (ROOT / "docs" / name).read_text("utf-8") == "\n".join(GENERATED[name]()), "run docs/generate.py"
+    assert (ROOT / "docs" / "reference" / name).read_text("utf-8") == "\n".join(GENERATED[name]()), (
+        "run docs/generate.py"
+    )
 
 
 def test_the_readme_counts_the_faults_that_the_findings_page_does():

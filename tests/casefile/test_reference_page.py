@@ -1,4 +1,4 @@
-"""docs/cases.md and the JSON Schema stay in step with the loader."""
+"""docs/reference/cases.md and the JSON Schema stay in step with the loader."""
 
 import json
 import re
@@ -21,7 +21,7 @@ from opconform.model.layouts import LAYOUTS
 from opconform.ops.core.validation import MAX_ELEMENTS
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGE = (DOCS / "cases.md").read_text("utf-8")
+PAGE = (DOCS / "reference" / "cases.md").read_text("utf-8")
 EXAMPLES = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
 SCHEMA = json.loads((DOCS / "case.schema.json").read_text("utf-8"))
 KEYS = {

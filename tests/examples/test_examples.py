@@ -103,12 +103,15 @@ def test_the_readme_kernel_passes_the_readme_case(tmp_path):
 @pytest.mark.parametrize("page", ["generated-kernels.md", "live-models.md"])
 def test_the_code_on_a_page_runs(page):
     pytest.importorskip("torch")
-    exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)), {})
+    exec(
+        "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/how-to" / page).read_text("utf-8"), re.S)),
+        {},
+    )
 
 
 def test_the_code_on_the_page_about_assert_conforms_passes(tmp_path):
     pytest.importorskip("torch")
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "assert-conforms.md").read_text(), re.S)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/how-to/assert-conforms.md").read_text(), re.S)
     (tmp_path / "test_page.py").write_text("".join(blocks))
     done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True, text=True)
     assert "1 passed in" in done.stdout

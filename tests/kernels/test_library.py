@@ -11,14 +11,14 @@ from support.judging import cases
 
 
 def test_every_public_name_resolves_and_is_documented():
-    docs = "".join(path.read_text() for path in (Path(__file__).parents[2] / "docs").glob("*.md"))
+    docs = "".join(path.read_text() for path in (Path(__file__).parents[2] / "docs").rglob("*.md"))
     for name in opconform.__all__:
         assert getattr(opconform, name) is not None
         assert re.search(rf"`(opconform\.)?{name}\b", docs), name
 
 
 def test_the_documented_examples_run():
-    page = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "reference" / "api.md").read_text()
     names = {}
     for block in re.findall(r"```python\n(.*?)```", page, re.S):
         exec(block, names)

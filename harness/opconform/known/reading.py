@@ -1,4 +1,4 @@
-"""Reading known-failures files. docs/known-failures.md gives the format."""
+"""Reading known-failures files. docs/reference/known-failures.md gives the format."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
