@@ -174,6 +174,7 @@ def attention(
     require(min(left_window_size, right_window_size) >= -1, "a window size must be -1 or more")
     require(softcap >= 0, f"softcap cannot be {softcap}")
     if attn_mask is not None and attn_mask.dtype not in ("bool", dtype):
+        # The schema and the reference add it to the scores, but the text has only those two types.
         may_be_invalid("a mask that is neither bool nor of Q's type")
     q, k, v = (
         split_heads("Q", q, q_num_heads),

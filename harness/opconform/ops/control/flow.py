@@ -56,6 +56,7 @@ def loop(trips: Tensor | None, cond: Tensor | None, *others: Tensor, body: Subgr
         if len(steps) == MOST_ITERATIONS:
             raise TooLarge(f"Loop: it has not ended after {MOST_ITERATIONS:,} iterations")
         going, *results = step()
+        # The text ignores the body's condition then, and ONNX Runtime does not.
         if cond is None and not holds(going) and not disputed("a Loop with no cond still heeds its body's"):
             going = some.constant(True, "bool")
         conditions.append(going)
@@ -113,6 +114,7 @@ def scan(
         items = [op.Gather(x, place, axis=axis) for x, place, axis in zip(inputs, places, axes)]
         results = run(body, [*states, *items], outer, inputs[0])
         if any(new.shape != old.shape for new, old in zip(results, states)):
+            # Shape inference rejects it.
             may_be_invalid("a state that changes its shape")
         states = results[: len(states)]
         steps.append(results[len(states) :])

@@ -217,6 +217,7 @@ def _transposed_defaults(x: Ints, w: Ints, b: Ints | None, **attrs: Any) -> dict
     clash = attrs["pads"] is not None and attrs["auto_pad"] != "NOTSET"
     if target is None or clash or len(extra) != len(x) - 2 or min(extra, default=0) < 0:
         return {**filled, "output_padding": extra}
+    # With SAME and a stride above the kernel, shape inference gives less than the input times the stride.
     totals = [n + more - wanted for n, more, wanted in zip(_uncropped(x, **filled), extra, target)]
     if not (
         min(totals, default=0) < 0
@@ -242,6 +243,7 @@ def _transposed_windows(x: Ints, *, output_padding: Ints, output_shape: Ints | N
         f"the result must end less than a stride or a dilation past its windows, not {list(output_padding)}",
     )
     if any(more >= s for more, s in zip(output_padding, strides)):
+        # The text allows it below the dilation, and the reference does not.
         may_be_invalid("an output_padding that is not below the stride")
     axes = zip(_uncropped(x, **attrs), output_padding, pads, pads[rank:])
     image = [n + more - before - after for n, more, before, after in axes]

@@ -100,6 +100,7 @@ class Windows:
             room = before + n + after - span(k, d)
             last = -(-room // s) if ceil_mode else room // s
             starts_in_padding = ceil_mode and last * s >= before + n
+            # The formula of the earlier opsets keeps that window, which may then hold any value.
             if starts_in_padding and not disputed(
                 "the last window may start in the padding", before_opset=22
             ):

@@ -78,6 +78,7 @@ def quotient_error(call: Call) -> Error:
 
 
 def no_integer_quotient(a: Array, b: Array) -> Array | bool:
+    """ONNX gives no value for an integer divided by 0, nor for the lowest one divided by -1."""
     if a.dtype.kind == "f":
         return False
     overflows = (a == np.iinfo(a.dtype).min) & (b == -1) if a.dtype.kind == "i" else False

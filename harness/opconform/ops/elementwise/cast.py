@@ -69,6 +69,7 @@ def _cast_error(call: Call) -> Error:
 
 
 def _whole(x: Array, target: str) -> Array:
+    """Cast's text cuts a float to any integer, but ONNX's notes on the narrow ones round it to even."""
     rounds = target in dtypes.NARROW and bool((np.rint(x) != np.trunc(x)).any())
     return (
         np.rint(x) if rounds and disputed("a float is rounded to a narrow integer, not cut") else np.trunc(x)

@@ -55,6 +55,7 @@ def _numbers(digits: Array, radix: int, each: int, count: int) -> Array:
 
 
 def _has_wrong_code(x: Array, *, bits: int | None, radix: int | None, group_size: int | None) -> bool:
+    """A code that is too large for its bits or radix has no packed form, so any result or an error passes."""
     return int(x.max(initial=0)) >= _Grouping.of(bits, radix, group_size).radix
 
 

@@ -14,6 +14,7 @@ from opconform.ops.core import Tensor, disputed, require
 def _defaults(x: Ints, *, ceil_mode: int, auto_pad: str, **attrs: Any) -> dict[str, Any]:
     """With auto_pad, the specification's sizes for the two settings of ceil_mode come to the same."""
     given = {name: attrs[name] for name in ("kernel_shape", "strides", "dilations", "pads")}
+    # Shape inference lets ceil_mode apply to VALID all the same.
     applies = auto_pad == "NOTSET" or (
         ceil_mode and auto_pad == "VALID" and disputed("ceil_mode applies to VALID")
     )

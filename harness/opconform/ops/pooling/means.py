@@ -18,6 +18,7 @@ def _divisors(windows: Windows, count_include_pad: int) -> Array:
         ends = zip(windows.image, windows.pads, windows.pads[windows.rank :])
         padded = tuple(n + before + after for n, before, after in ends)
         windows = replace(windows, image=padded, pads=(0,) * len(windows.pads))
+        # One of ONNX's tests does count it.
         if max(windows.overhang) > 0 and disputed("what ceil_mode lets hang over the edge counts as padding"):
             return np.asarray(windows.size)
     return np.maximum(inside(windows).sum(0), 1)

@@ -40,6 +40,7 @@ def activations_named(
         values = [given.pop(0) if given else default for given, default in zip(unused, defaults)]
         require(None not in values, f"{name} needs an activation_alpha and an activation_beta")
         reads_the_cell = place % per_direction == 2
+        # The text clips every activation's input, and the reference leaves out the cell state.
         if clip is None or (reads_the_cell and disputed("clip does not apply to the cell state")):
             return lambda x: function(x, *values)
         return lambda x: function(op.Clip(x, -clip, clip), *values)

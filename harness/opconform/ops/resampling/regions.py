@@ -89,6 +89,7 @@ def roi_align(
     shape = np.broadcast_shapes(*(at.shape for at in points))
     limit_size((*shape, x.shape[1], 9))
     flat = [at.expand(shape).reshape((count, int(np.prod(shape[1:])))) for at in points]
+    # The text takes the largest interpolated sample, but test_roialign_mode_max demands the other way.
     largest = mode == "max" and disputed("a sample is the largest of its four weighted pixels")
     values = interpolated(x, flat, "linear", "border", batch_indices, largest=largest).reshape(
         (*shape, x.shape[1])

@@ -58,6 +58,7 @@ def resized_axes(
         require(policy == "stretch", "keep_aspect_ratio_policy needs sizes")
         factors = _numbers("scales", scales, count)
         require(min(factors) > 0, f"scales {list(scales)} must be positive")
+        # It does in the text, but not in shape inference or the reference.
         whole = roi is None or disputed("roi does not enter the size")
         widths = [
             n * (1 if whole else end - start) * f

@@ -33,6 +33,7 @@ def one_hot(indices: Array, depth: Array, values: Array, *, axis: int) -> Array:
     require(values.shape == (2,), "values must be [off_value, on_value]")
     require(1 <= depth.item() < np.inf, f"depth must be at least 1, not {depth.item()}")
     if not indices.ndim:
+        # Shape inference rejects it.
         may_be_invalid("a scalar index")
     count = int(depth.item())
     limit_size((max(indices.size, 1), count))

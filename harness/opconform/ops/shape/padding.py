@@ -117,6 +117,7 @@ def pad(data: Array, pads: Array, constant_value: Array | None, axes: Array | No
     if mode != "constant":
         for axis, width in enumerate(widths):
             if mode == "reflect" and max(width) >= max(data.shape[axis] + min(*width, 0), 1):
+                # ONNX had such an example until opset 18, and the reference rejects it.
                 may_be_invalid("a reflection as wide as its axis")
             if any(width):
                 data = data.take(_sources(data.shape[axis], *width, mode), axis)
