@@ -31,7 +31,7 @@ input is what a real model can meet, as against empty tensors, NaN, the ends of 
 attributes. Only onnxruntime and torch run the whole suite in CI, so the other counts are lower limits.
 
 `opconform run -b BACKEND --op OPERATOR --no-known` shows a fault, and
-[`opconform repro`](../how-to/models.md) turns it into a script. `docs/generate.py` writes this page from the
+[`opconform repro`](../how-to/fuzzing.md) turns it into a script. `docs/generate.py` writes this page from the
 known failures under `backends/`.
 """
 DIFFERENCES = """# Failures that are not faults

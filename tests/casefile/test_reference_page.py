@@ -19,11 +19,11 @@ from opconform.casefile.templates.matrix import DTYPE_GROUPS
 from opconform.casefile.text.yaml_reader import parse, read_text
 from opconform.model.layouts import LAYOUTS
 from opconform.ops.core.validation import MAX_ELEMENTS
+from support.manual import PAGES, ROOT, blocks_of
 
-DOCS = Path(__file__).parents[2] / "docs"
-PAGE = (DOCS / "reference" / "cases.md").read_text("utf-8")
-EXAMPLES = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
-SCHEMA = json.loads((DOCS / "case.schema.json").read_text("utf-8"))
+PAGE = PAGES["docs/reference/cases.md"]
+EXAMPLES = [block.text for block in blocks_of("docs/reference/cases.md")]
+SCHEMA = json.loads((ROOT / "docs" / "case.schema.json").read_text("utf-8"))
 KEYS = {
     "case": template.CASE_KEYS,
     "inputKeys": inputs.INPUT_KEYS,

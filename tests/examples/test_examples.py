@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +9,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+
+from support.manual import blocks_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -33,7 +34,7 @@ def copy_of(name, tmp_path):
 
 def install(project, target):
     options = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index", "--target", target]
-    subprocess.run([sys.executable, "-m", "pip", "install", *options, project], check=True)
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, project], cwd=ROOT, check=True)
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
@@ -77,41 +78,13 @@ def test_a_separate_package_is_found_by_its_entry_point(tmp_path):
 def test_the_wheel_carries_the_suite_and_the_known_failures_and_claims_no_common_name(tmp_path):
     pytest.importorskip("onnxruntime")
     site = tmp_path / "site"
-    install(ROOT, site)
+    (command,) = blocks_of("README.md")[0].commands
+    assert [command] == blocks_of("docs/tutorial.md")[0].commands
+    assert command[:-1] == ["pip", "install"]
+    install(command[-1], site)
     assert all(path.name.startswith("opconform") or path.name == "bin" for path in site.iterdir())
     (site / "opconform" / "suite" / "Neg.yaml").write_text("{name: installed, op: Neg, inputs: [[3]]}")
     status, results = run(tmp_path, "-b", "onnxruntime", "--op", "Shrink,Neg", path=site)
     assert status == 0
     assert any(result["case"] == "installed" for result in results)
     assert any(result["known"] for result in results)
-
-
-def test_the_readme_kernel_passes_the_readme_case(tmp_path):
-    readme = (ROOT / "README.md").read_text()
-    (tmp_path / "my_kernels.py").write_text(re.search(r"```python\n(.*?)```", readme, re.S)[1])
-    (tmp_path / "case.yaml").write_text(re.search(r"```yaml\n(.*?)```", readme, re.S)[1])
-    status, results = run(tmp_path, "case.yaml", "-b", "my_kernels.py")
-    assert (status, set(statuses(results))) == (0, {"pass"})
-    status, results = run(tmp_path, "-b", "my_kernels.py", "--op", "Softmax")
-    assert status == 0
-    assert {result["direction"] for result in results if result["status"] == "pass"} == {
-        "forward",
-        "backward",
-    }
-
-
-@pytest.mark.parametrize("page", ["generated-kernels.md", "live-models.md"])
-def test_the_code_on_a_page_runs(page):
-    pytest.importorskip("torch")
-    exec(
-        "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/how-to" / page).read_text("utf-8"), re.S)),
-        {},
-    )
-
-
-def test_the_code_on_the_page_about_assert_conforms_passes(tmp_path):
-    pytest.importorskip("torch")
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/how-to/assert-conforms.md").read_text(), re.S)
-    (tmp_path / "test_page.py").write_text("".join(blocks))
-    done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True, text=True)
-    assert "1 passed in" in done.stdout

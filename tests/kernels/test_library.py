@@ -1,4 +1,4 @@
-"""The Python API, and the examples on its page."""
+"""The Python API."""
 
 import re
 from pathlib import Path
@@ -15,15 +15,6 @@ def test_every_public_name_resolves_and_is_documented():
     for name in opconform.__all__:
         assert getattr(opconform, name) is not None
         assert re.search(rf"`(opconform\.)?{name}\b", docs), name
-
-
-def test_the_documented_examples_run():
-    page = (Path(__file__).parents[2] / "docs" / "reference" / "api.md").read_text()
-    names = {}
-    for block in re.findall(r"```python\n(.*?)```", page, re.S):
-        exec(block, names)
-    assert names["result"].status == "pass"
-    assert {result.status for result in names["results"]} == {"pass"}
 
 
 def test_a_check_gives_inputs_reference_and_bounds_that_agree_with_its_verdict():
