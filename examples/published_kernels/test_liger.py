@@ -64,7 +64,15 @@ def test_cross_entropy(randn):
 @pytest.mark.xfail(strict=True, reason="for logits that are not contiguous, its gradient is the logits")
 def test_cross_entropy_in_other_layouts(randn):
     args = randn(9, 100), labels(9, 100)
-    assert_conforms(liger.liger_cross_entropy, F.cross_entropy, args, may_modify=[0], thorough=True)
+    # Triton's interpreter would take minutes over the 65,537 rows that are among the other sizes.
+    assert_conforms(
+        liger.liger_cross_entropy,
+        F.cross_entropy,
+        args,
+        may_modify=[0],
+        thorough=True,
+        requires="given_sizes",
+    )
 
 
 def test_fused_linear_cross_entropy(randn):
