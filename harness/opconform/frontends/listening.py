@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from opconform.model.result import Result
 
-LABEL = "assert_conforms"  # the backend in its results
-
 
 @dataclass
 class Listener:

@@ -24,7 +24,7 @@ from opconform.frontends.conforms.setting_up import Recording, problem_of
 from opconform.model.graph import FORWARD, Program, gradient_name
 from opconform.model.observation import Observation, Sample, modified
 from opconform.model.percent import percent
-from opconform.model.result import FAILURES, UNSUPPORTED, Result
+from opconform.model.result import FAILURES, UNSUPPORTED, WATCH_LABEL, Result
 from opconform.ops.accuracy.precision import FULL, Precision, filled
 from opconform.ops.users.followed import OPAQUE
 from opconform.report.file_names import unique_file_name
@@ -112,7 +112,7 @@ def watch(*, precision: Precision = FULL, save: str | PathLike[str] | None = Non
     Calls that are alike are judged a few times only. `precision` is what the kernels approximate on purpose.
     `save` is a folder to write the wrong calls to, as cases. Raises Inconclusive if no call could be judged.
     """
-    torch, recording = torch_functions(), Recording(watch, watch)
+    torch, recording = torch_functions(), Recording(watch, watch, WATCH_LABEL)
     watched = Watched(recording, precision, Path(save) if save else recording.listener.saves_to)
 
     def judged_apart(*call: Any) -> str:

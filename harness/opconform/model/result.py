@@ -17,6 +17,8 @@ SYMPTOMS = (CRASH, TIMEOUT, REJECTED, ACCEPTED, SHAPE, DTYPE, MEMORY, *NUMERIC, 
 
 CORE, EDGE, INVALID = TIERS = ("core", "edge", "invalid")
 
+ASSERT_LABEL, WATCH_LABEL = "assert_conforms", "watch"  # in place of a backend, in their results
+
 BLIND = "blind"  # in place of a status, for a pass that is `inconclusive`
 BLIND_ADVICE = (
     "use inputs on which a wrong result would show; or accept the pass, by `weak:` in its case "

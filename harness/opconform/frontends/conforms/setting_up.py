@@ -13,10 +13,10 @@ from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.caller import Caller
 from opconform.frontends.conforms.comparison import Comparison, named
 from opconform.frontends.conforms.problem import Problem, Settings
-from opconform.frontends.listening import LABEL, LISTENERS, Listener
+from opconform.frontends.listening import LISTENERS, Listener
 from opconform.model.graph import FORWARD
 from opconform.model.machine import cores
-from opconform.model.result import CRASH, ERROR, Result
+from opconform.model.result import ASSERT_LABEL, CRASH, ERROR, Result
 from opconform.model.variants import USUAL
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import Precision
@@ -85,14 +85,14 @@ class Recording:
     An exception in its block is a result too, so that no report is green for a test that it has failed.
     """
 
-    def __init__(self, kernel: Any, reference: Any) -> None:
+    def __init__(self, kernel: Any, reference: Any, label: str = ASSERT_LABEL) -> None:
         name = operator_name(reference) if isinstance(reference, str) else _name_of(kernel, reference)
         self.listener = listener = LISTENERS[-1] if LISTENERS else Listener(test=name)
         listener.calls += 1
         case = listener.test + (f"#{listener.calls}" if listener.calls > 1 else "")
         prefix = f"{listener.file}::{case}" if listener.file else case
         self.about = {"id": prefix, "file": listener.file, "case": case, "op": name}
-        self.about |= {"family": "custom", "backend": LABEL}
+        self.about |= {"family": "custom", "backend": label}
         self.dtype = ""
 
     def __enter__(self) -> "Recording":

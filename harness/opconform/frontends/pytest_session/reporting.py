@@ -7,11 +7,10 @@ from typing import Any
 
 import pytest
 
-from opconform.frontends.listening import LABEL
 from opconform.frontends.pytest_session.assertions import ASSERTED
 from opconform.frontends.pytest_session.options import Options
 from opconform.frontends.pytest_session.running import CANNOT_START, RECORD
-from opconform.model.result import Result
+from opconform.model.result import ASSERT_LABEL, WATCH_LABEL, Result
 from opconform.model.run import INTERRUPTED, Run
 from opconform.report.file_names import REPORT_FILES
 from opconform.report.ownership import require_ours
@@ -120,7 +119,8 @@ class Reporting:
         if baseline and (self._narrowed or options.ignore_missing):
             baseline = shared_with(run, baseline)
         elif baseline:  # nothing tells which of the tests that were left out hold an assertion
-            kept = [each for each in baseline.results if each.backend != LABEL or each.id in self._results]
+            labels = (ASSERT_LABEL, WATCH_LABEL)
+            kept = [old for old in baseline.results if old.backend not in labels or old.id in self._results]
             baseline = replace(baseline, results=kept)
         self._notes += [*_counts(run), *(f"warning: {doubt}" for doubt in doubts(run))]
         if run.complete:
