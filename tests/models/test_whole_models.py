@@ -24,6 +24,7 @@ def test_a_right_runtime_passes_every_node_and_the_outputs_sharply():
     assert (done.exit_code, {result["status"] for result in results}) == (0, {"pass"})
     assert "onnxruntime: 72 of 72 nodes judged (100.0%)" in done.output
     assert [result["case"] for result in results[:4]] == ["product0", "bias0", "relu0", "product1"]
+    assert [result.get("position") for result in results[:73]] == [*range(1, 73), None]
     assert results[72]["case"] == "outputs" and results[72]["resolution"] < 1e-3
 
 

@@ -136,7 +136,7 @@ def test_gradients_declarations_and_namesakes(tmp_path):
     assert {(r["backend"], r["direction"]) for r in results if r["status"] != "pass"} == {
         ("b/kernel", "backward")
     }
-    assert "a/kernel" in stored(tmp_path)["backends"]
+    assert stored(tmp_path)["backends"]["a/kernel"]["role"] == "candidate"
 
 
 @pytest.mark.parametrize(

@@ -125,4 +125,4 @@ def test_what_cannot_be_judged_is_listed_and_is_no_pass():
         (sparse + sparse, x.view(-1).exp())
     assert watched.judged_share == 0.5 and "1 call of aten.add: it is on sparse" in str(watched)
     assert [result.status for result in watched.results] == ["pass", "unsupported"]
-    assert {result.backend for result in watched.results} == {"watch"}
+    assert [(result.backend, result.position) for result in watched.results] == [("watch", 1), ("watch", 2)]

@@ -70,9 +70,11 @@ class Watched:
         return found
 
     def _named(self, name: str, dtype: str, direction: str) -> dict[str, Any]:
-        start = f"{self._about['id']}[{next(self._numbers)}: {name}]"
+        position = next(self._numbers)
+        start = f"{self._about['id']}[{position}: {name}]"
         check = " ".join(filter(None, (start, dtype, self._about["backend"], direction)))
-        return {**self._about, "id": check, "op": name, "params": {}, "dtype": dtype, "direction": direction}
+        about = {**self._about, "id": check, "op": name, "position": position}
+        return {**about, "params": {}, "dtype": dtype, "direction": direction}
 
     @np.errstate(all="ignore")
     def _judge(self, make: Callable[[], Any], direction: str, path: str) -> str:

@@ -91,6 +91,7 @@ class Result:
         None  # as `resolution`, in the least sharp part of 1,024 elements or more
     )
     blind_excused: str = ""  # why a blind pass fails no run, though its case does not explain it
+    position: int = 0  # of a model's node or a watched call, from 1, in the order in which they ran
 
     @property
     def inconclusive(self) -> bool:

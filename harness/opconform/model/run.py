@@ -7,6 +7,7 @@ from typing import Any
 from opconform.model.result import Result
 
 INTERRUPTED = "it was interrupted, and some checks did not run"
+CANDIDATE = "candidate"
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Run:
     # Label -> {"version", "device", "precision": {operator or "*": what it declared, as text}}.
     # After merging some of a backend's shards but not all, also "shards": those held.
     # "rerun" is the command that runs one of its checks, but for the id.
+    # "role" is CANDIDATE for a file that `verify` judged.
     backends: Mapping[str, Mapping[str, Any]]
     time: str = ""  # when it began, in ISO 8601
     seed: int = 0

@@ -23,6 +23,7 @@ from opconform.frontends.verify.files import ProblemFile
 from opconform.frontends.verify.judging import Verifier
 from opconform.frontends.verify.remote import Workers
 from opconform.model.result import Result
+from opconform.model.run import CANDIDATE
 from opconform.ops.core.validation import CannotFollow
 from opconform.report.files import withdraw_reports
 from opconform.runner.gates import Gates
@@ -83,7 +84,7 @@ def command(
                 judged.append(label)
                 advance(any(each.unexpected for each in own))
             is_complete = True
-    backends = dict.fromkeys(judged, described(verifier.problem))
+    backends = {label: {**described(verifier.problem), "role": CANDIDATE} for label in judged}
     run = recorded(results, backends, began=began, seed=file.seed, complete=is_complete)
     status = finish(
         replace(run, warnings=tuple(_unseen(results))),

@@ -51,8 +51,10 @@ def judged(
     examination, cases = ModelChecker(candidate, passages), _Cases(candidate, out)
     for number, passage in enumerate(passages, 1):
         params = {"call": number} if len(passages) > 1 else {}
-        for visit, finding in examination.findings(passage, advance):
+        for position, (visit, finding) in enumerate(examination.findings(passage, advance), 1):
             result = _named(finding, passage, visit, params, candidate.label)
+            if visit:
+                result = replace(result, position=position)
             if visit and visit.name in troubles:
                 result = replace(result, remarks=(*result.remarks, f"as written, it {troubles[visit.name]}"))
             result = candidate.runner.known(candidate.label).mark(result)
