@@ -40,8 +40,21 @@ def _passing(case: int, dtype: str, backend: str, direction: str) -> Result:
     check = f"{op}/{name}[n={case},axis=-1] {dtype} {backend} {direction}"
     via = "gradient-graph" if (backend, direction) == ("onnxruntime", "backward") else "native"
     family = f"family {case % OPERATORS // 15}"
+    case_fields: dict[str, Any] = {
+        "id": check,
+        "file": f"{op}.yaml",
+        "case": name,
+        "params": params,
+        "op": op,
+    }
     return Result(
-        check, f"{op}.yaml", name, params, op, dtype, backend, direction, "pass", via, family=family
+        **case_fields,
+        dtype=dtype,
+        backend=backend,
+        direction=direction,
+        status="pass",
+        via=via,
+        family=family,
     )
 
 

@@ -10,8 +10,9 @@ from markdown_it import MarkdownIt
 from opconform.report.baseline import compare
 from opconform.report.junit import junit_text
 from opconform.report.markdown import markdown_text
-from opconform.report.overview import overview, percent
+from opconform.report.overview import overview
 from opconform.report.results_file import read_run, results_text
+from opconform.report.scores import percent
 from support.results import result, run_of
 
 
@@ -88,9 +89,9 @@ def test_skipping_lowers_coverage_and_earns_no_correctness():
     ]
     skipping = [result("a", backend="skips"), result("b", "unsupported", backend="skips")]
     mine, skips = overview(run_of(*honest, *skipping)).scores
-    assert (mine.passed, mine.correctness, mine.coverage) == (2, "50%", "100%")
+    assert (mine.correctness, mine.coverage) == ("50%", "100%")
     assert mine.ran == {"native": 3, "decomposed": 1}
-    assert (skips.passed, skips.coverage) == (1, "25%")
+    assert (skips.correctness, skips.coverage) == ("100%", "25%")
 
 
 def test_only_all_is_a_hundred_percent():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from opconform.model.result import FAILURES, PASS, UNSUPPORTED, Result
 from opconform.model.run import Run
+from opconform.report.text import counted, listed
 
 ABSENT, MISSING = "absent", "missing"  # in place of a status: not in the baseline, not in this run
 
@@ -51,6 +52,22 @@ class Changes:
             "Lost coverage": self.lost_coverage,
             "Fixes": self.fixes,
         }
+
+    def __str__(self) -> str:
+        """Such as `3 regressions (1 known), 2 checks lost and 0 fixes`."""
+        parts = [_with_known(self.regressions, "regression")]
+        if self.new_failures:
+            parts.append(_with_known(self.new_failures, "new failure"))
+        if self.lost_coverage:
+            parts.append(f"{counted(len(self.lost_coverage), 'check')} lost")
+        if self.newly_blind:
+            parts.append(counted(len(self.newly_blind), "new blind pass"))
+        return listed([*parts, counted(len(self.fixes), "fix")])
+
+
+def _with_known(failures: Sequence[Change], noun: str) -> str:
+    known = sum(change.check.known for change in failures)
+    return f"{counted(len(failures), noun)} ({known:,} known)" if known else counted(len(failures), noun)
 
 
 def shared_with(run: Run, baseline: Run) -> Run:
@@ -101,6 +118,12 @@ def compare(run: Run, baseline: Run) -> Changes:
     missing = [Change(old, old.status, MISSING) for old in earlier.values() if old.status != UNSUPPORTED]
     # Several shards that are not all of them suggest a job that died, not a choice.
     one_shard = len(run.shard.split()) == 1 and run.shard != baseline.shard
-    if one_shard or set(run.selection) - set(baseline.selection):
-        return Changes(regressions, new_failures, lost, fixes, blind, not_selected=len(missing))
-    return Changes(regressions, new_failures, lost + missing, fixes, blind, not_selected=0)
+    is_narrowed = one_shard or bool(set(run.selection) - set(baseline.selection))
+    return Changes(
+        regressions=regressions,
+        new_failures=new_failures,
+        lost_coverage=lost if is_narrowed else lost + missing,
+        fixes=fixes,
+        newly_blind=blind,
+        not_selected=len(missing) if is_narrowed else 0,
+    )

@@ -21,7 +21,7 @@ class Condition(NamedTuple):
 def what_sets_apart(failures: Sequence[Result], passes: Sequence[Result]) -> str:
     """Conditions that all the failures meet, the one that rules out most passes first. They are clues."""
     if not passes:
-        return "in every check"
+        return "in every check" if len(failures) > 1 else ""
     left, chosen = list(passes[:: math.ceil(len(passes) / _MOST_PASSES)]), list[str]()
     conditions = [each for each in _candidates(failures) if all(map(each.holds, failures))]
     cases = len({(each.file, each.case, str(each.params)) for each in failures})
@@ -52,7 +52,7 @@ def _candidates(failures: Sequence[Result]) -> Iterator[Condition]:
         yield Condition(
             f"with `{name}: {value}`",
             lambda each, n=name, v=value: each.attrs.get(n) == v,
-            not isinstance(value, str),
+            is_of_numbers=not isinstance(value, str),
         )
     for name in list(first.shapes)[1:]:
         yield Condition(f"with the input `{name}`", lambda each, name=name: name in each.shapes)
@@ -74,8 +74,12 @@ def _candidates(failures: Sequence[Result]) -> Iterator[Condition]:
 def _ranges(words: str, measure: Callable[[Result], int], seen: Sequence[int]) -> Iterator[Condition]:
     least, most = min(seen), max(seen)
     if least > 1:
-        yield Condition(f"where {words} is {least:,} or more", lambda each: measure(each) >= least, True)
-    yield Condition(f"where {words} is {most:,} or less", lambda each: measure(each) <= most, True)
+        yield Condition(
+            f"where {words} is {least:,} or more", lambda each: measure(each) >= least, is_of_numbers=True
+        )
+    yield Condition(
+        f"where {words} is {most:,} or less", lambda each: measure(each) <= most, is_of_numbers=True
+    )
 
 
 def _main(result: Result) -> Sequence[int]:

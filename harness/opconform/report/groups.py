@@ -71,16 +71,21 @@ class FailureGroup:
         if self.cause.kind != MESSAGE:
             return f"{how} in {self.cause.subject}"
         message = first.reason.partition("\n")[0].removeprefix(f"{how}: ")
-        return f"{how}: {message[:_LONGEST_REASON]}{'…' * (len(message) > _LONGEST_REASON)}"
+        if len(message) > _LONGEST_REASON:
+            message = f"{message[:_LONGEST_REASON]}…"
+        return f"{how}: {message}"
 
     @property
     def extent(self) -> str:
         """Such as `14 checks of Add, Mul and 3 more, 12 of them core`."""
         ops = [op for op, _ in Counter(each.op for each in self.members).most_common()]
         more = f" and {len(ops) - _NAMED_OPERATORS} more" if len(ops) > _NAMED_OPERATORS else ""
+        checks = f"{counted(len(self.members), 'check')} of {', '.join(ops[:_NAMED_OPERATORS])}{more}"
+        if not self.worst[0].tier:  # an assertion has none, and nor has a result of the first release
+            return checks
         count = sum(tier_of(each) == self.tier for each in self.members)
         tier = self.tier if count == len(self.members) else f"{count:,} of them {self.tier}"
-        return f"{counted(len(self.members), 'check')} of {', '.join(ops[:_NAMED_OPERATORS])}{more}; {tier}"
+        return f"{checks}; {tier}"
 
     @cached_property
     def condition(self) -> str:
@@ -133,11 +138,11 @@ def _of_one_backend(ran: Sequence[Result]) -> Iterator[FailureGroup]:
         subject = (
             _digest(cause.subject) if cause.kind == MESSAGE or len(cause.subject) > 30 else cause.subject
         )
-        yield FailureGroup(f"{cause.symptom}/{subject}", cause, members, ran)
+        yield FailureGroup(key=f"{cause.symptom}/{subject}", cause=cause, members=members, ran=ran)
     for result in (each for each in failures if each.known):
         by_entry[result.known_kind, result.known_reason].append(result)
     for (kind, reason), members in by_entry.items():
-        yield FailureGroup(f"{kind or 'known'}/{_digest(reason)}", None, members, ran)
+        yield FailureGroup(key=f"{kind or 'known'}/{_digest(reason)}", cause=None, members=members, ran=ran)
 
 
 def _digest(text: str) -> str:

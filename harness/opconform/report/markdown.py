@@ -3,10 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from opconform.model.result import Result
 from opconform.report.baseline import Change
+from opconform.report.candidates import CandidateVerdict
+from opconform.report.clues import clues
 from opconform.report.groups import FailureGroup
-from opconform.report.overview import OUTCOMES, Overview, Score
+from opconform.report.outcomes import OUTCOMES, outcome
+from opconform.report.overview import Overview
+from opconform.report.scores import Score
 from opconform.report.text import printable
+from opconform.report.whole_models import WholeModel
 
 # Together these keep the file far below the 1 MiB that GitHub shows of a job summary.
 _MOST_LISTED = 50
@@ -17,15 +23,24 @@ _LONGEST_MESSAGE = 2000
 def markdown_text(seen: Overview) -> str:
     blocks = [f"## {'✅' if seen.sound else '❌'} opconform: {_text(seen.headline)}"]
     blocks += [f"> ⚠️ {_text(warning)}" for warning in seen.warnings()]
-    for title, changes in seen.comparison.sections.items() if seen.comparison else ():
+    sections = seen.comparison.sections if seen.comparison else {}
+    for title, changes in sections.items():
         if changes:
             blocks += _section(title, len(changes), ["\n".join(map(_change, changes[:_MOST_LISTED]))])
-    if groups := seen.new_groups:
+    if seen.candidates:
+        lines = map(_candidate, seen.candidates[:_MOST_LISTED])
+        blocks += _section("Candidates", len(seen.candidates), ["\n".join(lines)])
+    if (groups := seen.new_groups) and not seen.has_only_candidates:
         blocks += _section("Causes", len(groups), ["\n".join(map(_group, groups[:_MOST_LISTED]))])
     if seen.blind:
-        lines = (f"- {_code(each.id)}: {_code(each.weak_reason)}" for each in seen.blind[:_MOST_LISTED])
-        blocks += _section("Blind passes", len(seen.blind), ["\n".join(lines)])
-    blocks += ["### Backends", "\n".join(_table(seen.scores))]
+        lines = map(_blind, seen.blind[:_MOST_LISTED])
+        blocks += _section(
+            "New blind passes" if seen.comparison else "Blind passes", len(seen.blind), ["\n".join(lines)]
+        )
+    if seen.models:
+        blocks += _section("Models", len(seen.models), ["\n".join(map(_model, seen.models[:_MOST_LISTED]))])
+    if backends := [score for score in seen.scores if not score.is_candidate]:
+        blocks += ["### Backends", "\n".join(_table(backends))]
     blocks += [
         f"{_code(score.label)} declares {_code(declared)}"
         for score in seen.scores
@@ -52,6 +67,20 @@ def _section(title: str, count: int, blocks: Iterable[str]) -> list[str]:
 
 def _group(group: FailureGroup) -> str:
     return f"1. {_code(group.backend)} {_text(group.title)} ({_text(group.description)})"
+
+
+def _candidate(verdict: CandidateVerdict) -> str:
+    return f"- {_code(verdict.label)}: **{verdict.outcome}** {_code(verdict.why)}"
+
+
+def _blind(result: Result) -> str:
+    return f"- {_code(result.id)}: {_code(result.weak_reason)}"
+
+
+def _model(model: WholeModel) -> str:
+    worst = model.worst
+    found = clues(worst) if worst.unexpected else []
+    return "; ".join([f"- {_code(model.title)}: **{outcome(worst)}**", model.extent, *map(_code, found)])
 
 
 def _change(change: Change) -> str:
@@ -102,7 +131,7 @@ def _fence(text: str, shortest: int) -> str:
 
 def _code(text: object) -> str:
     line = _one_line(text)
-    fence, padding = _fence(line, 1), " " * ("`" in line)
+    fence, padding = _fence(line, 1), " " if "`" in line else ""
     return f"{fence}{padding}{line}{padding}{fence}" if line else ""
 
 

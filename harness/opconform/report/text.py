@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Sequence
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # All that XML 1.0 forbids, and the other control characters but tab and the line ends.
@@ -21,4 +22,13 @@ def escaped(text: object) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith(('s', 'x')) else 's'}"
+
+
+def first_line(text: str) -> str:
+    return text.partition("\n")[0]
+
+
+def listed(items: Sequence[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

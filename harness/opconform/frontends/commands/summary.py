@@ -5,17 +5,19 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 import click
 
-from opconform.model.result import CORE, FAILURES, PASS, STATUSES, UNSUPPORTED, Result
+from opconform.model.result import BLIND, FAILURES, PASS, STATUSES, UNSUPPORTED, Result
 from opconform.model.run import Run
 from opconform.report.baseline import Changes
 from opconform.report.doubts import doubts
 from opconform.report.groups import FailureGroup
-from opconform.report.overview import overview, percent
+from opconform.report.outcomes import FIXED, KNOWN, WEAK
+from opconform.report.overview import overview
+from opconform.report.scores import Score, correct
 from opconform.report.text import counted, printable
 from opconform.runner.gates import Gates
 
 SHOWN_FAILURES, SHOWN_LINES, SHOWN_REASONS, MESSAGE_LINES, WIDTH = 10, 20, 3, 30, 300
-COLOURS = {PASS: "green", "known": "yellow", "fixed": "red", **dict.fromkeys(FAILURES, "red")}
+COLOURS = {PASS: "green", KNOWN: "yellow", **dict.fromkeys((*FAILURES, BLIND, FIXED), "red")}
 
 
 def summary_lines(run: Run, comparison: Changes | None = None, gates: Gates | None = None) -> Iterator[str]:
@@ -33,8 +35,10 @@ def summary_lines(run: Run, comparison: Changes | None = None, gates: Gates | No
         yield from limited(list(filter(None, map(gates.complaint, others))))
     if comparison:
         yield from _changes(comparison)
-    for label, about in run.backends.items():
-        yield from _backend(label, about.get("version", ""), [r for r in run.results if r.backend == label])
+    for score in seen.scores:
+        yield from _backend(score)
+    if seen.has_only_candidates and len(seen.candidates) > 1:
+        yield click.style(seen.headline, bold=True)
     warnings = limited([f"warning: {warning}" for warning in (*run.warnings, *doubts(run))])
     yield from (click.style(warning, fg="yellow") for warning in warnings)
     if not run.complete:
@@ -62,7 +66,10 @@ def _groups(groups: Sequence[FailureGroup], worse: Container[str] | None) -> Ite
     if rest := groups[SHOWN_FAILURES:]:
         yield f"{counted(len(rest), 'more group')}:"
         yield from limited(
-            [_clipped(f"{len(g.members):>7,} {g.tier:7} {g.backend}: {printable(g.title)}") for g in rest]
+            [
+                _clipped(f"{len(g.members):>7,} {g.worst[0].tier:7} {g.backend}: {printable(g.title)}")
+                for g in rest
+            ]
         )
     if total > SHOWN_FAILURES:
         yield from (
@@ -84,25 +91,22 @@ def _changes(comparison: Changes) -> Iterator[str]:
             yield click.style(f"{title}: {len(changes):,}", bold=True)
             lines = [f"{change.check.id}: {change.before} -> {change.now}" for change in changes]
             yield from limited(lines, SHOWN_FAILURES, "  ")
-    if not any(comparison.sections.values()) and not comparison.newly_blind:
-        yield "no change from the baseline"
+    has_changed = any(comparison.sections.values()) or comparison.newly_blind
+    yield f"since the baseline: {comparison}" if has_changed else "no change from the baseline"
 
 
-def _backend(label: str, version: str, results: Sequence[Result]) -> Iterator[str]:
-    counts = Counter(map(_outcome, results))
-    weak = sum(result.weak and not result.fixed for result in results)
+def _backend(score: Score) -> Iterator[str]:
+    results, version, weak = score.results, score.about.get("version", ""), score.outcomes[WEAK]
+    counts = score.outcomes + Counter({PASS: weak})
     parts = [
         click.style(f"{counts[outcome]:,} {outcome}", fg=COLOURS.get(outcome))
         + (f" ({weak:,} weak)" if weak and outcome == PASS else "")
-        for outcome in (*STATUSES, "known", "fixed")
+        for outcome in (*STATUSES, BLIND, KNOWN, FIXED)
         if counts[outcome]
     ]
-    yield f"{click.style(f'{label} {version}'.strip(), bold=True)}: {', '.join(parts) or 'no checks'}"
-    core = [
-        result.status == PASS for result in results if result.tier == CORE and result.status != UNSUPPORTED
-    ]
-    if not all(core) and len(results) > SHOWN_FAILURES:
-        yield f"  on core input, {percent(sum(core), len(core))} of {counted(len(core), 'check')} pass"
+    yield f"{click.style(f'{score.label} {version}'.strip(), bold=True)}: {', '.join(parts) or 'no checks'}"
+    if correct(score.core) < score.core.total() and len(results) > SHOWN_FAILURES:
+        yield f"  on core input, {score.core_correctness} of {counted(score.core.total(), 'check')} pass"
     reasons = _commonest(results, lambda result: result.status == UNSUPPORTED)
     if len(reasons) <= SHOWN_REASONS or counts[UNSUPPORTED] == len(results):
         yield from (
@@ -120,10 +124,6 @@ def _backend(label: str, version: str, results: Sequence[Result]) -> Iterator[st
 
 def _commonest(results: Iterable[Result], wanted: Callable[[Result], bool]) -> list[tuple[str, int]]:
     return Counter(result.reason.partition("\n")[0] for result in results if wanted(result)).most_common()
-
-
-def _outcome(result: Result) -> str:
-    return "fixed" if result.fixed else "known" if result.known else result.status
 
 
 def _clipped(line: str) -> str:

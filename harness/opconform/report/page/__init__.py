@@ -19,10 +19,11 @@ _SCRIPTS = (
     "groups",
     "accuracy",
     "tensor",
+    "facts",
     "detail",
     "main",
 )
-_STYLES = ("base", "summary", "views", "detail")
+_STYLES = ("base", "summary", "models", "views", "detail")
 
 
 def page_text(seen: Overview) -> str:

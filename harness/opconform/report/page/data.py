@@ -5,20 +5,24 @@ distinct value once. The details are all the rest, compressed, and unpacked when
 """
 
 import base64
+import functools
 import math
 import zlib
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
 from opconform.model.percent import percent
 from opconform.model.result import HISTOGRAM_EDGES, Result
 from opconform.model.run import Run
+from opconform.model.variants import words_of
 from opconform.report.baseline import MISSING
+from opconform.report.clues import clues, diagnosis, location
 from opconform.report.groups import FailureGroup
-from opconform.report.overview import OUTCOMES, Overview, outcome
+from opconform.report.outcomes import OUTCOMES, is_scored, outcome
+from opconform.report.overview import Overview
+from opconform.report.page.changes import UNCHANGED, sections_of
 from opconform.report.results_file import strict_json
 from opconform.report.text import printable
 
@@ -26,17 +30,27 @@ MOST_TENSORS = 4000  # with a map and a histogram; each takes up to about 900 by
 _HEADLINE_LENGTH = 140
 _SHADES = 4
 _FAR_OUTSIDE = 1e30  # stands for an error that is infinite or NaN
+_NO_RESOLUTION = 100  # a scale error beyond which the figure is not worth giving
 
 _about_case = attrgetter("op", "family", "file", "note")
 _setting = attrgetter("dtype", "backend", "direction")
 _annotations = attrgetter(
-    "known_reason", "unlisted_version", "weak_reason", "weak_explained", "open_elements", "remarks"
+    "known_reason",
+    "unlisted_version",
+    "weak_reason",
+    "weak_explained",
+    "open_elements",
+    "remarks",
+    "blind",
+    "blind_excused",
+    "judged_share",
+    "after",
 )
 
 
 def index_text(seen: Overview) -> str:
     """JSON that is safe inside a script element. A baseline's missing checks follow the run's own."""
-    sections = seen.comparison.sections if seen.comparison else {}
+    sections = sections_of(seen.comparison) if seen.comparison else {}
     changes = {change.check.id: (title, str(change)) for title, found in sections.items() for change in found}
     lost = seen.comparison.lost_coverage if seen.comparison else ()
     checks = [*seen.run.results, *(_missing(change.check) for change in lost if change.now == MISSING)]
@@ -47,10 +61,12 @@ def index_text(seen: Overview) -> str:
     names = [check.id.removesuffix(suffixes[setting]) for check, setting in zip(checks, settings)]
     cases = [name.partition("[")[0] for name in names]
     places = {id(each): place for place, group in enumerate(seen.groups) for each in group.members}
+    models = {id(each): model.name for model in seen.models for each in model.results}
     index = {
         "outcomes": OUTCOMES | ({MISSING: "ran in the baseline, and is not in this run"} if lost else {}),
         "count": len(checks),
-        "changes": list(sections),
+        "changes": [*sections, UNCHANGED] if sections else [],
+        "firstView": "checks" if seen.has_only_candidates else "operators",
         "backends": [score.label for score in seen.scores],
         "declared": [score.about.get("precision") or {} for score in seen.scores],
         "reruns": [score.about.get("rerun", "") for score in seen.scores],
@@ -62,21 +78,34 @@ def index_text(seen: Overview) -> str:
         "params": _column(map(str.removeprefix, names, cases)),
         "suffix": _column(map(str.removeprefix, ids, names)),
         "setting": _column(settings),
-        "verdict": _column((outcome(check), check.status, check.via) for check in checks),
+        "verdict": _column((outcome(check), check.status, check.via, is_scored(check)) for check in checks),
+        "model": _column(map(models.get, map(id, checks))),
+        "location": _column(map(location, checks)),
+        "diagnosis": _column(map(diagnosis, checks)),
+        "variant": _column(check.variant and words_of(check.variant) for check in checks),
         "headline": _column(check.reason and _headline(check.reason) for check in checks),
         "annotations": _column(map(_annotations, checks)),
         "change": _column(map(changes.get, ids)),
-        "resolution": _column(
-            check.resolution and (percent(check.resolution), _rounded(check.resolution)) for check in checks
-        ),
-        "used": _column(check.used and _rounded(check.used) for check in checks),
+        "resolution": _numbers((check.resolution for check in checks), _resolution),
+        "localResolution": _numbers((check.local_resolution for check in checks), _resolution),
+        "used": _numbers((check.used for check in checks), _rounded),
     }
     return strict_json(index, compact=True).replace("<", "\\u003c")
 
 
 def _group(group: FailureGroup) -> dict[str, Any]:
-    texts = {"title": printable(group.title), "description": printable(group.description)}
-    return {"key": group.key, "backend": group.backend, "smallest": group.smallest.id, **texts}
+    texts = {
+        "title": printable(group.title),
+        "description": printable(group.description),
+        "clues": [printable(clue) for clue in clues(group.smallest)],
+    }
+    return {
+        "key": group.key,
+        "backend": group.backend,
+        "smallest": group.smallest.id,
+        "size": len(group.members),
+        **texts,
+    }
 
 
 def _column(values: Iterable[Hashable]) -> dict[str, list[Any]]:
@@ -86,11 +115,22 @@ def _column(values: Iterable[Hashable]) -> dict[str, list[Any]]:
     return {"values": list(places), "rows": rows if len(places) > 1 else []}
 
 
+def _numbers(figures: Iterable[float | None], shown: Callable[[float], Hashable]) -> dict[str, list[Any]]:
+    once = functools.cache(shown)
+    return _column(figure and once(figure) for figure in figures)
+
+
 def _missing(old: Result) -> Result:
-    blank = Result(
-        old.id, old.file, old.case, old.params, old.op, old.dtype, old.backend, old.direction, MISSING
-    )
-    return replace(blank, family=old.family, note=old.note)
+    """With what names it, and nothing of how it came out."""
+    kept = ("id", "file", "case", "params", "op", "dtype", "backend", "direction", "family", "note", "tier")
+    return Result(**{name: getattr(old, name) for name in kept}, status=MISSING)
+
+
+def _resolution(share: float) -> tuple[str, float]:
+    """Its text, which is empty if it resolves nothing, and a figure to rank it by."""
+    if not share < _NO_RESOLUTION:
+        return "", _NO_RESOLUTION
+    return percent(share), float(f"{share:.2g}")
 
 
 def _headline(reason: str) -> str:
@@ -103,12 +143,12 @@ def _is_cut(reason: str) -> bool:
 
 
 def _rounded(used: float) -> float:
-    """A failure at 102% of its bound must not read as 100%."""
-    return (
-        max(float(f"{used:.{3 if 1 < used < 2 else 2}g}"), 1.01 * (used > 1))
-        if used < _FAR_OUTSIDE
-        else _FAR_OUTSIDE
-    )
+    """A failure at 100.1% of its bound must not read as 100%, nor a slight error as none."""
+    if not used < _FAR_OUTSIDE:
+        return _FAR_OUTSIDE
+    if used > 1:
+        return max(float(f"{used:.3g}"), 1.01)
+    return max(math.floor(1000 * used + 1e-9) / 1000, 0.001)
 
 
 def details_text(run: Run) -> str:

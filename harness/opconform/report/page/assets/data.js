@@ -2,8 +2,10 @@
 
 const index = JSON.parse(byId("index").textContent);
 
-const UNEXPECTED = ["fail", "crash", "timeout", "error", "fixed"];
 const FAILURES = ["fail", "crash", "timeout", "error"];
+const UNEXPECTED = [...FAILURES, "blind", "fixed"];
+const CORRECT = ["pass", "weak", "fixed"];
+const NO_DTYPE = "no dtype"; // of a call that raised or was not judged
 const WORST_FIRST = [...UNEXPECTED, "missing", "known", "weak", "pass", "unsupported"];
 
 const rowOf = (column, place) => column.rows[place] ?? 0;
@@ -20,12 +22,13 @@ class Check {
     this.place = place;
     this.op = about[0];
     this.family = about[1] || "operators";
-    this.dtype = setting[0];
+    this.dtype = setting[0] || NO_DTYPE;
     this.backend = setting[1];
     this.direction = setting[2];
     this.outcome = verdict[0];
     this.status = verdict[1];
     this.via = verdict[2];
+    this.scored = verdict[3];
   }
 
   get caseName() { return read(index.case, this.place)[0] + read(index.params, this.place); }
@@ -33,14 +36,21 @@ class Check {
   get file() { return read(index.case, this.place)[1][2]; }
   get note() { return read(index.case, this.place)[1][3]; }
   get headline() { return read(index.headline, this.place); }
-  get change() { return read(index.change, this.place)?.[0]; }
+  get change() { return read(index.change, this.place)?.[0] ?? "Unchanged"; }
   get transition() { return read(index.change, this.place)?.[1]; }
   get used() { return read(index.used, this.place); }
-  get resolution() { return read(index.resolution, this.place)?.[0]; }
+  get resolution() { return read(index.resolution, this.place)?.[0]; } // empty if it resolves nothing
+  get localResolution() { return read(index.localResolution, this.place)?.[0]; }
   get coarseness() { return read(index.resolution, this.place)?.[1] ?? 0; }
+  get model() { return read(index.model, this.place); }
+  get location() { return read(index.location, this.place); }
+  get diagnosis() { return read(index.diagnosis, this.place); }
+  get variant() { return read(index.variant, this.place); }
   get tier() { return read(index.tier, this.place); }
   get cause() { return index.groups[read(index.group, this.place)]; }
   get group() { return this.cause?.key; }
+  get weak() { return this.outcome === "weak" || this.outcome === "blind"; }
+  get exact() { return this.status === "pass" && this.used === 0 && !this.weak; } // any answer uses none of an endless bound
   get failed() { return FAILURES.includes(this.status); }
   get ran() { return this.status !== "unsupported" && this.status !== "missing"; }
 
@@ -54,7 +64,9 @@ let peersByPlace;
 
 function findPeers() {
   const found = new Array(checks.length);
-  const caseOf = ({ place }) => rowOf(index.case, place) * index.params.values.length + rowOf(index.params, place);
+  // By name alone: where a model's outputs fail, their operator is that of the wrong part.
+  const rowByName = new Map(index.case.values.map(([name], row) => [name, row]));
+  const caseOf = ({ place }) => rowByName.get(read(index.case, place)[0]) * index.params.values.length + rowOf(index.params, place);
   for (const ofDtype of groupBy(checks, (check) => check.dtype).values()) {
     for (const ofDirection of groupBy(ofDtype, (check) => check.direction).values()) {
       for (const peers of groupBy(ofDirection, caseOf).values()) {
@@ -66,20 +78,24 @@ function findPeers() {
 }
 
 const distinct = (values) => [...new Set(values)];
-const dtypes = distinct(index.setting.values.map(([dtype]) => dtype)).sort(naturally);
+const dtypes = distinct(index.setting.values.map(([dtype]) => dtype || NO_DTYPE)).sort(naturally);
 const backends = distinct([...index.backends, ...index.setting.values.map(([, backend]) => backend)]);
 
 /** What a check says besides its outcome. */
 function annotations(check) {
-  const [knownReason, unlistedVersion, weakReason, weakExplained, openElements, remarks] =
+  const [knownReason, unlistedVersion, weakReason, weakExplained, openElements, remarks, blind, blindExcused, judgedShare, after] =
     read(index.annotations, check.place);
-  return { knownReason, unlistedVersion, weakReason, weakExplained, openElements, remarks };
+  return { knownReason, unlistedVersion, weakReason, weakExplained, openElements, remarks, blind, blindExcused, judgedShare, after };
 }
 
 /** The one line that says why a check came out as it did. */
 function why(check) {
   const { knownReason, weakReason, remarks } = annotations(check);
-  return knownReason || check.headline || weakReason || remarks.join("; ");
+  const { location, diagnosis, headline, outcome } = check;
+  const isExpected = outcome === "known" || outcome === "fixed";
+  const reason = (isExpected && knownReason) || headline || weakReason || remarks.join("; ");
+  const where = location && `${location[0].toLowerCase()}: ${location[1]}`;
+  return [where, diagnosis.split(";")[0], reason].filter(Boolean).join("; ");
 }
 
 /** The approximations that the backend declared for this check's operators. */

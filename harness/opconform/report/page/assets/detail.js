@@ -2,12 +2,6 @@
 
 const dialog = byId("detail");
 
-const VIA = new Map([
-  ["native", "the backend's own operator"],
-  ["decomposed", "opconform's decomposition into other operators, not the backend's own operator"],
-  ["gradient-graph", "opconform's gradient graph, run as a forward pass"],
-]);
-
 async function showDetail(id) {
   if (!id) return dialog.close();
   const check = checks.find((other) => other.id === id);
@@ -51,6 +45,7 @@ function detailBody(check, { reason, rerun, source, inputs, tensors, leftOut }) 
       : checkLink("", other, mark(other.outcome, other.backend));
   return [
     check.peers.length > 1 && element("nav.peers", { "aria-label": "This check on each backend" }, check.peers.map(peer)),
+    check.diagnosis && element("p.diagnosis", {}, element("b", {}, "Diagnosis: "), check.diagnosis),
     reason && element(`pre.message.${check.outcome}`, {}, reason),
     element("dl", {}, facts(check, inputs).map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])),
     rerun && copyable("Rerun", rerun),
@@ -58,29 +53,6 @@ function detailBody(check, { reason, rerun, source, inputs, tensors, leftOut }) 
     leftOut && element("p.warning", {}, "This run has too many wrong tensors to draw them all. This one's are in results.json."),
     source && copyable(`Case, from ${check.file}`, source),
   ];
-}
-
-function facts(check, inputs) {
-  const { knownReason, unlistedVersion, weakReason, weakExplained, openElements, remarks } = annotations(check);
-  const status = check.outcome === "known" || check.outcome === "fixed" ? `; its status is ${check.status}` : "";
-  return [
-    ["Outcome", index.outcomes[check.outcome] + status],
-    ["Since the baseline", check.transition],
-    ["Known failure", knownReason],
-    ["Group", check.cause && !knownReason && `${check.cause.title}\n${check.cause.description}`],
-    ["Tier", check.tier],
-    ["Inputs", inputs],
-    ["Version", unlistedVersion && "not one that the known-failures entry lists, so no outcome fails the run"],
-    ["Weak because", weakReason],
-    ["The case explains", weakExplained],
-    ["Ran as", check.ran && (VIA.get(check.via) ?? check.via)],
-    ["Worst error", check.used ? `${usedText(check.used)} ${check.used > 1 ? "" : "of "}its bound` : check.used === 0 && check.status === "pass" && "none"],
-    ["Resolution", check.resolution && `a scale error of ${check.resolution} would have failed`],
-    ["Declared precision", check.ran && declaredFor(check).join("\n")],
-    ["Not judged", openElements && `${counted(openElements, "element")} that the specification leaves open`],
-    ["Backend's remarks", remarks.join("\n")],
-    ["Note", check.note],
-  ].filter(([, value]) => value);
 }
 
 function copyable(title, text) {

@@ -39,6 +39,7 @@ const sortedGroups = (items, keyOf) => [...groupBy(items, keyOf)].sort(([a], [b]
 function usedText(used) {
   if (used === 0) return "exact";
   if (used < 0.01) return "<1%";
+  if (used > 0.99 && used < 1) return ">99%";
   if (used <= 1) return `${Math.round(used * 100)}%`;
   return used >= 1e6 ? ">10⁶×" : `${number(used)}×`;
 }

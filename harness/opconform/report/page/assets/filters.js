@@ -1,7 +1,7 @@
 // Search and filters: their controls, and the checks that they select.
 
 const MENUS = {
-  status: ["unexpected", "failed", ...Object.keys(index.outcomes)],
+  status: ["unexpected", "failed", "correct", ...Object.keys(index.outcomes)],
   backend: backends,
   dtype: dtypes,
   direction: ["forward", "backward"],
@@ -10,7 +10,16 @@ const MENUS = {
   ...(index.changes.length && { change: index.changes }),
 };
 const UNFILTERED = { via: "Native or not", change: "Changed or not" };
-const FILTER_KEYS = ["q", "op", "group", "disagree", ...Object.keys(MENUS)];
+
+// Only links set these. Each then shows as a button that takes it away.
+const CHIPS = {
+  op: (op) => op,
+  group: (key) => key,
+  model: (name) => name,
+  ended: (status) => `by ${status}`,
+  scored: () => "counted in the scores",
+};
+const FILTER_KEYS = ["q", "disagree", ...Object.keys(CHIPS), ...Object.keys(MENUS)];
 
 /** One backend passes and another does not. Not supporting a check is not an opinion on it. */
 const disagree = (peers) =>
@@ -18,9 +27,10 @@ const disagree = (peers) =>
 
 /** All that a check's panel says. Whole messages join in once they are unpacked. */
 function searchText(check) {
-  const { knownReason, weakReason, weakExplained, remarks } = annotations(check);
-  const { id, op, family, headline, note, cause, via, tier } = check;
-  const said = [id, op, family, note, knownReason, weakReason, weakExplained, remarks, cause?.title, via, tier];
+  const { knownReason, weakReason, weakExplained, remarks, blind, blindExcused } = annotations(check);
+  const { id, op, family, headline, note, cause, via, tier, location } = check;
+  const said = [id, op, family, note, knownReason, weakReason, weakExplained, remarks, cause?.title, via, tier, location];
+  if (blind) said.push("blind", blindExcused);
   return [...said, details?.checks[check.place]?.reason ?? headline].join(" ").toLowerCase();
 }
 
@@ -33,20 +43,21 @@ function wordTest(word) {
   };
 }
 
-/** A known failure is a crash or the like all the same, and what a baseline calls a fix is fixed. */
 function statusTest(status) {
   if (status === "unexpected") return (check) => UNEXPECTED.includes(check.outcome);
+  if (status === "correct") return (check) => CORRECT.includes(check.outcome);
   if (status === "failed") return (check) => check.failed;
-  if (status === "fixed") return (check) => check.outcome === status || check.change === "Fixes";
-  return (check) => (FAILURES.includes(status) ? check.status : check.outcome) === status;
+  return (check) => check.outcome === status;
 }
 
 function selectedChecks(state) {
-  const tests = ["op", "group", "backend", "dtype", "direction", "tier", "via", "change"]
+  const tests = ["op", "group", "backend", "dtype", "direction", "tier", "via", "change", "model"]
     .map((key) => [key, state.get(key)])
     .filter(([, wanted]) => wanted)
     .map(([key, wanted]) => (check) => check[key] === wanted);
   if (state.get("status")) tests.push(statusTest(state.get("status")));
+  if (state.get("ended")) tests.push((check) => check.status === state.get("ended"));
+  if (state.get("scored")) tests.push((check) => check.scored);
   if (state.get("via")) tests.push((check) => check.ran);
   if (state.get("disagree")) tests.push((check) => disagree(check.peers));
   const words = (state.get("q") ?? "").toLowerCase().match(/\S+/g) ?? [];
@@ -70,14 +81,15 @@ function buildFilters() {
     element("input", { type: "search", name: "q", "aria-label": "Search", placeholder: "Search names and messages" }),
     ...menus,
     element("label", {}, element("input", { type: "checkbox", name: "disagree" }), "Backends disagree"),
-    element("button", { type: "button", name: "op", title: "Show every operator", onclick: without(["op"]) }),
-    element("button", { type: "button", name: "group", title: "Show every group", onclick: without(["group"]) }),
+    ...Object.keys(CHIPS).map((name) =>
+      element("button.set", { type: "button", name, title: "Take this filter away", onclick: without([name]) })),
     element("button", { type: "button", name: "clear", onclick: without(FILTER_KEYS) }, "Clear"),
   );
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target }) => {
     const value = target.type === "checkbox" ? target.checked && "1" : target.value;
-    go({ [target.name]: value }, { replace: target.name === "q" && currentState().has("q") });
+    // A search makes one entry in the history, and so does emptying it.
+    go({ [target.name]: value }, { replace: target.name === "q" && value !== "" && currentState().has("q") });
   });
 }
 
@@ -89,9 +101,9 @@ function showFilters(state) {
     controls[name].classList.toggle("set", Boolean(value));
   }
   controls.disagree.checked = Boolean(state.get("disagree"));
-  for (const name of ["op", "group"]) {
+  for (const [name, words] of Object.entries(CHIPS)) {
     controls[name].hidden = !state.get(name);
-    controls[name].textContent = `${state.get(name)} ✕`;
+    controls[name].textContent = `${words(state.get(name))} ✕`;
   }
   controls.clear.disabled = !FILTER_KEYS.some((key) => state.get(key));
 }

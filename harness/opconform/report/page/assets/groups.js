@@ -8,9 +8,9 @@ function groupsView(selected) {
     const members = byCause.get(group);
     return element("li", {},
       element("a.check", { href: hrefWith({ view: "checks", group: group.key, backend: group.backend }) },
-        mark(members[0].outcome, number(members.length)),
+        mark(members[0].outcome, number(members.length) + (members.length < group.size ? ` of ${number(group.size)}` : "")),
         element("span.cause", {}, element("b", {}, group.backend), " ", group.title),
-        element("span.why", {}, group.description)));
+        element("span.why", {}, [group.description, ...group.clues].join("; "))));
   };
   return element("div.panel", {}, element("ul.checks", {}, page.map(line)), more);
 }

@@ -7,7 +7,7 @@ const VIEWS = new Map([
   ["accuracy", { title: "Accuracy", draw: accuracyView }],
 ]);
 
-const viewName = (state) => (VIEWS.has(state.get("view")) ? state.get("view") : "operators");
+const viewName = (state) => (VIEWS.has(state.get("view")) ? state.get("view") : index.firstView);
 
 function render() {
   // Opening a check leaves the view beneath as it is, so that focus can return to it.
@@ -19,23 +19,34 @@ function render() {
 
 function drawTabs() {
   const current = viewName(currentState());
+  const addressed = (view) => (view === current ? currentState().get("view") : view);
   const tab = ([view, { title }]) =>
-    element("a", { href: hrefWith({ view, check: "" }), "aria-current": view === current, "data-key": `tab ${view}` }, title);
+    element("a", { href: hrefWith({ view: addressed(view), check: "" }), "aria-current": view === current, "data-key": `tab ${view}` }, title);
   byId("tabs").replaceChildren(...[...VIEWS].map(tab));
+}
+
+const missingCount = checks.filter((check) => check.status === "missing").length;
+
+function countInWords(selected, state) {
+  const all = counted(checks.length, "check") + (missingCount ? ` (with the ${number(missingCount)} missing)` : "");
+  if (selected.length === checks.length) return all;
+  const hasPeers = viewName(state) === "operators" && !state.get("backend") && withPeers(selected).length > selected.length;
+  return `${number(selected.length)} of ${all}${hasPeers ? ", beside the other backends' results for them" : ""}`;
 }
 
 function drawView() {
   const state = currentState();
   const selected = selectedChecks(state);
   const focused = document.activeElement.dataset.key;
+  const across = byId("view").querySelector(".scroller")?.scrollLeft ?? 0;
 
   drawTabs();
   showFilters(state);
-  const matching = selected.length < checks.length ? `${number(selected.length)} of ` : "";
-  byId("shown").textContent = matching + counted(checks.length, "check");
+  byId("shown").textContent = countInWords(selected, state);
   byId("view").replaceChildren(
     selected.length ? VIEWS.get(viewName(state)).draw(selected, state) : element("p.empty", {}, "No check matches."));
 
+  if (across) byId("view").querySelector(".scroller")?.scrollTo(across, 0);
   [...document.querySelectorAll("[data-key]")].find((node) => node.dataset.key === focused)?.focus({ preventScroll: true });
 }
 
@@ -49,7 +60,7 @@ function followLink(event) {
     return;
   }
   const fromTabs = byId("tabs").contains(link);
-  history.pushState(null, "", link.hash);
+  visit(link.hash);
   render();
   if (!fromTabs) revealView();
 }
@@ -59,12 +70,14 @@ function revealView() {
   byId("explorer").scrollIntoView();
 }
 
+const ROW_CONTROLS = "a, button";
+
 /** Up and down move between rows, keeping the column. */
 function moveFocus(event) {
   const step = { ArrowDown: "nextElementSibling", ArrowUp: "previousElementSibling" }[event.key];
   const column = event.target.closest("td, th")?.cellIndex;
   for (let row = step && event.target.closest("tr, li")?.[step]; row; row = row[step]) {
-    const next = row.cells?.[column]?.querySelector("a, button") ?? row.querySelector("a, button");
+    const next = row.cells?.[column]?.querySelector(ROW_CONTROLS) ?? row.querySelector(ROW_CONTROLS);
     if (next) {
       event.preventDefault();
       return next.focus();
@@ -73,10 +86,18 @@ function moveFocus(event) {
 }
 
 function onKey(event) {
-  if (dialog.open || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
-  if (event.key !== "/") return moveFocus(event);
-  event.preventDefault();
-  byId("filters").elements.q.focus();
+  if (dialog.open || event.ctrlKey || event.metaKey || event.altKey) return;
+  const search = byId("filters").elements.q;
+  if (event.target === search) {
+    if (event.key !== "ArrowDown" && event.key !== "Enter") return;
+    event.preventDefault();
+    byId("view").querySelector(`:is(tbody, ul) :is(${ROW_CONTROLS})`)?.focus();
+  } else if (event.key === "/") {
+    event.preventDefault();
+    search.focus();
+  } else {
+    moveFocus(event);
+  }
 }
 
 function switchTheme() {
@@ -104,7 +125,7 @@ buildFilters();
 byId("theme").addEventListener("click", switchTheme);
 document.addEventListener("click", followLink);
 document.addEventListener("keydown", onKey);
-addEventListener("hashchange", render);
+addEventListener("popstate", render); // it comes before the browser puts the scroll position back
 byId("theme").hidden = byId("explorer").hidden = false;
 render();
 if (currentState().size) byId("explorer").scrollIntoView();

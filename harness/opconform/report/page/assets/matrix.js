@@ -1,15 +1,17 @@
 // Operators × backends, opening to dtype and direction, and then to checks.
 
+const MOST_COLUMNS = 5; // that fit a window too wide for views.css to make every table scroll
+
 /** A table with a column for each backend; the accuracy view shares it. A heading sorts by its column. */
-function backendTable(name, title, columns, rows) {
+function backendTable(name, title, columns, rows, addressOfSort = (sort) => ({ sort })) {
   const sorted = currentState().get("sort") ?? "";
   const heading = (text, sort) =>
     element("th", { scope: "col", ...(sort && sort === sorted && { "aria-sort": "descending" }) },
-      element("button", { type: "button", "data-key": `sort ${sort}`, onclick: () => go({ sort }) }, text));
+      element("button", { type: "button", "data-key": `sort ${sort}`, onclick: () => go(addressOfSort(sort)) }, text));
   const head = element("tr", {}, heading(title, ""), columns.map((backend) => heading(backend, backend)));
   const table = element(`table.grid.${name}`, { style: `--columns:${columns.length}` },
     element("thead", {}, head), element("tbody", {}, rows));
-  return element("div.scroller", {}, table);
+  return element(columns.length > MOST_COLUMNS ? "div.scroller.wide" : "div.scroller", {}, table);
 }
 
 const wideRow = (selector, columns, content) =>
@@ -17,17 +19,12 @@ const wideRow = (selector, columns, content) =>
 
 const shownBackends = (state) => (state.get("backend") ? [state.get("backend")] : backends);
 
-/** Rows for each operator, a page at a time: under its family, or by `weight` in the backend that sorts. */
-function familyRows(key, selected, columns, rowsOf, weight) {
-  const sort = currentState().get("sort");
+/** Rows for each operator under its family, a page at a time. */
+function familyRows(key, selected, columns, rowsOf) {
   const families = sortedGroups(selected, (check) => check.family);
   families.sort(([a], [b]) => (a === "graphs") - (b === "graphs"));
   const operators = families.flatMap(([family, members]) =>
     sortedGroups(members, (check) => check.op).map(([op, own], at) => ({ op, own, heading: !at && family })));
-  if (columns.includes(sort)) {
-    for (const row of operators) Object.assign(row, { heading: false, weight: weight(row.own.filter((check) => check.backend === sort)) });
-    operators.sort((a, b) => b.weight - a.weight);
-  }
   const [page, more] = paged(key, operators);
   return [
     page.map(({ op, own, heading }) => [wideRow(".family", columns, heading), rowsOf(op, own)]),
@@ -35,10 +32,19 @@ function familyRows(key, selected, columns, rowsOf, weight) {
   ];
 }
 
+/** Rows for each group of checks, the heaviest first, a page at a time. */
+function rankedRows(key, groups, columns, rowsOf, weight) {
+  const ranked = groups.map((own) => ({ own, weight: weight(own) })).sort((a, b) => b.weight - a.weight);
+  const [page, more] = paged(key, ranked);
+  return [page.map(({ own }) => rowsOf(own[0].op, own)), wideRow("", columns, more)];
+}
+
+/** A match brings its peers along, to show what the other backends made of the same check. */
+const withPeers = (selected) => (selected.length === checks.length ? checks : distinct(selected.map((check) => check.peers)).flat());
+
 function matrixView(selected, state) {
   const columns = shownBackends(state);
-  // A match brings its peers along, to show what the other backends made of the same check.
-  const shown = selected.length === checks.length ? checks : distinct(selected.map((check) => check.peers)).flat();
+  const shown = state.get("backend") ? selected : withPeers(selected);
 
   const settingRows = (op, members) =>
     [...groupBy(inSettingOrder(members), (check) => `${check.dtype} ${check.direction}`)].map(([label, own]) =>
@@ -46,8 +52,12 @@ function matrixView(selected, state) {
   const operatorRows = (op, members) =>
     branch("operator", op, op.replaceAll("+", "+\u200b"), members, columns, () => settingRows(op, members));
 
-  const failures = (own) => own.filter((check) => check.failed).length;
-  return backendTable("matrix", "Operator", columns, familyRows("operators", shown, columns, operatorRows, failures));
+  const sort = state.get("sort");
+  const failures = (own) => own.filter((check) => check.backend === sort && check.failed).length;
+  const operators = () => sortedGroups(shown, (check) => check.op).map(([, own]) => own);
+  return backendTable("matrix", "Operator", columns, columns.includes(sort)
+    ? rankedRows("operators", operators(), columns, operatorRows, failures)
+    : familyRows("operators", shown, columns, operatorRows));
 }
 
 /** A row that opens. It adds and removes its own children, which is far quicker than drawing the table again. */
@@ -96,7 +106,7 @@ const severity = (check) => WORST_FIRST.indexOf(check.outcome);
 
 function caseRows(key, members, columns) {
   const worstOf = (peers) => Math.min(...peers.map(severity));
-  const cases = distinct(members.map((check) => check.peers)).sort((a, b) => worstOf(a) - worstOf(b));
+  const cases = [...groupBy(members, (check) => check.peers).values()].sort((a, b) => worstOf(a) - worstOf(b));
   const [page, more] = paged(key, cases);
   const cell = (check) =>
     check

@@ -14,8 +14,15 @@ function hrefWith(changes) {
 
 /** Small steps, such as a keystroke or opening a row, replace the history's entry. */
 function go(changes, { replace = false, note = replace ? history.state : null } = {}) {
-  history[replace ? "replaceState" : "pushState"](note, "", hrefWith(changes));
+  if (replace) history.replaceState(note, "", hrefWith(changes));
+  else visit(hrefWith(changes), note);
   render();
+}
+
+/** The same address twice in the history would make Back seem dead. */
+function visit(address, note = null) {
+  const plain = (fragment) => `${new URLSearchParams([...new URLSearchParams(fragment.slice(1))].sort())}`;
+  if (plain(address) !== plain(location.hash)) history.pushState(note, "", address);
 }
 
 let drawnFor = null; // the address, less any open check, that the view shows
@@ -36,13 +43,16 @@ const limits = new Map();
 /** The first page of a long list, or as many as were asked for, and a button for the next. */
 function paged(key, items) {
   const limit = limits.get(key) ?? PAGE_SIZE;
-  const showMore = () => {
+  const showMore = ({ target }) => {
+    const controls = () => [...byId("view").querySelectorAll("a, button")];
+    const place = controls().indexOf(target);
     limits.set(key, limit + 2 * PAGE_SIZE);
     drawView();
+    controls()[place]?.focus(); // the first of those that are new
   };
   const more =
     items.length > limit &&
-    element("button.more", { type: "button", "data-key": `more ${key}`, onclick: showMore },
+    element("button.more", { type: "button", onclick: showMore },
       `Show more (${number(items.length - limit)} left)`);
   return [items.slice(0, limit), more];
 }
