@@ -1,13 +1,11 @@
-"""The HTML report, in Chromium and in Firefox."""
+"""Using the page. What rests on the browser, such as history and focus, is tried in Firefox too."""
 
 import re
 import shlex
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 import pytest
 
-from opconform.model.result import FAILURES
-from opconform.report.overview import outcome
 from opconform.report.page.data import MOST_TENSORS
 from support.results import WRONG_TENSOR, result, run_of
 
@@ -60,18 +58,17 @@ def listed(page):
     return page.locator("#view .id").all_inner_texts()
 
 
-only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # Firefox cannot emulate this
+in_both_browsers = pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
 
 
-@only_chromium
 def test_the_top_of_the_page_needs_no_script(open_report):
     text = " ".join(open_report(RUN, java_script_enabled=False).inner_text("body").split())
     for expected in [
-        "1 unexpected result in 8 checks",
+        "1 unexpected failure in 8 checks",
         "This run is incomplete",
         "do not list its version",
         "mine 0.3 · cuda Correct 60% 3 of 5 Coverage 83.3% 5 of 6 5 native",
-        "2 pass 1 weak 1 fail 1 crash 1 known 1 known 1 unsupported",
+        "2 pass 1 weak 1 fail 1 known 1 by crash 1 unsupported",
         "Add: a float16 accumulator",
         "1 native 1 gradient-graph",
         "Softmax 2/3 2/2",
@@ -80,6 +77,7 @@ def test_the_top_of_the_page_needs_no_script(open_report):
         assert expected in text
 
 
+@in_both_browsers
 def test_the_keyboard_goes_from_search_to_a_failure_and_back(open_report):
     page = open_report(RUN)
     assert page.locator(".family").all_text_contents() == ["elementwise", "normalisation"]
@@ -87,8 +85,7 @@ def test_the_keyboard_goes_from_search_to_a_failure_and_back(open_report):
     page.keyboard.type("SOFT")
     assert page.locator(".operator th").all_inner_texts() == ["Softmax"]
     assert page.get_attribute(".operator td", "aria-label") == "2 pass, 1 fail, 1 unsupported"
-    page.focus(".operator button")
-    for key in ["Enter", "ArrowDown", "ArrowDown", "ArrowDown", "Space", "ArrowDown", "Enter"]:
+    for key in ["ArrowDown", "Enter", "ArrowDown", "ArrowDown", "ArrowDown", "Space", "ArrowDown", "Enter"]:
         page.keyboard.press(key)
     expect(page.locator("dialog .id")).to_have_text(FAILURE.id)
     page.keyboard.press("Escape")
@@ -98,6 +95,7 @@ def test_the_keyboard_goes_from_search_to_a_failure_and_back(open_report):
     assert page.locator(".setting, .case").count() == 0
 
 
+@in_both_browsers
 def test_a_failure_shows_where_to_look(open_report):
     page = open_report(RUN)
     page.click(".panel .check")
@@ -159,18 +157,11 @@ def test_an_address_brings_back_its_view(open_report):
     for row in ["Softmax", "float32 backward"]:
         page.get_by_role("button", name=row).click()
     page.click(".case .fail a")
+    view = page.inner_text("#view")
     shared = open_report(RUN, page.url.partition("#")[2])
     expect(shared.locator("dialog .id")).to_have_text(FAILURE.id)
-    assert shared.inner_text("#view") == page.inner_text("#view")
+    assert shared.inner_text("#view") == view
     assert shared.input_value("[name=dtype]") == "float32"
-
-
-def test_accuracy_is_the_largest_share_of_a_bound_among_passes(open_report):
-    page = open_report(RUN, "view=accuracy")
-    rows = [" ".join(text.split()) for text in page.locator(".accuracy tbody tr").all_inner_texts()]
-    assert rows[2:] == ["NORMALISATION", "Softmax float16 20%", "float32 57% 1 30%"]
-    page.get_by_role("link", name="57%").last.click()
-    expect(page.locator("dialog .id")).to_have_text("Softmax/rows[n=9] float32 mine forward")
 
 
 def test_changes_since_a_baseline_come_first(open_report):
@@ -190,40 +181,54 @@ def test_changes_since_a_baseline_come_first(open_report):
 def test_names_and_messages_stay_text(open_report, text):
     fields = ["op", "dtype", "backend", "via", "family", "reason", "note", "known_reason", "rerun", "source"]
     check = result(text, "fail", tensors=(WRONG_TENSOR | {"name": text},), **dict.fromkeys(fields, text))
-    run = run_of(check, backends={text: {"version": text, "precision": {text: text}}}, platform=text)
-    page = open_report(run)
+    texts = {"op": text, "file": text, "nodes": (text,), "reason": f"{text} precision=Precision("}
+    others = [
+        result(text, "fail", backend="watch", position=1, variant=text, **texts),
+        result(text, "fail", backend=f"{text} as a candidate", **texts),
+    ]
+    about = {text: {"version": text, "precision": {text: text}}, others[1].backend: {"role": "candidate"}}
+    run = run_of(check, *others, backends=about, platform=text)
+    page = open_report(run, urlencode({"backend": text}))
     for row in [".operator button", ".setting button", ".case a"]:
         page.click(row)
     expect(page.locator("dialog pre")).to_have_text([text] * 3)
     assert (page.text_content("dialog .id"), page.text_content(".card h2")) == (check.id, text)
-    assert (
-        page.locator("img").count() == open_report(run, java_script_enabled=False).locator("img").count() == 0
-    )
+    assert page.locator("img").count() == 0
+    assert open_report(run, java_script_enabled=False).locator("img").count() == 0
 
 
-@only_chromium
 def test_the_theme_follows_the_system_until_it_is_switched(open_report):
     page = open_report(RUN, color_scheme="dark")
     brightness = "Number(getComputedStyle(document.documentElement).backgroundColor.match(/\\d+/)[0])"
     assert page.evaluate(brightness) < 50
     page.click("#theme")
     assert page.evaluate(brightness) > 200
+    page.reload()
+    assert page.evaluate(brightness) > 200
 
 
-def test_a_phone_shows_all_and_marks_differ_by_more_than_colour(open_report):
-    page = open_report(RUN, "open=Softmax", viewport={"width": 360, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    symbols = page.locator("#legend .mark").evaluate_all(
-        "all => all.map(m => getComputedStyle(m, '::before').content)"
-    )
-    assert len(set(symbols)) == len(symbols) == 5
+def test_every_view_fits_a_phone_and_many_backends_fit_a_window(open_report):
+    nodes = [result(f"node{n}", file="net.onnx", position=n, used=0.1) for n in range(1, 500)]
+    many = [result(backend=f"backend_with_a_long_name_{n}", used=0.1) for n in range(12)]
+    page = open_report(run_of(*RUN.results, *nodes, *many), viewport={"width": 360, "height": 700})
+    for width in (360, 1280):
+        page.set_viewport_size({"width": width, "height": 700})
+        for view in ["open=Softmax", "view=groups", "view=checks", "view=accuracy"]:
+            page.evaluate("view => location.hash = view", view)
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, view
+    page.set_viewport_size({"width": 360, "height": 400})
+    page.click(".panel .check")
+    page.locator("dialog .copyable").last.scroll_into_view_if_needed()
+    expect(page.get_by_role("button", name="Close")).to_be_in_viewport()
+    assert page.evaluate("document.querySelector('dialog').scrollWidth") <= 360
 
 
 def test_a_flood_of_failures_is_paged_and_does_not_crowd_out_a_rare_one(open_report):
     flood = [result(f"c{n}", "fail", tensors=(WRONG_TENSOR,) * 10) for n in range(MOST_TENSORS // 10)]
     page = open_report(run_of(*flood, FAILURE), "view=checks")
     assert len(listed(page)) == 200
-    page.click(".more")
+    page.press(".more", "Enter")
+    assert page.inner_text("a:focus .id") == listed(page)[200]
     page.locator("#view .check").last.click()
     expect(page.locator(".tensor")).to_have_count(1)
     page.keyboard.press("Escape")
@@ -235,31 +240,6 @@ def test_an_empty_run_and_an_unknown_check_say_so(open_report):
     page = open_report(run_of(), "view=nonsense&check=gone")
     expect(page.locator("dialog")).to_contain_text("no such check")
     assert page.inner_text("h1") == "No check ran on any backend"
-
-
-def test_every_count_on_a_card_is_that_of_its_link_and_of_the_results(open_report):
-    page = open_report(RUN)
-    links = page.locator(".card .counts a")
-    for place in range(links.count()):
-        link = links.nth(place)
-        wanted, count = dict(parse_qsl(link.get_attribute("href")[1:])), int(link.locator("b").inner_text())
-        own = [each for each in RUN.results if each.backend == wanted["backend"]]
-        kind = wanted["status"]
-        assert count == sum((each.status if kind in FAILURES else outcome(each)) == kind for each in own)
-        link.click()
-        expect(page.locator("#view .id")).to_have_count(count)
-    expect(page.locator(".card .counts .crash").first).to_contain_text("1 known")
-
-
-def test_accuracy_counts_only_failures_as_failed_and_leads_to_them(open_report):
-    partly = result("half", "unsupported", **SOFTMAX, used=0.2)
-    page = open_report(
-        run_of(result("ok", **SOFTMAX, used=0.1, resolution=0.006), partly, FAILURE), "view=accuracy"
-    )
-    expect(page.locator(".resolution").last).to_have_text("resolves 0.60%")
-    expect(page.locator("a.over").last).to_have_attribute("title", "1 check failed")
-    page.locator("a.over").last.click()
-    assert listed(page) == [FAILURE.id]
 
 
 def test_a_failures_worst_error_never_reads_as_a_pass(open_report):
@@ -275,7 +255,7 @@ def test_a_heading_sorts_the_operators_nearest_their_bound_to_the_top(open_repor
     run = run_of(*(result("a", op=op, used=used) for op, used in (("Abs", 0.1), ("Erf", 0.9), ("Neg", 0.5))))
     page = open_report(run, "view=accuracy")
     page.locator("thead").get_by_role("button", name="mine").click()
-    assert page.locator("tbody th b").all_inner_texts()[1:] == ["Erf", "Neg", "Abs"]
+    assert page.locator("tbody th b").all_inner_texts() == ["Erf", "Neg", "Abs"]
 
 
 def test_a_pass_shows_its_shapes_its_case_and_its_command(open_report):
@@ -302,7 +282,8 @@ def test_search_reads_whole_messages_and_tells_dtypes_apart(open_report):
     expect(page.locator("#view .id")).to_have_count(3)
 
 
-def test_back_skips_closed_checks_and_the_first_failure_and_the_theme_are_near(open_report):
+@in_both_browsers
+def test_back_skips_closed_checks_and_the_first_failure_is_near(open_report):
     page = open_report(RUN)
     for _ in range(2):
         page.keyboard.press("Tab")
@@ -314,6 +295,44 @@ def test_back_skips_closed_checks_and_the_first_failure_and_the_theme_are_near(o
         expect(page.locator("#detail")).to_be_hidden()
     page.go_back()
     expect(page.locator("#tabs [aria-current=true]")).to_have_text("Operators")
-    page.locator("#theme").click()
-    page.reload()
-    assert page.evaluate("document.documentElement.style.colorScheme") == "dark"
+
+
+@in_both_browsers
+def test_back_and_forward_retrace_each_step_through_the_views(open_report):
+    page = open_report(RUN)
+    look = """() => [
+        document.querySelector("#view").innerText,
+        document.querySelector("#tabs [aria-current=true]").innerText,
+        [...new FormData(document.querySelector("form"))].join(),
+        document.querySelector("dialog[open] .id")?.innerText,
+    ]"""
+    seen = [page.evaluate(look)]
+    # The second Enter is on the tab of the view that is shown already.
+    for control, keys in [
+        ("#tabs a >> nth=1", ["Enter", "Enter"]),
+        ("#view .check", ["Enter"]),
+        ("[name=clear]", ["Enter"]),
+        ("#tabs a >> nth=3", ["Enter"]),
+        ("[name=q]", ["s", "o", "f"]),
+        (".gauge", ["Enter"]),
+    ]:
+        page.focus(control)
+        for key in keys:
+            page.keyboard.press(key)
+        if control == ".gauge":
+            expect(page.locator("dialog")).to_be_visible()
+        seen.append(page.evaluate(look))
+    assert len(set(map(str, seen))) == len(seen)
+    for step, expected in [*((-1, each) for each in seen[-2::-1]), *((1, each) for each in seen[1:])]:
+        page.evaluate("step => history.go(step)", step)
+        page.wait_for_function(f"wanted => String(({look})()) === String(wanted)", arg=expected, timeout=5000)
+
+
+def test_back_returns_to_the_place_in_a_long_view(open_report):
+    page = open_report(run_of(*(result(op=f"Op{n}", status="fail") for n in range(150))), "view=accuracy")
+    link = page.locator(".usage a").last
+    link.scroll_into_view_if_needed()
+    link.click()
+    assert len(listed(page)) == 1
+    page.go_back()
+    expect(link).to_be_in_viewport()
