@@ -217,6 +217,10 @@ def test_every_view_fits_a_phone_and_many_backends_fit_a_window(open_report):
             page.evaluate("view => location.hash = view", view)
             assert page.evaluate("document.documentElement.scrollWidth") <= width, view
     page.set_viewport_size({"width": 360, "height": 400})
+    page.locator(".gauge").nth(5).focus()
+    page.keyboard.press("Shift+Tab")
+    label, link = (page.locator(each).first.bounding_box() for each in ("tbody th", "a:focus"))
+    assert link["x"] >= label["x"] + label["width"]
     page.click(".panel .check")
     page.locator("dialog .copyable").last.scroll_into_view_if_needed()
     expect(page.get_by_role("button", name="Close")).to_be_in_viewport()
@@ -328,7 +332,7 @@ def test_back_and_forward_retrace_each_step_through_the_views(open_report):
         page.wait_for_function(f"wanted => String(({look})()) === String(wanted)", arg=expected, timeout=5000)
 
 
-def test_back_returns_to_the_place_in_a_long_view(open_report):
+def test_back_returns_to_the_place_and_the_link_in_a_long_view(open_report):
     page = open_report(run_of(*(result(op=f"Op{n}", status="fail") for n in range(150))), "view=accuracy")
     link = page.locator(".usage a").last
     link.scroll_into_view_if_needed()
@@ -336,3 +340,4 @@ def test_back_returns_to_the_place_in_a_long_view(open_report):
     assert len(listed(page)) == 1
     page.go_back()
     expect(link).to_be_in_viewport()
+    expect(link).to_be_focused()

@@ -92,8 +92,8 @@ function annotations(check) {
 function why(check) {
   const { knownReason, weakReason, remarks } = annotations(check);
   const { location, diagnosis, headline, outcome } = check;
-  const isExpected = outcome === "known" || outcome === "fixed";
-  const reason = (isExpected && knownReason) || headline || weakReason || remarks.join("; ");
+  if (knownReason && (outcome === "known" || outcome === "fixed")) return knownReason;
+  const reason = headline || weakReason || remarks.join("; ");
   const where = location && `${location[0].toLowerCase()}: ${location[1]}`;
   return [where, diagnosis.split(";")[0], reason].filter(Boolean).join("; ");
 }

@@ -17,6 +17,8 @@ function render() {
   showDetail(currentState().get("check"));
 }
 
+const currentTab = () => byId("tabs").querySelector("[aria-current=true]");
+
 function drawTabs() {
   const current = viewName(currentState());
   const addressed = (view) => (view === current ? currentState().get("view") : view);
@@ -37,7 +39,7 @@ function countInWords(selected, state) {
 function drawView() {
   const state = currentState();
   const selected = selectedChecks(state);
-  const focused = document.activeElement.dataset.key;
+  const focused = document.activeElement;
   const across = byId("view").querySelector(".scroller")?.scrollLeft ?? 0;
 
   drawTabs();
@@ -47,7 +49,8 @@ function drawView() {
     selected.length ? VIEWS.get(viewName(state)).draw(selected, state) : element("p.empty", {}, "No check matches."));
 
   if (across) byId("view").querySelector(".scroller")?.scrollTo(across, 0);
-  [...document.querySelectorAll("[data-key]")].find((node) => node.dataset.key === focused)?.focus({ preventScroll: true });
+  const again = [...document.querySelectorAll("[data-key]")].find((node) => node.dataset.key === focused.dataset.key);
+  if (!focused.isConnected) (again ?? currentTab()).focus({ preventScroll: true });
 }
 
 /** Links within the page. One to a check keeps the view; one from the summary scrolls down to its view. */
@@ -60,13 +63,27 @@ function followLink(event) {
     return;
   }
   const fromTabs = byId("tabs").contains(link);
+  history.replaceState({ left: link.hash }, "");
   visit(link.hash);
   render();
   if (!fromTabs) revealView();
 }
 
+/** Back puts the focus on the link by which the view was left. */
+function onHistory() {
+  const before = drawnFor;
+  render();
+  if (drawnFor === before || dialog.open) return;
+  [...document.querySelectorAll("a[href^='#']")].find((link) => link.hash === history.state?.left)?.focus({ preventScroll: true });
+}
+
+/** The browser would leave a link half hidden behind the column of labels. */
+function revealFocus({ target }) {
+  if (target.matches("td :focus-visible")) target.closest("td").scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
 function revealView() {
-  byId("tabs").querySelector("[aria-current=true]").focus({ preventScroll: true });
+  currentTab().focus({ preventScroll: true });
   byId("explorer").scrollIntoView();
 }
 
@@ -124,8 +141,9 @@ for (const [outcome, title] of Object.entries(index.outcomes)) {
 buildFilters();
 byId("theme").addEventListener("click", switchTheme);
 document.addEventListener("click", followLink);
+document.addEventListener("focusin", revealFocus);
 document.addEventListener("keydown", onKey);
-addEventListener("popstate", render); // it comes before the browser puts the scroll position back
+addEventListener("popstate", onHistory); // it comes before the browser puts the scroll position back
 byId("theme").hidden = byId("explorer").hidden = false;
 render();
 if (currentState().size) byId("explorer").scrollIntoView();
