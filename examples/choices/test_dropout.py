@@ -81,7 +81,7 @@ def test_right_attention(seed):
         ("all rows share a mask", "along axis 1, the mask is set 0 of"),
         ("the rate is 12%", "expected 90%"),
         ("no scale", "forward\n  output"),
-        ("backward draws anew", r"(?s)^FAIL \S+ \S+ \S+ backward.*another mask"),
+        ("backward draws anew", r"(?s)^FAIL [^\n]* backward\n.*another mask"),
     ],
 )
 def test_faulty_norm(fault, message):

@@ -60,7 +60,7 @@ def test_a_reference_that_is_grouped_too():
         ("weights are not normalised", "forward\n  output"),
         ("one token takes its third expert", r"forward\n.*\n.*\n  all \d+ are at"),
         ("a full expert drops its last token", "forward\n  output"),
-        ("no gradient through the total", r"^FAIL .* backward"),
+        ("no gradient through the total", r"^FAIL .* backward\n"),
     ],
 )
 def test_faulty(fault, message):
