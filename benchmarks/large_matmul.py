@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from opconform.casefile.case import Case
 from opconform.casefile.load import load_mapping
-from opconform.casefile.model import Case
 from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
 from opconform.dtypes import Array

@@ -18,8 +18,8 @@ from typing import Any
 
 from screenshot import chromium
 
-from opconform.model.result import Result
-from opconform.model.run import Run
+from opconform.common.result import Result
+from opconform.common.run import Run
 from opconform.report.files import write_reports
 
 BACKENDS = ("numpy", "torch", "onnxruntime", "mine")

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from opconform import ops
+from opconform.common.result import UNSUPPORTED, Result
 from opconform.known.entries import DELIBERATE, FAULT, UNDECIDED, Entry
 from opconform.known.reading import read_known
-from opconform.model.result import UNSUPPORTED, Result
 from opconform.report.merge import merge
 from opconform.report.results_file import read_run
 

@@ -9,10 +9,10 @@ from opconform.adapter.eager import EagerBackend, Kernel, gather_tables, raised_
 from opconform.adapter.following.traced import traced
 from opconform.adapter.kernels import Kernels, Saved
 from opconform.adapter.onnx_model import OnnxModel, to_onnx
-from opconform.casefile.model import BadFile, Case
-from opconform.model.graph import Node, Program, gradient_name, upstream_name
-from opconform.model.layouts import unwritten
-from opconform.model.result import Result
+from opconform.casefile.case import BadFile, Case
+from opconform.common.graph import Node, Program, gradient_name, upstream_name
+from opconform.common.layouts import unwritten
+from opconform.common.result import Result
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import Precision
 from opconform.ops.core import Tensor, op

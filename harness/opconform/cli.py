@@ -70,7 +70,7 @@ class _Commands(click.Group):
         except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
             raise
         except Exception as error:
-            from opconform.casefile.model import BadFile
+            from opconform.casefile.case import BadFile
             from opconform.runner.discovery import CannotStart
 
             if isinstance(error, BadFile | CannotStart | OSError):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import pytest
 
-from opconform.model.percent import share_of
+from opconform.common.percent import share_of
 from opconform.runner.memory import size_of
 
 

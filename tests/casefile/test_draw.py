@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from opconform import dtypes
+from opconform.casefile.case import BadFile
 from opconform.casefile.draw import draw_inputs, draw_upstream
-from opconform.casefile.model import BadFile
-from opconform.model.graph import TensorType
+from opconform.common.graph import TensorType
 from support.case_text import case_of, cases_of, problems_of
 
 pytestmark = pytest.mark.filterwarnings("error")

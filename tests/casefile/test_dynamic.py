@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import opconform
+from opconform.casefile.case import BadFile
 from opconform.casefile.load import builtin_suite, load_text
-from opconform.casefile.model import BadFile
 
 ROWS = (
     "op: Add\nmatrix: {n: [4, 1, 0], m: [2, 3]}\ndynamic: [n]\ninputs: [[$n, $m], [$n, 1]]\nbackward: false\n"

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from opconform.casefile import files
+from opconform.casefile.case import BadFile
 from opconform.casefile.limits import MAX_BYTES
 from opconform.casefile.load import load, load_mapping
-from opconform.casefile.model import BadFile
 
 NEG = "op: Neg\nmatrix: {n: [1]}\ninputs: {x: [$n]}\n"
 

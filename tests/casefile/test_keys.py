@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from opconform import dtypes
+from opconform.casefile.case import Backward, Input, Train, Values
 from opconform.casefile.keys.attributes import read_attributes
-from opconform.casefile.model import Backward, Input, Train, Values
 from opconform.casefile.text.item import Item
-from opconform.model.graph import Node
-from opconform.model.tolerance import Tolerance
+from opconform.common.graph import Node
+from opconform.common.tolerance import Tolerance
 from opconform.ops import Operator
 from support.case_text import case_of, cases_of
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from opconform.casefile.case import BadFile
 from opconform.casefile.draw import draw_inputs
 from opconform.casefile.load import load_mapping
-from opconform.casefile.model import BadFile
 from opconform.casefile.templates.variables import plain
 from opconform.casefile.text.yaml_reader import parse
 from support.case_text import problems_of

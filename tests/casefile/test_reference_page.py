@@ -17,7 +17,7 @@ from opconform.casefile.load import builtin_suite, case_files, load
 from opconform.casefile.templates import template
 from opconform.casefile.templates.matrix import DTYPE_GROUPS
 from opconform.casefile.text.yaml_reader import parse, read_text
-from opconform.model.layouts import LAYOUTS
+from opconform.common.layouts import LAYOUTS
 from opconform.ops.core.validation import MAX_ELEMENTS
 from support.manual import PAGES, ROOT, blocks_of
 

@@ -6,7 +6,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from opconform.casefile.model import BadFile
+from opconform.casefile.case import BadFile
 from opconform.casefile.text import yaml_reader
 from opconform.casefile.text.yaml_writer import dump
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import opconform
+from opconform.casefile.case import BadFile
 from opconform.casefile.load import builtin_suite, load_text
-from opconform.casefile.model import BadFile
 from opconform.tools.shrink.document import document, loaded
 
 IF = """\

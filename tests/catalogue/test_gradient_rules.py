@@ -8,7 +8,7 @@ import pytest
 from opconform import dtypes, evaluate, gradient_graph, gradient_name, ops, upstream_name
 from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
-from opconform.model.graph import BACKWARD
+from opconform.common.graph import BACKWARD
 from support.catalogue import MEANINGS, cases_of, label
 
 DIFFERENTIABLE = [operator for operator in MEANINGS if operator.differentiable]

@@ -8,7 +8,7 @@ import pytest
 from opconform.casefile.load import load_text
 from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
-from opconform.model.graph import BACKWARD, FORWARD
+from opconform.common.graph import BACKWARD, FORWARD
 from opconform.verdict.tally import compare
 
 

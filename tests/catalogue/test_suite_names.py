@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from opconform.casefile.load import load
-from opconform.model.graph import DIRECTIONS
+from opconform.common.graph import DIRECTIONS
 from opconform.runner.discovery import bundled
 
 

@@ -247,8 +247,8 @@ def test_nan_in_the_unused_part_of_a_cache(selects):
 
 def test_a_copy_for_a_device_keeps_strides_alignment_and_guards():
     torch = pytest.importorskip("torch")
-    from opconform.model.layouts import LAYOUTS, fitted
-    from opconform.model.placement import placed
+    from opconform.common.layouts import LAYOUTS, fitted
+    from opconform.common.placement import placed
     from opconform_torch.arrays import moved
 
     for layout in LAYOUTS:

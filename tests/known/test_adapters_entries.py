@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from opconform.check.results import about
+from opconform.common.result import NUMERIC, Result
 from opconform.known.marking import WITNESS_SEED, witness_directions
 from opconform.known.marking import testimony as weighed
 from opconform.known.reading import read_known
-from opconform.model.result import NUMERIC, Result
 from opconform.runner.discovery import bundled
 from opconform.runner.runner import Runner
 from opconform.runner.selection import PlannedCheck, Selection, _sample

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from opconform.casefile.model import BadFile
+from opconform.casefile.case import BadFile
 from opconform.known.reading import check_witnesses, read_known
 from support.fuzzing import planted
 from support.judging import kernels, result

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from opconform.casefile.model import BadFile
+from opconform.casefile.case import BadFile
 from opconform.check.target import Target
+from opconform.common.backend_name import BackendName
+from opconform.common.result import Result
 from opconform.known.marking import KnownFailures
 from opconform.known.reading import read_known
-from opconform.model.backend_name import BackendName
-from opconform.model.result import Result
 from support.running import BACKEND, CASES, neg, opconform, written
 
 FAILURE = Result(

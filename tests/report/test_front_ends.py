@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 import click
 import pytest
 
+from opconform.common.variants import words_of
 from opconform.frontends.commands.summary import summary_lines
-from opconform.model.variants import words_of
 from opconform.report.baseline import compare
 from opconform.report.markdown import markdown_text
 from opconform.report.overview import overview

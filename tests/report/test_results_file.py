@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from opconform.casefile.model import BadFile
+from opconform.casefile.case import BadFile
 from opconform.report.files import write_reports
 from opconform.report.ownership import write_atomically
 from opconform.report.results_file import read_run, results_text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from opconform.model import machine
+from opconform.common import machine
 
 LIMITED = {
     "version 2": ("0::/\n", {"cpu.max": "50000 100000", "memory.max": "1048576"}),

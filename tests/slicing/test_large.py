@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from opconform import Inconclusive, assert_conforms
-from opconform.model import machine
+from opconform.common import machine
 from opconform.runner.runner import Runner
 from opconform.runner.selection import Selection
 from opconform.runner.settings import Settings

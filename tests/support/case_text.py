@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from opconform.casefile.case import BadFile
 from opconform.casefile.load import load_text
-from opconform.casefile.model import BadFile
 
 
 def cases_of(text, path=Path("t.yaml")):

@@ -3,8 +3,8 @@
 import itertools
 import random
 
-from opconform.model.result import Result
-from opconform.model.run import Run
+from opconform.common.result import Result
+from opconform.common.run import Run
 
 WRONG_TENSOR = {
     "name": "grad(input)",

@@ -2,8 +2,8 @@
 
 from opconform.answer.sliced import Effort
 from opconform.answer.solve import Solver
-from opconform.model.graph import differentiated
-from opconform.model.observation import Observation, Sample
+from opconform.common.graph import differentiated
+from opconform.common.observation import Observation, Sample
 from opconform.verdict.judge import judge
 
 

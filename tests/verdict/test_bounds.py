@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from opconform import Check, Precision, dtypes, load_cases
+from opconform.casefile.case import Tolerance
 from opconform.casefile.load import builtin_suite
-from opconform.casefile.model import Tolerance
 from support.judging import cases, kernels, result
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform import Node, Program
 from opconform.answer.solve import solve
-from opconform.model.observation import Observation, Sample
+from opconform.common.observation import Observation, Sample
 from opconform.verdict.judge import judge
 from support.judging import kernels, result
 

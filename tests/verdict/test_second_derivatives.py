@@ -9,7 +9,7 @@ from opconform import Kernels, assert_conforms, evaluate, gradient_name, upstrea
 from opconform.casefile.load import builtin_suite, load
 from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
-from opconform.model.graph import BACKWARD
+from opconform.common.graph import BACKWARD
 from support.case_text import problems_of
 from support.judging import result
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from opconform.common.graph import DIRECTIONS, Program
+from opconform.common.result import NATIVE
 from opconform.dtypes import Array
-from opconform.model.graph import DIRECTIONS, Program
-from opconform.model.result import NATIVE
 from opconform.ops.accuracy.precision import FULL, Declared
 
 Kernel = Callable[..., Any]

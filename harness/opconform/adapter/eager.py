@@ -11,10 +11,10 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.backend import Backend, Compiled, Kernel, Outcome, Unsupported, Values
+from opconform.common.graph import Node, Program, TensorType, gradient_name, upstream_name
+from opconform.common.layouts import strided_copy
+from opconform.common.result import DECOMPOSED, NATIVE, RETURNED_NONE
 from opconform.dtypes import Array
-from opconform.model.graph import Node, Program, TensorType, gradient_name, upstream_name
-from opconform.model.layouts import strided_copy
-from opconform.model.result import DECOMPOSED, NATIVE, RETURNED_NONE
 from opconform.ops import lookup
 from opconform.ops.core.signature import call_with, keywords, positions
 from opconform.reference.recorder import decompose

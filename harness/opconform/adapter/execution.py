@@ -13,13 +13,13 @@ from opconform import dtypes
 from opconform.adapter.backend import Backend, Compiled, HarnessError, Outcome, Unsupported
 from opconform.adapter.limits import Limits, require_taken
 from opconform.adapter.variants.of_graphs import Graph, require_met
+from opconform.common.graph import Program, gradient_name
+from opconform.common.layouts import fitted
+from opconform.common.observation import Observation, Sample, modified, picks
+from opconform.common.placement import ZERO, laid_out, placed
+from opconform.common.result import CRASH, ERROR, NATIVE, REJECTED, UNSUPPORTED
+from opconform.common.variants import Variant, words_of
 from opconform.dtypes import Array
-from opconform.model.graph import Program, gradient_name
-from opconform.model.layouts import fitted
-from opconform.model.observation import Observation, Sample, modified, picks
-from opconform.model.placement import ZERO, laid_out, placed
-from opconform.model.result import CRASH, ERROR, NATIVE, REJECTED, UNSUPPORTED
-from opconform.model.variants import Variant, words_of
 from opconform.ops import UnknownOperator
 from opconform.ops.core import InvalidInput
 

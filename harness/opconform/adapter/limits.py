@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opconform import dtypes
 from opconform.adapter.backend import Backend, Unsupported
-from opconform.model.graph import Program
+from opconform.common.graph import Program
 from opconform.ops import lookup
 
 OPTIONS = ("constants", "views", "thorough", "protect")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from opconform.adapter.backend import Unsupported
 from opconform.adapter.onnx_writer import body_dtypes, restored, written
-from opconform.model.graph import (
+from opconform.common.graph import (
     DEFAULT_OPSET,
     FIRST_OPSETS,
     Node,
@@ -15,7 +15,7 @@ from opconform.model.graph import (
     bodies_of,
     own_inputs,
 )
-from opconform.model.result import DECOMPOSED, GRADIENT_GRAPH, NATIVE
+from opconform.common.result import DECOMPOSED, GRADIENT_GRAPH, NATIVE
 from opconform.ops import lookup
 from opconform.ops.core.newest_opset import NEWEST_OPSET
 from opconform.ops.core.signature import schema_dtypes

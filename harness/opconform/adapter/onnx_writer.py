@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from opconform import dtypes
 from opconform.adapter.backend import HarnessError, Unsupported
-from opconform.model.graph import (
+from opconform.common.graph import (
     FIRST_OPSETS,
     Node,
     Program,

@@ -8,9 +8,9 @@ from opconform.answer.assembly import Nonzeros, in_one_piece
 from opconform.answer.expected import Expected, stated
 from opconform.answer.sliced import R, Sliced
 from opconform.answer.ways import Ways
+from opconform.common.graph import Program, TensorType
+from opconform.common.tolerance import Tolerance
 from opconform.dtypes import Array
-from opconform.model.graph import Program, TensorType
-from opconform.model.tolerance import Tolerance
 from opconform.reference.slicing.pieces import Rows
 
 

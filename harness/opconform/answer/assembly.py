@@ -10,8 +10,8 @@ import numpy as np
 
 from opconform.answer.expected import ARRAYS, STACKED, Expected, stated
 from opconform.answer.sliced import Pieces, R, Sliced
-from opconform.model.regions import Region, index_of, whole
-from opconform.model.tolerance import Tolerance
+from opconform.common.regions import Region, index_of, whole
+from opconform.common.tolerance import Tolerance
 from opconform.reference.slicing.footprint import require_memory
 
 _TINY = 1e-300  # a bound that nothing but equality keeps

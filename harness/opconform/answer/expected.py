@@ -8,9 +8,9 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.neighbours import Neighbours
+from opconform.common.regions import Region, whole
+from opconform.common.tolerance import Tolerance
 from opconform.dtypes import Array, as_array
-from opconform.model.regions import Region, whole
-from opconform.model.tolerance import Tolerance
 from opconform.ops.accuracy.codes import neighbours
 from opconform.ops.accuracy.error import SIGMAS, underflow
 from opconform.ops.accuracy.precision import FULL, Declared, each_of, is_full

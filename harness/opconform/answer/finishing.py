@@ -16,9 +16,9 @@ from opconform.answer.expected import Expected, derived
 from opconform.answer.regrouping import Room
 from opconform.answer.sampling import SAMPLE, sample_of
 from opconform.answer.sharpen import dullness, with_twins
+from opconform.common.graph import Program, TensorType, differentiated
+from opconform.common.regions import LARGE_PART, Region, whole
 from opconform.dtypes import Array
-from opconform.model.graph import Program, TensorType, differentiated
-from opconform.model.regions import LARGE_PART, Region, whole
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import Declared
 from opconform.ops.core import Tensor

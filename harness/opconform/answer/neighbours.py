@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from opconform.answer import chance
+from opconform.common.regions import Region, index_of, taken
 from opconform.dtypes import Array
-from opconform.model.regions import Region, index_of, taken
 
 _ROW = 32  # elements; a shorter one is joined with the next axis
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
+from opconform.common.graph import Program
 from opconform.dtypes import Array
-from opconform.model.graph import Program
 from opconform.ops import lookup
 from opconform.ops.accuracy.error import SIGMAS
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from opconform.answer.expected import ARRAYS, STACKED, Expected
+from opconform.common.regions import Region, listed
 from opconform.dtypes import Array
-from opconform.model.regions import Region, listed
 
 SAMPLE = 1 << 16  # elements
 

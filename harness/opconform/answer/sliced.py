@@ -13,10 +13,10 @@ import numpy as np
 from opconform.answer.expected import Expected, stated
 from opconform.answer.finishing import Finishing
 from opconform.answer.threads import sharing
+from opconform.common.graph import Program, TensorType
+from opconform.common.regions import Region
+from opconform.common.tolerance import Tolerance
 from opconform.dtypes import Array
-from opconform.model.graph import Program, TensorType
-from opconform.model.regions import Region
-from opconform.model.tolerance import Tolerance
 from opconform.ops.core import Tensor
 from opconform.reference.bounded import Reference
 from opconform.reference.engines import NUMPY, Engine

@@ -18,9 +18,9 @@ from opconform.answer.expected import Expected
 from opconform.answer.finishing import Finishing
 from opconform.answer.sliced import Effort, Sliced, can_be_kept
 from opconform.answer.ways import Ways
+from opconform.common.graph import Program, TensorType, gradient_name
+from opconform.common.regions import whole
 from opconform.dtypes import Array
-from opconform.model.graph import Program, TensorType, gradient_name
-from opconform.model.regions import whole
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.ops.core import InvalidInput, Tensor

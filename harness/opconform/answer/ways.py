@@ -10,8 +10,8 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
+from opconform.common.graph import Program
 from opconform.dtypes import Array
-from opconform.model.graph import Program
 from opconform.ops.core.choices import Choice, Cut, Draw, Key, Law, Pick, Ranking, Way
 from opconform.ops.core.validation import MAX_AT_ONCE, size_limit
 from opconform.reference.origins import Block, Origin, Origins

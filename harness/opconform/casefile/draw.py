@@ -10,11 +10,11 @@ import math
 import numpy as np
 
 from opconform import dtypes
+from opconform.casefile.case import STANDARD_NORMAL, Case, Values
 from opconform.casefile.keys.elements import elements
-from opconform.casefile.model import STANDARD_NORMAL, Case, Values
+from opconform.common.graph import TensorType, gradient_name, upstream_name
+from opconform.common.layouts import fitted
 from opconform.dtypes import Array
-from opconform.model.graph import TensorType, gradient_name, upstream_name
-from opconform.model.layouts import fitted
 
 
 def draw_inputs(case: Case, seed: int) -> dict[str, Array]:

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from opconform import dtypes, ops
+from opconform.casefile.case import Case
 from opconform.casefile.keys.build import build, first_graph_operators
 from opconform.casefile.keys.dynamic import linked
 from opconform.casefile.keys.inference import sensible
 from opconform.casefile.keys.nodes import operator_name
 from opconform.casefile.keys.wiring import Wiring
-from opconform.casefile.model import Case
 from opconform.casefile.templates.matrix import read_dtypes
 from opconform.casefile.templates.template import Template
 from opconform.casefile.templates.variables import plain

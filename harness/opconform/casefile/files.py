@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
-from opconform.casefile.model import Problem
+from opconform.casefile.case import Problem
 
 BUILTIN = "builtin"
 SUFFIXES = (".yaml", ".yml")

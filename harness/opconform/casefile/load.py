@@ -7,17 +7,17 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from opconform.casefile.case import BadFile, Case, Problem
 from opconform.casefile.expand import expand
 from opconform.casefile.files import builtin_suite, case_files, named_files
 from opconform.casefile.garbage import uncollected
 from opconform.casefile.limits import MAX_CASES, MAX_EXPANDED, MAX_MISTAKES
-from opconform.casefile.model import BadFile, Case, Problem
 from opconform.casefile.templates.matrix import Overrides
 from opconform.casefile.templates.template import Template, read_templates
 from opconform.casefile.text.item import Mistake, Mistakes
 from opconform.casefile.text.yaml_reader import parse, read_text
 from opconform.casefile.text.yaml_writer import dump
-from opconform.model.suggest import did_you_mean, spelled
+from opconform.common.suggest import did_you_mean, spelled
 
 __all__ = ["builtin_suite", "case_files", "load", "load_mapping", "load_parsed", "load_text"]
 

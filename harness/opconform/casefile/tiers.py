@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.model.result import CORE, EDGE, INVALID
+from opconform.common.result import CORE, EDGE, INVALID
 
 if TYPE_CHECKING:
-    from opconform.casefile.model import Case, Input
+    from opconform.casefile.case import Case, Input
 
 
 def tier_of(case: "Case") -> str:

@@ -9,7 +9,7 @@ from opconform.answer.solve import ONE_THREAD, Solver
 from opconform.check.objections import objection
 from opconform.check.programs import Drawn
 from opconform.check.target import ANY_BACKEND, Target
-from opconform.model.graph import FORWARD, Program, differentiated
+from opconform.common.graph import FORWARD, Program, differentiated
 from opconform.ops.accuracy.precision import Precision, precision_for
 from opconform.ops.core.validation import TooLarge
 

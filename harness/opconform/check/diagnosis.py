@@ -15,8 +15,8 @@ from opconform import dtypes
 from opconform.answer.answer import Answer
 from opconform.answer.sliced import Effort
 from opconform.answer.solve import Solver
+from opconform.common.result import IMPRECISE, WRONG, Result
 from opconform.dtypes import Array
-from opconform.model.result import IMPRECISE, WRONG, Result
 from opconform.ops.accuracy.precision import PRODUCT_ROUNDOFF, Declared, Precision, filled, precision_for
 from opconform.ops.users.followed import dtypes_in
 from opconform.verdict.tally import Tally, concluded

@@ -6,7 +6,7 @@ from dataclasses import replace
 from opconform.adapter.execution import Job, Training
 from opconform.check.programs import Drawn
 from opconform.check.target import Target
-from opconform.model.graph import BACKWARD, FORWARD, Program, SymbolicShape, upstream_name
+from opconform.common.graph import BACKWARD, FORWARD, Program, SymbolicShape, upstream_name
 
 
 def job_for(

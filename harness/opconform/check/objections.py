@@ -7,7 +7,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.answer.answer import Answer
 from opconform.answer.expected import Expected, stated
-from opconform.casefile.model import Case
+from opconform.casefile.case import Case
 from opconform.dtypes import Array
 from opconform.verdict.describe import worst_line
 from opconform.verdict.elements import error_ratios

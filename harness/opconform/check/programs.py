@@ -7,10 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from opconform.answer.solve import typed, with_types
+from opconform.casefile.case import Case
 from opconform.casefile.draw import draw_inputs, draw_second_upstream, draw_upstream
-from opconform.casefile.model import Case
-from opconform.dtypes import Array, name_of
-from opconform.model.graph import (
+from opconform.common.graph import (
     FORWARD,
     Node,
     Program,
@@ -20,7 +19,8 @@ from opconform.model.graph import (
     needed_for,
     upstream_name,
 )
-from opconform.model.layouts import LAYOUTS
+from opconform.common.layouts import LAYOUTS
+from opconform.dtypes import Array, name_of
 from opconform.ops import lookup
 from opconform.ops.core import InvalidInput
 from opconform.ops.core.validation import CannotFollow, TooLarge

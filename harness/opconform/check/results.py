@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from opconform.casefile.case import Case
 from opconform.casefile.files import is_builtin
-from opconform.casefile.model import Case
 from opconform.check.answers import Answers
 from opconform.check.diagnosis import diagnosed
 from opconform.check.target import Target
-from opconform.model.observation import Observation
-from opconform.model.result import ERROR, FAILURES, PASS, Result
+from opconform.common.observation import Observation
+from opconform.common.result import ERROR, FAILURES, PASS, Result
 from opconform.ops import lookup
 from opconform.verdict.judge import judge, needs_answer, unjudged
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from opconform.model.backend_name import BackendName
+from opconform.common.backend_name import BackendName
 from opconform.ops.accuracy.precision import FULL, Declared
 
 T = TypeVar("T")

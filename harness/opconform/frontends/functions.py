@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from opconform.adapter.backend import Backend
+from opconform.casefile.case import Case
 from opconform.casefile.load import load
-from opconform.casefile.model import Case
 from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
 from opconform.check.results import result_of
 from opconform.check.target import Target
+from opconform.common.backend_name import BackendName
+from opconform.common.graph import FORWARD
+from opconform.common.observation import Observation, Sample
+from opconform.common.placement import laid_out
+from opconform.common.result import Result
 from opconform.dtypes import Array
-from opconform.model.backend_name import BackendName
-from opconform.model.graph import FORWARD
-from opconform.model.observation import Observation, Sample
-from opconform.model.placement import laid_out
-from opconform.model.result import Result
 from opconform.ops.accuracy.precision import FULL, Declared
 from opconform.report.groups import with_groups
 from opconform.runner import spelling

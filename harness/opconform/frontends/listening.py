@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from opconform.model.result import Result
+    from opconform.common.result import Result
 
 
 @dataclass

@@ -15,16 +15,16 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.following.framework import torch_functions
 from opconform.check.diagnosis import diagnosed
+from opconform.common.graph import FORWARD, Program, gradient_name
+from opconform.common.observation import Observation, Sample, modified
+from opconform.common.percent import percent
+from opconform.common.result import FAILURES, UNSUPPORTED, WATCH_LABEL, Result
 from opconform.frontends.conforms.arguments import is_within
 from opconform.frontends.conforms.assertion import Inconclusive, saved
 from opconform.frontends.conforms.caller import Caller
 from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.problem import Problem
 from opconform.frontends.conforms.setting_up import Recording, problem_of
-from opconform.model.graph import FORWARD, Program, gradient_name
-from opconform.model.observation import Observation, Sample, modified
-from opconform.model.percent import percent
-from opconform.model.result import FAILURES, UNSUPPORTED, WATCH_LABEL, Result
 from opconform.ops.accuracy.precision import FULL, Precision, filled
 from opconform.ops.users.followed import OPAQUE
 from opconform.report.file_names import unique_file_name

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import yaml
 
-from opconform.casefile.model import BadFile, Problem
+from opconform.casefile.case import BadFile, Problem
 from opconform.casefile.text.yaml_reader import parse, read_text, scalar
 from opconform.casefile.text.yaml_writer import flow
 from opconform.check.target import Target
+from opconform.common.result import IMPRECISE, SYMPTOMS, WRONG, Result
+from opconform.common.suggest import spelled
 from opconform.known.entries import ANY_VERSION, FAULT
 from opconform.known.reading import FORMAT
-from opconform.model.result import IMPRECISE, SYMPTOMS, WRONG, Result
-from opconform.model.suggest import spelled
 
 T = TypeVar("T")
 Written = dict[str, Any]

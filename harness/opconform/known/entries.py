@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from opconform.casefile.model import Case
+from opconform.casefile.case import Case
 from opconform.check.target import Target
-from opconform.model.result import Result
+from opconform.common.result import Result
 
 ANY_VERSION = "*"
 FAULT, DELIBERATE, UNDECIDED = KINDS = ("fault", "deliberate", "undecided")

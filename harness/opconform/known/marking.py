@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from opconform.check.target import Target
+from opconform.common.graph import BACKWARD
+from opconform.common.result import FAILURES, PASS, Result
+from opconform.common.variants import NEW_BUFFERS
 from opconform.known.entries import Entry, Selector, Signs
-from opconform.model.graph import BACKWARD
-from opconform.model.result import FAILURES, PASS, Result
-from opconform.model.variants import NEW_BUFFERS
 
 WITNESS_SEED = 0  # for what a witness leaves to be drawn, so that the run's own seed has no say
 _PASSES = "its witness passes"

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from opconform import dtypes
+from opconform.casefile.case import BadFile, Case, Problem
 from opconform.casefile.load import load_parsed
-from opconform.casefile.model import BadFile, Case, Problem
 from opconform.casefile.text.yaml_reader import Map, Seq, parse, read_text, scalar
+from opconform.common.backend_name import BackendName
+from opconform.common.graph import DIRECTIONS
+from opconform.common.result import CRASH, FAIL, FAILURES, SYMPTOMS, TIMEOUT
+from opconform.common.suggest import did_you_mean, spelled
 from opconform.known.entries import KINDS, Entry, Selector, Signs
-from opconform.model.backend_name import BackendName
-from opconform.model.graph import DIRECTIONS
-from opconform.model.result import CRASH, FAIL, FAILURES, SYMPTOMS, TIMEOUT
-from opconform.model.suggest import did_you_mean, spelled
 
 FORMAT = "1"
 _SIGN_KEYS = ("symptom", "max_error", "max_share", "tensor")

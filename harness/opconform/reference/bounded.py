@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.graph import Program
 from opconform.dtypes import Array, as_array
-from opconform.model.graph import Program
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.candidates import by_chance
 from opconform.ops.accuracy.error import GIVEN, Call, Error, rounding

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.graph import Node, Program, gradient_name, upstream_name
 from opconform.dtypes import Array, as_array
-from opconform.model.graph import Node, Program, gradient_name, upstream_name
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.hints import ErrorRule, widened
 from opconform.ops.accuracy.movement import Moved

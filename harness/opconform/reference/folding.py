@@ -1,6 +1,6 @@
 """The constants that an optimiser may fold into one another, which rounds them once more."""
 
-from opconform.model.graph import Node, Program
+from opconform.common.graph import Node, Program
 
 _WEIGHTED = ("Conv", "ConvTranspose", "Gemm", "MatMul")
 _SCALING = ("BatchNormalization", "Div", "Mul")

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.graph import Node, Program, TensorType, needed_for
 from opconform.dtypes import Array
-from opconform.model.graph import Node, Program, TensorType, needed_for
 from opconform.ops import Operator, lookup
 from opconform.ops.accuracy.precision import FULL, Precision, filled, is_full, step_name
 from opconform.ops.core import Tensor

@@ -6,8 +6,8 @@ from itertools import count
 from types import MappingProxyType
 from typing import Any
 
+from opconform.common.graph import Node, Program, TensorType, needed_for
 from opconform.dtypes import Array
-from opconform.model.graph import Node, Program, TensorType, needed_for
 from opconform.ops import lookup
 from opconform.ops.core import Tensor, op
 from opconform.reference.evaluator import Evaluator

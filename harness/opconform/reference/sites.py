@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.graph import Program
 from opconform.dtypes import Array
-from opconform.model.graph import Program
 from opconform.ops.core import Tensor
 from opconform.ops.core.validation import TooLarge, size_limit
 from opconform.reference.evaluator import Float64, compute

@@ -10,7 +10,7 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from opconform.model.graph import Node, Program, TensorType
+from opconform.common.graph import Node, Program, TensorType
 
 _MANY = 4  # slices; and the parts that each may consist of on average, where they overlap
 _BRANCHES = 8

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from opconform.model.regions import Region
+from opconform.common.regions import Region
 from opconform.ops import Operator
 from opconform.ops.core import Tensor
 from opconform.ops.core.choices import Key

@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.graph import Program
 from opconform.dtypes import Array, as_array
-from opconform.model.graph import Program
 from opconform.ops.accuracy.error import EXACT, Error, underflow
 from opconform.ops.accuracy.hints import ErrorRule, ForBounds, More, as_before_storing
 from opconform.ops.accuracy.precision import is_full

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from opconform.model.result import FAILURES, PASS, UNSUPPORTED, Result
-from opconform.model.run import Run
+from opconform.common.result import FAILURES, PASS, UNSUPPORTED, Result
+from opconform.common.run import Run
 from opconform.report.text import counted, listed
 
 ABSENT, MISSING = "absent", "missing"  # in place of a status: not in the baseline, not in this run

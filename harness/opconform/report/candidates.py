@@ -6,8 +6,8 @@ It has no scores, since it is tried no further once it has failed.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from opconform.model.result import PASS, UNSUPPORTED, Result
-from opconform.model.variants import words_of
+from opconform.common.result import PASS, UNSUPPORTED, Result
+from opconform.common.variants import words_of
 from opconform.report.outcomes import CORRECT, WEAK, outcome, severity
 from opconform.report.scores import Score, correct
 from opconform.report.text import counted, first_line

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from opconform.model.result import ERROR, FAILURES, IMPRECISE, LOWERING, MEMORY, REJECTED, WRONG, Result
+from opconform.common.result import ERROR, FAILURES, IMPRECISE, LOWERING, MEMORY, REJECTED, WRONG, Result
 
 MESSAGE, OPERATOR, DTYPE, VARIANT = "message", "operator", "dtype", "variant"
 _TOLD_BY_MESSAGE = (REJECTED, ERROR, MEMORY, LOWERING)

@@ -1,6 +1,6 @@
 """Where a result lies in its model, and what would explain it."""
 
-from opconform.model.result import ASSERT_LABEL, FAILURES, WATCH_LABEL, Result
+from opconform.common.result import ASSERT_LABEL, FAILURES, WATCH_LABEL, Result
 
 _IN_A_DIAGNOSIS = "precision=Precision("
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from opconform.model.result import EDGE, Result
+from opconform.common.result import EDGE, Result
 
 _MOST_CONDITIONS = 3
 _LEAST_SHARE = 0.25  # of the passes that are still unexplained, which a condition must rule out

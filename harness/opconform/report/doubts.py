@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from opconform.model.result import PASS, REJECTED, RETURNED_NONE, UNSUPPORTED, Result
-from opconform.model.run import Run
+from opconform.common.result import PASS, REJECTED, RETURNED_NONE, UNSUPPORTED, Result
+from opconform.common.run import Run
 from opconform.report.text import counted
 
 _REJECTS_ALL = "it rejected every valid input of this operator too"

@@ -3,8 +3,8 @@
 import contextlib
 from pathlib import Path
 
-from opconform.casefile.model import BadFile
-from opconform.model.run import Run
+from opconform.casefile.case import BadFile
+from opconform.common.run import Run
 from opconform.report.baseline import compare
 from opconform.report.file_names import EARLIER_RESULTS, JUNIT, PAGE, RESULTS, SUMMARY
 from opconform.report.junit import junit_text

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from opconform.model import result as words
-from opconform.model.result import CORE, INVALID, PASS, SYMPTOMS, TIERS, UNSUPPORTED, Result
-from opconform.model.run import Run
-from opconform.model.variants import words_of
+from opconform.common import result as words
+from opconform.common.result import CORE, INVALID, PASS, SYMPTOMS, TIERS, UNSUPPORTED, Result
+from opconform.common.run import Run
+from opconform.common.variants import words_of
 from opconform.report.causes import DTYPE, MESSAGE, VARIANT, Blame, causes, is_alike, is_failure, operators_of
 from opconform.report.conditions import elements, what_sets_apart
 from opconform.report.text import counted

@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from opconform.casefile.model import BadFile, Problem
-from opconform.model.result import Result
-from opconform.model.run import INTERRUPTED, Run
+from opconform.casefile.case import BadFile, Problem
+from opconform.common.result import Result
+from opconform.common.run import INTERRUPTED, Run
 from opconform.report.file_names import JOURNAL, RESULTS
 from opconform.report.ownership import require_ours, write_atomically
 from opconform.report.results_file import result_line, result_of_line, results_text, run_of

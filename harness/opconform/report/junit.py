@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from opconform.model.result import BLIND, FAIL, PASS, Result
-from opconform.model.run import Run
+from opconform.common.result import BLIND, FAIL, PASS, Result
+from opconform.common.run import Run
 from opconform.report.doubts import idle_backends
 from opconform.report.text import escaped
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from opconform.model.result import Result
+from opconform.common.result import Result
 from opconform.report.baseline import Change
 from opconform.report.candidates import CandidateVerdict
 from opconform.report.clues import clues

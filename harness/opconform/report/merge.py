@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from opconform.model.result import FAILURES, PASS, Result
-from opconform.model.run import INTERRUPTED, Run
+from opconform.common.result import FAILURES, PASS, Result
+from opconform.common.run import INTERRUPTED, Run
 
 
 def merge(runs: Sequence[Run]) -> Run:

@@ -1,6 +1,6 @@
 """The outcome of a check: the one word, symbol and colour under which every report counts it."""
 
-from opconform.model.result import BLIND, CRASH, ERROR, FAIL, FAILURES, PASS, TIMEOUT, UNSUPPORTED, Result
+from opconform.common.result import BLIND, CRASH, ERROR, FAIL, FAILURES, PASS, TIMEOUT, UNSUPPORTED, Result
 
 WEAK, KNOWN, FIXED = "weak", "known", "fixed"
 OUTCOMES = {

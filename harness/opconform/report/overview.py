@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from opconform.model.result import BLIND_ADVICE, Result
-from opconform.model.run import INTERRUPTED, Run
+from opconform.common.result import BLIND_ADVICE, Result
+from opconform.common.run import INTERRUPTED, Run
 from opconform.report.baseline import Changes, blind_passes
 from opconform.report.candidates import CandidateVerdict, candidate_verdicts
 from opconform.report.doubts import doubts, idle_backends

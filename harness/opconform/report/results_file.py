@@ -9,9 +9,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from opconform.casefile.model import BadFile, Problem
-from opconform.model.result import STATUSES, Result
-from opconform.model.run import Run
+from opconform.casefile.case import BadFile, Problem
+from opconform.common.result import STATUSES, Result
+from opconform.common.run import Run
 
 FORMAT = 1
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from opconform.model.result import CORE, FAILURES, Result
-from opconform.model.run import CANDIDATE, Run
+from opconform.common.result import CORE, FAILURES, Result
+from opconform.common.run import CANDIDATE, Run
 from opconform.report.outcomes import CORRECT, KNOWN, is_scored, outcome
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from opconform.model.result import UNSUPPORTED, WATCH_LABEL, Result
+from opconform.common.result import UNSUPPORTED, WATCH_LABEL, Result
 from opconform.report.outcomes import severity
 from opconform.report.text import counted
 

@@ -9,13 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from opconform.adapter.execution import Job
+from opconform.casefile.case import Case
 from opconform.casefile.files import builtin_suite
-from opconform.casefile.model import Case
+from opconform.common.observation import Observation
+from opconform.common.result import FAILURES, Result
 from opconform.known.entries import Entry
 from opconform.known.marking import KnownFailures
 from opconform.known.reading import read_adapters
-from opconform.model.observation import Observation
-from opconform.model.result import FAILURES, Result
 from opconform.runner import wire
 from opconform.runner.host import Host
 from opconform.runner.payload import Payload, packed

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from opconform.model.backend_name import BackendName
-from opconform.model.result import FAILURES, IMPRECISE, NUMERIC, UNSUPPORTED, Result
+from opconform.common.backend_name import BackendName
+from opconform.common.result import FAILURES, IMPRECISE, NUMERIC, UNSUPPORTED, Result
 from opconform.runner.discovery import parse_name
 
 

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from opconform.model.result import FAILURES, Result
+from opconform.common.result import FAILURES, Result
 from opconform.report.text import counted
 from opconform.runner.client import Client
 from opconform.runner.schedule import Judged

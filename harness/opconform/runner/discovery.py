@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 
-from opconform.model.backend_name import BackendName
+from opconform.common.backend_name import BackendName
 
 GROUP = "opconform.backends"
 DEFAULTS = ("numpy", "torch", "onnxruntime")  # each is also the name of its framework's module

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
-from opconform.model.percent import percent
-from opconform.model.result import BLIND_ADVICE, ERROR, FAILURES, PASS, Result
-from opconform.model.run import Run
+from opconform.common.percent import percent
+from opconform.common.result import BLIND_ADVICE, ERROR, FAILURES, PASS, Result
+from opconform.common.run import Run
 from opconform.report.baseline import Changes, blind_passes
 from opconform.report.doubts import idle_backends
 from opconform.report.text import counted

@@ -15,10 +15,10 @@ from opconform.adapter.execution import COMPILING, Job, execute
 from opconform.adapter.kernels.registry import operators_of
 from opconform.adapter.limits import Limits
 from opconform.check.target import Target
-from opconform.model.backend_name import BackendName
-from opconform.model.observation import Observation
-from opconform.model.result import CRASH, ERROR
-from opconform.model.suggest import did_you_mean
+from opconform.common.backend_name import BackendName
+from opconform.common.observation import Observation
+from opconform.common.result import CRASH, ERROR
+from opconform.common.suggest import did_you_mean
 from opconform.ops.accuracy.precision import Declared, Precision, filled
 from opconform.ops.core.catalogue import added_names
 from opconform.runner import discovery

@@ -14,15 +14,15 @@ from opconform.adapter.engines import engines
 from opconform.adapter.execution import Job
 from opconform.answer.sliced import Effort
 from opconform.answer.solve import has_large_inputs
-from opconform.casefile.model import BadFile, Case, Problem
+from opconform.casefile.case import BadFile, Case, Problem
 from opconform.check.answers import Answers
 from opconform.check.jobs import job_for
 from opconform.check.programs import Drawn
 from opconform.check.results import result_of
 from opconform.check.target import Target
-from opconform.model.graph import Program
-from opconform.model.observation import Observation
-from opconform.model.result import ERROR, UNSUPPORTED, Result
+from opconform.common.graph import Program
+from opconform.common.observation import Observation
+from opconform.common.result import ERROR, UNSUPPORTED, Result
 from opconform.ops import UnknownOperator
 from opconform.report.file_names import file_name, unique_file_name
 from opconform.runner.payload import Payload, packed

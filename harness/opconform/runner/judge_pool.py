@@ -6,8 +6,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from opconform.model.observation import Observation
-from opconform.model.result import ERROR
+from opconform.common.observation import Observation
+from opconform.common.result import ERROR
 from opconform.ops import lookup
 from opconform.runner import wire
 from opconform.runner.discovery import CannotStart

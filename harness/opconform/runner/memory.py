@@ -8,7 +8,7 @@ import contextlib
 import re
 import threading
 
-from opconform.model import machine
+from opconform.common import machine
 
 _GIB = 1 << 30
 _UNITS = {"k": 1 << 10, "m": 1 << 20, "g": _GIB, "t": 1 << 40}

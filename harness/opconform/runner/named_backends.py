@@ -3,9 +3,9 @@
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
 
-from opconform.casefile.model import BadFile, Case, Problem
-from opconform.model.backend_name import BackendName
-from opconform.model.suggest import did_you_mean
+from opconform.casefile.case import BadFile, Case, Problem
+from opconform.common.backend_name import BackendName
+from opconform.common.suggest import did_you_mean
 from opconform.runner import discovery
 
 _SLIP = 0.8  # how alike two names are that differ by a letter or two

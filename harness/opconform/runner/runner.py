@@ -15,8 +15,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import opconform
-from opconform.model.result import Result
-from opconform.model.run import Run
+from opconform.common.result import Result
+from opconform.common.run import Run
 from opconform.runner import discovery
 from opconform.runner.control import as_control
 from opconform.runner.discovery import CannotStart
@@ -28,10 +28,10 @@ from opconform.runner.worker_pool import WorkerPool, close, exchange
 if TYPE_CHECKING:
     from opconform.adapter.backend import Backend
     from opconform.adapter.execution import Job
-    from opconform.casefile.model import Problem
+    from opconform.casefile.case import Problem
+    from opconform.common.observation import Observation
     from opconform.known.entries import Entry
     from opconform.known.marking import KnownFailures
-    from opconform.model.observation import Observation
     from opconform.runner.client import Client
     from opconform.runner.host import BackendInfo
     from opconform.runner.judge_pool import JudgePool

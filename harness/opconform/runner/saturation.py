@@ -3,7 +3,7 @@
 import contextlib
 import time
 
-from opconform.model.machine import cores
+from opconform.common.machine import cores
 
 _IDLE_CORES = 0.35  # fewer than this are no use to another process
 _SHORTEST_INTERVAL = 0.25  # seconds

@@ -6,12 +6,12 @@ from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from opconform.casefile.model import Problem
+from opconform.casefile.case import Problem
 from opconform.check.results import about
+from opconform.common.observation import Observation
+from opconform.common.result import CRASH, FAILURES, TIMEOUT, UNSUPPORTED, Result
 from opconform.known.entries import Entry
 from opconform.known.marking import WITNESS_SEED, witness_directions
-from opconform.model.observation import Observation
-from opconform.model.result import CRASH, FAILURES, TIMEOUT, UNSUPPORTED, Result
 from opconform.runner.client import Client
 from opconform.runner.control import controlled
 from opconform.runner.judge import Reply, SeededCase

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from opconform.runner.keywords import keyword_test
 
 if TYPE_CHECKING:
-    from opconform.casefile.model import Case
+    from opconform.casefile.case import Case
 
 SHARED = "shared/"  # the folder of the built-in cases that one definition gives to many operators
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from opconform.model.machine import cores
+from opconform.common.machine import cores
 
 DEFAULT_TIMEOUT = 60.0
 COMPILE_FACTOR = 10

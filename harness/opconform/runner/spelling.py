@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from opconform import dtypes, ops
-from opconform.model.graph import DIRECTIONS
-from opconform.model.result import TIERS
-from opconform.model.suggest import did_you_mean, spelled
+from opconform.common.graph import DIRECTIONS
+from opconform.common.result import TIERS
+from opconform.common.suggest import did_you_mean, spelled
 from opconform.ops.core import scope
 from opconform.runner.gates import Requirement
 

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from opconform.model.result import CRASH, PASS, TIMEOUT, Result
+from opconform.common.result import CRASH, PASS, TIMEOUT, Result
 from opconform.runner.client import Client
 from opconform.runner.culprits import Afresh, CulpritSearch, fails
 from opconform.runner.discovery import CannotStart

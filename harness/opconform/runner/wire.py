@@ -22,7 +22,7 @@ def frame(message: Any) -> bytes:
 @functools.cache
 def _phases() -> tuple[str, ...]:
     """The variants bring NumPy, which must not delay the workers' start."""
-    from opconform.model.variants import WORDS, words_of
+    from opconform.common.variants import WORDS, words_of
 
     return (*_USUAL_PHASES, *(f"running {words_of(name)}" for name in WORDS))
 

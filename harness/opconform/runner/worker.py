@@ -7,8 +7,8 @@ import time
 from dataclasses import replace
 
 from opconform.adapter.execution import COMPILING, RUNNING
-from opconform.model.observation import Observation
-from opconform.model.result import CRASH, ERROR, TIMEOUT
+from opconform.common.observation import Observation
+from opconform.common.result import CRASH, ERROR, TIMEOUT
 from opconform.runner import discovery, wire
 from opconform.runner.child import forget_output, messages_on, set_up
 from opconform.runner.host import Host, only_this_process

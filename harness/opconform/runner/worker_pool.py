@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from opconform.model.result import CRASH, ERROR, TIMEOUT
+from opconform.common.result import CRASH, ERROR, TIMEOUT
 from opconform.runner import discovery, wire
 from opconform.runner.discovery import CannotStart
 from opconform.runner.process import GRACE, Process
@@ -17,7 +17,7 @@ from opconform.runner.selection import PlannedCheck
 from opconform.runner.settings import Settings
 
 if TYPE_CHECKING:
-    from opconform.model.observation import Observation
+    from opconform.common.observation import Observation
     from opconform.runner.host import BackendInfo
     from opconform.runner.loaded import Loaded
     from opconform.runner.payload import Payload
@@ -199,7 +199,7 @@ class WorkerPool:
         self._deliver(worker, payload)
 
     def _stopped(self, worker: Worker, status: str, message: str) -> None:
-        from opconform.model.observation import Observation
+        from opconform.common.observation import Observation
 
         self._deliver(worker, Observation(stopped=status, message=message))
 

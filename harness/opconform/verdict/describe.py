@@ -8,9 +8,9 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
+from opconform.common.regions import Positions, Region, as_rows_and_columns, listed, whole
+from opconform.common.result import HISTOGRAM_EDGES
 from opconform.dtypes import Array
-from opconform.model.regions import Positions, Region, as_rows_and_columns, listed, whole
-from opconform.model.result import HISTOGRAM_EDGES
 from opconform.ops.accuracy.candidates import as_steps
 
 _WORST_SHOWN, _MOST_LISTED = 8, 4

@@ -10,11 +10,11 @@ import numpy as np
 from opconform import dtypes
 from opconform.answer.answer import Answer
 from opconform.answer.expected import stated
+from opconform.common.observation import Observation, Sample
+from opconform.common.percent import percent
+from opconform.common.result import FAILURES, IMPRECISE, PASS, SHAPE, SYMPTOMS, Result
+from opconform.common.tolerance import Tolerance
 from opconform.dtypes import Array
-from opconform.model.observation import Observation, Sample
-from opconform.model.percent import percent
-from opconform.model.result import FAILURES, IMPRECISE, PASS, SHAPE, SYMPTOMS, Result
-from opconform.model.tolerance import Tolerance
 from opconform.reference.slicing.pieces import Rows
 from opconform.verdict.gauge import Gauge
 from opconform.verdict.sharpness import Sharpness, sharpness, sharpness_of

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import fft, special
 
 from opconform.answer.chance import FALSE_ALARMS
+from opconform.common.percent import percent
 from opconform.dtypes import Array
-from opconform.model.percent import percent
 
 
 class Counts(NamedTuple):

@@ -12,9 +12,9 @@ from opconform import dtypes
 from opconform.answer.assembly import in_one_piece
 from opconform.answer.expected import Expected
 from opconform.answer.sampling import picked, sampled
+from opconform.common.observation import modified
+from opconform.common.regions import whole
 from opconform.dtypes import Array
-from opconform.model.observation import modified
-from opconform.model.regions import whole
 from opconform.ops.accuracy.error import SIGMAS
 from opconform.verdict.elements import error_ratios, truncated
 from opconform.verdict.parts import Sums

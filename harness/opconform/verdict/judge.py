@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from opconform.answer.answer import Answer, Demands
-from opconform.model.observation import Observation, Sample
-from opconform.model.result import (
+from opconform.common.observation import Observation, Sample
+from opconform.common.result import (
     ACCEPTED,
     CRASH,
     FAIL,

@@ -4,8 +4,8 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
+from opconform.common.percent import percent
 from opconform.dtypes import Array
-from opconform.model.percent import percent
 from opconform.verdict.frequencies import Outcome, in_groups, resolution, surprise
 
 # Shares of the way from one neighbour to the next. A small update lies near an end, and is lost there first.

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from opconform.common.regions import LARGE_PART, Region, index_of, listed
 from opconform.dtypes import Array
-from opconform.model.regions import LARGE_PART, Region, index_of, listed
 
 Shape = tuple[int, ...]
 Products = Mapping[int, range]  # for a channel, those that it is multiplied with

@@ -15,9 +15,9 @@ import numpy as np
 from opconform import dtypes
 from opconform.answer import chance
 from opconform.answer.expected import Expected
+from opconform.common.percent import percent
+from opconform.common.regions import LARGE_PART
 from opconform.dtypes import Array
-from opconform.model.percent import percent
-from opconform.model.regions import LARGE_PART
 from opconform.ops.accuracy.error import SIGMAS, underflow
 from opconform.reference.shaking import TWINS, waves
 from opconform.verdict.parts import Family, Sums

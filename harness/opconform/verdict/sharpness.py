@@ -9,9 +9,9 @@ import numpy as np
 from opconform import dtypes
 from opconform.answer.assembly import in_one_piece
 from opconform.answer.expected import Expected
+from opconform.common.percent import percent
+from opconform.common.regions import LARGE_PART
 from opconform.dtypes import Array
-from opconform.model.percent import percent
-from opconform.model.regions import LARGE_PART
 from opconform.ops.accuracy.error import SIGMAS
 from opconform.verdict.odds import odds
 from opconform.verdict.tally import Tally, compare

@@ -6,8 +6,8 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.answer.expected import Expected
+from opconform.common.result import IMPRECISE, NON_FINITE, WRONG
 from opconform.dtypes import Array
-from opconform.model.result import IMPRECISE, NON_FINITE, WRONG
 
 # A float is imprecise while its first two digits are right; in bfloat16, which has little more than two,
 # while it is within eight roundings.

@@ -16,11 +16,11 @@ from opconform.answer.assembly import in_one_piece, joined
 from opconform.answer.expected import Expected
 from opconform.answer.neighbours import Neighbours
 from opconform.answer.sampling import SAMPLE, picked, sampled
+from opconform.common.graph import TensorType
+from opconform.common.percent import percent
+from opconform.common.regions import Region, taken
+from opconform.common.result import DTYPE, SHAPE
 from opconform.dtypes import Array
-from opconform.model.graph import TensorType
-from opconform.model.percent import percent
-from opconform.model.regions import Region, taken
-from opconform.model.result import DTYPE, SHAPE
 from opconform.ops.accuracy.error import SIGMAS
 from opconform.verdict.describe import Damage
 from opconform.verdict.elements import error_ratios, truncated

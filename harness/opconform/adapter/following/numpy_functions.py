@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from opconform.common.layouts import strided_copy
 from opconform.dtypes import Array
-from opconform.model.layouts import strided_copy
 
 VERSION = np.__version__
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from opconform import dtypes
 from opconform.adapter.following.framework import torch_functions
 from opconform.adapter.following.nesting import leaves
+from opconform.common.graph import Program
 from opconform.dtypes import Array
-from opconform.model.graph import Program
 from opconform.ops.core import InvalidInput, Tensor, catalogue
 from opconform.ops.core.validation import CannotFollow
 from opconform.ops.users.followed import replayed

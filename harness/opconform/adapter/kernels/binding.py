@@ -4,7 +4,7 @@ import inspect
 from typing import Any
 
 from opconform.adapter.eager import Kernel
-from opconform.model.graph import BACKWARD, FORWARD
+from opconform.common.graph import BACKWARD, FORWARD
 from opconform.ops import Operator
 from opconform.ops.core.signature import parameters_of
 

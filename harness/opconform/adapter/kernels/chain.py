@@ -19,11 +19,11 @@ from opconform.adapter.eager import (
 from opconform.adapter.kernels.binding import declares
 from opconform.adapter.kernels.contract import Contract
 from opconform.adapter.variants.buffers import Buffers
+from opconform.common.graph import BACKWARD, FORWARD, Node, Program, TensorType, gradient_name, upstream_name
+from opconform.common.placement import placed
+from opconform.common.result import RETURNED_NONE
+from opconform.common.variants import PROMISES, unmet
 from opconform.dtypes import Array
-from opconform.model.graph import BACKWARD, FORWARD, Node, Program, TensorType, gradient_name, upstream_name
-from opconform.model.placement import placed
-from opconform.model.result import RETURNED_NONE
-from opconform.model.variants import PROMISES, unmet
 from opconform.ops import lookup
 from opconform.reference.reverse import Link, backpropagate, link, wanted_inputs
 

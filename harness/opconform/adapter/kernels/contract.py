@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from opconform import dtypes
-from opconform.model.suggest import did_you_mean, spelled
+from opconform.common.suggest import did_you_mean, spelled
 from opconform.ops import Operator
 
 UPSTREAM = "upstream"

@@ -14,9 +14,9 @@ from opconform.adapter.eager import EagerBackend, Kernel
 from opconform.adapter.kernels.binding import bound
 from opconform.adapter.kernels.chain import Chain, NumpyArrays, Registered
 from opconform.adapter.kernels.contract import contract_of
-from opconform.model.graph import BACKWARD, FORWARD, Program
-from opconform.model.suggest import did_you_mean
-from opconform.model.variants import PROMISES, REQUIREMENTS, declared
+from opconform.common.graph import BACKWARD, FORWARD, Program
+from opconform.common.suggest import did_you_mean
+from opconform.common.variants import PROMISES, REQUIREMENTS, declared
 from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.ops.core.scope import left_out
 from opconform.ops.core.signature import parameters_of

@@ -7,11 +7,11 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.variants.subject import Arrays, S, Subject
+from opconform.common.graph import differentiated
+from opconform.common.observation import Breach
+from opconform.common.result import IMPRECISE
+from opconform.common.variants import BATCH_INVARIANT, GIVEN_SIZES, GIVEN_VALUES, Variant
 from opconform.dtypes import Array
-from opconform.model.graph import differentiated
-from opconform.model.observation import Breach
-from opconform.model.result import IMPRECISE
-from opconform.model.variants import BATCH_INVARIANT, GIVEN_SIZES, GIVEN_VALUES, Variant
 
 __tracebackhide__ = True
 

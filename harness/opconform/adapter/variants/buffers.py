@@ -7,11 +7,11 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter.backend import Unsupported
+from opconform.common import variants as ways
+from opconform.common.layouts import LAYOUTS, differs, unwritten
+from opconform.common.pages import far_buffer, far_placement, protected
+from opconform.common.placement import HUGE, NAN, PATTERN, Placement, placed, placement
 from opconform.dtypes import Array
-from opconform.model import variants as ways
-from opconform.model.layouts import LAYOUTS, differs, unwritten
-from opconform.model.pages import far_buffer, far_placement, protected
-from opconform.model.placement import HUGE, NAN, PATTERN, Placement, placed, placement
 
 _PROTECTED = (ways.PROTECTED_END, ways.PROTECTED_START)
 _OF_ALL = (ways.GUARDED, ways.GUARDED_HUGE, ways.REUSED, *_PROTECTED)

@@ -10,11 +10,11 @@ from opconform import dtypes
 from opconform.adapter.backend import Unsupported
 from opconform.adapter.variants.promises import TESTS
 from opconform.adapter.variants.subject import Arrays, S, Subject
+from opconform.common import variants as ways
+from opconform.common.layouts import LAYOUTS, REPEATING, differs, fitted
+from opconform.common.placement import placement
+from opconform.common.variants import USUAL, Variant, unmet
 from opconform.dtypes import Array
-from opconform.model import variants as ways
-from opconform.model.layouts import LAYOUTS, REPEATING, differs, fitted
-from opconform.model.placement import placement
-from opconform.model.variants import USUAL, Variant, unmet
 
 __tracebackhide__ = True
 

@@ -12,12 +12,12 @@ from opconform.adapter.limits import Limits, settings_in
 from opconform.adapter.variants.buffers import Buffers
 from opconform.adapter.variants.engine import other_values, trials
 from opconform.adapter.variants.subject import Arrays, Subject
-from opconform.model import variants as ways
-from opconform.model.graph import Program, TensorType, needed_for
-from opconform.model.layouts import LAYOUTS
-from opconform.model.observation import Sample
-from opconform.model.placement import ALIGNMENT, ZERO, placed
-from opconform.model.variants import Variant, unmet
+from opconform.common import variants as ways
+from opconform.common.graph import Program, TensorType, needed_for
+from opconform.common.layouts import LAYOUTS
+from opconform.common.observation import Sample
+from opconform.common.placement import ALIGNMENT, ZERO, placed
+from opconform.common.variants import Variant, unmet
 from opconform.ops import lookup
 from opconform.reference.evaluator import evaluate
 from opconform.reference.slicing.sketch import Sketch

@@ -9,13 +9,13 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.variants.batches import batch_invariant
 from opconform.adapter.variants.subject import Arrays, S, Subject
+from opconform.common import variants as ways
+from opconform.common.graph import differentiated
+from opconform.common.observation import Breach, modified
+from opconform.common.pages import far_placement
+from opconform.common.result import IMPRECISE, WRONG
+from opconform.common.variants import Variant
 from opconform.dtypes import Array
-from opconform.model import variants as ways
-from opconform.model.graph import differentiated
-from opconform.model.observation import Breach, modified
-from opconform.model.pages import far_placement
-from opconform.model.result import IMPRECISE, WRONG
-from opconform.model.variants import Variant
 
 __tracebackhide__ = True
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from opconform import dtypes
+from opconform.common.observation import Sample
+from opconform.common.variants import Variant
 from opconform.dtypes import Array
-from opconform.model.observation import Sample
-from opconform.model.variants import Variant
 
 Arrays = Mapping[str, Array]
 S = TypeVar("S", bound=Sample)

@@ -7,7 +7,7 @@ from opconform import dtypes
 from opconform.casefile.keys.literals import literal_tensor, words_of
 from opconform.casefile.templates.variables import plain
 from opconform.casefile.text.item import Item, Mistakes
-from opconform.model.suggest import did_you_mean, spelled
+from opconform.common.suggest import did_you_mean, spelled
 from opconform.ops import Operator
 from opconform.ops.core.signature import HOLD_A_DTYPE
 from opconform.ops.core.validation import InvalidInput

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from opconform import dtypes
+from opconform.casefile.case import Case
 from opconform.casefile.keys import demands
 from opconform.casefile.keys.gradients import backward_fields, read_backward, read_train, upstream_input
 from opconform.casefile.keys.nodes import Setting, default_opset, operator_items, operator_name, read_opset
 from opconform.casefile.keys.wiring import Fields, Wiring, read_inputs, settled_inputs, wire, wire_equivalent
-from opconform.casefile.model import Case
 from opconform.casefile.templates.template import Template
 from opconform.casefile.text.item import Item, Mistakes
-from opconform.model.graph import FIRST_OPSETS
+from opconform.common.graph import FIRST_OPSETS
 
 _NAME_DTYPES = ("inputs", "attrs", "graph", "equivalent")
 # The keys that mean the same whatever the graph is.

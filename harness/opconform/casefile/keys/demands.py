@@ -5,15 +5,15 @@ from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from opconform import dtypes
+from opconform.casefile.case import Tolerance
 from opconform.casefile.keys.literals import literal_tensor
 from opconform.casefile.keys.wiring import Wiring
-from opconform.casefile.model import Tolerance
 from opconform.casefile.templates.matrix import read_dtypes
 from opconform.casefile.text.item import Item, Mistakes
+from opconform.common.backend_name import BackendName
+from opconform.common.graph import differentiated
+from opconform.common.result import TIERS
 from opconform.dtypes import Array
-from opconform.model.backend_name import BackendName
-from opconform.model.graph import differentiated
-from opconform.model.result import TIERS
 
 T = TypeVar("T")
 

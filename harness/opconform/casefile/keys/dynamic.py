@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from opconform.casefile.model import Case, Dynamic
+from opconform.casefile.case import Case, Dynamic
 from opconform.casefile.text.item import Item
-from opconform.model.graph import SymbolicShape
+from opconform.common.graph import SymbolicShape
 
 # Each row is run after all those before it.
 MOST_CALLS = 64

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.casefile.case import Values
 from opconform.casefile.keys.literals import filled
 from opconform.casefile.keys.values import default_values, stored_array
-from opconform.casefile.model import Values
 from opconform.dtypes import Array, integer_range
 
 _AT_ONCE = 1 << 16

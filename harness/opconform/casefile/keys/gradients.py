@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from opconform import dtypes
+from opconform.casefile.case import Backward, Train, Values
 from opconform.casefile.keys.inputs import read_layout, stored_shape
 from opconform.casefile.keys.values import VALUES_KEYS, default_values, read_values
 from opconform.casefile.keys.wiring import Wiring, gradient_of
 from opconform.casefile.limits import MAX_STEPS
-from opconform.casefile.model import Backward, Train, Values
 from opconform.casefile.text.item import Item, required
 
 BACKWARD_KEYS = ("wrt", "from", "upstream", "order")

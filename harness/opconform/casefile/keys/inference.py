@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from opconform import dtypes
 from opconform.casefile.keys.nodes import Setting, WrittenNode
+from opconform.common.graph import Program, needed_for
 from opconform.dtypes import Array
-from opconform.model.graph import Program, needed_for
 from opconform.ops import Operator
 from opconform.ops.core.signature import Port
 from opconform.ops.core.validation import InvalidInput

@@ -9,7 +9,7 @@ from opconform.casefile.keys.every import count_of, narrow_type
 from opconform.casefile.keys.literals import Shape, check_fills, checked_shape, nesting, read_shape
 from opconform.casefile.keys.values import VALUES_KEYS, kind_of, stored_array
 from opconform.casefile.text.item import Item
-from opconform.model.layouts import LAYOUTS
+from opconform.common.layouts import LAYOUTS
 
 INPUT_KEYS = ("shape", "dtype", *VALUES_KEYS, "const", "layout", "when")
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from opconform import ops
 from opconform.casefile.keys.attributes import read_attributes
 from opconform.casefile.text.item import Item, Mistakes, required
-from opconform.model.graph import DEFAULT_OPSET, Node, Subgraph, differentiated, with_bodies
-from opconform.model.suggest import did_you_mean, spelled
+from opconform.common.graph import DEFAULT_OPSET, Node, Subgraph, differentiated, with_bodies
+from opconform.common.suggest import did_you_mean, spelled
 from opconform.ops import Operator
 from opconform.ops.core.newest_opset import NEWEST_OPSET
 from opconform.ops.core.scope import left_out

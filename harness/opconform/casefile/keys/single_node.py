@@ -8,7 +8,7 @@ from opconform.casefile.keys.inputs import Written
 from opconform.casefile.keys.nodes import node_inputs, trimmed, value_name
 from opconform.casefile.limits import MAX_OUTPUTS
 from opconform.casefile.text.item import Item, Mistakes
-from opconform.model.suggest import did_you_mean, spelled
+from opconform.common.suggest import did_you_mean, spelled
 from opconform.ops import Operator
 from opconform.ops.core.signature import Port, call_with
 

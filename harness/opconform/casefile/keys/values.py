@@ -10,9 +10,9 @@ from tokenize import TokenError
 import numpy as np
 
 from opconform import dtypes
+from opconform.casefile.case import Fill, Values
 from opconform.casefile.keys.every import every_value, narrow_type
 from opconform.casefile.keys.literals import elements, whole_number, words_of
-from opconform.casefile.model import Fill, Values
 from opconform.casefile.text.item import Item, required
 from opconform.dtypes import Array, integer_range
 from opconform.ops import Operator

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from opconform import dtypes
+from opconform.casefile.case import Input
 from opconform.casefile.keys.attributes import read_attributes
 from opconform.casefile.keys.elements import elements
 from opconform.casefile.keys.inference import infer
@@ -28,11 +29,10 @@ from opconform.casefile.keys.single_node import (
     variadic_outputs,
 )
 from opconform.casefile.keys.values import default_values, read_values
-from opconform.casefile.model import Input
 from opconform.casefile.text.item import Item, Mistake, Mistakes
+from opconform.common.graph import Node, differentiated, gradient_name
+from opconform.common.suggest import did_you_mean, spelled
 from opconform.dtypes import Array
-from opconform.model.graph import Node, differentiated, gradient_name
-from opconform.model.suggest import did_you_mean, spelled
 from opconform.ops.core.validation import MAX_ELEMENTS
 
 _DRAWN_WHOLE = 1 << 20  # elements

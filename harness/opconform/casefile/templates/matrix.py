@@ -11,7 +11,7 @@ from opconform.casefile.limits import MAX_ROWS
 from opconform.casefile.text.arithmetic import VARIABLE
 from opconform.casefile.text.item import Item, Mistakes
 from opconform.casefile.text.yaml_writer import flow
-from opconform.model.suggest import spelled
+from opconform.common.suggest import spelled
 
 DTYPE_GROUPS = {
     "floats": dtypes.FLOATS,

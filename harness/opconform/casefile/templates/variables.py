@@ -7,7 +7,7 @@ from typing import Any
 from opconform.casefile.text.arithmetic import LONGEST, VARIABLE, formula
 from opconform.casefile.text.item import Item, Mistakes
 from opconform.casefile.text.yaml_reader import Map, Seq
-from opconform.model.suggest import did_you_mean, spelled
+from opconform.common.suggest import did_you_mean, spelled
 
 Row = Mapping[str, Any]  # "$name" -> value
 Filler = Callable[[Row], Any]

@@ -8,7 +8,7 @@ from opconform import dtypes
 from opconform.casefile.limits import MAX_MISTAKES
 from opconform.casefile.text.arithmetic import formula
 from opconform.casefile.text.yaml_reader import scalar
-from opconform.model.suggest import did_you_mean, spelled
+from opconform.common.suggest import did_you_mean, spelled
 
 NON_FINITE = {"inf": math.inf, "infinity": math.inf, "nan": math.nan}
 _FLAGS = {

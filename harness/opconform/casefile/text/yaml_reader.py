@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 
 import yaml
 
+from opconform.casefile.case import BadFile, Problem
 from opconform.casefile.limits import MAX_BYTES, MAX_DEPTH, MAX_VALUES
-from opconform.casefile.model import BadFile, Problem
 
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TOO_DEEP = f"nesting is past the limit of {MAX_DEPTH} levels"

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import click
 
-from opconform.model.machine import cores
+from opconform.common.machine import cores
 from opconform.runner import discovery
 from opconform.runner.settings import Settings
 from opconform.runner.worker_pool import WorkerPool, close, exchange

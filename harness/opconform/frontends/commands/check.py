@@ -18,7 +18,7 @@ def command(suite: options.Suite, seed: int, known: tuple[Path, ...]) -> None:
 
     The reference is computed, so shapes that do not fit and a wrong `expect` are found too.
     """
-    from opconform.casefile.model import BadFile, Problem
+    from opconform.casefile.case import BadFile, Problem
     from opconform.check.answers import Answers
     from opconform.check.programs import Drawn
     from opconform.known.reading import check_witnesses, read_known

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import click
 
+from opconform.common.result import Result
+from opconform.common.run import INTERRUPTED, Run
 from opconform.frontends.commands.progress import progress
 from opconform.frontends.commands.resuming import fingerprint_of, resumable
-from opconform.model.result import Result
-from opconform.model.run import INTERRUPTED, Run
 from opconform.report.files import withdraw_reports
 from opconform.report.journal import Journal
 from opconform.runner.discovery import CannotStart

@@ -10,9 +10,9 @@ from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
 from opconform.check.target import Target
 from opconform.cli import Refusal
+from opconform.common.backend_name import BackendName
 from opconform.frontends.commands import options
 from opconform.frontends.commands.progress import progress
-from opconform.model.backend_name import BackendName
 from opconform.report.ownership import write_atomically
 from opconform.report.text import counted
 from opconform.tools.corpus import files

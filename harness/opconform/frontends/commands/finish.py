@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from opconform.common.run import Run
 from opconform.frontends.commands.summary import limited, summary_lines
-from opconform.model.run import Run
 from opconform.report.baseline import compare
 from opconform.report.doubts import with_empty_rejections_weak
 from opconform.report.files import write_reports

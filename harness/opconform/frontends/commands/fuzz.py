@@ -14,9 +14,9 @@ import click
 from opconform import ops
 from opconform.casefile.load import load
 from opconform.cli import Refusal
+from opconform.common.result import ACCEPTED, STATUSES, UNSUPPORTED
 from opconform.frontends.commands import options
 from opconform.frontends.commands.shrink import backend_option, rerun_command, write_case
-from opconform.model.result import ACCEPTED, STATUSES, UNSUPPORTED
 from opconform.runner import interrupts, spelling
 from opconform.runner.runner import Runner
 from opconform.runner.settings import Settings

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from opconform.casefile.model import BadFile, Problem
+from opconform.casefile.case import BadFile, Problem
 from opconform.casefile.text.yaml_writer import dump
 from opconform.cli import Refusal
 from opconform.frontends.commands import options

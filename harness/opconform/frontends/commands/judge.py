@@ -7,12 +7,12 @@ import click
 
 from opconform.check.target import Target
 from opconform.cli import Refusal
+from opconform.common.backend_name import BackendName
 from opconform.frontends.commands import options
 from opconform.frontends.commands.finish import finish
 from opconform.frontends.commands.out_folder import reporting_to
 from opconform.known.marking import KnownFailures
 from opconform.known.reading import read_known
-from opconform.model.backend_name import BackendName
 from opconform.report.files import withdraw_reports
 from opconform.report.results_file import read_run
 from opconform.runner.gates import Gates

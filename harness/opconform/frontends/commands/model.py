@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 
 from opconform.cli import Refusal
+from opconform.common.result import UNSUPPORTED, Result
 from opconform.frontends.commands import options
 from opconform.frontends.commands.finish import finish
 from opconform.frontends.commands.model_options import Feed, feed_options
 from opconform.frontends.commands.out_folder import reporting_to
 from opconform.frontends.commands.progress import progress
 from opconform.frontends.commands.summary import limited
-from opconform.model.result import UNSUPPORTED, Result
 from opconform.report.files import withdraw_reports
 from opconform.report.results_file import read_run
 from opconform.report.text import counted, printable

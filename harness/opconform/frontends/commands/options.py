@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from opconform.model.machine import cores
-from opconform.model.percent import share_of
+from opconform.common.machine import cores
+from opconform.common.percent import share_of
 from opconform.runner import discovery
 from opconform.runner.keywords import keyword_test
 from opconform.runner.memory import size_of
@@ -23,7 +23,7 @@ from opconform.runner.selection import Selection, Shard
 from opconform.runner.settings import COMPILE_FACTOR, DEFAULT_TIMEOUT, Settings
 
 if TYPE_CHECKING:
-    from opconform.casefile.model import Case
+    from opconform.casefile.case import Case
 
 T = TypeVar("T")
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -209,7 +209,7 @@ class Suite:
         """Call once the user's operators are defined. `Selection.checks` narrows the cases further."""
         from opconform import ops
         from opconform.casefile.load import load
-        from opconform.model.suggest import spelled
+        from opconform.common.suggest import spelled
         from opconform.runner import spelling
 
         for text in self.paths:

@@ -12,8 +12,8 @@ from opconform.check.answers import Answers
 from opconform.check.jobs import job_for
 from opconform.check.programs import Drawn
 from opconform.cli import Refusal
+from opconform.common.graph import DIRECTIONS
 from opconform.frontends.commands import options
-from opconform.model.graph import DIRECTIONS
 from opconform.ops.core import InvalidInput
 from opconform.report.ownership import require_ours, write_sealed
 from opconform.runner.discovery import parse_name

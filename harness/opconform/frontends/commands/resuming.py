@@ -5,9 +5,9 @@ import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from opconform.casefile.model import BadFile, Case, Problem, Values
-from opconform.model.result import Result
-from opconform.model.run import Run
+from opconform.casefile.case import BadFile, Case, Problem, Values
+from opconform.common.result import Result
+from opconform.common.run import Run
 from opconform.report.file_names import JOURNAL
 from opconform.report.journal import read_progress
 from opconform.runner.loaded import Loaded, first_change

@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from opconform.cli import Refusal
+from opconform.common.graph import FORWARD
+from opconform.common.result import ACCEPTED, FAILURES, Result
 from opconform.frontends.commands import options
-from opconform.model.graph import FORWARD
-from opconform.model.result import ACCEPTED, FAILURES, Result
 from opconform.report.file_names import file_name
 from opconform.report.groups import group_of
 from opconform.report.ownership import is_free_for, write_atomically

@@ -5,8 +5,8 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 import click
 
-from opconform.model.result import BLIND, FAILURES, PASS, STATUSES, UNSUPPORTED, Result
-from opconform.model.run import Run
+from opconform.common.result import BLIND, FAILURES, PASS, STATUSES, UNSUPPORTED, Result
+from opconform.common.run import Run
 from opconform.report.baseline import Changes
 from opconform.report.doubts import doubts
 from opconform.report.groups import FailureGroup

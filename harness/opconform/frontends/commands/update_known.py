@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from opconform.common.result import NUMERIC, Result
 from opconform.known.drafts import draft, with_drafts
-from opconform.model.result import NUMERIC, Result
 from opconform.report.groups import groups_of
 from opconform.report.ownership import write_atomically
 from opconform.runner.runner import Runner

@@ -13,6 +13,8 @@ import click
 
 from opconform.adapter.following.framework import torch_functions
 from opconform.cli import Refusal
+from opconform.common.result import Result
+from opconform.common.run import CANDIDATE
 from opconform.frontends.commands import options
 from opconform.frontends.commands.finish import finish
 from opconform.frontends.commands.out_folder import reporting_to
@@ -22,8 +24,6 @@ from opconform.frontends.conforms.setting_up import described
 from opconform.frontends.verify.files import ProblemFile
 from opconform.frontends.verify.judging import Verifier
 from opconform.frontends.verify.remote import Workers
-from opconform.model.result import Result
-from opconform.model.run import CANDIDATE
 from opconform.ops.core.validation import CannotFollow
 from opconform.report.files import withdraw_reports
 from opconform.runner.gates import Gates

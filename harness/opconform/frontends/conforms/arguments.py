@@ -10,9 +10,9 @@ from opconform.adapter.following import numpy_functions
 from opconform.adapter.following.framework import torch_functions
 from opconform.adapter.following.nesting import leaves, mapped
 from opconform.adapter.kernels.contract import UPSTREAM
+from opconform.common.suggest import did_you_mean
 from opconform.dtypes import Array
 from opconform.frontends.conforms.state import State, is_value, parent_of
-from opconform.model.suggest import did_you_mean
 from opconform.ops import Operator
 
 OUTPUT = "output"

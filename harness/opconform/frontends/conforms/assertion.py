@@ -8,12 +8,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from opconform.common.graph import Program
+from opconform.common.result import FAILURES, Result
 from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.conclusion import Terms, results_of
 from opconform.frontends.conforms.hints import against_blindness
 from opconform.frontends.conforms.setting_up import Recording, comparison_of, in_its_mode, problem_of
-from opconform.model.graph import Program
-from opconform.model.result import FAILURES, Result
 from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.report.file_names import unique_file_name
 from opconform.report.ownership import require_room_for_a_saved_case

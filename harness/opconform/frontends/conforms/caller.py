@@ -12,14 +12,14 @@ from opconform import dtypes
 from opconform.adapter.backend import Unsupported
 from opconform.adapter.execution import has_lost_the_device
 from opconform.adapter.variants.subject import Arrays
+from opconform.common.graph import BACKWARD, FORWARD, Program
+from opconform.common.observation import Sample, modified, picks
+from opconform.common.variants import NEW_BUFFERS, USUAL, Variant
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.calling import KernelCall
 from opconform.frontends.conforms.own_state import KernelState
 from opconform.frontends.conforms.reference import Followed
-from opconform.model.graph import BACKWARD, FORWARD, Program
-from opconform.model.observation import Sample, modified, picks
-from opconform.model.variants import NEW_BUFFERS, USUAL, Variant
 from opconform.ops.core.validation import CannotFollow
 
 __tracebackhide__ = True

@@ -10,13 +10,13 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.variants.buffers import Buffers
 from opconform.adapter.variants.engine import other_values
+from opconform.common.graph import Program, gradient_name, upstream_name
+from opconform.common.observation import Sample, modified
+from opconform.common.variants import BACKWARD_TWICE, GUARDED, GUARDED_HUGE, NO_GRAD, REUSED, Variant
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import Arguments, matched
 from opconform.frontends.conforms.own_state import KernelState
 from opconform.frontends.conforms.reference import Followed
-from opconform.model.graph import Program, gradient_name, upstream_name
-from opconform.model.observation import Sample, modified
-from opconform.model.variants import BACKWARD_TWICE, GUARDED, GUARDED_HUGE, NO_GRAD, REUSED, Variant
 from opconform.ops.core.validation import CannotFollow
 
 __tracebackhide__ = True

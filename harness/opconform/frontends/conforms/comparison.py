@@ -8,15 +8,15 @@ from typing import Any
 from opconform.adapter.kernels.contract import UPSTREAM
 from opconform.answer.answer import Answer, Demands
 from opconform.check.diagnosis import diagnosed
+from opconform.common.graph import BACKWARD, FORWARD, Program, gradient_name
+from opconform.common.observation import Observation, Sample
+from opconform.common.result import CRASH, FAIL, MEMORY, PASS, REJECTED, Result
+from opconform.common.variants import BATCH_INVARIANT, NO_GRAD, STACKED, USUAL, Variant
 from opconform.dtypes import Array
 from opconform.frontends.conforms import hints
 from opconform.frontends.conforms.arguments import is_within, updated_name
 from opconform.frontends.conforms.caller import Attempt, Calls
 from opconform.frontends.conforms.problem import Problem
-from opconform.model.graph import BACKWARD, FORWARD, Program, gradient_name
-from opconform.model.observation import Observation, Sample
-from opconform.model.result import CRASH, FAIL, MEMORY, PASS, REJECTED, Result
-from opconform.model.variants import BATCH_INVARIANT, NO_GRAD, STACKED, USUAL, Variant
 from opconform.ops import Operator
 from opconform.ops.accuracy.precision import FULL
 from opconform.ops.core.validation import CannotFollow

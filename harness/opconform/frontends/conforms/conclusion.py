@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from opconform.common import variants as ways
+from opconform.common.graph import BACKWARD, Program
+from opconform.common.result import FAILURES, PASS, Result
 from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.layers import by_layers
 from opconform.frontends.conforms.neighbours import Neighbours
@@ -10,9 +13,6 @@ from opconform.frontends.conforms.neighbours.unseen import remarks
 from opconform.frontends.conforms.other_upstreams import under_other_upstreams
 from opconform.frontends.conforms.self_check import self_checked
 from opconform.frontends.conforms.thorough import Function
-from opconform.model import variants as ways
-from opconform.model.graph import BACKWARD, Program
-from opconform.model.result import FAILURES, PASS, Result
 
 __tracebackhide__ = True
 

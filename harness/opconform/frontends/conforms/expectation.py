@@ -4,11 +4,11 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from opconform import dtypes
+from opconform.common.result import Result
 from opconform.frontends.conforms.conclusion import Terms, results_of
 from opconform.frontends.conforms.problem import Problem, outputs_of_kernel
 from opconform.frontends.conforms.reference import floats_of
 from opconform.frontends.conforms.setting_up import Recording, comparison_of, in_its_mode, problem_of
-from opconform.model.result import Result
 from opconform.ops import Operator
 from opconform.ops.accuracy.precision import FULL, Precision
 

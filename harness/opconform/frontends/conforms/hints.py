@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from opconform.common.variants import BATCH_INVARIANT
 from opconform.frontends.conforms.arguments import OUTPUT, updated_name
-from opconform.model.variants import BATCH_INVARIANT
 
 UNSEEN = "unseen: "  # how a remark on what the inputs leave untested begins
 NOT_JUDGED, _MOST_NAMED = "is not judged", 3

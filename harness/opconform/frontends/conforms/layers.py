@@ -13,15 +13,15 @@ from typing import Any, NamedTuple
 
 from opconform.adapter.following.nesting import leaves
 from opconform.adapter.kernels.contract import UPSTREAM
+from opconform.common.graph import FORWARD
+from opconform.common.result import FAILURES, NUMERIC, Result
+from opconform.common.variants import USUAL
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.caller import Caller
 from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.hints import NOT_JUDGED
 from opconform.frontends.conforms.problem import Problem
 from opconform.frontends.conforms.upstream import ByOutput
-from opconform.model.graph import FORWARD
-from opconform.model.result import FAILURES, NUMERIC, Result
-from opconform.model.variants import USUAL
 from opconform.report.text import counted
 
 __tracebackhide__ = True

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.graph import BACKWARD, Program
+from opconform.common.result import PASS, Result
 from opconform.frontends.conforms.caller import Attempt
 from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.self_check import self_checked
 from opconform.frontends.conforms.upstream import backward_program, ones_for_scalars
-from opconform.model.graph import BACKWARD, Program
-from opconform.model.result import PASS, Result
 from opconform.verdict.sharpness import sharpness
 
 __tracebackhide__ = True

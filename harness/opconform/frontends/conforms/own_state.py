@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from opconform.common.observation import modified
 from opconform.dtypes import Array
 from opconform.frontends.conforms.counterparts import ends_alike, namesakes, paired
 from opconform.frontends.conforms.reference import Followed
 from opconform.frontends.conforms.state import Place, Snapshot, State, parent_of
-from opconform.model.observation import modified
 
 
 class Changes(NamedTuple):

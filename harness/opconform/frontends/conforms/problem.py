@@ -13,13 +13,13 @@ from opconform import dtypes
 from opconform.answer.answer import Answer
 from opconform.answer.sliced import Effort
 from opconform.answer.solve import Solver
+from opconform.common.graph import Program
+from opconform.common.variants import USUAL
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.caller import Caller
 from opconform.frontends.conforms.reference import Followed, follow_function, follow_operator
 from opconform.frontends.conforms.upstream import backward_program, given_upstream
-from opconform.model.graph import Program
-from opconform.model.variants import USUAL
 from opconform.ops import Operator
 from opconform.ops.accuracy.precision import Declared, Precision, filled
 from opconform.ops.core import InvalidInput

@@ -13,13 +13,13 @@ from opconform import dtypes
 from opconform.adapter.following.framework import ONLY_TORCH
 from opconform.adapter.following.nesting import leaves
 from opconform.answer.solve import typed
+from opconform.common.graph import Node, Program, TensorType
+from opconform.common.observation import modified
+from opconform.common.suggest import did_you_mean
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import OUTPUT, Arguments, updated_name
 from opconform.frontends.conforms.counterparts import paired
 from opconform.frontends.conforms.state import Place, Snapshot, State, is_number
-from opconform.model.graph import Node, Program, TensorType
-from opconform.model.observation import modified
-from opconform.model.suggest import did_you_mean
 from opconform.ops import Operator
 from opconform.ops.accuracy.precision import Precision
 from opconform.ops.core import InvalidInput, Tensor, op

@@ -22,13 +22,13 @@ from opconform.adapter.following.nesting import leaves, mapped
 from opconform.adapter.kernels.contract import UPSTREAM
 from opconform.casefile.text.npy_writer import npy_bytes
 from opconform.casefile.text.yaml_writer import dump
+from opconform.common.graph import BACKWARD, Program, differentiated, gradient_name, upstream_name
+from opconform.common.result import Result
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import OUTPUT, matched
 from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.state import Snapshot, State
 from opconform.frontends.conforms.upstream import identifier
-from opconform.model.graph import BACKWARD, Program, differentiated, gradient_name, upstream_name
-from opconform.model.result import Result
 from opconform.ops import Operator
 from opconform.ops.core import op
 from opconform.report.ownership import write_sealed

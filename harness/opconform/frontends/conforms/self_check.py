@@ -11,13 +11,13 @@ import numpy as np
 from opconform import dtypes
 from opconform.answer.answer import Answer
 from opconform.answer.solve import Solver
+from opconform.common.graph import FORWARD, Program
+from opconform.common.observation import Observation, Sample, modified
+from opconform.common.result import NON_FINITE, NUMERIC, PASS, Result
 from opconform.dtypes import Array
 from opconform.frontends.conforms.caller import Attempt
 from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.hints import listed
-from opconform.model.graph import FORWARD, Program
-from opconform.model.observation import Observation, Sample, modified
-from opconform.model.result import NON_FINITE, NUMERIC, PASS, Result
 from opconform.ops.accuracy.precision import FULL, Precision
 from opconform.ops.core.validation import CannotFollow
 from opconform.verdict.judge import judge

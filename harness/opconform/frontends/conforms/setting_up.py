@@ -9,15 +9,15 @@ from opconform.adapter.engines import engine_name, engines
 from opconform.adapter.execution import has_lost_the_device
 from opconform.adapter.kernels.registry import operator_name
 from opconform.answer.sliced import Effort
+from opconform.common.graph import FORWARD
+from opconform.common.machine import cores
+from opconform.common.result import ASSERT_LABEL, CRASH, ERROR, Result
+from opconform.common.variants import USUAL
 from opconform.frontends.conforms.arguments import Arguments
 from opconform.frontends.conforms.caller import Caller
 from opconform.frontends.conforms.comparison import Comparison, named
 from opconform.frontends.conforms.problem import Problem, Settings
 from opconform.frontends.listening import LISTENERS, Listener
-from opconform.model.graph import FORWARD
-from opconform.model.machine import cores
-from opconform.model.result import ASSERT_LABEL, CRASH, ERROR, Result
-from opconform.model.variants import USUAL
 from opconform.ops import lookup
 from opconform.ops.accuracy.precision import Precision
 

@@ -7,15 +7,15 @@ from opconform import dtypes
 from opconform.adapter.backend import Unsupported
 from opconform.adapter.variants.engine import trials
 from opconform.adapter.variants.subject import Arrays, Subject
+from opconform.common import variants as ways
+from opconform.common.graph import FORWARD, upstream_name
+from opconform.common.result import CRASH, FAILURES, PASS, Result
+from opconform.common.variants import Variant
 from opconform.frontends.conforms import hints
 from opconform.frontends.conforms.caller import Attempt
 from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.neighbours import Neighbours
 from opconform.frontends.conforms.neighbours.sizes import holds_indices
-from opconform.model import variants as ways
-from opconform.model.graph import FORWARD, upstream_name
-from opconform.model.result import CRASH, FAILURES, PASS, Result
-from opconform.model.variants import Variant
 from opconform.ops import Operator
 
 __tracebackhide__ = True

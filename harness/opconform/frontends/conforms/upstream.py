@@ -10,14 +10,14 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.following.nesting import leaves
 from opconform.answer.solve import has_large_inputs, with_types
+from opconform.casefile.case import STANDARD_NORMAL
 from opconform.casefile.draw import drawn
-from opconform.casefile.model import STANDARD_NORMAL
+from opconform.common.graph import Program, upstream_name
+from opconform.common.suggest import did_you_mean
 from opconform.dtypes import Array
 from opconform.frontends.conforms.arguments import OUTPUT, matched
 from opconform.frontends.conforms.reference import Followed
 from opconform.frontends.conforms.state import is_value
-from opconform.model.graph import Program, upstream_name
-from opconform.model.suggest import did_you_mean
 
 
 def backward_program(

@@ -5,9 +5,9 @@ from dataclasses import asdict, replace
 
 import pytest
 
+from opconform.common.result import Result
 from opconform.frontends.listening import LISTENERS, Listener
 from opconform.frontends.pytest_session.options import Options
-from opconform.model.result import Result
 
 ASSERTED = "opconform_asserted"  # on a test report: a record for each result
 _LISTENER = pytest.StashKey[Listener]()

@@ -49,7 +49,7 @@ class AllCases(pytest.Collector):
         self.add_marker("opconform")
 
     def collect(self) -> Iterator[pytest.Collector]:
-        from opconform.casefile.model import BadFile
+        from opconform.casefile.case import BadFile
 
         try:
             by_file = self._checks()

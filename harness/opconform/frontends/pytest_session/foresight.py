@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from opconform import dtypes
-from opconform.model.graph import DIRECTIONS
+from opconform.common.graph import DIRECTIONS
 from opconform.runner.keywords import may_match
 
 # What an item's name can hold that its file need not spell out.

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import pytest
 
-from opconform.model.backend_name import BackendName
-from opconform.model.result import FAILURES, Result
+from opconform.common.backend_name import BackendName
+from opconform.common.result import FAILURES, Result
 from opconform.runner import discovery
 from opconform.runner.selection import Selection, Shard
 from opconform.runner.settings import Settings
 
 if TYPE_CHECKING:
-    from opconform.model.run import Run
+    from opconform.common.run import Run
     from opconform.runner.gates import Gates
 
 T = TypeVar("T")
@@ -149,7 +149,7 @@ class Options:
 
 
 def _read(path: Path) -> "Run":
-    from opconform.casefile.model import BadFile
+    from opconform.casefile.case import BadFile
     from opconform.report.results_file import read_run
 
     try:

@@ -7,11 +7,11 @@ from typing import Any
 
 import pytest
 
+from opconform.common.result import ASSERT_LABEL, WATCH_LABEL, Result
+from opconform.common.run import INTERRUPTED, Run
 from opconform.frontends.pytest_session.assertions import ASSERTED
 from opconform.frontends.pytest_session.options import Options
 from opconform.frontends.pytest_session.running import CANNOT_START, RECORD
-from opconform.model.result import ASSERT_LABEL, WATCH_LABEL, Result
-from opconform.model.run import INTERRUPTED, Run
 from opconform.report.file_names import REPORT_FILES
 from opconform.report.ownership import require_ours
 from opconform.report.text import counted

@@ -10,9 +10,9 @@ from typing import Any
 
 import pytest
 
+from opconform.common.backend_name import BackendName
+from opconform.common.result import UNSUPPORTED, Result
 from opconform.frontends.pytest_session.options import Options
-from opconform.model.backend_name import BackendName
-from opconform.model.result import UNSUPPORTED, Result
 from opconform.runner import discovery, interrupts
 from opconform.runner.discovery import CannotStart
 from opconform.runner.runner import Runner

@@ -7,6 +7,10 @@ from typing import Any
 from opconform import dtypes
 from opconform.adapter.following.framework import torch_functions
 from opconform.adapter.following.nesting import leaves
+from opconform.common.graph import FORWARD
+from opconform.common.observation import modified
+from opconform.common.result import ERROR, FAIL, REJECTED, Result
+from opconform.common.variants import GIVEN_SIZES, USUAL
 from opconform.frontends.conforms.caller import described
 from opconform.frontends.conforms.comparison import Comparison, named
 from opconform.frontends.conforms.conclusion import Terms, results_of
@@ -15,10 +19,6 @@ from opconform.frontends.conforms.state import State
 from opconform.frontends.verify.files import ANOTHER_MODEL, CALLS, ProblemFile
 from opconform.frontends.verify.remote import Stopped, Workers, portable_inputs
 from opconform.frontends.verify.worker import Start
-from opconform.model.graph import FORWARD
-from opconform.model.observation import modified
-from opconform.model.result import ERROR, FAIL, REJECTED, Result
-from opconform.model.variants import GIVEN_SIZES, USUAL
 from opconform.ops.accuracy.precision import FULL
 from opconform.ops.core.validation import CannotFollow, TooLarge
 from opconform.runner.discovery import CannotStart

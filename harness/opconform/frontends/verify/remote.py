@@ -13,15 +13,15 @@ from typing import Any
 import numpy as np
 
 from opconform.adapter.variants.subject import Arrays
+from opconform.common.graph import Program
+from opconform.common.result import CRASH, FAIL, TIMEOUT
+from opconform.common.variants import USUAL, Variant
 from opconform.dtypes import Array
 from opconform.frontends.conforms.caller import Attempt
 from opconform.frontends.conforms.problem import Problem
 from opconform.frontends.conforms.reference import Followed
 from opconform.frontends.verify import worker
 from opconform.frontends.verify.worker import Raised, Start
-from opconform.model.graph import Program
-from opconform.model.result import CRASH, FAIL, TIMEOUT
-from opconform.model.variants import USUAL, Variant
 from opconform.runner import wire
 from opconform.runner.discovery import CannotStart
 from opconform.runner.memory import Watch

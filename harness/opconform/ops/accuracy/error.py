@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.regions import Region, flattened, listed, whole
 from opconform.dtypes import Array
-from opconform.model.regions import Region, flattened, listed, whole
 from opconform.ops.accuracy.precision import Precision
 from opconform.ops.core.tensor import Tensor
 

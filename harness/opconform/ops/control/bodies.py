@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from opconform.model.graph import Subgraph
+from opconform.common.graph import Subgraph
 from opconform.ops.accuracy import unspecified
 from opconform.ops.core import Tensor, require
 from opconform.ops.core.catalogue import lookup

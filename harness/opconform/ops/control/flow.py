@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.model.graph import Subgraph
+from opconform.common.graph import Subgraph
 from opconform.ops.control.bodies import decided_by, dtypes_from, holds, own_and_outer, run
 from opconform.ops.core import Tensor, checked_axis, composite, disputed, may_be_invalid, op, require
 from opconform.ops.core.operator import OLDEST_OPSET

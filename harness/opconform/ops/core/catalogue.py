@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from opconform import dtypes
-from opconform.model.graph import DEFAULT_OPSET
+from opconform.common.graph import DEFAULT_OPSET
 from opconform.ops.core.axes import pointwise
 from opconform.ops.core.operator import Function, Operator
 from opconform.ops.core.scope import left_out

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from opconform.common.graph import DEFAULT_OPSET
 from opconform.dtypes import ALL, EVERY, FLOATS
-from opconform.model.graph import DEFAULT_OPSET
 from opconform.ops.core.newest_opset import NEWEST_OPSET, signature_at
 from opconform.ops.core.signature import Port, Signature, as_annotated, call_with, function_signature
 from opconform.ops.core.validation import InvalidInput, require

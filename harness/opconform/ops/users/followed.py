@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.graph import Program
+from opconform.common.observation import modified
 from opconform.dtypes import Array
-from opconform.model.graph import Program
-from opconform.model.observation import modified
 from opconform.ops.accuracy.codes import either_code
 from opconform.ops.accuracy.error import Call, Error, rounding, underflow
 from opconform.ops.accuracy.movement import any_value, moved

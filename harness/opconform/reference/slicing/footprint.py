@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from opconform import dtypes
-from opconform.model import machine
-from opconform.model.graph import TensorType
+from opconform.common import machine
+from opconform.common.graph import TensorType
 from opconform.ops.core.validation import TooLarge
 
 if TYPE_CHECKING:

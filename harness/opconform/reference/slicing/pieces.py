@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from opconform.common.regions import Positions, Region, flattened, shape_of
 from opconform.dtypes import Array
-from opconform.model.regions import Positions, Region, flattened, shape_of
 from opconform.reference.slicing.factors import Extent, Layout, factors_in
 from opconform.reference.slicing.plan import Goal, Stage
 

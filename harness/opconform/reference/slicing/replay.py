@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from opconform.model.graph import Program
-from opconform.model.regions import Region, shape_of, taken
+from opconform.common.graph import Program
+from opconform.common.regions import Region, shape_of, taken
 from opconform.ops import lookup
 from opconform.ops.core import Tensor
 from opconform.ops.core.axes import EXPANDS, RESHAPES

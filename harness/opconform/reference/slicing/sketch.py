@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.graph import Program
 from opconform.dtypes import Array
-from opconform.model.graph import Program
 from opconform.ops.core import Tensor
 from opconform.ops.core.axes import Axes
 from opconform.ops.core.tensor import Evaluation, present

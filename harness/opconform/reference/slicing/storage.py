@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.regions import Region, index_of, taken
 from opconform.dtypes import Array
-from opconform.model.regions import Region, index_of, taken
 from opconform.ops.accuracy.error import Error
 from opconform.ops.core import Tensor
 from opconform.reference.slicing.sketch import Value

@@ -6,7 +6,7 @@ A count's link opens just the checks that it counts.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from opconform.model.result import CORE, FAIL, NATIVE, PASS, UNSUPPORTED
+from opconform.common.result import CORE, FAIL, NATIVE, PASS, UNSUPPORTED
 from opconform.report.candidates import CandidateVerdict
 from opconform.report.outcomes import KNOWN, OUTCOMES, WEAK
 from opconform.report.page.links import href, row

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from opconform.model.result import BLIND, Result
+from opconform.common.result import BLIND, Result
 from opconform.report.baseline import MISSING, Change, Changes
 from opconform.report.page.links import MOST_LINKED, check_row, href, panel, row
 

@@ -13,10 +13,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
-from opconform.model.percent import percent
-from opconform.model.result import HISTOGRAM_EDGES, Result
-from opconform.model.run import Run
-from opconform.model.variants import words_of
+from opconform.common.percent import percent
+from opconform.common.result import HISTOGRAM_EDGES, Result
+from opconform.common.run import Run
+from opconform.common.variants import words_of
 from opconform.report.baseline import MISSING
 from opconform.report.clues import clues, diagnosis, location
 from opconform.report.groups import FailureGroup

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
-from opconform.model.result import Result
+from opconform.common.result import Result
 from opconform.report.clues import clues
 from opconform.report.outcomes import outcome
 from opconform.report.text import escaped, first_line

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from opconform.model.result import FAILURES, PASS, UNSUPPORTED, WATCH_LABEL, Result
+from opconform.common.result import FAILURES, PASS, UNSUPPORTED, WATCH_LABEL, Result
 from opconform.report.clues import clues
 from opconform.report.outcomes import outcome, severity
 from opconform.report.page.links import MOST_LINKED, check_row, href, row

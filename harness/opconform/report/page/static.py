@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from opconform.model.result import BLIND
-from opconform.model.run import Run
+from opconform.common.result import BLIND
+from opconform.common.run import Run
 from opconform.report.clues import clues
 from opconform.report.groups import FailureGroup
 from opconform.report.outcomes import CORRECT, FIXED, is_scored, outcome

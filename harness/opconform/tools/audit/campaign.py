@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opconform.casefile.model import Case
+from opconform.casefile.case import Case
 from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
-from opconform.model.graph import BACKWARD, FORWARD
+from opconform.common.graph import BACKWARD, FORWARD
 from opconform.ops import Operator, lookup
 from opconform.tools.audit import logic_faults as logic
 from opconform.tools.audit.logic_faults import Fault

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.graph import BACKWARD, FORWARD, Node, Program, upstream_name
 from opconform.dtypes import Array
-from opconform.model.graph import BACKWARD, FORWARD, Node, Program, upstream_name
 from opconform.ops.core import Tensor
 from opconform.ops.core.tensor import present
 from opconform.ops.reductions.axes import as_rows, reduced_axes

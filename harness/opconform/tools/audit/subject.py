@@ -9,10 +9,10 @@ import numpy as np
 from opconform import dtypes
 from opconform.answer.answer import Answer
 from opconform.check.answers import Answers
+from opconform.common.graph import FORWARD, gradient_name
+from opconform.common.observation import Observation, Sample
+from opconform.common.result import PASS
 from opconform.dtypes import Array
-from opconform.model.graph import FORWARD, gradient_name
-from opconform.model.observation import Observation, Sample
-from opconform.model.result import PASS
 from opconform.ops import lookup
 from opconform.ops.core.validation import TooLarge, size_limit
 from opconform.reference.bounded import Reference

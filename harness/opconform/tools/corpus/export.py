@@ -8,12 +8,12 @@ import onnx
 
 from opconform.adapter.backend import Unsupported
 from opconform.adapter.onnx_model import to_onnx
+from opconform.casefile.case import Case
 from opconform.casefile.files import is_builtin
-from opconform.casefile.model import Case
 from opconform.check.answers import Answers
 from opconform.check.results import about
 from opconform.check.target import Target
-from opconform.model.graph import BACKWARD, FORWARD
+from opconform.common.graph import BACKWARD, FORWARD
 from opconform.ops.core import InvalidInput
 from opconform.ops.microsoft import DOMAIN
 from opconform.report.file_names import unique_file_name

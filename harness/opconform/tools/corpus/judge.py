@@ -11,12 +11,12 @@ from zipfile import BadZipFile
 from google.protobuf.message import DecodeError
 
 from opconform.answer.answer import Answer, Demands
-from opconform.casefile.model import BadFile, Problem
+from opconform.casefile.case import BadFile, Problem
 from opconform.check.results import BUILT_IN
 from opconform.check.target import Target
-from opconform.model.graph import Program
-from opconform.model.observation import Observation, Sample
-from opconform.model.result import CRASH, ERROR, FAIL, REJECTED, TIMEOUT, UNSUPPORTED, Result
+from opconform.common.graph import Program
+from opconform.common.observation import Observation, Sample
+from opconform.common.result import CRASH, ERROR, FAIL, REJECTED, TIMEOUT, UNSUPPORTED, Result
 from opconform.tools.corpus import files
 from opconform.verdict.judge import judge, needs_answer, unjudged
 

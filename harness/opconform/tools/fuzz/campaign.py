@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from opconform.model.result import CRASH, FAILURES, TIMEOUT
+from opconform.common.result import CRASH, FAILURES, TIMEOUT
 from opconform.tools.fuzz.causes import Cause, cause_of
 from opconform.tools.fuzz.generator import Generator
 from opconform.tools.fuzz.known import KnownCauses

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from opconform import dtypes
-from opconform.model.result import ACCEPTED, NUMERIC
+from opconform.common.result import ACCEPTED, NUMERIC
 from opconform.tools.shrink.failure import Failure, Manner
 from opconform.tools.shrink.structure import BYSTANDER
 

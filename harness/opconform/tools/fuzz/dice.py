@@ -6,8 +6,8 @@ from random import Random
 from typing import Any
 
 from opconform import dtypes
+from opconform.casefile.case import Values
 from opconform.casefile.keys.elements import edge_values
-from opconform.casefile.model import Values
 from opconform.ops.core.signature import HOLD_A_DTYPE, Attribute
 
 _ROUND_NUMBERS = (0, 0.25, 0.5, 1, 1.5, 2, 3, 6, -0.5, -1, -2)

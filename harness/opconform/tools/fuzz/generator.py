@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from opconform import dtypes
-from opconform.casefile.model import Case
-from opconform.model.result import CRASH, TIMEOUT, UNSUPPORTED, Result
+from opconform.casefile.case import Case
+from opconform.common.result import CRASH, TIMEOUT, UNSUPPORTED, Result
 from opconform.tools.fuzz import graphs, mutations
 from opconform.tools.fuzz.dice import Dice
 from opconform.tools.fuzz.seeds import MOST_INPUT, MOST_TENSOR, Seeds, bare

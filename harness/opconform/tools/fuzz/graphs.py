@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from opconform import dtypes
-from opconform.casefile.model import Case, Input
+from opconform.casefile.case import Case, Input
 from opconform.tools.fuzz.dice import Dice
 from opconform.tools.fuzz.mutations import Mutation
 from opconform.tools.fuzz.seeds import Seeds

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from opconform.casefile.model import Case
+from opconform.casefile.case import Case
 from opconform.check.results import about
+from opconform.common.result import FAIL, FAILURES, IMPRECISE, WRONG, Result
 from opconform.known.entries import Entry, Selector
-from opconform.model.result import FAIL, FAILURES, IMPRECISE, WRONG, Result
 from opconform.tools.fuzz.causes import essential
 from opconform.tools.shrink.failure import Bench, Failure, Manner, manner_of
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from opconform import dtypes
+from opconform.casefile.case import Backward, Case, Fill, Values
 from opconform.casefile.keys.nodes import trimmed
-from opconform.casefile.model import Backward, Case, Fill, Values
-from opconform.model.layouts import LAYOUTS
+from opconform.common.layouts import LAYOUTS
 from opconform.tools.fuzz.dice import Dice
 from opconform.tools.fuzz.seeds import Seeds, bare
 from opconform.tools.shrink import edits

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from opconform import ops
-from opconform.casefile.model import Case
+from opconform.casefile.case import Case
 from opconform.tools.shrink import edits
 from opconform.tools.shrink.document import loaded
 from opconform.tools.shrink.oracle import elements, evaluate_case

@@ -7,9 +7,9 @@ from opconform.adapter.engines import engines
 from opconform.adapter.execution import Job
 from opconform.answer.sliced import Effort
 from opconform.answer.solve import Solver
-from opconform.model.graph import Program
-from opconform.model.observation import Observation, Sample
-from opconform.model.result import UNSUPPORTED, Result
+from opconform.common.graph import Program
+from opconform.common.observation import Observation, Sample
+from opconform.common.result import UNSUPPORTED, Result
 from opconform.ops.core.validation import TooLarge
 from opconform.runner.runner import Runner
 from opconform.tools.onnx_models.parts import Values, changing

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from opconform.answer.solve import typed
-from opconform.model.graph import Node, Program
-from opconform.model.observation import Observation
-from opconform.model.result import FAILURES, PASS, UNSUPPORTED, Result
+from opconform.common.graph import Node, Program
+from opconform.common.observation import Observation
+from opconform.common.result import FAILURES, PASS, UNSUPPORTED, Result
 from opconform.report.text import counted
 from opconform.tools.onnx_models.bench import Candidate, not_judged, showing
 from opconform.tools.onnx_models.cuts import between, cut, cuts, only_draws, stretches

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from opconform import dtypes
 from opconform.answer.solve import Solver
-from opconform.model.graph import Program
+from opconform.common.graph import Program
 from opconform.ops import lookup
 from opconform.tools.onnx_models.parts import Part, Passage, Values
 from opconform.tools.onnx_models.trace import Visit

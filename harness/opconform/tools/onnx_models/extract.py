@@ -9,8 +9,8 @@ from typing import Any
 from opconform import dtypes
 from opconform.casefile.text.npy_writer import npy_bytes
 from opconform.casefile.text.yaml_writer import dump
+from opconform.common.graph import Program
 from opconform.dtypes import Array
-from opconform.model.graph import Program
 from opconform.report.ownership import write_sealed
 from opconform.tools.onnx_models.parts import changing
 from opconform.tools.shrink.document import graph_document

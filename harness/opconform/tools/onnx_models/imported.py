@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.casefile.case import BadFile
 from opconform.casefile.load import load_mapping
-from opconform.casefile.model import BadFile
 from opconform.casefile.text.yaml_writer import flow
 from opconform.check.answers import Answers
 from opconform.check.programs import Drawn
 from opconform.check.target import ANY_BACKEND
+from opconform.common.graph import Node, bodies_of
 from opconform.dtypes import Array
-from opconform.model.graph import Node, bodies_of
 from opconform.ops import lookup
 from opconform.tools.onnx_models.inputs import InputSet
 from opconform.tools.onnx_models.model_file import ModelFile

@@ -12,8 +12,8 @@ from onnx import numpy_helper
 
 from opconform import dtypes
 from opconform.casefile.keys.values import stored_array
+from opconform.common.suggest import did_you_mean
 from opconform.dtypes import Array
-from opconform.model.suggest import did_you_mean
 from opconform.ops.core.validation import limit_size
 from opconform.tools.onnx_models.model_file import ModelFile, blaming, require_small
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from opconform import dtypes, ops
+from opconform.casefile.case import BadFile
 from opconform.casefile.load import load
-from opconform.casefile.model import BadFile
-from opconform.model.graph import FORWARD
-from opconform.model.result import CORE, FAILURES, Result
+from opconform.common.graph import FORWARD
+from opconform.common.result import CORE, FAILURES, Result
 from opconform.report.file_names import file_name
 from opconform.report.ownership import require_ours
 from opconform.runner.selection import PlannedCheck

@@ -14,7 +14,7 @@ from google.protobuf.message import DecodeError
 from onnx import external_data_helper, helper, numpy_helper
 
 from opconform import dtypes
-from opconform.casefile.model import BadFile, Problem
+from opconform.casefile.case import BadFile, Problem
 from opconform.dtypes import Array
 from opconform.ops.core.newest_opset import NEWEST_OPSET
 from opconform.ops.core.validation import TooLarge

@@ -8,7 +8,7 @@ from typing import Any
 import onnx
 
 from opconform import dtypes
-from opconform.model.graph import Node, Program, SymbolicShape, TensorType
+from opconform.common.graph import Node, Program, SymbolicShape, TensorType
 from opconform.tools.onnx_models.model_file import ModelFile
 from opconform.tools.onnx_models.trace import Trace, Visit, is_tensor
 

@@ -9,7 +9,7 @@ import onnx
 from onnx import helper, numpy_helper, version_converter
 
 from opconform import ops
-from opconform.model.graph import Node, Subgraph, all_nodes, with_bodies
+from opconform.common.graph import Node, Subgraph, all_nodes, with_bodies
 from opconform.ops.core.operator import BASE_OPSET
 from opconform.ops.core.scope import SUCCESSORS, left_out
 

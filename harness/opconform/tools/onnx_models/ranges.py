@@ -3,8 +3,8 @@
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.percent import percent
 from opconform.dtypes import Array
-from opconform.model.percent import percent
 from opconform.ops.core import Tensor
 from opconform.ops.core.validation import TooLarge
 from opconform.reference.evaluator import Float64

@@ -10,7 +10,7 @@ import onnx
 from onnx.reference import ReferenceEvaluator
 
 from opconform.adapter.execution import Job
-from opconform.model.graph import Program
+from opconform.common.graph import Program
 from opconform.runner.discovery import CannotStart
 from opconform.runner.runner import Runner
 from opconform.tools.onnx_models.model_file import opset_of

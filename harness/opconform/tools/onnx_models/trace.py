@@ -10,8 +10,8 @@ import onnx
 from onnx import helper, numpy_helper
 
 from opconform import dtypes
+from opconform.common.graph import Node, Program
 from opconform.dtypes import Array
-from opconform.model.graph import Node, Program
 from opconform.ops.core.validation import TooLarge
 from opconform.reference.evaluator import evaluate
 from opconform.tools.onnx_models.model_file import ModelFile, blaming

@@ -13,8 +13,8 @@ from opconform.adapter.limits import Limits
 from opconform.answer.expected import Expected
 from opconform.check.answers import Answers
 from opconform.check.target import Target
+from opconform.common.placement import placement
 from opconform.dtypes import Array
-from opconform.model.placement import placement
 
 _WRITTEN_OUT = 256  # elements; larger arrays are packed
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
+from opconform.casefile.case import BadFile, Case, Input, Values
 from opconform.casefile.load import load_mapping
-from opconform.casefile.model import BadFile, Case, Input, Values
 from opconform.casefile.text.yaml_writer import dump
-from opconform.model.graph import Node, Subgraph, as_named_around, own_inputs
-from opconform.model.tolerance import Tolerance
+from opconform.common.graph import Node, Subgraph, as_named_around, own_inputs
+from opconform.common.tolerance import Tolerance
 from opconform.ops.core.signature import HOLD_A_DTYPE
 
 Document = dict[str, Any]

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from opconform import dtypes
+from opconform.casefile.case import Backward, Case, Input, Values
 from opconform.casefile.keys.literals import integer_range
 from opconform.casefile.keys.nodes import trimmed
 from opconform.casefile.keys.values import default_values
-from opconform.casefile.model import Backward, Case, Input, Values
+from opconform.common.graph import Node, needed_for
+from opconform.common.layouts import LAYOUTS
 from opconform.dtypes import Array
-from opconform.model.graph import Node, needed_for
-from opconform.model.layouts import LAYOUTS
 from opconform.ops import Operator, lookup
 from opconform.ops.core.signature import INDEX_TYPES, Port
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from opconform.casefile.model import Case
-from opconform.model.result import (
+from opconform.casefile.case import Case
+from opconform.common.result import (
     DTYPE,
     ERROR,
     IMPRECISE,

@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from opconform.casefile.case import BadFile, Case
 from opconform.casefile.draw import draw_inputs
-from opconform.casefile.model import BadFile, Case
 from opconform.check.programs import forward_program
+from opconform.common.layouts import LAYOUTS
 from opconform.dtypes import Array
-from opconform.model.layouts import LAYOUTS
 from opconform.ops.core.validation import MAX_AT_ONCE, InvalidInput, TooLarge, size_limit
 from opconform.reference.evaluator import Evaluator
 from opconform.tools.shrink.document import document, loaded

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from opconform.casefile.model import Case
-from opconform.model.result import FAILURES, NATIVE, PASS, Result
+from opconform.casefile.case import Case
+from opconform.common.result import FAILURES, NATIVE, PASS, Result
 from opconform.runner.selection import PlannedCheck
 from opconform.tools.shrink.failure import Bench, Failure
 from opconform.tools.shrink.oracle import as_it_is

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from opconform.casefile.model import Case
+from opconform.casefile.case import Case
 from opconform.tools.shrink import edits
 from opconform.tools.shrink.oracle import Evaluated
 

@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from opconform.adapter.backend import HarnessError, Unsupported
 from opconform.adapter.onnx_model import to_onnx
-from opconform.casefile.model import Case
+from opconform.casefile.case import Case
 from opconform.check.programs import Drawn
-from opconform.model.graph import DEFAULT_OPSET, FORWARD
-from opconform.model.result import CRASH, ERROR, FAILURES, NATIVE, TIMEOUT, Result
+from opconform.common.graph import DEFAULT_OPSET, FORWARD
+from opconform.common.result import CRASH, ERROR, FAILURES, NATIVE, TIMEOUT, Result
 from opconform.report.causes import gist
 from opconform.tools.shrink import edits, shapes, structure, values
 from opconform.tools.shrink.document import document, readable

@@ -6,11 +6,11 @@ from string import ascii_lowercase
 from typing import Any
 
 from opconform import dtypes
+from opconform.casefile.case import Case, Input, Values
 from opconform.casefile.keys.nodes import default_opset, trimmed
 from opconform.casefile.keys.single_node import port_names
-from opconform.casefile.model import Case, Input, Values
+from opconform.common.graph import Node
 from opconform.dtypes import Array
-from opconform.model.graph import Node
 from opconform.tools.shrink import edits
 from opconform.tools.shrink.edits import pruned
 from opconform.tools.shrink.oracle import Evaluated

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from opconform.casefile.model import Case, Values
+from opconform.casefile.case import Case, Values
 from opconform.tools.shrink import edits
 from opconform.tools.shrink.oracle import Evaluated
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from opconform.casefile.model import Case
+from opconform.casefile.case import Case
+from opconform.common.result import Result
 from opconform.known.drafts import Witness
 from opconform.known.marking import WITNESS_SEED, wrong_elements
-from opconform.model.result import Result
 from opconform.runner.selection import PlannedCheck
 from opconform.tools.shrink.document import readable
 from opconform.tools.shrink.failure import Bench, Failure

@@ -12,7 +12,7 @@ import numpy as np
 
 from opconform.answer.answer import Answer
 from opconform.answer.ways import Ways
-from opconform.model.observation import Sample, modified
+from opconform.common.observation import Sample, modified
 from opconform.ops.core.choices import Draw
 from opconform.ops.core.validation import TooLarge
 from opconform.verdict.choices.close_calls import NoOrder, searched, take_rankings

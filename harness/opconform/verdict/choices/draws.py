@@ -8,9 +8,9 @@ import numpy as np
 
 from opconform.answer.expected import Expected
 from opconform.answer.ways import Trace
+from opconform.common.percent import percent
+from opconform.common.result import WRONG
 from opconform.dtypes import Array
-from opconform.model.percent import percent
-from opconform.model.result import WRONG
 from opconform.ops.core.choices import Coin, Draw, Key, Made, Pick, Spread, Unknown
 from opconform.reference.origins import Block
 from opconform.verdict.choices import coins, laws, samplers

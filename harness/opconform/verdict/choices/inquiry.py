@@ -8,9 +8,9 @@ import numpy as np
 
 from opconform.answer.answer import Answer
 from opconform.answer.ways import Ways
+from opconform.common.observation import Sample
+from opconform.common.result import WRONG
 from opconform.dtypes import Array
-from opconform.model.observation import Sample
-from opconform.model.result import WRONG
 from opconform.ops.core.choices import Draw, Key, Made, Way
 from opconform.reference.origins import Block
 from opconform.verdict.findings import Findings

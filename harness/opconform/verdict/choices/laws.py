@@ -9,8 +9,8 @@ import numpy as np
 from scipy import special
 
 from opconform import dtypes
+from opconform.common.percent import percent
 from opconform.dtypes import Array
-from opconform.model.percent import percent
 from opconform.ops.core.choices import Spread
 from opconform.verdict.frequencies import Counts, Outcome, in_groups, repetition, resolution, surprise
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from opconform.answer.expected import Expected
 from opconform.answer.ways import Trace, Ways
+from opconform.common.percent import percent
 from opconform.dtypes import Array
-from opconform.model.percent import percent
 from opconform.ops.core.choices import Cut, Key, Made, Pick, Ranking
 from opconform.verdict.choices.laws import EDGES, repeating
 from opconform.verdict.choices.options import Cuts, Ranks, as_rows, from_rows

@@ -8,6 +8,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter.variants.engine import other_values
 from opconform.adapter.variants.subject import Arrays
+from opconform.common.variants import GIVEN_SIZES, GIVEN_VALUES, OTHER_SIZES, OTHER_VALUES, USUAL, Variant
 from opconform.frontends.conforms.comparison import Comparison
 from opconform.frontends.conforms.hints import UNSEEN, listed
 from opconform.frontends.conforms.neighbours import moves
@@ -15,7 +16,6 @@ from opconform.frontends.conforms.neighbours.masks import masked_inputs
 from opconform.frontends.conforms.neighbours.search import Found, derived_inputs
 from opconform.frontends.conforms.neighbours.sizes import has_room_for, other_sizes
 from opconform.frontends.conforms.neighbours.unseen import remarks
-from opconform.model.variants import GIVEN_SIZES, GIVEN_VALUES, OTHER_SIZES, OTHER_VALUES, USUAL, Variant
 
 __tracebackhide__ = True
 

@@ -14,14 +14,14 @@ from typing import NamedTuple
 from opconform import dtypes
 from opconform.adapter.variants.engine import is_discrete
 from opconform.adapter.variants.subject import Arrays
+from opconform.common.graph import Node, needed_for
+from opconform.common.variants import STACKED
 from opconform.dtypes import Array
 from opconform.frontends.conforms.neighbours import moves
 from opconform.frontends.conforms.neighbours.moves import Move
 from opconform.frontends.conforms.neighbours.sizes import holds_indices
 from opconform.frontends.conforms.neighbours.unseen import level_inputs
 from opconform.frontends.conforms.problem import Problem
-from opconform.model.graph import Node, needed_for
-from opconform.model.variants import STACKED
 from opconform.ops.core import InvalidInput
 from opconform.ops.core.validation import CannotFollow, TooLarge
 from opconform.ops.users.followed import OPAQUE

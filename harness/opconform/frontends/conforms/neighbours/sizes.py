@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from opconform.adapter.variants.subject import Arrays
+from opconform.common.graph import Program
 from opconform.dtypes import Array
 from opconform.frontends.conforms.problem import Problem
-from opconform.model.graph import Program
 
 _TILES = (32, 63, 64, 65, 128, 129)
 _LONG = (2051, 65537)

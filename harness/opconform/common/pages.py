@@ -7,9 +7,9 @@ import sys
 
 import numpy as np
 
+from opconform.common.layouts import FAR
+from opconform.common.placement import Placement, placement
 from opconform.dtypes import Array
-from opconform.model.layouts import FAR
-from opconform.model.placement import Placement, placement
 
 _PROT_NONE = 0
 _NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000 if sys.platform == "linux" else 0)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from opconform.common.layouts import LAYOUTS
+from opconform.common.suggest import did_you_mean, spelled
 from opconform.dtypes import Array
-from opconform.model.layouts import LAYOUTS
-from opconform.model.suggest import did_you_mean, spelled
 
 GUARDED, GUARDED_HUGE, REUSED, BACKWARD_TWICE = "guarded", "guarded_huge", "reused", "backward_twice"
 PROTECTED_END, PROTECTED_START = "protected_end", "protected_start"

@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from opconform.common.result import NATIVE
+from opconform.common.variants import USUAL, Variant
 from opconform.dtypes import Array
-from opconform.model.result import NATIVE
-from opconform.model.variants import USUAL, Variant
 
 _MANY = 1 << 14  # elements, from which on a copy costs more than a comparison
 

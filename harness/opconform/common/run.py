@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from opconform.model.result import Result
+from opconform.common.result import Result
 
 INTERRUPTED = "it was interrupted, and some checks did not run"
 CANDIDATE = "candidate"

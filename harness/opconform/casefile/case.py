@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from opconform.casefile.tiers import tier_of
+from opconform.common.graph import BACKWARD, FORWARD, Node, Subgraph, SymbolicShape, upstream_name
+from opconform.common.tolerance import Tolerance
 from opconform.dtypes import Array
-from opconform.model.graph import BACKWARD, FORWARD, Node, Subgraph, SymbolicShape, upstream_name
-from opconform.model.tolerance import Tolerance
 
 
 class Problem(NamedTuple):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from opconform import dtypes
+from opconform.common.layouts import REPEATING
 from opconform.dtypes import Array
-from opconform.model.layouts import REPEATING
 
 # Wider than any vector register or tile row, and a multiple of every alignment.
 GUARD_BYTES = 4096
