@@ -127,6 +127,20 @@ def test_a_decompositions_vectors_have_the_signs_that_torch_gives_them(vectors):
     holds(vectors, [torch.randn(64, 5, 5, requires_grad=True)], 1.01)
 
 
+@pytest.mark.parametrize(
+    ("factorised", "shape"),
+    [
+        (torch.linalg.eigvals, (6, 12, 12)),
+        (lambda x: torch.linalg.eig(x)[1], (6, 12, 12)),
+        (lambda x: torch.linalg.svd(x)[0], (12, 32, 32)),
+        (lambda x: torch.linalg.qr(x)[0], (200, 200)),
+        (torch.linalg.inv, (200, 200)),
+    ],
+)
+def test_a_factorisation_has_torchs_order_and_the_errors_of_a_stable_algorithm(factorised, shape):
+    holds(factorised, [torch.randn(shape, generator=torch.Generator().manual_seed(0))], 1.01)
+
+
 def test_a_hook_matters_only_to_gradients():
     layer, args = nn.Linear(8, 8), [torch.randn(4, 8, requires_grad=True)]
     layer.weight.register_hook(lambda g: g * 1.001)

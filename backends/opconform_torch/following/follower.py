@@ -16,11 +16,11 @@ from opconform_torch import gpus
 from opconform_torch.arrays import array_of, as_complex, as_real, host_tensor
 from opconform_torch.following import rules
 from opconform_torch.following.calls import Calls, unobserved
+from opconform_torch.following.factorisations import aligned_with, norms_of
 from opconform_torch.following.operation import OnArrays, Operation, real_dtype, tensors_in, users_line
 from opconform_torch.following.outside import Leaving, Outside
 from opconform_torch.following.positions import idle_windows
 from opconform_torch.following.rules.pairs import Pair
-from opconform_torch.following.signs import with_signs_of
 from opconform_torch.following.storages import Storages
 from opconform_torch.following.widening import Mode
 from opconform_torch.objects import is_wrapper, where_in_memory
@@ -281,9 +281,7 @@ class Follower(Mode):
                 "in as a tensor"
             )
         if not values:
-            values = self._opaque(
-                operation, on_arrays or OnArrays(with_signs_of(results, operation)), results
-            )
+            values = self._opaque(operation, on_arrays or OnArrays(aligned_with(results, operation)), results)
         for y, value in zip(results, values):
             is_written = any(y is x for x in operation.written)
             self._enter(y, self._unseen_by_autograd(y, value) if is_written else value, varies, is_constant)
@@ -409,7 +407,7 @@ class Follower(Mode):
                 for x in operation.operands
             ]
             values = [
-                notebook.opaque(operation.name, inputs, real_dtype(y), wide.output(i))
+                notebook.opaque(operation.name, inputs, real_dtype(y), wide.output(i), norms_of(operation))
                 for i, y in enumerate(results)
             ]
         except ValueError as error:

@@ -84,9 +84,12 @@ class Notebook(Sketch):
         )
         return outputs
 
-    def opaque(self, name: str, inputs: Sequence[Tensor], dtype: str, function: Any) -> Tensor:
-        """`function` takes arrays, and has the `derived` that `Opaque` describes."""
-        return self.call(OPAQUE, inputs, {"step": Opaque(name, dtype, function, function.derived)}, 1)[0]
+    def opaque(
+        self, name: str, inputs: Sequence[Tensor], dtype: str, function: Any, norms: Any = None
+    ) -> Tensor:
+        """`function` takes arrays. `Opaque` describes its `derived`, and the `norms`."""
+        step = Opaque(name, dtype, function, function.derived, norms=norms)
+        return self.call(OPAQUE, inputs, {"step": step}, 1)[0]
 
     def detached(self, x: Tensor) -> Tensor:
         return self.call(DETACH, [x], {}, 1)[0]

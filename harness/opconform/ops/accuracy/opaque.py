@@ -1,6 +1,6 @@
 """The rule for a function whose steps are unknown, which can only be tried on other operands."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
@@ -12,12 +12,16 @@ from opconform.ops.accuracy.error import Call, Error, Rule, open_if_inexact, sto
 _TRIALS = 4
 # A stable algorithm gives the right result for operands that are off by a few roundings.
 _BACKWARD_ROUNDINGS = 2
+# The place of an operand among the others, from the end, and what gives the norm of each matrix in it.
+Norms = tuple[int, Callable[[Array], Array]]
 
 
-def opaque(ulps: float, *, from_stored: bool = False) -> Rule:
+def opaque(ulps: float, *, from_stored: bool = False, norms: Norms | None = None) -> Rule:
     """A result may be `ulps` off, relative to its own size plus the tensor's, and more where it is sensitive.
 
     `from_stored` is for a gradient, which a kernel may compute from results that it has rounded to 16 bits.
+    `norms` is for a factorisation. Its steps mix all elements of a matrix, so each of those is off by
+    roundings of the matrix's norm and not of its own size, as in LAPACK's error bounds.
     """
 
     def rule(call: Call) -> Error:
@@ -45,6 +49,9 @@ def opaque(ulps: float, *, from_stored: bool = False) -> Rule:
             for i, x in floats.items()
             if x.dtype not in dtypes.NARROW
         }
+        if norms:
+            place = norms[0] % len(call.operands)
+            nudges[place] = nudge * norms[1](floats[place].array)
         sensitivity = np.nan_to_num(_largest(call, nudges), posinf=0)
         error = error.plus(Error(2 * u * size + sensitivity)).plus(stored(call))
         return error.plus(Error(slack=_largest(call, reaches, together=True))) if reaches else error

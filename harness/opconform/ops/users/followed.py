@@ -13,7 +13,7 @@ from opconform.dtypes import Array
 from opconform.ops.accuracy.codes import either_code
 from opconform.ops.accuracy.error import Call, Error, rounding, underflow
 from opconform.ops.accuracy.movement import any_value, moved
-from opconform.ops.accuracy.opaque import opaque
+from opconform.ops.accuracy.opaque import Norms, opaque
 from opconform.ops.core.axes import along, pointwise
 from opconform.ops.core.catalogue import lookup, op, unlisted
 from opconform.ops.core.choices import Choice, Draw, Ranking
@@ -25,7 +25,6 @@ Again = Callable[[Mapping[int, Array]], Program]  # given the indices of ranking
 
 # As for a user's own primitive.
 _ULPS = 4
-_FORWARD, _GRADIENT = opaque(_ULPS), opaque(_ULPS, from_stored=True)
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,7 @@ class Opaque:
     # `derived(index)`: the same for that operand's gradient, whose first array is the upstream gradient.
     derived: Callable[[int], Any]
     is_gradient: bool = False
+    norms: Norms | None = None
 
 
 def _opaque(*arrays: Array, step: Opaque) -> Array:
@@ -46,7 +46,8 @@ def _opaque(*arrays: Array, step: Opaque) -> Array:
 
 
 def _opaque_error(call: Call) -> Error:
-    return (_GRADIENT if call.attrs["step"].is_gradient else _FORWARD)(call).plus(_roundings_inside(call))
+    step = call.attrs["step"]
+    return opaque(_ULPS, from_stored=step.is_gradient, norms=step.norms)(call).plus(_roundings_inside(call))
 
 
 def _roundings_inside(call: Call) -> Error:
@@ -67,7 +68,9 @@ def _roundings_inside(call: Call) -> Error:
 
 def _opaque_gradient(g: Tensor, y: Tensor, *inputs: Tensor, step: Opaque, index: int) -> Tensor:
     derived = step.derived(index)
-    back = Opaque(step.name, inputs[index].dtype, derived, derived.derived, is_gradient=True)
+    back = Opaque(
+        step.name, inputs[index].dtype, derived, derived.derived, is_gradient=True, norms=step.norms
+    )
     return g.evaluator.call(OPAQUE, [g, *inputs], {"step": back}, 1)[0]
 
 

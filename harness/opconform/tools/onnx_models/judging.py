@@ -48,10 +48,10 @@ def judged(
     advance: Callable[[bool], None],
 ) -> Iterator[Result]:
     """Wrong parts are written to `out` as cases, if there is one."""
-    examination, cases = ModelChecker(candidate, passages), _Cases(candidate, out)
+    checker, cases = ModelChecker(candidate, passages), _Cases(candidate, out)
     for number, passage in enumerate(passages, 1):
         params = {"call": number} if len(passages) > 1 else {}
-        for position, (visit, finding) in enumerate(examination.findings(passage, advance), 1):
+        for position, (visit, finding) in enumerate(checker.findings(passage, advance), 1):
             result = _named(finding, passage, visit, params, candidate.label)
             if visit:
                 result = replace(result, position=position)
