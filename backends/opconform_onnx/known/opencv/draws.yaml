@@ -7,6 +7,7 @@ known:
     op: Dropout
     case: [training, training_without_the_mask, training_on_edge_values]
     symptom: wrong
+    max_error: 30
     witness:
       op: Dropout
       dtypes: [float32]

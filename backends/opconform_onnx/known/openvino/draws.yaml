@@ -8,6 +8,7 @@ known:
     op: [RandomNormal, RandomNormalLike]
     case: [standard, long_like]
     symptom: wrong
+    max_error: 1
     witness: {op: RandomNormal, opset: 21, dtypes: [float32], attrs: {shape: [4096]}}
 
   - reason: RandomUniform and RandomUniformLike keep float32 limits for a float16 result, which fails their own check.
@@ -28,6 +29,7 @@ known:
     op: Multinomial
     case: one_pick_in_each_call
     symptom: wrong
+    max_error: 1
     witness: {op: Multinomial, opset: 21, dtypes: [float32], inputs: {input: {shape: [1, 64], values: [0]}}}
 
   - reason: Multinomial leaves its result unwritten once the exponential of a logit overflows.
@@ -37,6 +39,7 @@ known:
     op: Multinomial
     case: needs_a_shift
     symptom: wrong
+    max_error: 1
     witness:
       op: Multinomial
       opset: 21

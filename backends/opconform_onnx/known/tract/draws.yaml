@@ -26,6 +26,7 @@ known:
     op: Multinomial
     case: needs_a_shift
     symptom: wrong
+    max_error: 1
     witness:
       op: Multinomial
       opset: 21
