@@ -126,8 +126,13 @@ class DeviceArray(np.lib.mixins.NDArrayOperatorsMixin):
         return np.asarray(self).__index__()
 
     sum, max, min, any, all, mean = map(_method, (np.sum, np.max, np.min, np.any, np.all, np.mean))
-    astype, copy, clip, cumsum = map(_method, (np.astype, np.copy, np.clip, np.cumsum))
+    astype, copy, cumsum = map(_method, (np.astype, np.copy, np.cumsum))
     ravel, squeeze, swapaxes, take = map(_method, (np.ravel, np.squeeze, np.swapaxes, np.take))
+
+    def clip(self, min: Any = None, max: Any = None) -> Any:
+        """The function has these keywords only from NumPy 2.1 on."""
+        return np.clip(self, min, max)
+
     T, mT = property(transpose), property(lambda self: self.swapaxes(-1, -2))
 
 
