@@ -84,6 +84,21 @@ def test_faulty_uniform_numbers(attrs, kernel):
     assert result(case, kernels("RandomUniformLike", kernel)).reason.startswith("its draws: ")
 
 
+@pytest.mark.parametrize(
+    ("spoil", "symptom", "error", "share"),
+    [
+        (np.square, "wrong", 0.25, 0),
+        (lambda x: 2 * x, "wrong", 0, 0.5),
+        (lambda x: x * np.nan, "non-finite", 0, 1),
+    ],
+)
+def test_wrong_draws_have_the_figures_that_tell_a_known_failure_from_another(spoil, symptom, error, share):
+    backend = kernels("RandomUniformLike", lambda x: spoil(np.linspace(0, 1, x.size, dtype=x.dtype)))
+    found = result("{op: RandomUniformLike, inputs: [[4096]]}", backend)
+    assert found.symptom == symptom
+    assert (found.relative_error, found.ruined_share) == pytest.approx((error, share), abs=0.01)
+
+
 def test_a_model_that_draws(tmp_path, monkeypatch):
     pytest.importorskip("onnxruntime")
     monkeypatch.chdir(tmp_path)

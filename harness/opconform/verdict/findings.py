@@ -45,6 +45,9 @@ class Findings:
         if lines and symptom:
             self.symptoms.add(symptom)
 
+    def harmed(self, error: float, share: float) -> None:
+        self.error, self.share = max(self.error or 0.0, error), max(self.share or 0.0, share)
+
     def weaken(self, reason: str, blind: bool) -> None:
         """The first reason stands, unless a later one is graver."""
         if reason and (not self.weak or blind > self.blind):
@@ -90,7 +93,7 @@ class Findings:
             self.lines += comparison.damage.lines()
             self.tensors.append(comparison.damage.detail(label))
             self.symptoms |= symptoms
-            self.error, self.share = max(self.error or 0.0, error), max(self.share or 0.0, share)
+            self.harmed(error, share)
 
     def _weigh(self, name: str, tally: Tally, found: Sharpness) -> None:
         self.open_elements += tally.open

@@ -25,6 +25,9 @@ class Counts(NamedTuple):
 class Outcome(NamedTuple):
     problem: str = ""
     resolution: float = 0.0  # the smallest bias in a frequency that would have shown
+    error: float = 0.0  # the most that a frequency is off
+    strays: float = 0.0  # the share of the draws that cannot come at all
+    is_finite: bool = True
 
 
 def in_groups(
@@ -35,7 +38,7 @@ def in_groups(
     return Counts(name, seen, trials, low, high)
 
 
-def surprise(families: Sequence[Counts]) -> str:
+def surprise(families: Sequence[Counts]) -> Outcome:
     """What is too unlikely in the first family that has any such thing. Each has its share of the rate."""
     for each in families:
         seen, trials, least, most = (x * 1.0 for x in np.broadcast_arrays(*each[1:]))
@@ -45,14 +48,16 @@ def surprise(families: Sequence[Counts]) -> str:
         many, few = seen > most + 0.5, seen < least - 0.5
         tails[many] = special.betainc(seen[many], (trials - seen + 1)[many], high[many])
         tails[few] = special.betainc((trials - seen)[few], seen[few] + 1, 1 - low[few])
-        if (tails < FALSE_ALARMS / 2 / len(families) / max(int(np.count_nonzero(trials)), 1)).any():
+        is_off = tails < FALSE_ALARMS / 2 / len(families) / max(int(np.count_nonzero(trials)), 1)
+        if is_off.any():
             worst = np.lexsort((-np.abs(seen - (least + most) / 2), tails))[0]
             wanted = " to ".join(dict.fromkeys(_share(x[worst]) for x in (low, high)))
             found = (
                 f"{seen[worst]:,.0f} of {trials[worst]:,.0f} times, or {_share(seen[worst] / trials[worst])}"
             )
-            return f"{each.name(int(worst))} {found}; expected {wanted}"
-    return ""
+            error = np.maximum(seen - most, least - seen)[is_off] / trials[is_off]
+            return Outcome(f"{each.name(int(worst))} {found}; expected {wanted}", error=float(error.max()))
+    return Outcome()
 
 
 def resolution(trials: int, least: float, most: float, tests: int) -> float:

@@ -40,4 +40,6 @@ def odds(got: Array, expected: Expected) -> Outcome:
         in_groups(lambda _: "values are rounded away from zero", band * 0, *trials),
     ]
     blur = float(doubt.mean()) if doubt.size else 0.0
-    return Outcome(surprise(families), resolution(share.size, 0.5 - blur, 0.5 + blur, len(families)))
+    return surprise(families)._replace(
+        resolution=resolution(share.size, 0.5 - blur, 0.5 + blur, len(families))
+    )

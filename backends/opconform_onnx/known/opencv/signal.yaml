@@ -36,11 +36,3 @@ known:
     checks:
       - {op: DFT, case: cut_or_padded, symptom: crash}
     witness: {op: DFT, inputs: [{shape: [13, 2, 11, 2], values: [1]}, {values: 8}, {values: 0}]}
-
-  - reason: MelWeightMatrix gives a network with no layer in it.
-    example: Any use fails an assertion.
-    kind: fault
-    versions: ["5.1.0"]
-    checks:
-      - {op: MelWeightMatrix, case: [mel_filters, more_bands_than_bins, narrower_than_its_edges, speech], direction: forward, symptom: rejected}
-    witness: {op: MelWeightMatrix, inputs: [{values: 2, dtype: int64}, {values: 16}, {values: 16000}, {values: 20, dtype: float32}, {values: 7600}]}

@@ -8,7 +8,8 @@ known:
     op: [RandomNormal, RandomNormalLike]
     case: [standard, long_like]
     symptom: wrong
-    max_error: 1
+    max_error: 0.15
+    max_share: 0
     witness: {op: RandomNormal, opset: 21, dtypes: [float32], attrs: {shape: [4096]}}
 
   - reason: RandomUniform and RandomUniformLike keep float32 limits for a float16 result, which fails their own check.
@@ -30,9 +31,10 @@ known:
     case: one_pick_in_each_call
     symptom: wrong
     max_error: 1
+    max_share: 0
     witness: {op: Multinomial, opset: 21, dtypes: [float32], inputs: {input: {shape: [1, 64], values: [0]}}}
 
-  - reason: Multinomial leaves its result unwritten once the exponential of a logit overflows.
+  - reason: Multinomial returns uninitialised memory once the exponential of a logit overflows.
     example: "Four logits of 1000 give picks such as 1852389946; the right ones are 0 to 3."
     kind: fault
     versions: ["2026.5.1"]

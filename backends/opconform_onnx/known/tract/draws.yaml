@@ -27,6 +27,7 @@ known:
     case: needs_a_shift
     symptom: wrong
     max_error: 1
+    max_share: 0
     witness:
       op: Multinomial
       opset: 21

@@ -9,7 +9,7 @@ import numpy as np
 from opconform.answer.expected import Expected
 from opconform.answer.ways import Trace
 from opconform.common.percent import percent
-from opconform.common.result import WRONG
+from opconform.common.result import NON_FINITE, WRONG
 from opconform.dtypes import Array
 from opconform.ops.core.choices import Coin, Draw, Key, Made, Pick, Spread, Unknown
 from opconform.reference.origins import Block
@@ -146,7 +146,8 @@ def _by_frequencies(inquiry: Inquiry, block: Block, weighs: bool) -> Findings:
 def _note(inquiry: Inquiry, outcome: Outcome, subject: str, weighs: bool) -> None:
     notes = inquiry.notes
     if outcome.problem:
-        notes.add(WRONG, f"{subject}: {outcome.problem}")
+        notes.add(WRONG if outcome.is_finite else NON_FINITE, f"{subject}: {outcome.problem}")
+        notes.harmed(outcome.error, outcome.strays)
     if weighs and outcome.resolution:
         notes.resolution = max(notes.resolution or 0, outcome.resolution)
     if weighs and outcome.resolution >= WEAK_RESOLUTION:

@@ -9,7 +9,6 @@ import numpy as np
 from opconform.answer.answer import Answer
 from opconform.answer.ways import Ways
 from opconform.common.observation import Sample
-from opconform.common.result import WRONG
 from opconform.dtypes import Array
 from opconform.ops.core.choices import Draw, Key, Made, Way
 from opconform.reference.origins import Block
@@ -126,7 +125,10 @@ class Inquiry:
             self.give_up(found, self._obstacle)
             found = self.nothing()
         notes = self.notes
-        found.add(WRONG, *notes.lines)
+        if notes.lines:
+            found.lines += notes.lines
+            found.symptoms |= notes.symptoms
+            found.harmed(notes.error or 0.0, notes.share or 0.0)
         found.lines += self.hints if found.lines else []
         found.weaken(notes.weak, notes.blind)
         found.remarks = tuple(dict.fromkeys(found.remarks + notes.remarks))

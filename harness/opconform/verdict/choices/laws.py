@@ -34,10 +34,9 @@ def of_flags(masks: Sequence[Flags]) -> Outcome:
     seen = [_seen(each) for each in masks]
     coarsest = max(resolution(*each, _FAMILIES) for each in seen)
     for number, each in enumerate(masks, 1):
-        if problem := surprise(
-            list(_counts_of_flags(each, f"mask {number}" if len(masks) > 1 else "the mask"))
-        ):
-            return Outcome(problem, coarsest)
+        name = f"mask {number}" if len(masks) > 1 else "the mask"
+        if (found := surprise(list(_counts_of_flags(each, name)))).problem:
+            return found._replace(resolution=coarsest)
     odds = np.concatenate([np.ravel((each.least + each.most) / 2) for each in masks])
     sure = np.concatenate([np.ravel(each.sure) for each in masks])
     residuals = (np.concatenate([each.values.ravel() for each in masks]) - odds) * sure
@@ -90,7 +89,9 @@ def of_numbers(values: Array, dtype: str, law: Spread) -> Outcome:
     low, high = (law.start, law.start + law.width) if is_uniform or not law.width else (-np.inf, np.inf)
     if (strays := x[~((x >= low - blur) & (x <= high + blur) & np.isfinite(x))]).size:
         return Outcome(
-            f"{strays.size:,} of {x.size:,} draws cannot come from a {_named(law)}, such as {strays[0]:.6g}"
+            f"{strays.size:,} of {x.size:,} draws cannot come from a {_named(law)}, such as {strays[0]:.6g}",
+            strays=strays.size / x.size,
+            is_finite=bool(np.isfinite(strays).all()),
         )
     if not (law.width and x.size):
         return Outcome()
@@ -108,8 +109,9 @@ def of_numbers(values: Array, dtype: str, law: Spread) -> Outcome:
     )
     middle, shares = len(EDGES) // 2, share_below(x) - 0.5
     bias = float(most[middle] - least[middle])
-    problem = surprise([counts]) or repeating("draws", shares, np.full(x.size, 1 / 12), bias)
-    return Outcome(problem, resolution(x.size, least[middle], most[middle], len(EDGES)))
+    found = surprise([counts])
+    problem = found.problem or repeating("draws", shares, np.full(x.size, 1 / 12), bias)
+    return Outcome(problem, resolution(x.size, least[middle], most[middle], len(EDGES)), found.error)
 
 
 def _named(law: Spread) -> str:

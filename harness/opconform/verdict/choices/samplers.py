@@ -116,18 +116,21 @@ def of_picks(picks: Array, odds: Odds) -> Outcome:
     if (strays := (inside != picks) | ~odds.is_possible[row_of, inside]).any():
         row, token = row_of[strays][0], picks[strays][0]
         found = f"{np.count_nonzero(strays):,} of {picks.size:,} picks are outside the support"
-        return Outcome(f"{found}, such as {token} in row {row}; expected none")
+        return Outcome(f"{found}, such as {token} in row {row}; expected none", strays=float(strays.mean()))
     seen = np.bincount((row_of * count + picks).ravel(), minlength=rows * count).reshape(rows, count)
     order = np.argsort(-odds.usual, 1, kind="stable")
     parts = seen, odds.least * tries, odds.most * tries
     ranked = [np.take_along_axis(each, order, 1) for each in (odds.usual, *parts)]
     head, tail = (_up_to(ranked[0], ranked[1:], tries, is_head) for is_head in (True, False))
-    problem = surprise(list(_families(parts, head, tail, tries)))
+    counted = surprise(list(_families(parts, head, tail, tries)))
+    problem = counted.problem
     for each in (np.broadcast_to(np.arange(count), order.shape), order):
         problem = problem or _repeating(odds, each, row_of, picks)
     least, most = (float(each[len(EDGES) // 2].sum()) / max(picks.size, 1) for each in head[1:])
     blur = (most - least) / 2
-    return Outcome(problem, resolution(picks.size, 0.5 - blur, 0.5 + blur, _FAMILIES * len(EDGES)))
+    return Outcome(
+        problem, resolution(picks.size, 0.5 - blur, 0.5 + blur, _FAMILIES * len(EDGES)), counted.error
+    )
 
 
 def _up_to(ranked: Array, parts: list[Array], tries: int, is_head: bool) -> list[Array]:
