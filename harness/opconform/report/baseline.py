@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opconform.common.result import FAILURES, PASS, UNSUPPORTED, Result
 from opconform.common.run import Run
-from opconform.report.text import counted, listed
+from opconform.report.text import counted, first_line, listed
 
 ABSENT, MISSING = "absent", "missing"  # in place of a status: not in the baseline, not in this run
 
@@ -18,7 +18,7 @@ class Change(NamedTuple):
 
     @property
     def reason(self) -> str:
-        return "" if self.now == MISSING else self.check.reason.partition("\n")[0]
+        return "" if self.now == MISSING else first_line(self.check.reason)
 
     def __str__(self) -> str:
         known = self.now in FAILURES and self.check.known

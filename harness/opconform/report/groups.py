@@ -12,7 +12,7 @@ from opconform.common.run import Run
 from opconform.common.variants import words_of
 from opconform.report.causes import DTYPE, MESSAGE, VARIANT, Blame, causes, is_alike, is_failure, operators_of
 from opconform.report.conditions import elements, what_sets_apart
-from opconform.report.text import counted
+from opconform.report.text import counted, first_line
 
 # In the order of their rank within a tier. A wrong answer does harm in silence, and so comes before a crash.
 IN_WORDS = {
@@ -70,7 +70,7 @@ class FailureGroup:
             return f"{how} {words_of(self.cause.subject)}"
         if self.cause.kind != MESSAGE:
             return f"{how} in {self.cause.subject}"
-        message = first.reason.partition("\n")[0].removeprefix(f"{how}: ")
+        message = first_line(first.reason).removeprefix(f"{how}: ")
         if len(message) > _LONGEST_REASON:
             message = f"{message[:_LONGEST_REASON]}…"
         return f"{how}: {message}"

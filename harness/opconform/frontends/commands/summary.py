@@ -13,7 +13,7 @@ from opconform.report.groups import FailureGroup
 from opconform.report.outcomes import FIXED, KNOWN, WEAK
 from opconform.report.overview import overview
 from opconform.report.scores import Score, correct
-from opconform.report.text import counted, printable
+from opconform.report.text import counted, first_line, printable
 from opconform.runner.gates import Gates
 
 SHOWN_FAILURES, SHOWN_LINES, SHOWN_REASONS, MESSAGE_LINES, WIDTH = 10, 20, 3, 30, 300
@@ -123,7 +123,7 @@ def _backend(score: Score) -> Iterator[str]:
 
 
 def _commonest(results: Iterable[Result], wanted: Callable[[Result], bool]) -> list[tuple[str, int]]:
-    return Counter(result.reason.partition("\n")[0] for result in results if wanted(result)).most_common()
+    return Counter(first_line(result.reason) for result in results if wanted(result)).most_common()
 
 
 def _clipped(line: str) -> str:

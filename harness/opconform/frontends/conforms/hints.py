@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from opconform.common.variants import BATCH_INVARIANT
 from opconform.frontends.conforms.arguments import OUTPUT, updated_name
+from opconform.report import text
 
 UNSEEN = "unseen: "  # how a remark on what the inputs leave untested begins
 NOT_JUDGED, _MOST_NAMED = "is not judged", 3
@@ -70,7 +71,6 @@ def cut_off(cut: Sequence[str], sources: Sequence[str], returned: Sequence[str])
 
 
 def listed(names: Sequence[str]) -> str:
-    *first, last = names[:_MOST_NAMED]
     if len(names) > _MOST_NAMED:
-        first, last = [*first, last], f"{len(names) - _MOST_NAMED} more"
-    return f"{', '.join(first)} and {last}" if first else last
+        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
+    return text.listed(names)

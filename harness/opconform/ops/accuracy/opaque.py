@@ -50,8 +50,9 @@ def opaque(ulps: float, *, from_stored: bool = False, norms: Norms | None = None
             if x.dtype not in dtypes.NARROW
         }
         if norms:
-            place = norms[0] % len(call.operands)
-            nudges[place] = nudge * norms[1](floats[place].array)
+            from_the_end, norms_of = norms
+            place = len(call.operands) + from_the_end
+            nudges[place] = nudge * norms_of(floats[place].array)
         sensitivity = np.nan_to_num(_largest(call, nudges), posinf=0)
         error = error.plus(Error(2 * u * size + sensitivity)).plus(stored(call))
         return error.plus(Error(slack=_largest(call, reaches, together=True))) if reaches else error
